@@ -1,0 +1,80 @@
+# hpclite. Each folder says what it builds in its own build.mk; this file holds what they share.
+# $(BUILD) is laid out like an installed tree, so the tools find each other the same way in both.
+
+VERSION := 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+BIN := $(BUILD)/bin
+OBJ := $(BUILD)/obj
+PRIVATE_LIB := $(BUILD)/lib/hpclite
+DATA := $(BUILD)/share/hpclite
+
+found = $(firstword $(foreach name,$1,$(shell $(PKG_CONFIG) --exists $(name) 2>/dev/null && echo $(name))))
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
+package_libs = $(shell $(PKG_CONFIG) --libs $1 2>/dev/null)
+sources_in = $(sort $(shell find $1 -name '*.c' 2>/dev/null))
+objects_of = $(patsubst %.c,$(OBJ)/%.o,$1)
+
+# Optional parts, by pkg-config name. `make PAPI= MPI=` leaves them out.
+PAPI := $(call found,papi)
+MPI := $(call found,ompi-c mpich)
+
+PACKAGES := glib-2.0 libelf libdw zlib liblzma expat jansson libmicrohttpd libprotobuf-c libpng
+GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
+BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -I. -I$(OBJ) -DHPCLITE_VERSION='"$(VERSION)"' \
+    $(if $(PAPI),-DHAVE_PAPI) $(if $(MPI),-DHAVE_MPI) -Wall -Wextra $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+
+# For the offline tools: everything that does not enter the measured process.
+TOOL_CFLAGS := $(BASE_CFLAGS) $(GLIB_API) $(call package_cflags,$(PACKAGES)) -fopenmp $(SANITIZERS)
+TOOL_LIBS := -fopenmp $(SANITIZERS) -Wl,--as-needed $(call package_libs,$(PACKAGES)) \
+    -lZydis -liberty -lpthread -ldl -lm
+
+LIBCOMMON := $(OBJ)/libcommon.a
+ARCHIVE = rm -f $@ && $(AR) rcs $@ $^
+
+# Fragments add to these.
+OFFLINE :=       # the offline tools and the files they need
+COLLECTOR :=     # hpcrun and its preloads
+TOOL_ARCHIVES := # each tool without its main, for unit tests and fuzzers
+GENERATED :=     # headers that must exist before anything is compiled or linted
+
+# $(call tool,NAME,SOURCES) defines $(BIN)/NAME. One of the sources is its main.c.
+define tool
+OFFLINE += $(BIN)/$1
+TOOL_ARCHIVES += $(OBJ)/$1.a
+$(OBJ)/$1.a: $(call objects_of,$(filter-out %/main.c,$2))
+	$$(ARCHIVE)
+$(BIN)/$1: $(call objects_of,$(filter %/main.c,$2)) $(OBJ)/$1.a $(LIBCOMMON)
+	@mkdir -p $$(@D)
+	$$(CC) $$(CFLAGS) $$(LDFLAGS) -o $$@ $$^ $$(TOOL_LIBS)
+endef
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all offline collector generated libraries clean
+
+include $(wildcard libcommon/build.mk hpc*/build.mk hpcmerge/report/build.mk) tests/build.mk share/build.mk
+
+all: offline collector
+	$(if $(PAPI),,@echo "Built without PAPI: hpcrun has no PAPI events.")
+	$(if $(MPI),,@echo "Built without MPI: hpcmerge and hpctraceserver run as one process.")
+offline: $(OFFLINE)
+collector: $(COLLECTOR)
+generated: $(GENERATED)
+
+libraries:
+	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES) || { \
+	    echo "Libraries are missing. 'make packages' installs them, or names them." >&2; exit 1; }
+
+$(OBJ)/%.o: %.c | libraries $(GENERATED)
+	@mkdir -p $(@D)
+	$(CC) $(TOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
