@@ -1,0 +1,18 @@
+// An output file that appears whole or not at all.
+#pragma once
+
+#include "libcommon/messages/error.h"
+
+#include <stdio.h>
+
+struct output {
+    FILE *stream;
+    char *path, *scratch_path;
+};
+
+// NULL and "-" are stdout. A device or a pipe is written directly, a symbolic link through.
+bool output_open(struct output *out, const char *path, struct error *err);
+// Reports any write that failed, or else puts the file in place.
+bool output_commit(struct output *out, struct error *err);
+// Drops what was not committed. Accepts a zeroed struct: declare it with AUTO(output_close).
+void output_close(struct output *out);
