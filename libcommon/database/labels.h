@@ -1,0 +1,16 @@
+// Names of the function contexts that stand for something other than code: hpcmerge writes them,
+// and the views know them by these names.
+#pragma once
+
+#define LABEL_NO_THREAD "<no thread>"
+#define LABEL_OMP_IDLE "<omp idle>"
+#define LABEL_OMP_BARRIER "<omp barrier wait>"
+#define LABEL_NO_MODULE "<generated code>"
+#define LABEL_DATACENTRIC "<datacentric>"
+#define LABEL_HEAP "<heap allocation>"
+#define LABEL_STATIC "<static variable>"
+#define LABEL_UNKNOWN_DATA "<unknown attribute>"
+#define LABEL_ACCESS "<memory access call-path>"
+
+// Ends the name of a metric's second copy, the one below LABEL_DATACENTRIC.
+#define BY_VARIABLE_SUFFIX " (by variable)"
