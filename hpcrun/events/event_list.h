@@ -1,0 +1,66 @@
+// The events of a run, and their way from the launcher to the measured processes.
+// Nothing here allocates.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Holds the list once it is checked, so that no measured process has to look a name up.
+#define EVENTS_VARIABLE "HPCRUN_EVENTS"
+
+enum {
+    EVENT_COUNT_MAX = 64,
+    EVENT_NAME_MAX = 256,
+    EVENT_LIST_TEXT_MAX = EVENT_COUNT_MAX * (EVENT_NAME_MAX + 256),
+};
+
+enum event_kind {
+    EVENT_CPUTIME,
+    EVENT_REALTIME,
+    EVENT_IO,
+    EVENT_MEMLEAK,
+    EVENT_DATACENTRIC,
+    EVENT_BLOCKTIME,
+    EVENT_PERF,
+    EVENT_PAPI,
+    EVENT_KIND_COUNT
+};
+
+// One sample for each `value` units, or `value` samples a second. The unit of a timer is the
+// microsecond, and its rate is always a period. A period of 0 is read at other events' samples.
+struct event_rate {
+    uint64_t value;
+    bool per_second;
+};
+
+// What selects a counter in perf_event_attr.
+struct perf_code {
+    uint32_t type;
+    uint64_t config[3];
+    uint32_t precision;
+    bool exclude_user, exclude_kernel;
+};
+
+struct event {
+    enum event_kind kind;
+    struct event_rate rate;
+    uint32_t leader;  // the index of the first event of its {group}; its own if it is in none
+    bool traced;      // under -t, this event's samples make the trace; true of at most one
+    bool by_variable; // its samples carry a data address, for DATACENTRIC
+    struct perf_code code;
+    char name[EVENT_NAME_MAX];
+};
+
+struct event_list {
+    uint32_t count;         // 0 under `-e NONE`
+    uint64_t tracked_share; // of allocations, in units of 2^-32
+    struct event events[EVENT_COUNT_MAX];
+};
+
+// The first event of that kind, or NULL.
+const struct event *event_list_find(const struct event_list *list, enum event_kind kind);
+
+// To and from the value of EVENTS_VARIABLE. Decoding fails on text that encoding did not make.
+void event_list_encode(const struct event_list *list, char text[static EVENT_LIST_TEXT_MAX]);
+bool event_list_decode(const char *text, struct event_list *list);

@@ -1,0 +1,32 @@
+// For the launcher: from what the user typed to a list of events that work on this machine.
+// libpfm4 and PAPI are loaded only for a name that needs them.
+#pragma once
+
+#include "hpcrun/events/event_list.h"
+#include "libcommon/messages/error.h"
+
+// NULL stands for an option that was not given.
+struct event_options {
+    const char *events;        // every -e, joined by spaces
+    const char *perf_rate;     // -c
+    const char *tracked_share; // -mp
+    bool trace;                // -t
+};
+
+// Reads the options. A failure is a usage error.
+bool events_parse(const struct event_options *options, struct event_list *list, struct error *err);
+
+// Finds each event's source, tries it, and fills in what the user left open. A failure names the
+// cause and the remedy. Leaves no descriptor, thread or child behind.
+bool events_check(const struct event_options *options, struct event_list *list, struct error *err);
+
+// The libraries of wrappers that `list` needs in LD_PRELOAD, after libhpcrun.so: file names in its
+// folder, ended by NULL.
+enum { EVENT_PRELOAD_MAX = 3 };
+void events_preloads(const struct event_list *list, const char *names[static EVENT_PRELOAD_MAX]);
+
+// `hpcrun -L`: prints on stdout what works here, and why the rest does not.
+void events_print_available(void);
+
+// Reads a share from 0 to 1, written as 0.1 or 1/10, whatever the locale.
+bool share_parse(const char *text, double *share);
