@@ -1,0 +1,146 @@
+#include "libcommon/mpi/ranks.h"
+
+#include "libcommon/cli/installation.h"
+#include "libcommon/messages/message.h"
+#include "libcommon/mpi/launch.h"
+#include "libcommon/mpi/transport.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct transport *mpi;
+static int self, total = 1;
+static bool spare;
+
+static bool start_mpi(struct error *err)
+{
+    char path[PATH_MAX];
+    if (!installation_find("lib/hpclite/libhpclite_mpi.so", path, err))
+        return error_set(err, "this hpclite was built without MPI");
+    // Open MPI's own plug-ins look for its symbols in the global scope.
+    void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+    mpi = library ? dlsym(library, "hpclite_transport") : NULL;
+    if (!mpi)
+        return error_set(err, "cannot load MPI (%s); load the MPI that hpclite was built with",
+                         dlerror());
+    mpi->start(&self, &total);
+    return true;
+}
+
+bool ranks_start(enum ranks_mode mode, struct error *err)
+{
+    struct launch launch = launch_detect();
+    launch_claim();
+    if (mode == RANKS_NEVER || (mode == RANKS_IF_LAUNCHED && launch.task_count <= 1))
+        return true;
+    bool started = start_mpi(err);
+    if (started && (total > 1 || launch.task_count <= 1))
+        return true;
+    if (started)
+        error_set(err, "the launcher does not belong to the MPI that hpclite was built with");
+    ranks_finish();
+    if (mode == RANKS_ALWAYS)
+        return false;
+    spare = launch.task != 0;
+    if (!spare)
+        message_warn("%s; one of the %ld tasks does all the work", err->text, launch.task_count);
+    return true;
+}
+
+bool ranks_is_spare(void)
+{
+    return spare;
+}
+
+void ranks_finish(void)
+{
+    if (mpi)
+        mpi->finish();
+    mpi = NULL;
+}
+
+void ranks_abort(const struct error *err)
+{
+    if (total == 1)
+        exit(message_fail(err));
+    message_note("rank %d: %s", self, err->text);
+    mpi->abort(EXIT_FAILURE);
+    _Exit(EXIT_FAILURE);
+}
+
+int ranks_self(void)
+{
+    return self;
+}
+
+int ranks_count(void)
+{
+    return total;
+}
+
+void ranks_send(int to, const void *bytes, size_t size)
+{
+    g_autoptr(GBytes) message = g_bytes_new_static(bytes, size);
+    mpi->post(to, message);
+    mpi->flush();
+}
+
+void ranks_post(int to, GBytes *message)
+{
+    mpi->post(to, message);
+}
+
+void ranks_flush(void)
+{
+    if (total > 1)
+        mpi->flush();
+}
+
+GBytes *ranks_receive(int from)
+{
+    return mpi->receive(from);
+}
+
+bool ranks_agree(bool ok, struct error *err)
+{
+    if (total == 1)
+        return ok;
+    uint64_t first_failed = ok ? total : self;
+    mpi->reduce(&first_failed, 1, RANKS_MIN);
+    if (first_failed == (uint64_t)total)
+        return true;
+    mpi->broadcast(err, sizeof *err, (int)first_failed);
+    return first_failed != 0 && error_add_context(err, "rank %d", (int)first_failed);
+}
+
+void ranks_broadcast(void *bytes, size_t size)
+{
+    if (total > 1)
+        mpi->broadcast(bytes, size, 0);
+}
+
+GBytes *ranks_share(GBytes *message)
+{
+    size_t size = 0;
+    void *bytes = self == 0 ? (void *)g_bytes_get_data(message, &size) : NULL;
+    ranks_broadcast(&size, sizeof size);
+    if (self != 0)
+        bytes = g_malloc(size);
+    ranks_broadcast(bytes, size);
+    return self == 0 ? g_bytes_ref(message) : g_bytes_new_take(bytes, size);
+}
+
+void ranks_reduce(uint64_t *values, size_t count, enum ranks_operation operation)
+{
+    if (total > 1)
+        mpi->reduce(values, count, operation);
+}
+
+void ranks_sum_below(uint64_t *values, size_t count)
+{
+    if (total > 1)
+        mpi->sum_below(values, count);
+    if (self == 0 && count > 0)
+        memset(values, 0, count * sizeof *values);
+}
