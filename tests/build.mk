@@ -1,12 +1,36 @@
-.PHONY: check test units sanitized lint format
+.PHONY: check test units sanitized fuzz-targets fuzzers fuzz bench-tools bench lint format
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call sources_in,tests/unit))
+programs_in = $(patsubst %.c,$(BUILD)/%,$(call sources_in,$1))
+UNIT_TESTS := $(call programs_in,tests/unit)
+FUZZ_TARGETS := $(call programs_in,tests/fuzz)
+BENCH_TOOLS := $(call programs_in,tests/bench/tools)
 
-$(UNIT_TESTS): $(BUILD)/%: $(OBJ)/%.o $(TOOL_ARCHIVES) $(LIBCOMMON)
+$(UNIT_TESTS): DRIVER := -lcmocka
+$(FUZZ_TARGETS): DRIVER := -fsanitize=fuzzer
+$(UNIT_TESTS) $(FUZZ_TARGETS) $(BENCH_TOOLS): $(BUILD)/%: $(OBJ)/%.o $(TOOL_ARCHIVES) $(LIBCOMMON)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS) -lcmocka
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LIBS) $(DRIVER)
+
+# Links nothing else, because a child's peak memory starts from its parent's.
+$(BUILD)/tests/bench/race: $(OBJ)/tests/bench/race.o
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 units: $(UNIT_TESTS)
+fuzz-targets: $(FUZZ_TARGETS)
+bench-tools: $(BENCH_TOOLS) $(BUILD)/tests/bench/race
+
+fuzzers:
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link CFLAGS='-O1 -g' \
+	    fuzz-targets
+
+FUZZ_SECONDS ?= 60
+fuzz: all fuzzers
+	HPCLITE_BUILD=$(abspath $(BUILD)) tests/fuzz/run -max_total_time=$(FUZZ_SECONDS) $(CASES)
+
+bench: all bench-tools
+	share/packaging/install-packages bench
+	HPCLITE_BUILD=$(abspath $(BUILD)) tests/bench/run $(CASES)
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g' offline units
@@ -16,7 +40,7 @@ check:
 	share/packaging/install-packages build test
 	$(MAKE) -j$$(nproc) test
 
-test: all units sanitized
+test: all units bench-tools sanitized fuzzers
 	tests/run $(BUILD)
 
 # `make lint FILES=...` and `make format FILES=...` take only those files.

@@ -1,0 +1,43 @@
+# Shared by the end-to-end tests, the fuzzers' seeds and the benchmarks.
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+BUILD=${HPCLITE_BUILD:-$ROOT/build}
+PROGRAMS=$ROOT/tests/programs
+# shellcheck disable=SC2034 # Used by the files that load this one.
+SAMPLES=$ROOT/../shared/data/hpctoolkit
+export PATH=${HPCLITE_TOOLS:-$BUILD}/bin:$BUILD/bin:$PATH
+
+# Lets Open MPI start any number of ranks on this host, for any user, without using the network.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
+    OMPI_MCA_oob_tcp_if_include=lo
+
+# ranks N COMMAND...
+ranks() {
+    timeout -k 5 100 mpirun -n "$@"
+}
+
+# compile SOURCE [FLAG...]: builds $PROGRAMS/SOURCE into this folder, named after the source
+# unless a flag says -o. COMPILER overrides the compiler that goes with the suffix.
+compile() {
+    local source=$PROGRAMS/$1 name=${1##*/} compiler=gcc
+    shift
+    case $source in
+    *.cpp) compiler=g++ ;;
+    *.f90) compiler=gfortran ;;
+    esac
+    [[ " $* " == *" -o "* ]] || set -- -o "${name%.*}" "$@"
+    "${COMPILER:-$compiler}" -O2 -g -pthread -D_GNU_SOURCE= -I"$ROOT" "$source" "$@"
+}
+
+# cost PATTERN < FOLDED: the sum over the call paths that match the extended regular expression.
+cost() {
+    { grep -E -- "$1" || true; } | awk '{ sum += $NF } END { printf "%.0f\n", sum }'
+}
+
+# percent PATTERN < FOLDED: those paths' share of the whole.
+percent() {
+    local folded
+    folded=$(cat)
+    awk -v part="$(cost "$1" <<<"$folded")" -v whole="$(cost . <<<"$folded")" \
+        'BEGIN { if (whole) printf "%.3f\n", 100 * part / whole }'
+}
