@@ -1,0 +1,35 @@
+// A database's traces as the lines of a picture: one per thread, by rank and then by thread.
+// A timeline never changes, so threads share it without a lock.
+#pragma once
+
+#include "libcommon/io/cleanup.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct database;
+
+struct timeline_line {
+    uint32_t profile;
+    uint32_t process, thread; // the rank, or without ranks a number for the process
+    const uint8_t *records;   // in the mapped trace.db
+    size_t record_count;
+};
+
+struct timeline {
+    struct timeline_line *lines; // none without trace.db
+    uint32_t line_count;
+    uint64_t begin, end; // nanoseconds since 1970
+};
+
+// It points into `db`, which must outlive it. No record is read.
+struct timeline *timeline_new(const struct database *db);
+void timeline_free(struct timeline *timeline);
+DEFINE_OWNER(timeline, timeline_free)
+
+// Cuts the time from `begin` to `end` into `width` pixels, and gives each the context in force at
+// its middle: a record holds until the next. That is 0 where the thread was idle, before its first
+// record and after its last. The cost follows `width`, not the number of records.
+// The ids are as the file has them: look them up before trusting them.
+void timeline_sample(const struct timeline_line *line, uint64_t begin, uint64_t end, uint32_t width,
+                     uint32_t *contexts);
