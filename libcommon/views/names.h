@@ -1,0 +1,15 @@
+// Shortens C++ names for a column.
+#pragma once
+
+#include <stddef.h>
+
+// At most `width` characters, and unchanged if it fits. The return type goes first, then
+// parameters, template arguments and outer scopes. Free with g_free.
+char *name_fold(const char *name, size_t width);
+
+// Folds `count` names so that those which differ still do. Free with g_strfreev.
+char **names_fold_apart(const char *const *names, size_t count, size_t width);
+
+// Without return type, parameters, template arguments and compiler's suffixes, such as
+// "std::vector::push_back". Free with g_free.
+char *name_stem(const char *name);

@@ -1,0 +1,22 @@
+// How the inclusive cost of a row is spread over the run, in the first metric.
+// Not for comparisons. One thread at a time may use the same costs here.
+#pragma once
+
+#include "libcommon/views/view.h"
+
+// The chosen ranks of a run with several, and otherwise its threads. Idle threads are no peers.
+struct spread_peers {
+    bool are_ranks;
+    uint32_t count;
+};
+struct spread_peers spread_peers(const struct costs *costs);
+
+struct spread {
+    double min, mean, max; // over the peers
+};
+bool spread_of_row(const struct view *view, const struct row *row, struct spread *spread,
+                   struct error *err);
+
+// Adds the row's cost in each chosen profile to `by_profile`.
+bool spread_by_profile(const struct view *view, const struct row *row, double *by_profile,
+                       struct error *err);

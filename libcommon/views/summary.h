@@ -1,0 +1,16 @@
+// The first screen about a run: what ran, where its time went, and what to do next.
+#pragma once
+
+#include "libcommon/views/query.h"
+
+#include <jansson.h>
+
+// An object in the form that share/doc/exports.md describes:
+//   title, metric {name, unit, multiplexed}, total
+//   run {command, runs, hosts, processes, ranks, threads, active_threads, samples, wall_seconds}
+//   time [{activity, seconds, percent}]: the mean over the active threads
+//   hot_path, lines, loops, functions, allocations, variables:
+//       [{name, function, file, line, value, percent, text, callee, callee_percent}]
+//   findings [{kind, text}], doubts [{kind, text, remedy}]
+// What is not known is null. Free with json_decref.
+json_t *summary_compute(const struct query *query, struct error *err);
