@@ -27,13 +27,13 @@
 
 enum { DB_MAJOR = 4, DB_MINOR = 0, DB_FOOTER_SIZE = 8 };
 
-// Every file opens with this, and then one db_section for each of its sections.
-struct db_file_header {
+// Every file opens with this, and then one stored_section for each of its sections.
+struct stored_file_header {
     char magic[10], tag[4];
     uint8_t major, minor;
 };
 
-struct db_section {
+struct stored_section {
     uint64_t size, at;
 };
 
@@ -53,16 +53,16 @@ enum db_profile_section { DB_PROFILE_PROFILES, DB_PROFILE_TUPLES, DB_PROFILE_SEC
 
 // meta.db
 
-struct db_general {
+struct stored_general {
     uint64_t title_at, description_at;
 };
 
-struct db_kinds_header {
+struct stored_kinds_header {
     uint64_t names_at; // an array of offsets of strings
     uint8_t count;
 };
 
-struct db_metrics_header {
+struct stored_metrics_header {
     uint64_t metrics_at;
     uint32_t metric_count;
     uint8_t metric_size, instance_size, summary_size, padding;
@@ -74,19 +74,19 @@ struct db_metrics_header {
 enum db_scope_type { DB_SCOPE_CUSTOM, DB_SCOPE_POINT, DB_SCOPE_EXECUTION, DB_SCOPE_TRANSITIVE };
 enum { DB_NO_PROPAGATION_BIT = 255 };
 
-struct db_scope {
+struct stored_scope {
     uint64_t name_at;
     uint8_t type, propagation_bit, padding[6];
 };
 
-struct db_metric {
+struct stored_metric {
     uint64_t name_at, instances_at, summaries_at;
     uint16_t instance_count, summary_count;
     uint8_t padding[4];
 };
 
 // A metric in one scope, as thread profiles and cct.db hold it.
-struct db_instance {
+struct stored_instance {
     uint64_t scope_at;
     uint16_t metric_id;
     uint8_t padding[6];
@@ -95,7 +95,7 @@ struct db_instance {
 enum db_combine { DB_COMBINE_SUM, DB_COMBINE_MIN, DB_COMBINE_MAX };
 
 // A statistic over threads, as the summary profile holds it. Its ids are a space of their own.
-struct db_summary {
+struct stored_summary {
     uint64_t scope_at, formula_at;
     uint8_t combine, padding;
     uint16_t metric_id;
@@ -103,7 +103,7 @@ struct db_summary {
 };
 
 // Of the sections of modules, files and functions.
-struct db_table_header {
+struct stored_table_header {
     uint64_t records_at;
     uint32_t count;
     uint16_t record_size;
@@ -112,17 +112,17 @@ struct db_table_header {
 enum { DB_FILE_COPIED = 1 }; // the path is then relative to the database
 
 // A module or a source file.
-struct db_path {
+struct stored_path {
     uint32_t flags, padding;
     uint64_t path_at;
 };
 
-struct db_function {
+struct stored_function {
     uint64_t name_at, module_at, entry_addr, file_at;
     uint32_t line, flags;
 };
 
-struct db_contexts_header {
+struct stored_contexts_header {
     uint64_t entries_at;
     uint16_t count;
     uint8_t record_size;
@@ -131,7 +131,7 @@ struct db_contexts_header {
 enum { DB_GLOBAL_CONTEXT = 0 }; // the parent of the entry points; in a trace, idle
 enum db_entry_kind { DB_ENTRY_UNKNOWN, DB_ENTRY_MAIN, DB_ENTRY_THREAD, DB_ENTRY_KIND_COUNT };
 
-struct db_entry {
+struct stored_entry {
     uint64_t children_size, children_at;
     uint32_t id;
     uint16_t kind, padding;
@@ -143,13 +143,13 @@ enum db_lexical_type { DB_FUNCTION, DB_LOOP, DB_LINE, DB_INSTRUCTION };
 
 // Each flag adds 8-byte words after the record, in this order.
 enum db_context_flag {
-    DB_HAS_FUNCTION = 1, // the offset of a db_function
-    DB_HAS_LINE = 2,     // the offset of a file's db_path; the line
-    DB_HAS_ADDRESS = 4,  // the offset of a module's db_path; the ELF address
+    DB_HAS_FUNCTION = 1, // the offset of a stored_function
+    DB_HAS_LINE = 2,     // the offset of a file's stored_path; the line
+    DB_HAS_ADDRESS = 4,  // the offset of a module's stored_path; the ELF address
 };
 
 // The children of one parent lie end to end.
-struct db_context {
+struct stored_context {
     uint64_t children_size, children_at;
     uint32_t id;
     uint8_t flags, relation, lexical_type, word_count;
@@ -158,7 +158,7 @@ struct db_context {
 };
 
 // Of the first section of profile.db, and of cct.db's.
-struct db_array_header {
+struct stored_array_header {
     uint64_t records_at;
     uint32_t count;
     uint8_t record_size;
@@ -168,19 +168,19 @@ struct db_array_header {
 
 enum { DB_PROFILE_IS_SUMMARY = 1 };
 
-struct db_profile {
+struct stored_profile {
     uint64_t value_count, values_at;
     uint32_t index_count, padding;
     uint64_t index_at, tuple_at;
     uint32_t flags, more_padding;
 };
 
-struct db_profile_value {
+struct stored_profile_value {
     uint16_t metric_id;
     double value;
 };
 
-struct db_profile_index {
+struct stored_profile_index {
     uint32_t context;
     uint64_t first_value;
 };
@@ -203,12 +203,12 @@ enum { DB_NO_RANK = INT32_MAX };
 enum { DB_IDENTIFIER_IS_PHYSICAL = 1 };
 
 // `count` identifiers follow.
-struct db_tuple {
+struct stored_tuple {
     uint16_t count;
     uint8_t padding[6];
 };
 
-struct db_identifier {
+struct stored_identifier {
     uint8_t kind, padding;
     uint16_t flags;
     uint32_t logical_id;
@@ -217,39 +217,39 @@ struct db_identifier {
 
 // cct.db: slot i belongs to context i.
 
-struct db_cct_slot {
+struct stored_cct_slot {
     uint64_t value_count, values_at;
     uint16_t index_count;
     uint8_t padding[6];
     uint64_t index_at;
 };
 
-struct db_cct_value {
+struct stored_cct_value {
     uint32_t profile;
     double value;
 };
 
-struct db_cct_index {
+struct stored_cct_index {
     uint16_t metric_id;
     uint64_t first_value;
 };
 
 // trace.db
 
-struct db_traces_header {
+struct stored_traces_header {
     uint64_t traces_at;
     uint32_t count;
     uint8_t record_size, padding[3];
     uint64_t earliest_ns, latest_ns;
 };
 
-struct db_trace {
+struct stored_trace {
     uint32_t profile, padding;
     uint64_t events_at, events_end;
 };
 
 // It holds until the next.
-struct db_trace_event {
+struct stored_trace_event {
     uint64_t time_ns; // since 1970
     uint32_t context;
 };
