@@ -20,6 +20,7 @@ struct measured_module {
 struct measured_metric {
     const char *name, *description;
     struct metric_facts facts;
+    bool hidden; // a viewer does not show it at first
 };
 
 // A frame: the interrupted address for a leaf, the return address less one for a caller.
@@ -40,8 +41,15 @@ struct measured_event {
     uint32_t node;
 };
 
+// Only HPCToolkit records this. The number of a GPU stream is its thread_facts.number.
+struct placement {
+    bool pinned, on_gpu;
+    uint32_t core, gpu_context;
+};
+
 struct measured_profile {
     struct thread_facts facts;
+    struct placement placement;
     struct creation_facts *creations;
     struct measured_node *nodes;
     struct measured_value *values;
@@ -54,6 +62,7 @@ struct measurement {
     struct process_facts process;
     uint32_t host_id;
     bool traced;
+    bool from_hpctoolkit;
     const char *damage;              // what was unreadable and how much, or NULL
     struct measured_module *modules; // entry MODULE_PLACEHOLDER is blank
     struct measured_metric *metrics;
