@@ -1,0 +1,24 @@
+// How a preload stands in for a function of the program's libraries, and reaches the real one.
+#pragma once
+
+// Everything else is hidden. What the other preloads call in libhpcrun.so is named hpcrun_*.
+#define EXPORT __attribute__((visibility("default")))
+// Any other model would allocate at a thread's first access.
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+struct next_function {
+    void *address;
+    const char *name;
+};
+
+// NEXT(poll)(fds, count, timeout) calls the definition that ours hides; it is NULL if there is
+// none. In libhpcrun.so all are looked up at start-up, so that using one is signal-safe.
+#define NEXT(function)                                                                             \
+    ({                                                                                             \
+        static struct next_function next __attribute__((section("hpcrun_next"), used)) = {         \
+            .name = #function};                                                                    \
+        (__typeof__(function) *)(next.address ? next.address : next_function_find(&next));         \
+    })
+
+void *next_function_find(struct next_function *next);
+void next_functions_find_all(void);

@@ -1,0 +1,38 @@
+// What hpcrun keeps for a measured thread. It is never freed, and under `-m 1` passes with all
+// that it points to, caches included, from a thread that has ended to a new one. The thread of a
+// forked child gets a fresh one.
+#pragma once
+
+#include "hpcrun/core/interpose.h"
+#include "hpcrun/sources/source.h"
+#include "libcommon/guest/recording/profile.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+struct thread {
+    // What a sample reads comes first.
+    volatile sig_atomic_t inside; // hpcrun's own code is running: wrappers and samples stand back
+    bool is_main;                 // its whole paths go under ROOT_MAIN, not ROOT_THREAD
+    struct unwinder *unwinder;    // belongs to hpcrun/unwind; NULL at first
+    // The stack that the thread began on. All of the program's frames lie below `stack_high`, and
+    // memory is readable from any of them up to there. `stack_low` is as far as it may grow.
+    uintptr_t stack_low, stack_high;
+    uintptr_t own_stack_low, own_stack_high; // where sample handlers run
+    struct profile profile;
+    void *sources[SOURCE_COUNT]; // each belongs to its source; NULL at first
+
+    struct arena arena;
+    pid_t tid;
+    struct thread *next, *next_idle;
+};
+
+// NULL in a thread that is not measured.
+extern THREAD_LOCAL struct thread *current_thread;
+
+// Measured threads that have not ended. Signal-safe.
+unsigned thread_live_count(void);
+
+// Runs `work` on the thread's own roomy stack, where sample handlers already are. For rare, deep
+// calls from a wrapper, whose caller may have little stack left; it then costs two system calls.
+void thread_run_on_own_stack(struct thread *thread, void (*work)(void *), void *argument);

@@ -1,0 +1,23 @@
+// All that is recorded about one thread, or about several that follow each other.
+// Signal-safe.
+#pragma once
+
+#include "libcommon/guest/epoch.h"
+#include "libcommon/guest/recording/trace.h"
+
+struct profile {
+    struct stored_profile *stored;
+    struct trace trace;
+    struct bundle bundle;
+    struct epoch *epochs; // the current one first
+    uint32_t number;      // in the process, from 0
+    struct known_creation *creations;
+};
+
+// `profile` starts zeroed. False if there is no room for it.
+bool profile_init(struct profile *profile, struct arena *arena);
+
+// A thread that was created at `creation` starts to use the profile, or stops.
+void profile_begin_thread(struct profile *profile, struct creation_context creation,
+                          int64_t now_ns);
+void profile_end_thread(struct profile *profile, int64_t now_ns);
