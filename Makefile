@@ -22,7 +22,7 @@ objects_of = $(patsubst %.c,$(OBJ)/%.o,$1)
 PAPI := $(call found,papi)
 MPI := $(call found,ompi-c mpich)
 
-PACKAGES := glib-2.0 libelf libdw zlib liblzma expat jansson libmicrohttpd libprotobuf-c libpng
+PACKAGES := glib-2.0 libelf libdw zlib libdeflate libzstd liblzma expat jansson libmicrohttpd libprotobuf-c libpng
 GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
 BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -I. -I$(OBJ) -DHPCLITE_VERSION='"$(VERSION)"' \
     $(if $(PAPI),-DHAVE_PAPI) $(if $(MPI),-DHAVE_MPI) -Wall -Wextra $(if $(WERROR),-Werror)

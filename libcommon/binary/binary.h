@@ -2,16 +2,18 @@
 // It holds no descriptor and never changes once open, so threads share it without a lock.
 #pragma once
 
+#include "libcommon/guest/cursor.h"
 #include "libcommon/guest/module_identity.h"
 #include "libcommon/io/cleanup.h"
 #include "libcommon/io/mapped_file.h"
 
 #include <elf.h>
+#include <sys/stat.h>
 
 struct section {
     const char *name;
     const uint8_t *bytes; // NULL if the file holds none
-    uint64_t elf_addr, size, flags, entry_size;
+    uint64_t elf_addr, size, flags;
     uint32_t type, link;
 };
 
@@ -19,11 +21,11 @@ struct binary {
     char *path;      // of the file that was opened
     char *home_path; // where it was built or installed; its debug file is looked for from there
     struct module_identity identity;
-    uint16_t machine; // EM_X86_64 or EM_AARCH64
-    bool relocatable;
-    uint64_t entry;      // 0 if it has none
-    uint64_t text_start; // of the first executable segment
-    // A file without section headers gets a ".text" for each executable segment, and so on.
+    uint16_t machine;      // EM_X86_64 or EM_AARCH64
+    uint16_t type;         // ET_EXEC, or ET_DYN if it can be loaded anywhere
+    uint64_t entry;        // 0 if it has none
+    uint64_t text_start;   // of the first executable segment
+    bool without_sections; // it has no section headers, so `sections` come from its segments
     struct section *sections;
     size_t section_count;
     struct mapped_file image;
@@ -32,7 +34,9 @@ struct binary {
 
 // The error names the cause: not ELF, cut short, for another machine, not linked yet.
 struct binary *binary_open(const char *path, struct error *err);
-// `bytes` must outlive the result.
+// Also accepts an ELF file that is neither program nor library, as debug files can be.
+struct binary *binary_open_any(const char *path, struct error *err);
+// Likewise. `bytes` must outlive the result.
 struct binary *binary_from_memory(const char *name, const void *bytes, size_t size,
                                   struct error *err);
 void binary_close(struct binary *binary);
@@ -42,11 +46,24 @@ DEFINE_OWNER(binary, binary_close)
 const struct section *binary_section(const struct binary *binary, const char *name);
 // The loaded section that holds `elf_addr` and whose bytes are in the file, or NULL.
 const struct section *binary_section_at(const struct binary *binary, uint64_t elf_addr);
-// The `size` bytes that are loaded at `elf_addr`, or NULL.
-const uint8_t *binary_bytes_at(const struct binary *binary, uint64_t elf_addr, uint64_t size);
+// The bytes from `elf_addr` to the end of that section; already overrun if there is none.
+struct cursor binary_cursor_at(const struct binary *binary, uint64_t elf_addr);
 
 static inline bool section_is_code(const struct section *section)
 {
     return section->bytes && section->size && (section->flags & SHF_ALLOC) &&
            (section->flags & SHF_EXECINSTR);
+}
+
+// The string at `offset` in a string table, or "" if there is none. `strings` may be NULL.
+const char *section_string(const struct section *strings, uint64_t offset);
+// The section that `section` links to, or NULL.
+const struct section *section_linked(const struct binary *binary, const struct section *section);
+
+// The build id in hexadecimal; empty if there is none. Free with g_free.
+char *build_id_text(const struct module_identity *identity);
+
+static inline int64_t file_modified_ns(const struct stat *status)
+{
+    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec);
 }

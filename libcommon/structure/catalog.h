@@ -7,6 +7,7 @@
 
 // Where a measurement directory keeps its structure files.
 #define STRUCTURE_FOLDER "structs"
+#define STRUCTURE_SUFFIX ".hpcstruct"
 
 struct structure_catalog *structure_catalog_new(void);
 void structure_catalog_free(struct structure_catalog *catalog);
@@ -26,3 +27,7 @@ bool structure_catalog_add_file(struct structure_catalog *catalog, const char *p
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,
                                          const struct measured_module *module,
                                          const uint64_t *elf_addrs, size_t count);
+
+// Whether a file with this subject is about `module`, by the same rule.
+bool structure_subject_matches(const struct structure_subject *subject,
+                               const struct measured_module *module);

@@ -10,3 +10,8 @@
 // `measurement_file`. That cannot be verified, so it sets `*stands_in` for the caller to warn.
 struct binary *module_binary_open(const struct measured_module *module,
                                   const char *measurement_file, bool *stands_in, struct error *err);
+
+static inline bool module_has_identity(const struct module_identity *identity)
+{
+    return identity->build_id_size || identity->size;
+}

@@ -55,7 +55,7 @@ DEFINE_OWNER(structure, structure_free)
 const char *structure_intern(struct structure *structure, const char *text);
 uint32_t structure_add_scope(struct structure *structure, const struct scope *scope);
 void structure_add_range(struct structure *structure, uint64_t start, uint64_t end, uint32_t line);
-// Readies it for structure_find. Where ranges overlap, the one added first wins.
+// Readies it for structure_find. Where ranges overlap, the one that starts first wins.
 void structure_finish(struct structure *structure);
 
 static inline const struct scope *structure_scope(const struct structure *structure, uint32_t index)

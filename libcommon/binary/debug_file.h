@@ -1,0 +1,19 @@
+// Finds the files that a binary's debug information was moved to. A file of another build is never
+// returned. Each function gives NULL if there is none; close the result with binary_close.
+//
+// The roots of the search are the folders in HPCLITE_DEBUG_PATH, separated by colons, and then
+// /usr/lib/debug.
+#pragma once
+
+#include "libcommon/binary/binary.h"
+
+// By build id below each root, then by .gnu_debuglink: beside the binary, in .debug there, and
+// below each root.
+struct binary *debug_file_open(const struct binary *binary);
+
+// The file that dwz made of what `holder` shares with other binaries.
+struct binary *debug_file_open_shared(const struct binary *holder);
+
+// The symbols that are packed into .gnu_debugdata (MiniDebugInfo). The result points into
+// `*image`, which the caller frees after it with g_free.
+struct binary *debug_file_unpack_symbols(const struct binary *binary, void **image);

@@ -1,0 +1,100 @@
+#include "libcommon/binary/segments.h"
+
+#include "libcommon/guest/eh_frame/eh_frame.h"
+
+enum { PAGE = 4096 };
+
+void segments_add_section(GArray *sections, const uint8_t *image, const Elf64_Phdr *segment)
+{
+    if (segment->p_filesz == 0 || segment->p_filesz > UINT64_MAX - segment->p_vaddr)
+        return;
+    struct section section = {.name = "",
+                              .bytes = image + segment->p_offset,
+                              .elf_addr = segment->p_vaddr,
+                              .size = segment->p_filesz,
+                              .flags = segment->p_type == PT_LOAD ? SHF_ALLOC : 0,
+                              .type = segment->p_type == PT_NOTE ? SHT_NOTE : SHT_PROGBITS};
+    if (segment->p_type == PT_GNU_EH_FRAME) {
+        section.name = ".eh_frame_hdr";
+    } else if (segment->p_type == PT_DYNAMIC) {
+        section.name = ".dynamic";
+    } else if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X)) {
+        section.name = ".text";
+        section.flags |= SHF_EXECINSTR;
+    }
+    g_array_append_val(sections, section);
+}
+
+static struct binary view_of(const GArray *sections)
+{
+    return (struct binary){.sections = (struct section *)sections->data,
+                           .section_count = sections->len};
+}
+
+// Appends `table`, cut off at the end of its segment.
+static void add_table(GArray *sections, struct section table)
+{
+    struct binary binary = view_of(sections);
+    struct cursor in = binary_cursor_at(&binary, table.elf_addr);
+    table.size = MIN(table.size, in.size);
+    table.bytes = table.size ? in.bytes : NULL;
+    g_array_append_val(sections, table);
+}
+
+static void add_frames(GArray *sections)
+{
+    struct binary binary = view_of(sections);
+    const struct section *header = binary_section(&binary, ".eh_frame_hdr");
+    struct eh_index index;
+    if (header &&
+        eh_index_parse(&(struct eh_section){header->bytes, header->size, header->elf_addr}, &index))
+        add_table(sections, (struct section){.name = ".eh_frame",
+                                             .elf_addr = index.frames_address,
+                                             .size = UINT64_MAX});
+}
+
+static uint64_t dynamic_value(const struct section *dynamic, uint64_t wanted)
+{
+    for (struct cursor in = cursor_over(dynamic->bytes, dynamic->size); cursor_left(&in);) {
+        uint64_t tag = cursor_u64(&in), value = cursor_u64(&in);
+        if (tag == wanted)
+            return value;
+    }
+    return 0;
+}
+
+static void add_symbols(GArray *sections)
+{
+    struct binary binary = view_of(sections);
+    const struct section *dynamic = binary_section(&binary, ".dynamic");
+    uint64_t symbols = dynamic ? dynamic_value(dynamic, DT_SYMTAB) : 0;
+    if (!symbols)
+        return;
+    // Nothing states the table's size, but one of these follows it.
+    static const uint64_t neighbours[] = {DT_STRTAB, DT_VERSYM, DT_HASH, DT_GNU_HASH};
+    uint64_t lowest = symbols, end = UINT64_MAX;
+    for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {
+        uint64_t address = dynamic_value(dynamic, neighbours[i]);
+        if (address > symbols)
+            end = MIN(end, address);
+        else if (address)
+            lowest = MIN(lowest, address);
+    }
+    // In memory the loader has added the load address. The tables begin on the first page.
+    uint64_t bias = binary_section_at(&binary, symbols) ? 0 : lowest / PAGE * PAGE;
+    struct section strings = {.name = ".dynstr",
+                              .elf_addr = dynamic_value(dynamic, DT_STRTAB) - bias,
+                              .size = dynamic_value(dynamic, DT_STRSZ)};
+    add_table(sections, strings);
+    add_table(sections, (struct section){.name = ".dynsym",
+                                         .elf_addr = symbols - bias,
+                                         .size = end - symbols,
+                                         .type = SHT_DYNSYM,
+                                         .link = sections->len - 1});
+}
+
+void segments_add_tables(GArray *sections)
+{
+    add_frames(sections);
+    add_symbols(sections);
+}

@@ -1,0 +1,113 @@
+#include "libcommon/binary/symbols.h"
+
+#include "libcommon/binary/address_search.h"
+#include "libcommon/binary/debug_file.h"
+
+#include <glib.h>
+
+enum { VERSION_HIDDEN = 0x8000 };
+
+bool symbol_table_read(const struct section *table, size_t index, Elf64_Sym *entry)
+{
+    if (!table || !table->bytes || index >= table->size / sizeof *entry)
+        return false;
+    memcpy(entry, table->bytes + index * sizeof *entry, sizeof *entry);
+    return true;
+}
+
+static bool is_wanted(const Elf64_Sym *entry, enum symbol_class wanted)
+{
+    if (entry->st_shndx == SHN_UNDEF || entry->st_shndx == SHN_ABS)
+        return false;
+    int type = ELF64_ST_TYPE(entry->st_info);
+    if (wanted == SYMBOLS_OF_DATA)
+        return type == STT_OBJECT && entry->st_size && entry->st_value;
+    // Assembly often leaves its entry points without a type; a local one is just a label.
+    bool is_untyped_entry = type == STT_NOTYPE && ELF64_ST_BIND(entry->st_info) != STB_LOCAL;
+    return type == STT_FUNC || type == STT_GNU_IFUNC || is_untyped_entry;
+}
+
+static enum symbol_reach exported_reach(const struct section *versions, size_t index)
+{
+    struct cursor in = versions ? cursor_over(versions->bytes, versions->size) : (struct cursor){0};
+    cursor_seek(&in, index * sizeof(Elf64_Versym));
+    return cursor_u16(&in) & VERSION_HIDDEN ? REACH_OLD_VERSION : REACH_EXPORTED;
+}
+
+static void add_table(GArray *all, const struct binary *file, const char *name,
+                      enum symbol_class wanted)
+{
+    const struct section *table = file ? binary_section(file, name) : NULL;
+    if (!table)
+        return;
+    const struct section *strings = section_linked(file, table);
+    const struct section *versions = binary_section(file, ".gnu.version");
+    uint32_t object_file = 0;
+    Elf64_Sym entry;
+    for (size_t i = 0; symbol_table_read(table, i, &entry); i++) {
+        object_file += ELF64_ST_TYPE(entry.st_info) == STT_FILE;
+        if (!is_wanted(&entry, wanted))
+            continue;
+        struct symbol symbol = {entry.st_value, entry.st_size,
+                                section_string(strings, entry.st_name), object_file, REACH_LOCAL};
+        if (ELF64_ST_BIND(entry.st_info) != STB_LOCAL) {
+            symbol.object_file = 0;
+            symbol.reach = table->type == SHT_DYNSYM ? exported_reach(versions, i) : REACH_GLOBAL;
+        }
+        if (symbol.name[0])
+            g_array_append_val(all, symbol);
+    }
+}
+
+static int compare_symbols(const void *a, const void *b)
+{
+    const struct symbol *left = a, *right = b;
+    int order = address_compare(a, b);
+    if (order == 0)
+        order = (left->size == 0) - (right->size == 0);
+    if (order == 0)
+        order = (int)left->reach - (int)right->reach;
+    if (order == 0)
+        order = (int)strspn(left->name, "_") - (int)strspn(right->name, "_");
+    if (order == 0)
+        order = (int)strlen(left->name) - (int)strlen(right->name);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+struct symbols *symbols_load(const struct binary *binary, enum symbol_class wanted)
+{
+    struct symbols *symbols = g_new0(struct symbols, 1);
+    if (!binary_section(binary, ".debug_info") && !binary_section(binary, ".zdebug_info"))
+        symbols->debug_file = debug_file_open(binary);
+    const struct binary *fullest = binary;
+    if (symbols->debug_file && binary_section(symbols->debug_file, ".symtab"))
+        fullest = symbols->debug_file;
+    else if (!binary_section(binary, ".symtab"))
+        fullest = symbols->packed = debug_file_unpack_symbols(binary, &symbols->packed_image);
+
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+    add_table(all, binary, ".dynsym", wanted);
+    add_table(all, fullest, ".symtab", wanted);
+    g_array_sort(all, compare_symbols);
+    symbols->count = all->len;
+    symbols->items = (struct symbol *)g_array_free(all, FALSE);
+    return symbols;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+    if (!symbols)
+        return;
+    binary_close(symbols->debug_file);
+    binary_close(symbols->packed);
+    g_free(symbols->packed_image);
+    g_free(symbols->items);
+    g_free(symbols);
+}
+
+const struct symbol *symbols_at(const struct symbols *symbols, uint64_t elf_addr)
+{
+    size_t first = elf_addr ? ADDRESS_RANK(symbols->items, symbols->count, elf_addr - 1) : 0;
+    bool found = first < symbols->count && symbols->items[first].elf_addr == elf_addr;
+    return found ? &symbols->items[first] : NULL;
+}

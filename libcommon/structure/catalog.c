@@ -1,0 +1,124 @@
+#include "libcommon/structure/catalog.h"
+
+#include "libcommon/messages/message.h"
+#include "libcommon/structure/module_binary.h"
+#include "libcommon/structure/reader.h"
+
+struct entry {
+    char *file;
+    struct structure_subject subject;
+    bool named_by_user;
+};
+
+struct structure_catalog {
+    GPtrArray *entries;
+};
+
+static void entry_free(void *pointer)
+{
+    struct entry *entry = pointer;
+    g_free(entry->file);
+    g_free(entry->subject.path);
+    g_free(entry);
+}
+
+struct structure_catalog *structure_catalog_new(void)
+{
+    struct structure_catalog *catalog = g_new(struct structure_catalog, 1);
+    catalog->entries = g_ptr_array_new_with_free_func(entry_free);
+    return catalog;
+}
+
+void structure_catalog_free(struct structure_catalog *catalog)
+{
+    if (catalog)
+        g_ptr_array_unref(catalog->entries);
+    g_free(catalog);
+}
+
+static bool add(struct structure_catalog *catalog, const char *path, bool named_by_user,
+                struct error *err)
+{
+    struct structure_subject subject;
+    if (!structure_read_subject(path, &subject, err))
+        return false;
+    for (guint i = catalog->entries->len; i--;) {
+        const struct entry *known = catalog->entries->pdata[i];
+        if (!known->named_by_user && strcmp(known->file, path) == 0)
+            g_ptr_array_remove_index_fast(catalog->entries, i);
+    }
+    struct entry *entry = g_new(struct entry, 1);
+    *entry = (struct entry){g_strdup(path), subject, named_by_user};
+    g_ptr_array_add(catalog->entries, entry);
+    return true;
+}
+
+static int compare_preference(const void *a, const void *b)
+{
+    const struct entry *left = *(struct entry *const *)a, *right = *(struct entry *const *)b;
+    if (left->named_by_user != right->named_by_user)
+        return right->named_by_user - left->named_by_user;
+    if (left->subject.sampled_only != right->subject.sampled_only)
+        return left->subject.sampled_only - right->subject.sampled_only;
+    return strcmp(left->file, right->file);
+}
+
+void structure_catalog_add_folder(struct structure_catalog *catalog, const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct error err;
+        if (g_str_has_suffix(name, STRUCTURE_SUFFIX) && !add(catalog, path, false, &err))
+            message_warn("%s", err.text);
+    }
+    g_ptr_array_sort(catalog->entries, compare_preference);
+}
+
+bool structure_catalog_add_file(struct structure_catalog *catalog, const char *path,
+                                struct error *err)
+{
+    if (!add(catalog, path, true, err))
+        return false;
+    g_ptr_array_sort(catalog->entries, compare_preference);
+    return true;
+}
+
+bool structure_subject_matches(const struct structure_subject *subject,
+                               const struct measured_module *module)
+{
+    bool same_path = strcmp(subject->path, module->path) == 0;
+    if (!module_has_identity(&module->identity))
+        return same_path;
+    // Size and time tell builds of one file apart, but not one file from another.
+    return module_identity_equal(&subject->identity, &module->identity) &&
+           (same_path || module->identity.build_id_size);
+}
+
+static bool entry_matches(const struct entry *entry, const struct measured_module *module)
+{
+    if (entry->named_by_user && !module_has_identity(&entry->subject.identity))
+        return strcmp(entry->subject.path, module->path) == 0;
+    return structure_subject_matches(&entry->subject, module);
+}
+
+struct structure *structure_catalog_load(const struct structure_catalog *catalog,
+                                         const struct measured_module *module,
+                                         const uint64_t *elf_addrs, size_t count)
+{
+    OWNED(structure) partial = NULL;
+    for (guint i = 0; i < catalog->entries->len; i++) {
+        const struct entry *entry = catalog->entries->pdata[i];
+        if (!entry_matches(entry, module))
+            continue;
+        struct error err;
+        OWNED(structure) structure = structure_read(entry->file, &err);
+        if (!structure)
+            message_warn("%s", err.text);
+        else if (structure_covers(structure, elf_addrs, count))
+            return g_steal_pointer(&structure);
+        else if (!partial)
+            partial = g_steal_pointer(&structure);
+    }
+    return g_steal_pointer(&partial);
+}

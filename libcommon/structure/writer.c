@@ -1,0 +1,281 @@
+#include "libcommon/structure/writer.h"
+
+#include "libcommon/binary/binary.h"
+#include "libcommon/structure/format.h"
+
+#include <inttypes.h>
+
+#define MODULE_TAG_END "\" has-calls=\"0\" v=\"{}\">\n"
+#define FILE_END "</LM>\n</HPCToolkitStructure>\n"
+
+enum { FLUSH_SIZE = 1 << 16, NUMBER_SIZE = 20 };
+
+// Indexes that link each scope to its children and its ranges, in their order.
+struct links {
+    uint32_t first_child, next_sibling, first_range;
+};
+
+struct writer {
+    const struct structure *structure;
+    struct links *links;
+    uint32_t *next_range;
+    uint32_t first_function, last_id;
+    GHashTable *escaped; // by the address of the structure's string
+    FILE *stream;
+    size_t used;
+    char buffer[FLUSH_SIZE];
+};
+
+static bool is_writable(gunichar character)
+{
+    return character >= ' ' && character <= 0x10ffff && (character | 1) != 0xffff &&
+           character >> 8 != ESCAPED_BYTE_BASE >> 8;
+}
+
+static char *escape(const char *text)
+{
+    GString *out = g_string_sized_new(strlen(text) + 16);
+    while (*text) {
+        gunichar character = (guchar)*text;
+        if (character >= 0x80)
+            character = g_utf8_get_char_validated(text, -1);
+        if (!is_writable(character)) {
+            g_string_append_unichar(out, ESCAPED_BYTE_BASE + (guchar)*text++);
+            continue;
+        }
+        if (character == '<' || character == '>')
+            g_string_append(out, character == '<' ? "&lt;" : "&gt;");
+        else if (character == '&' || character == '"')
+            g_string_append(out, character == '&' ? "&amp;" : "&quot;");
+        else if (character < 0x80)
+            g_string_append_c(out, *text);
+        else
+            g_string_append_unichar(out, character);
+        text = g_utf8_next_char(text);
+    }
+    return g_string_free(out, FALSE);
+}
+
+static void write_head(const struct structure_subject *subject, FILE *stream)
+{
+    const struct module_identity *identity = &subject->identity;
+    g_autofree char *id = build_id_text(identity);
+    fprintf(stream,
+            "<?xml version=\"1.0\"?>\n<!-- " SUBJECT_MARK " %d covers=%s size=%" PRIu64
+            " modified=%" PRId64 " id=%s",
+            SUBJECT_VERSION, subject->sampled_only ? "sampled" : "whole", identity->size,
+            identity->build_id_size ? 0 : identity->modified_ns, id);
+    g_autofree char *path = escape(subject->path);
+    fprintf(stream,
+            " -->\n<HPCToolkitStructure i=\"0\" version=\"4.9\" n=\"\">\n"
+            "<LM i=\"1\" n=\"%s" MODULE_TAG_END,
+            path);
+}
+
+// Elements are many and short: through stdio they would take longer than the analysis.
+static inline void put_bytes(struct writer *out, const char *bytes, size_t size)
+{
+    if (size > FLUSH_SIZE - out->used) {
+        fwrite(out->buffer, 1, out->used, out->stream);
+        fwrite(bytes, 1, size, out->stream);
+        out->used = 0;
+        return;
+    }
+    memcpy(out->buffer + out->used, bytes, size);
+    out->used += size;
+}
+
+static inline void put(struct writer *out, const char *text)
+{
+    put_bytes(out, text, strlen(text));
+}
+
+static inline void put_number(struct writer *out, uint64_t value, unsigned base)
+{
+    char digits[NUMBER_SIZE];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = "0123456789abcdef"[value % base];
+        value /= base;
+    } while (value);
+    put_bytes(out, digits + start, sizeof digits - start);
+}
+
+static void put_text(struct writer *out, const char *attribute, const char *text)
+{
+    char *escaped = g_hash_table_lookup(out->escaped, text);
+    if (!escaped) {
+        escaped = escape(text);
+        g_hash_table_insert(out->escaped, (char *)text, escaped);
+    }
+    put(out, attribute);
+    put(out, "=\"");
+    put(out, escaped);
+    put(out, "\"");
+}
+
+static inline void open_element(struct writer *out, const char *start)
+{
+    put(out, start);
+    put(out, " i=\"");
+    put_number(out, ++out->last_id, 10);
+    put(out, "\"");
+}
+
+static void put_line_number(struct writer *out, uint32_t line)
+{
+    put(out, " l=\"");
+    put_number(out, line, 10);
+    put(out, "\"");
+}
+
+static void put_range(struct writer *out, uint64_t start, uint64_t end)
+{
+    put(out, "[0x");
+    put_number(out, start, 16);
+    put(out, "-0x");
+    put_number(out, end, 16);
+    put(out, ")");
+}
+
+static void open_alien(struct writer *out, const struct scope *place, const char *name)
+{
+    open_element(out, "<A");
+    put_line_number(out, place->line);
+    put_text(out, " f", place->file);
+    put_text(out, " n", name);
+    put(out, " v=\"{}\">\n");
+}
+
+static void put_statement(struct writer *out, uint32_t index)
+{
+    const struct scope *line = structure_scope(out->structure, index);
+    bool elsewhere = line->file != structure_scope(out->structure, line->parent)->file;
+    if (elsewhere)
+        open_alien(out, line, "<inline>");
+    open_element(out, "<S");
+    put_line_number(out, line->line);
+    put(out, " v=\"{");
+    for (uint32_t i = out->links[index].first_range; i != NO_SCOPE; i = out->next_range[i]) {
+        const struct scope_range *range =
+            &g_array_index(out->structure->ranges, struct scope_range, i);
+        put_range(out, range->start, range->end);
+        if (out->next_range[i] != NO_SCOPE)
+            put(out, " ");
+    }
+    put(out, "}\"/>\n");
+    if (elsewhere)
+        put(out, "</A>\n");
+}
+
+static void open_scope(struct writer *out, uint32_t index)
+{
+    const struct scope *scope = structure_scope(out->structure, index);
+    switch (scope->kind) {
+    case SCOPE_LINE:
+        if (out->links[index].first_range != NO_SCOPE)
+            put_statement(out, index);
+        return;
+    case SCOPE_INLINED:
+        open_alien(out, structure_scope(out->structure, scope->parent), "");
+        open_alien(out, scope, scope->name);
+        return;
+    case SCOPE_FUNCTION:
+        open_element(out, "<P");
+        put_text(out, " n", scope->name);
+        if (scope->link_name)
+            put_text(out, " ln", scope->link_name);
+        put_line_number(out, scope->line);
+        break;
+    case SCOPE_LOOP:
+        open_element(out, "<L");
+        put_line_number(out, scope->line);
+        put_text(out, " f", scope->file);
+        break;
+    }
+    put(out, " v=\"{");
+    put_range(out, scope->elf_addr, scope->elf_addr + 1);
+    put(out, "}\">\n");
+}
+
+static void put_function(struct writer *out, uint32_t function)
+{
+    static const char *const end_tags[] = {[SCOPE_FUNCTION] = "</P>\n",
+                                           [SCOPE_LOOP] = "</L>\n",
+                                           [SCOPE_LINE] = "",
+                                           [SCOPE_INLINED] = "</A>\n</A>\n"};
+    uint32_t at = function;
+    for (;;) {
+        open_scope(out, at);
+        uint32_t next = out->links[at].first_child;
+        while (next == NO_SCOPE) {
+            const struct scope *scope = structure_scope(out->structure, at);
+            put(out, end_tags[scope->kind]);
+            if (at == function)
+                return;
+            next = out->links[at].next_sibling;
+            at = scope->parent;
+        }
+        at = next;
+    }
+}
+
+static void link_scopes(struct writer *out)
+{
+    const GArray *scopes = out->structure->scopes, *ranges = out->structure->ranges;
+    out->links = g_new(struct links, scopes->len + 1);
+    memset(out->links, 0xff, scopes->len * sizeof *out->links);
+    out->next_range = g_new(uint32_t, ranges->len);
+    out->first_function = NO_SCOPE;
+    for (uint32_t i = scopes->len; i--;) {
+        uint32_t parent = structure_scope(out->structure, i)->parent;
+        uint32_t *first =
+            parent == NO_SCOPE ? &out->first_function : &out->links[parent].first_child;
+        out->links[i].next_sibling = *first;
+        *first = i;
+    }
+    for (uint32_t i = ranges->len; i--;) {
+        struct links *line = &out->links[g_array_index(ranges, struct scope_range, i).scope];
+        out->next_range[i] = line->first_range;
+        line->first_range = i;
+    }
+}
+
+void structure_write(const struct structure *structure, FILE *stream)
+{
+    g_autoptr(GHashTable) escaped = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct writer out = {
+        .structure = structure, .last_id = 1, .escaped = escaped, .stream = stream};
+    link_scopes(&out);
+    write_head(&structure->subject, stream);
+    const char *open_file = NULL;
+    for (uint32_t i = out.first_function; i != NO_SCOPE; i = out.links[i].next_sibling) {
+        const char *file = structure_scope(structure, i)->file;
+        if (file != open_file) {
+            open_element(&out, open_file ? "</F>\n<F" : "<F");
+            put_text(&out, " n", file);
+            put(&out, ">\n");
+            open_file = file;
+        }
+        put_function(&out, i);
+    }
+    put(&out, open_file ? "</F>\n" FILE_END : FILE_END);
+    fwrite(out.buffer, 1, out.used, stream);
+    g_free(out.links);
+    g_free(out.next_range);
+}
+
+bool structure_write_copy(const struct structure_subject *subject, const char *text, size_t size,
+                          FILE *stream)
+{
+    size_t end_size = strlen(FILE_END);
+    if (size < end_size || memcmp(text + size - end_size, FILE_END, end_size) != 0)
+        return false;
+    const char *body = memmem(text, size, MODULE_TAG_END, strlen(MODULE_TAG_END));
+    if (!body)
+        return false;
+    body += strlen(MODULE_TAG_END);
+    write_head(subject, stream);
+    fwrite(body, 1, text + size - body, stream);
+    return true;
+}
