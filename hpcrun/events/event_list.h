@@ -52,9 +52,11 @@ struct event {
     char name[EVENT_NAME_MAX];
 };
 
+#define TRACKED_SHARE_ALL (UINT64_C(1) << 32)
+
 struct event_list {
     uint32_t count;         // 0 under `-e NONE`
-    uint64_t tracked_share; // of allocations, in units of 2^-32
+    uint64_t tracked_share; // of allocations, out of TRACKED_SHARE_ALL
     struct event events[EVENT_COUNT_MAX];
 };
 

@@ -1,0 +1,18 @@
+// Picks, from names offered one at a time, the one that a mistyped name most likely meant.
+#pragma once
+
+#include "hpcrun/events/event_list.h"
+
+struct nearest {
+    const char *typed;
+    size_t distance;
+    char name[EVENT_NAME_MAX]; // "" while nothing is near enough
+};
+
+struct nearest nearest_to(const char *typed);
+
+// Called for each event that a library knows.
+typedef void event_visitor(const char *name, const char *help, void *context);
+
+// An event_visitor whose context is a struct nearest.
+void nearest_offer(const char *name, const char *help, void *context);
