@@ -117,7 +117,7 @@ struct database {
     uint32_t module_count, file_count, function_count, context_count;
     uint32_t metric_count, profile_count, trace_count;
     uint64_t trace_start_ns, trace_end_ns; // since 1970, from the header of trace.db
-    const struct run_record *run;          // run.json; NULL if absent or at odds with the rest
+    const struct run *run;                 // run.json; NULL if absent or at odds with the rest
 
     const uint32_t *context_by_id;
     uint32_t id_count;
