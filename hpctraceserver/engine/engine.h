@@ -2,28 +2,21 @@
 // The fronts live on rank 0 and may call it from any thread; requests take turns.
 #pragma once
 
-#include "libcommon/messages/error.h"
-#include "libcommon/timeline/timeline.h"
-
-#include <glib.h>
+#include "hpctraceserver/engine/served.h"
 
 struct engine;
 
-// One of the databases named on the command line. It lives as long as the engine.
-struct served {
-    char *path;
-    struct database *db;
-    struct timeline *timeline;
-};
-
-// Rank 0: opens the databases, here and on every other rank. `jobs` is the number of threads that
-// sample when there is no other rank.
-struct engine *engine_start(const GPtrArray *paths, int jobs, struct error *err);
-// Accepts NULL.
+// `jobs` is the number of threads that sample when there is no other rank.
+struct engine *engine_start(int jobs);
+// Sends the other ranks home. Accepts NULL.
 void engine_stop(struct engine *engine);
 DEFINE_OWNER(engine, engine_stop)
 
+// Opens one more database, here and on every other rank, before any front starts.
+// After a failure the engine can only be stopped.
+bool engine_open(struct engine *engine, const char *path, struct error *err);
 size_t engine_database_count(const struct engine *engine);
+// It lives as long as the engine.
 const struct served *engine_database(const struct engine *engine, size_t number);
 
 // The caller checks what it was asked for: every number here must be in range.
@@ -36,3 +29,5 @@ struct engine_view {
 
 // Fills row_count x width context ids, row by row, as timeline_sample does.
 void engine_fill_grid(struct engine *engine, const struct engine_view *view, uint32_t *grid);
+// The rows as records.h describes them: for each, a GBytes that holds a struct trace_result.
+GPtrArray *engine_encode(struct engine *engine, const struct engine_view *view, bool deflate);

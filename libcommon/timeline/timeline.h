@@ -2,18 +2,11 @@
 // A timeline never changes, so threads share it without a lock.
 #pragma once
 
-#include "libcommon/io/cleanup.h"
-
-#include <stddef.h>
-#include <stdint.h>
-
-struct database;
+#include "libcommon/database/database.h"
 
 struct timeline_line {
     uint32_t profile;
-    uint32_t process, thread; // the rank, or without ranks a number for the process
-    const uint8_t *records;   // in the mapped trace.db
-    size_t record_count;
+    const struct db_trace *trace;
 };
 
 struct timeline {
@@ -30,6 +23,6 @@ DEFINE_OWNER(timeline, timeline_free)
 // Cuts the time from `begin` to `end` into `width` pixels, and gives each the context in force at
 // its middle: a record holds until the next. That is 0 where the thread was idle, before its first
 // record and after its last. The cost follows `width`, not the number of records.
-// The ids are as the file has them: look them up before trusting them.
+// The ids are as the file has them: look them up with database_context.
 void timeline_sample(const struct timeline_line *line, uint64_t begin, uint64_t end, uint32_t width,
                      uint32_t *contexts);

@@ -1,0 +1,58 @@
+#include "hpctraceserver/protocol/loopback.h"
+
+#include "libcommon/io/cleanup.h"
+
+#include <arpa/inet.h>
+#include <glib.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int loopback_listen(uint16_t *port, struct error *err)
+{
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), on = 1;
+    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+        bind(fd, (struct sockaddr *)&address, size) != 0 || listen(fd, SOMAXCONN) != 0 ||
+        getsockname(fd, (struct sockaddr *)&address, &size) != 0) {
+        error_from_errno(err, "cannot listen on port %u (port 0 takes any free one)", *port);
+        close_if_open(&fd);
+        return -1;
+    }
+    *port = ntohs(address.sin_port);
+    return fd;
+}
+
+// `prefix` is what the table puts before an IPv4 address.
+static bool table_lists_us(const char *path, const char *prefix, const struct sockaddr_in *from,
+                           const struct sockaddr_in *to)
+{
+    char endpoints[128], line[512];
+    snprintf(endpoints, sizeof endpoints, " %s%08X:%04X %s%08X:%04X ", prefix,
+             from->sin_addr.s_addr, ntohs(from->sin_port), prefix, to->sin_addr.s_addr,
+             ntohs(to->sin_port));
+    FILE *table = fopen(path, "re");
+    bool ours = false;
+    while (table && !ours && fgets(line, sizeof line, table)) {
+        const char *rest = strstr(line, endpoints);
+        unsigned long user, inode;
+        // A closed socket has no inode, and may be listed as root's whoever made it.
+        ours = rest && sscanf(rest, "%*s %*s %*s %*s %*s %*s %lu %*s %lu", &user, &inode) == 2 &&
+               inode != 0 && user == geteuid();
+    }
+    if (table)
+        fclose(table);
+    return ours;
+}
+
+bool loopback_peer_is_us(int fd)
+{
+    struct sockaddr_in peer = {0}, self = {0};
+    socklen_t size = sizeof peer;
+    // Java reaches IPv4 addresses through IPv6 sockets.
+    return getpeername(fd, (struct sockaddr *)&peer, &size) == 0 &&
+           getsockname(fd, (struct sockaddr *)&self, &size) == 0 &&
+           (table_lists_us("/proc/net/tcp", "", &peer, &self) ||
+            table_lists_us("/proc/net/tcp6", "0000000000000000FFFF0000", &peer, &self));
+}
