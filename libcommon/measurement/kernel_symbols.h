@@ -10,7 +10,7 @@
 
 bool module_is_kernel(const struct measured_module *module);
 
-// The functions that hold `addresses`, which ascend. They have no lines, and are named
+// The functions that hold `addresses`, which ascend. Their file is "", and they are named
 // "name [vmlinux]" or "name [module] [vmlinux]".
 struct structure *kernel_symbols_load(const char *path, const uint64_t *addresses, size_t count,
                                       struct error *err);
