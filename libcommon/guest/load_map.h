@@ -1,33 +1,31 @@
-// Which module lies at which addresses of the process. A map never changes and is never freed, so
-// threads share it without a lock, and equal maps are one object.
-// Signal-safe.
+// Which module lies at which addresses of the process, as far as one thread has had to find out.
+// Signal-safe. A map has one user.
 #pragma once
 
-#include "libcommon/guest/arena.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 struct mapping {
     uintptr_t start, end;
-    uintptr_t bias;  // the process address less the ELF address
-    uint64_t module; // its number in the measurement
-    void *details;   // whatever else the loader keeps about it
+    uintptr_t bias;        // the process address less the ELF address
+    struct binary *binary; // what the loader knows of the module, its number included
+    uint64_t confirmed;    // the loader's note of when it last saw the module there
 };
 
+// Starts zeroed.
 struct load_map {
-    const struct load_map *older;
-    uint64_t hash;
-    size_t count;
-    struct mapping mappings[]; // ascending and disjoint
+    struct mapping *mappings; // ascending and disjoint
+    size_t count, capacity;
 };
 
-// Every map that the process has had. Starts zeroed; one user at a time.
-struct load_map_history {
-    const struct load_map *newest;
-    struct arena arena;
-};
+// NULL if no mapping holds the address. The result lasts until the map changes.
+struct mapping *load_map_find(const struct load_map *map, uintptr_t address);
 
-// The map with exactly these mappings: an earlier one if it recurs. NULL without memory.
-const struct load_map *load_map_intern(struct load_map_history *history,
-                                       const struct mapping *mappings, size_t count);
+bool load_map_overlaps(const struct load_map *map, uintptr_t start, uintptr_t end);
+bool load_map_equal(const struct load_map *a, const struct load_map *b);
 
-// NULL if no mapping holds the address.
-const struct mapping *load_map_find(const struct load_map *map, uintptr_t address);
+// These two return false without memory. `mapping` overlaps none of the map's.
+bool load_map_add(struct load_map *map, const struct mapping *mapping);
+bool load_map_copy_outside(struct load_map *to, const struct load_map *from, uintptr_t start,
+                           uintptr_t end);

@@ -1,0 +1,144 @@
+// Signal-safe.
+#include "hpcrun/loader/binary.h"
+
+#include "hpcrun/loader/keep.h"
+#include "hpcrun/loader/path_text.h"
+#include "libcommon/guest/arena.h"
+#include "libcommon/guest/eh_frame/eh_frame.h"
+#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/recording/recording.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <unistd.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+enum { UNASKED, ASKING, ANSWERED };
+
+static struct binary *_Atomic binaries;
+
+static enum role role_of(const struct image *image, const char *path)
+{
+    static const struct {
+        const char *prefix;
+        enum role role;
+    } libraries[] = {
+        {"libc.so", ROLE_LIBC},    {"libc-2.", ROLE_LIBC},    {"libpthread", ROLE_LIBC},
+        {"libgomp.", ROLE_OPENMP}, {"libgomp-", ROLE_OPENMP}, {"libomp.", ROLE_OPENMP},
+        {"libomp-", ROLE_OPENMP},  {"libiomp5", ROLE_OPENMP}, {"libhpcrun", ROLE_HPCRUN},
+    };
+    if (image->bias == _r_debug.r_ldbase)
+        return ROLE_DYNAMIC_LOADER;
+    const char *name = path_file_name(path);
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
+        if (strncmp(name, libraries[i].prefix, strlen(libraries[i].prefix)) == 0)
+            return libraries[i].role;
+    return ROLE_PROGRAM;
+}
+
+static struct elf_range code_of(const struct image *image)
+{
+    struct elf_range code = {0};
+    for (unsigned i = 0; i < image->segment_count; i++) {
+        const Elf64_Phdr *segment = &image->segments[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X))
+            continue;
+        code.start = code.size ? code.start : segment->p_vaddr;
+        code.size = segment->p_vaddr + segment->p_memsz - code.start;
+    }
+    return code;
+}
+
+static struct elf_range to_end_of_segment(const struct image *image, uint64_t elf_addr)
+{
+    const Elf64_Phdr *segment = image_segment_at(image, elf_addr);
+    return (struct elf_range){elf_addr,
+                              segment ? segment->p_vaddr + segment->p_filesz - elf_addr : 0};
+}
+
+static void find_unwind_tables(const struct image *image, struct binary *binary)
+{
+    const Elf64_Phdr *segment = image_segment(image, PT_GNU_EH_FRAME, 0);
+    if (!segment || !segment->p_memsz)
+        return;
+    struct elf_range range = to_end_of_segment(image, segment->p_vaddr);
+    struct eh_section header = {(const uint8_t *)(image->bias + range.start), range.size,
+                                range.start};
+    struct eh_index index;
+    if (eh_index_parse(&header, &index)) {
+        binary->eh_index = range;
+        binary->eh_segment = to_end_of_segment(image, index.frames_address);
+    }
+}
+
+static struct binary *add_binary(const struct image *image, const struct origin *origin,
+                                 uint32_t module)
+{
+    // Another process may still be writing the kept copy.
+    bool is_kept =
+        origin->kept_name && RAW_SYSCALL(faccessat, AT_FDCWD, origin->kept_path, R_OK) == 0;
+    const char *file = is_kept ? origin->kept_path : origin->area.path;
+    size_t file_size = strlen(file) + 1;
+    struct binary *binary = pages_map(sizeof *binary + file_size);
+    if (!binary)
+        return NULL;
+    binary->fingerprint = image->fingerprint;
+    binary->module = module;
+    binary->role = role_of(image, origin->area.path);
+    binary->code = code_of(image);
+    find_unwind_tables(image, binary);
+    memcpy(binary->file, file, file_size);
+    binary->next = binaries;
+    while (!atomic_compare_exchange_weak(&binaries, &binary->next, binary))
+        ;
+    return binary;
+}
+
+static struct binary *identify(const struct image *image, struct origin *origin)
+{
+    origin_find(image, origin);
+    if (role_of(image, origin->area.path) == ROLE_HPCRUN)
+        return add_binary(image, origin, 0);
+    keep_binary(image, origin);
+    uint32_t module = recording_add_module(origin->area.path, &origin->identity, origin->kept_name);
+    if (!module)
+        return NULL;
+    for (struct binary *binary = binaries; binary; binary = binary->next) {
+        if (binary->module == module) {
+            binary->fingerprint = image->fingerprint;
+            return binary;
+        }
+    }
+    return add_binary(image, origin, module);
+}
+
+struct binary *binary_of(const struct image *image)
+{
+    for (struct binary *binary = binaries; binary; binary = binary->next)
+        if (binary->fingerprint == image->fingerprint)
+            return binary;
+    struct origin *origin = pages_map(sizeof *origin);
+    struct binary *binary = origin ? identify(image, origin) : NULL;
+    pages_unmap(origin, sizeof *origin);
+    return binary;
+}
+
+const struct bounds_table *binary_table(struct binary *binary, enum table table)
+{
+    atomic_int *state = &binary->tables[table].state;
+    struct bounds_table *answer = &binary->tables[table].answer;
+    if (*state == UNASKED && atomic_compare_exchange_strong(state, &(int){UNASKED}, ASKING)) {
+        *answer =
+            bounds_query(table == TABLE_FUNCTIONS ? SYSERV_QUERY : SYSERV_QUERY_VAR, binary->file);
+        *state = ANSWERED;
+    }
+    return *state == ANSWERED ? answer : NULL;
+}
+
+void binaries_after_fork(void)
+{
+    for (struct binary *binary = binaries; binary; binary = binary->next)
+        for (int table = 0; table < TABLE_COUNT; table++)
+            atomic_compare_exchange_strong(&binary->tables[table].state, &(int){ASKING}, UNASKED);
+}

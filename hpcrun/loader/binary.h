@@ -1,0 +1,42 @@
+// What the process knows about a file that it runs code from, wherever and however often that is
+// loaded. Threads share these records without a lock; they are never freed.
+// Signal-safe.
+#pragma once
+
+#include "hpcrun/loader/bounds_client.h"
+#include "hpcrun/loader/image.h"
+
+#include <stdatomic.h>
+
+// Whose code it is, which decides what a call path shows of it.
+enum role { ROLE_PROGRAM, ROLE_LIBC, ROLE_DYNAMIC_LOADER, ROLE_OPENMP, ROLE_HPCRUN };
+
+struct elf_range {
+    uint64_t start, size;
+};
+
+enum table { TABLE_FUNCTIONS, TABLE_VARIABLES, TABLE_COUNT };
+
+struct binary {
+    _Atomic uint64_t fingerprint; // of the image that it was last seen as
+    struct binary *next;
+    uint32_t module; // its number in the measurement
+    enum role role;
+    struct elf_range code;                 // from the first executable segment to the last
+    struct elf_range eh_index, eh_segment; // .eh_frame_hdr, and from .eh_frame to its segment's end
+    struct {
+        atomic_int state;
+        struct bounds_table answer;
+    } tables[TABLE_COUNT];
+    char file[]; // for the bounds server: the kept copy if there is one
+};
+
+// The record of a loaded image. The first call for a file adds it to the measurement and keeps a
+// copy of it. NULL without memory.
+struct binary *binary_of(const struct image *image);
+
+// Asks the bounds server, the first time. The table is empty if that fails, and the result NULL
+// while another thread is waiting for the answer.
+const struct bounds_table *binary_table(struct binary *binary, enum table table);
+
+void binaries_after_fork(void);

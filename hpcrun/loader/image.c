@@ -1,0 +1,177 @@
+// Signal-safe, but for its start and dlclose.
+#include "hpcrun/loader/image.h"
+
+#include "hpcrun/core/interpose.h"
+#include "hpcrun/loader/image_search.h"
+#include "hpcrun/loader/readable.h"
+#include "hpcrun/loader/wide_hash.h"
+#include "libcommon/guest/cursor.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdatomic.h>
+
+// Any beyond these are treated like modules that were opened later.
+enum { MAX_PERMANENT = 512 };
+static struct image permanent[MAX_PERMANENT];
+static size_t permanent_count;
+static atomic_uint_fast64_t unload_count;
+
+static void measure(struct image *image)
+{
+    image->start = UINTPTR_MAX;
+    image->end = 0;
+    for (unsigned i = 0; i < image->segment_count; i++) {
+        const Elf64_Phdr *segment = &image->segments[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        if (!image->end)
+            image->start = page_floor(image->bias + segment->p_vaddr - segment->p_offset);
+        image->end = image->bias + segment->p_vaddr + segment->p_memsz;
+    }
+}
+
+static int note_permanent(struct dl_phdr_info *info, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    struct image *image = &permanent[permanent_count++];
+    *image = (struct image){.bias = info->dlpi_addr,
+                            .segments = info->dlpi_phdr,
+                            .segment_count = info->dlpi_phnum,
+                            .name = info->dlpi_name,
+                            .is_permanent = true};
+    measure(image);
+    return permanent_count == MAX_PERMANENT;
+}
+
+void images_start(void)
+{
+    dl_iterate_phdr(note_permanent, NULL);
+    image_search_start();
+}
+
+EXPORT int dlclose(void *handle)
+{
+    int result = NEXT(dlclose)(handle);
+    unload_count++;
+    return result;
+}
+
+#include "libcommon/guest/signal_safe.h"
+
+uint64_t images_unload_count(void)
+{
+    return unload_count;
+}
+
+const Elf64_Phdr *image_segment(const struct image *image, uint32_t type, uint32_t flags)
+{
+    for (unsigned i = 0; i < image->segment_count; i++)
+        if (image->segments[i].p_type == type && (image->segments[i].p_flags & flags) == flags)
+            return &image->segments[i];
+    return NULL;
+}
+
+const Elf64_Phdr *image_segment_at(const struct image *image, uint64_t elf_addr)
+{
+    for (unsigned i = 0; i < image->segment_count; i++) {
+        const Elf64_Phdr *segment = &image->segments[i];
+        if (segment->p_type == PT_LOAD && segment->p_flags & PF_R &&
+            elf_addr - segment->p_vaddr < segment->p_filesz)
+            return segment;
+    }
+    return NULL;
+}
+
+static bool can_read(const struct image *image, uintptr_t address, size_t size)
+{
+    return (size <= SMALLEST_PAGE && address - image->start <= SMALLEST_PAGE - size) ||
+           is_readable(address, size);
+}
+
+static void read_notes(struct image *image, const Elf64_Phdr *segment)
+{
+    uintptr_t notes = image->bias + segment->p_vaddr;
+    if (!can_read(image, notes, segment->p_filesz))
+        return;
+    size_t padding = segment->p_align == 8 ? 7 : 3;
+    for (struct cursor in = cursor_over((void *)notes, segment->p_filesz); cursor_left(&in);) {
+        uint32_t name_size = cursor_u32(&in), size = cursor_u32(&in), type = cursor_u32(&in);
+        const uint8_t *name = cursor_take(&in, name_size);
+        cursor_take(&in, -in.offset & padding);
+        const uint8_t *bytes = cursor_take(&in, size);
+        if (bytes && type == NT_GNU_BUILD_ID && name_size == 4 && !memcmp(name, "GNU", 4)) {
+            image->build_id = bytes;
+            image->build_id_size = size < BUILD_ID_MAX ? size : BUILD_ID_MAX;
+        }
+        cursor_take(&in, -in.offset & padding);
+    }
+}
+
+static void add_bytes(struct wide_hash *hash, const void *bytes, size_t size)
+{
+    struct cursor in = cursor_over(bytes, size);
+    while (cursor_left(&in) >= sizeof(uint64_t))
+        wide_hash_add(hash, cursor_u64(&in));
+    uint64_t rest = 0;
+    while (cursor_left(&in))
+        rest = rest << 8 | cursor_u8(&in);
+    wide_hash_add(hash, rest);
+}
+
+static void take_fingerprint(struct image *image)
+{
+    for (unsigned i = 0; i < image->segment_count && !image->build_id_size; i++)
+        if (image->segments[i].p_type == PT_NOTE)
+            read_notes(image, &image->segments[i]);
+    struct wide_hash hash = WIDE_HASH_EMPTY;
+    add_bytes(&hash, image->name, strlen(image->name));
+    if (image->build_id_size) {
+        add_bytes(&hash, image->build_id, image->build_id_size);
+    } else {
+        add_bytes(&hash, image->segments, image->segment_count * sizeof *image->segments);
+        wide_hash_add(&hash, image->bias);
+        wide_hash_add(&hash, image->is_permanent ? 0 : unload_count);
+    }
+    image->fingerprint = hash.first;
+}
+
+static bool read_headers(uintptr_t address, uintptr_t last_start, struct image *image)
+{
+    *image = (struct image){.name = ""};
+    image->start = image_search(address, last_start, &image->name);
+    const Elf64_Ehdr *header = image_header(image);
+    if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+        return false;
+    uintptr_t segments = image->start + header->e_phoff;
+    if (!can_read(image, segments, header->e_phnum * sizeof *image->segments))
+        return false;
+    image->segments = (const Elf64_Phdr *)segments;
+    image->segment_count = header->e_phnum;
+    const Elf64_Phdr *first = image_segment(image, PT_LOAD, 0);
+    if (!first)
+        return false;
+    image->bias = image->start - (first->p_vaddr - first->p_offset);
+    measure(image);
+    return image->start <= address && address < image->end;
+}
+
+static bool find_permanent(uintptr_t address, struct image *image)
+{
+    for (size_t i = 0; i < permanent_count; i++) {
+        if (permanent[i].start <= address && address < permanent[i].end) {
+            *image = permanent[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+bool image_find(uintptr_t address, uintptr_t last_start, struct image *image)
+{
+    if ((last_start || !find_permanent(address, image)) &&
+        !read_headers(address, last_start, image))
+        return false;
+    take_fingerprint(image);
+    return true;
+}

@@ -1,0 +1,73 @@
+// Signal-safe, but for its start.
+#include "hpcrun/loader/image_search.h"
+
+#include "hpcrun/core/interpose.h"
+#include "hpcrun/loader/memory_map.h"
+#include "hpcrun/loader/readable.h"
+#include "libcommon/guest/arena.h"
+#include "libcommon/guest/clock.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+
+// struct dl_find_object, which headers before glibc 2.35 lack.
+struct found_object {
+    uint64_t flags;
+    uintptr_t start, end;
+    const struct link_map *link_map;
+    uint64_t rest[16];
+};
+
+static int (*find_object)(uintptr_t address, struct found_object *result);
+
+void image_search_start(void)
+{
+    if (getenv("HPCRUN_READ_MAPS"))
+        return;
+    find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
+    if (!find_object)
+        dlerror();
+}
+
+#include "libcommon/guest/signal_safe.h"
+
+// Generated code would otherwise cost a reading of the whole map for each frame.
+static THREAD_LOCAL struct {
+    uintptr_t start, end;
+    int64_t until_ns;
+} without_file;
+enum { TRUSTED_NS = 100 * NS_PER_MS };
+
+static uintptr_t search_memory_map(uintptr_t address)
+{
+    int64_t now_ns = clock_now_ns();
+    if (without_file.start <= address && address < without_file.end &&
+        now_ns < without_file.until_ns)
+        return 0;
+    struct memory_area *area = pages_map(sizeof *area);
+    uintptr_t start = 0;
+    if (area && memory_map_find(address, area)) {
+        start = area->file_start;
+        if (area->path[0] != '/') {
+            without_file.start = area->start;
+            without_file.end = area->end;
+            without_file.until_ns = now_ns + TRUSTED_NS;
+        }
+    }
+    pages_unmap(area, sizeof *area);
+    return start;
+}
+
+uintptr_t image_search(uintptr_t address, uintptr_t last_start, const char **name)
+{
+    if (!find_object) {
+        uintptr_t start = last_start ? last_start : search_memory_map(address);
+        return is_readable(start, 1) ? start : 0;
+    }
+    struct found_object found;
+    if (find_object(address, &found) != 0 || !found.link_map)
+        return 0;
+    *name = found.link_map->l_name;
+    return page_floor(found.start);
+}

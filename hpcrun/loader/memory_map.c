@@ -1,0 +1,95 @@
+// Signal-safe.
+#include "hpcrun/loader/memory_map.h"
+
+#include "libcommon/guest/raw_syscall.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+// Reads digits and skips the character after them.
+static uint64_t read_number(const char **text, unsigned base)
+{
+    uint64_t value = 0;
+    for (char c; (c = **text);) {
+        ++*text;
+        if (c >= '0' && c <= '9')
+            value = value * base + (c - '0');
+        else if (c >= 'a' && c <= 'f')
+            value = value * base + (c - 'a' + 10);
+        else
+            break;
+    }
+    return value;
+}
+
+static void skip_field(const char **text)
+{
+    while (**text && *(*text)++ != ' ')
+        ;
+}
+
+static void take_path(const char *path, struct memory_area *area)
+{
+    static const char mark[] = " (deleted)";
+    while (*path == ' ')
+        path++;
+    size_t length = strnlen(path, sizeof area->path - 1), mark_length = sizeof mark - 1;
+    area->is_deleted =
+        length > mark_length && !memcmp(path + length - mark_length, mark, mark_length);
+    length -= area->is_deleted ? mark_length : 0;
+    memcpy(area->path, path, length);
+    area->path[length] = '\0';
+}
+
+// "START-END PERMISSIONS OFFSET DEVICE INODE PATH". True once the address has been reached.
+static bool take_line(const char *line, uintptr_t address, struct memory_area *area)
+{
+    area->start = read_number(&line, 16);
+    area->end = read_number(&line, 16);
+    skip_field(&line);
+    uint64_t offset = read_number(&line, 16);
+    skip_field(&line);
+    uint64_t inode = read_number(&line, 10);
+    if (inode && offset == 0)
+        area->file_start = area->start;
+    else if (inode && inode != area->inode)
+        area->file_start = 0;
+    if (inode)
+        area->inode = inode;
+    if (area->end <= address)
+        return false;
+    take_path(line, area);
+    return true;
+}
+
+static bool search(const char *listing, uintptr_t address, struct memory_area *area)
+{
+    long fd = RAW_SYSCALL(openat, AT_FDCWD, listing, O_RDONLY | O_CLOEXEC), count;
+    if (fd < 0)
+        return false;
+    area->file_start = area->inode = 0;
+    bool reached = false;
+    size_t held = 0;
+    while (!reached &&
+           (count = RAW_SYSCALL(read, fd, area->buffer + held, sizeof area->buffer - held)) > 0) {
+        char *line = area->buffer, *end = line + held + count, *newline;
+        for (; !reached && (newline = memchr(line, '\n', end - line)); line = newline + 1) {
+            *newline = '\0';
+            reached = take_line(line, address, area);
+        }
+        held = end - line;
+        memmove(area->buffer, line, held);
+    }
+    RAW_SYSCALL(close, fd);
+    return reached;
+}
+
+bool memory_map_find(uintptr_t address, struct memory_area *area)
+{
+    // The first is empty once the main thread has left; the second is unknown to emulators.
+    return (search("/proc/self/maps", address, area) ||
+            search("/proc/thread-self/maps", address, area)) &&
+           area->start <= address;
+}

@@ -1,0 +1,23 @@
+// Asks the kernel whether memory can be read, so that a wild address never faults.
+// Signal-safe. Each page costs a system call.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// No port has smaller pages.
+enum { SMALLEST_PAGE = 4096 };
+
+static inline uintptr_t page_floor(uintptr_t address)
+{
+    return address & -(uintptr_t)SMALLEST_PAGE;
+}
+
+// How many of the `size` bytes from `address` on can be read.
+size_t readable_bytes(uintptr_t address, size_t size);
+
+static inline bool is_readable(uintptr_t address, size_t size)
+{
+    return readable_bytes(address, size) == size;
+}

@@ -1,0 +1,60 @@
+// What the calling thread is doing for OpenMP: whose region it works in, and whether it waits.
+// gomp.c and ompt.c tell of it as the runtimes go along, and a sample reads it.
+#pragma once
+
+#include "hpcrun/core/interpose.h"
+#include "hpcrun/unwind/call_path.h"
+
+#include <stdatomic.h>
+
+// A parallel region. Records are reused but never freed, since a worker does not learn in time that
+// its region has ended.
+struct region {
+    _Alignas(64) _Atomic uint64_t serial; // changes as the region opens and as it closes
+    const struct cct *tree;
+    struct call_path opener;
+    struct region *next;
+};
+
+struct membership {
+    const struct region *region; // the last that the thread joined as a worker
+    uint64_t serial;
+    const struct cct *tree;
+    struct call_path opener;
+    uintptr_t waiting_sp;
+};
+extern THREAD_LOCAL struct membership membership;
+
+// On the thread that opens a region. NULL if that is not measured, which the next two accept.
+struct region *region_open(void);
+void region_close(struct region *region);
+// On each thread of the team, as it starts on the region's body.
+void region_join(const struct region *region);
+
+// From now on the thread waits at a barrier in frames below `sp`, or with 0 does not wait.
+// Returns the value that held before.
+static inline uintptr_t team_set_waiting(uintptr_t sp)
+{
+    uintptr_t before = membership.waiting_sp;
+    membership.waiting_sp = sp;
+    return before;
+}
+
+struct team_view {
+    const struct cct *tree; // that holds `opener`; NULL unless this is a worker of an open region
+    struct call_path opener;
+    uintptr_t waiting_sp;
+};
+
+// Signal-safe.
+static inline struct team_view team_view(void)
+{
+    bool is_open = membership.region && membership.region->serial == membership.serial;
+    return (struct team_view){is_open ? membership.tree : NULL, membership.opener,
+                              membership.waiting_sp};
+}
+
+static inline void team_after_fork(void)
+{
+    membership = (struct membership){0};
+}

@@ -1,0 +1,83 @@
+// What a port of the unwinder supplies, in arch/NAME.h and arch/NAME.c.
+// Signal-safe.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+// The registers that a walk follows from frame to frame.
+struct registers {
+    uintptr_t pc, sp, fp;
+};
+
+// The header of a port defines:
+//   DWARF_SP, DWARF_FP, DWARF_PC, DWARF_LINK  register numbers; DWARF_LINK is the return column
+//   RETURN_ADDRESS_SIZE                       the bytes that a call pushes
+//   LIBUNWIND_NAME                            the port's name in libunwind's files
+//   CONTEXT_REGISTERS_SIZE                    the first bytes of an mcontext_t, which hold them
+//   registers_here()                          those of the function that it is inlined into
+//   context_register(context, number, &value) false for a register that a context does not hold
+//   context_of_signal_frame(sp)               the context that the kernel saved, given the stack
+//                                             pointer with which a handler returns
+//   code_address(word)                        a saved return address without its signature
+//   coroutine_return_address(context)         where the function given to makecontext returns to
+#if defined(__x86_64__)
+#include "hpcrun/unwind/arch/x86_64.h"
+#elif defined(__aarch64__)
+#include "hpcrun/unwind/arch/aarch64.h"
+#else
+#error "hpcrun unwinds on x86-64 and AArch64"
+#endif
+
+static inline struct registers registers_of(const ucontext_t *context)
+{
+    struct registers registers;
+    context_register(context, DWARF_PC, &registers.pc);
+    context_register(context, DWARF_SP, &registers.sp);
+    context_register(context, DWARF_FP, &registers.fp);
+    return registers;
+}
+
+enum { LONGEST_INSTRUCTION = 15, LONGEST_CALL = 8, SIGNAL_RETURN_SIZE = 9 };
+
+// What an instruction does to control flow and to the frame, as far as a walk cares.
+// Its effects apply in the order of the fields.
+struct instruction {
+    uint8_t size;
+    enum {
+        FLOW_NEXT,
+        FLOW_PADDING, // does nothing, and may stand between functions
+        FLOW_CALL,
+        FLOW_BRANCH, // to `target`, or on
+        FLOW_JUMP,   // to `target`
+        FLOW_JUMP_COMPUTED,
+        FLOW_RETURN, // or a jump through the global offset table: the frame is gone either way
+        FLOW_TRAP,
+    } flow;
+    int64_t target; // from the instruction's first byte
+    enum {
+        STACK_KEPT,
+        STACK_SP_FROM_FP, // sp = fp + distance
+        STACK_FP_FROM_SP, // fp = sp + distance
+        STACK_SP_LOST,
+    } stack;
+    int64_t distance;
+    struct transfer {
+        enum { TRANSFER_NONE, TRANSFER_SAVE, TRANSFER_RESTORE } direction;
+        int64_t offset; // from sp
+    } fp, link;
+    int64_t sp_change;
+};
+
+// False if `code` does not begin with a whole instruction.
+bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction);
+
+enum call_kind { NOT_A_CALL, CALL_BY_NAME, CALL_BY_POINTER };
+
+// The call that ends where these bytes end.
+enum call_kind call_ending(const uint8_t code[LONGEST_CALL]);
+
+// Whether this is the code that a signal handler returns to.
+bool is_signal_return(const uint8_t code[SIGNAL_RETURN_SIZE]);

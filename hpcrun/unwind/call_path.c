@@ -1,0 +1,128 @@
+// Signal-safe, but for its start.
+#include "hpcrun/unwind/call_path.h"
+
+#include "hpcrun/openmp/team.h"
+#include "hpcrun/unwind/general.h"
+#include "hpcrun/unwind/insert.h"
+#include "hpcrun/unwind/walk.h"
+
+#include "libcommon/guest/signal_safe.h"
+
+// In a value of the path cache: the node is the parent of the innermost frame's.
+#define LEAF_FOLLOWS (UINT32_C(1) << 31)
+
+enum { KEY_OF_WALK, KEY_OF_GRAFT };
+
+void call_path_process_start(void)
+{
+    images_start();
+    bounds_client_start();
+    sites_start();
+    general_start();
+}
+
+void call_path_thread_start(struct thread *thread)
+{
+    if (thread->unwinder)
+        stack_memory_init(&thread->unwinder->memory, thread);
+}
+
+void call_path_after_fork(void)
+{
+    binaries_after_fork();
+    general_after_fork();
+    team_after_fork();
+}
+
+// Most short threads never need one.
+static struct unwinder *unwinder_of(struct thread *thread)
+{
+    return thread->unwinder ? thread->unwinder : (thread->unwinder = unwinder_new(thread));
+}
+
+static struct wide_hash key_of(struct wide_hash hash, const struct setting *setting)
+{
+    uint64_t flags =
+        setting->is_in_team | setting->hides_runtime << 1 | (setting->waiting_sp != 0) << 2;
+    wide_hash_add(&hash, (uint64_t)setting->root << 32 | flags << 1 | KEY_OF_WALK);
+    return hash;
+}
+
+static void choose_root(struct thread *thread, struct call_path *path, struct setting *setting)
+{
+    struct team_view team = team_view();
+    setting->waiting_sp = team.waiting_sp;
+    setting->is_in_team = team.tree && !path->partial;
+    if (setting->is_in_team) {
+        *path = team.opener;
+        setting->root = call_path_graft(thread, team.tree, team.opener.node, CCT_TOP);
+    } else {
+        setting->root = bundle_root(&thread->profile.bundle, path->partial     ? ROOT_PARTIAL
+                                                             : thread->is_main ? ROOT_MAIN
+                                                                               : ROOT_THREAD);
+    }
+}
+
+static struct call_path find_path(struct thread *thread, const struct registers *start,
+                                  const ucontext_t *context, bool hides_runtime)
+{
+    struct unwinder *unwinder = unwinder_of(thread);
+    if (!unwinder)
+        return (struct call_path){.node = CCT_NONE};
+    struct walk_result walk = walk_stack(unwinder, start, context);
+    struct call_path path = {.partial = walk.partial, .reason = walk.reason};
+    struct setting setting = {.is_whole = !walk.partial, .hides_runtime = hides_runtime};
+    choose_root(thread, &path, &setting);
+
+    struct wide_hash key = key_of(walk.hash, &setting);
+    uint32_t known = path_cache_find(&unwinder->paths, key);
+    if (!known) {
+        struct insertion new = insert_frames(unwinder, &setting);
+        if (new.node == CCT_NONE)
+            return (struct call_path){.node = CCT_NONE};
+        known = new.node | (new.leaf_follows ? LEAF_FOLLOWS : 0);
+        path_cache_add(&unwinder->paths, key, known);
+    }
+    path.node = known & ~LEAF_FOLLOWS;
+    if (known & LEAF_FOLLOWS)
+        path.node = insert_address(unwinder, path.node, unwinder->frames[0].address);
+    return path;
+}
+
+struct call_path call_path_of_signal(struct thread *thread, const ucontext_t *context)
+{
+    struct registers interrupted = registers_of(context);
+    return find_path(thread, &interrupted, context, false);
+}
+
+struct call_path call_path_from(struct thread *thread, const struct registers *registers)
+{
+    return find_path(thread, registers, NULL, false);
+}
+
+struct call_path call_path_into_runtime(struct thread *thread, const struct registers *registers)
+{
+    return find_path(thread, registers, NULL, true);
+}
+
+struct call_path call_path_extend(struct thread *thread, struct call_path path, uintptr_t code)
+{
+    if (path.node != CCT_NONE)
+        path.node = insert_address(thread->unwinder, path.node, code);
+    return path;
+}
+
+uint32_t call_path_graft(struct thread *thread, const struct cct *tree, uint32_t node,
+                         uint32_t below)
+{
+    struct unwinder *unwinder = unwinder_of(thread);
+    if (!unwinder || node == CCT_NONE || below == CCT_NONE)
+        return CCT_NONE;
+    struct wide_hash key = WIDE_HASH_EMPTY;
+    wide_hash_add(&key, (uint64_t)node << 32 | below);
+    wide_hash_add(&key, (uintptr_t)tree | KEY_OF_GRAFT);
+    uint32_t copy = path_cache_find(&unwinder->paths, key);
+    if (!copy && (copy = insert_copy(unwinder, tree, node, below)) != CCT_NONE)
+        path_cache_add(&unwinder->paths, key, copy);
+    return copy;
+}

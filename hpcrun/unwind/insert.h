@@ -1,0 +1,28 @@
+// Decides which frames of a walk the user sees, and adds them to the thread's tree.
+// Signal-safe. A node is CCT_NONE if there was no room for it.
+#pragma once
+
+#include "hpcrun/unwind/unwinder.h"
+
+// All that matters besides the frames.
+struct setting {
+    uint32_t root;
+    bool is_whole;        // the walk reached the outermost frame
+    bool is_in_team;      // an OpenMP worker, and `root` is the path that opened its region
+    bool hides_runtime;   // even where the OpenMP runtime's frames are the innermost
+    uintptr_t waiting_sp; // see team.h
+};
+
+struct insertion {
+    uint32_t node;
+    bool leaf_follows; // the innermost frame is shown, and is left for the caller to add
+};
+
+struct insertion insert_frames(struct unwinder *unwinder, const struct setting *setting);
+
+// The child of `parent` for a process address.
+uint32_t insert_address(struct unwinder *unwinder, uint32_t parent, uintptr_t address);
+
+// See call_path_graft. The frames of the last walk stay as they are.
+uint32_t insert_copy(struct unwinder *unwinder, const struct cct *tree, uint32_t node,
+                     uint32_t below);

@@ -1,0 +1,119 @@
+// Reads a function in address order, keeping track of its frame.
+// Signal-safe.
+#include "hpcrun/unwind/rule.h"
+#include "libcommon/guest/signal_safe.h"
+
+enum { MAX_PENDING = 64 };
+
+// Places count from the CFA. Nothing is ever saved at the CFA itself, so 0 means "not saved".
+struct frame_shape {
+    int64_t sp, fp;
+    bool sp_lost, fp_set;
+    int64_t saved_fp, saved_link;
+};
+
+struct reading {
+    struct frame_shape shape;
+    struct frame_shape body; // at the last branch or call; for code that a jump table leads to
+    unsigned pending_count;
+    struct pending {
+        size_t offset;
+        struct frame_shape shape;
+    } pending[MAX_PENDING]; // branches to code that lies ahead
+};
+
+static void apply_transfer(struct transfer transfer, const struct frame_shape *shape,
+                           int64_t *saved)
+{
+    int64_t place = shape->sp + transfer.offset;
+    if (transfer.direction == TRANSFER_SAVE && !*saved && !shape->sp_lost)
+        *saved = place;
+    else if (transfer.direction == TRANSFER_RESTORE && *saved == place && !shape->sp_lost)
+        *saved = 0;
+}
+
+static void apply(const struct instruction *instruction, struct frame_shape *shape)
+{
+    if (instruction->stack == STACK_SP_FROM_FP) {
+        shape->sp = shape->fp + instruction->distance;
+        shape->sp_lost = !shape->fp_set;
+    } else if (instruction->stack == STACK_FP_FROM_SP && !shape->sp_lost) {
+        shape->fp = shape->sp + instruction->distance;
+        shape->fp_set = true;
+    } else if (instruction->stack == STACK_SP_LOST) {
+        shape->sp_lost = true;
+    }
+    apply_transfer(instruction->fp, shape, &shape->saved_fp);
+    apply_transfer(instruction->link, shape, &shape->saved_link);
+    shape->fp_set &= shape->saved_fp != 0;
+    shape->sp += instruction->sp_change;
+}
+
+static void note_branch(struct reading *reading, size_t target)
+{
+    if (reading->pending_count < MAX_PENDING)
+        reading->pending[reading->pending_count++] = (struct pending){target, reading->shape};
+}
+
+// A branch to `offset` knows the frame there better than the instruction before, which may not
+// return.
+static void arrive(struct reading *reading, size_t offset)
+{
+    for (unsigned i = reading->pending_count; i-- > 0;) {
+        if (reading->pending[i].offset == offset)
+            reading->shape = reading->pending[i].shape;
+        if (reading->pending[i].offset <= offset)
+            reading->pending[i] = reading->pending[--reading->pending_count];
+    }
+}
+
+static void follow(struct reading *reading, const struct instruction *instruction, size_t at,
+                   size_t goal)
+{
+    apply(instruction, &reading->shape);
+    if (instruction->flow == FLOW_NEXT || instruction->flow == FLOW_PADDING)
+        return;
+    bool has_target = instruction->flow == FLOW_BRANCH || instruction->flow == FLOW_JUMP;
+    if (has_target && instruction->target > 0 && at + instruction->target <= goal)
+        note_branch(reading, at + instruction->target);
+    bool has_frame = reading->shape.sp < -RETURN_ADDRESS_SIZE;
+    if (has_frame && (instruction->flow != FLOW_CALL || reading->body.sp == -RETURN_ADDRESS_SIZE))
+        reading->body = reading->shape;
+    if (instruction->flow != FLOW_BRANCH && instruction->flow != FLOW_CALL)
+        reading->shape = reading->body;
+}
+
+static struct rule rule_of(const struct frame_shape *shape)
+{
+    // A frame pointer that points at the saved one also survives a loop that moves sp.
+    bool by_fp = shape->fp_set && (shape->sp_lost || shape->fp == shape->saved_fp);
+    int64_t cfa_offset = by_fp ? -shape->fp : -shape->sp;
+    if ((shape->sp_lost && !by_fp) || cfa_offset < RETURN_ADDRESS_SIZE || !fits_rule(cfa_offset))
+        return (struct rule){.kind = RULE_NONE};
+    return (struct rule){
+        .kind = RULE_COMPACT,
+        .flags = FROM_CODE | (shape->saved_fp ? FP_SAVED : 0) |
+                 (shape->saved_link ? 0 : RETURN_IN_REGISTER),
+        .cfa_base = by_fp ? DWARF_FP : DWARF_SP,
+        .cfa_offset = cfa_offset,
+        .return_offset = shape->saved_link ? shape->saved_link : DWARF_LINK,
+        .fp_offset = shape->saved_fp,
+    };
+}
+
+struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offset)
+{
+    struct reading reading;
+    reading.shape = reading.body =
+        (struct frame_shape){.sp = -RETURN_ADDRESS_SIZE, .saved_link = -RETURN_ADDRESS_SIZE};
+    reading.pending_count = 0;
+    struct instruction instruction;
+    for (size_t at = 0; at < size && instruction_decode(function + at, size - at, &instruction);
+         at += instruction.size) {
+        arrive(&reading, at);
+        if (offset < at + instruction.size)
+            return rule_of(&reading.shape);
+        follow(&reading, &instruction, at, offset);
+    }
+    return (struct rule){.kind = RULE_NONE};
+}

@@ -1,0 +1,48 @@
+// How to get from a frame to its caller's, for one address. The CFA (canonical frame address) is
+// the caller's stack pointer.
+// Signal-safe.
+#pragma once
+
+#include "hpcrun/unwind/arch/arch.h"
+#include "libcommon/guest/eh_frame/eh_frame.h"
+
+enum rule_kind {
+    RULE_NONE,    // the code gives no answer
+    RULE_COMPACT, // by the fields below
+    RULE_GENERAL, // the tables say more than the fields can
+    RULE_SIGNAL,  // the kernel saved the caller's registers
+    RULE_OUTERMOST,
+};
+
+enum rule_flag {
+    CFA_IS_LOADED = 1,      // from where its base and offset point, as in a realigned frame
+    RETURN_IN_REGISTER = 2, // `return_offset` is that register's number
+    FP_SAVED = 4,           // at `fp_offset`; otherwise the caller's is still in its register
+    FP_SAVED_BY_FP = 8,     // `fp_offset` counts from the frame pointer
+    FROM_CODE = 16,         // inferred from instructions, so what it finds has to be checked
+};
+
+struct rule {
+    uint8_t kind, flags;
+    uint8_t cfa_base; // a DWARF register number
+    int32_t cfa_offset;
+    int32_t return_offset, fp_offset; // from the CFA
+};
+
+// For a function that keeps the conventional frame pointer.
+#define FRAME_POINTER_RULE                                                                         \
+    ((struct rule){RULE_COMPACT, FP_SAVED | FROM_CODE, DWARF_FP, 16, -8, -16})
+
+static inline bool fits_rule(int64_t offset)
+{
+    return offset == (int32_t)offset;
+}
+
+// From the unwind table's entry that covers `elf_addr`.
+struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr);
+
+// By following a function from its first instruction to `offset`.
+struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offset);
+
+// By following at most `limit` instructions from `offset` to a return, within these bytes.
+struct rule rule_from_epilogue(const uint8_t *code, size_t size, size_t offset, unsigned limit);

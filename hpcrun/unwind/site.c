@@ -1,0 +1,167 @@
+// Signal-safe, but for its start.
+#include "hpcrun/unwind/site.h"
+
+#include "hpcrun/loader/readable.h"
+
+#include "libcommon/guest/signal_safe.h"
+
+enum {
+    STUB_INSTRUCTIONS = 12, // a PLT entry, _init, or the end of any function
+    MOST_INSTRUCTIONS = 200,
+    CODE_AROUND = 2048,
+    LARGEST_FUNCTION = 1 << 20,
+    ENTRY_POINT_STACK = 32, // what the first code of a process pushes
+};
+
+extern void *__libc_stack_end;
+static uintptr_t coroutine_exit;
+
+void sites_start(void)
+{
+    static uintptr_t stack[16];
+    ucontext_t context = {.uc_stack = {.ss_sp = stack, .ss_size = sizeof stack}};
+    makecontext(&context, sites_start, 0);
+    coroutine_exit = coroutine_return_address(&context);
+}
+
+enum call_kind call_before(uintptr_t return_address)
+{
+    uint8_t code[LONGEST_CALL] = {0};
+    size_t size = sizeof code;
+    if (!is_readable(return_address - size,
+                     size)) { // generated code may start its page with a call
+        size = return_address - page_floor(return_address);
+        if (size > sizeof code || !is_readable(return_address, 1))
+            return NOT_A_CALL;
+    }
+    memcpy(code + sizeof code - size, (const void *)(return_address - size), size);
+    return call_ending(code);
+}
+
+static bool returns_from_signal(uintptr_t pc)
+{
+    return is_readable(pc, SIGNAL_RETURN_SIZE) && is_signal_return((const uint8_t *)pc);
+}
+
+bool is_return_address(uintptr_t address)
+{
+    return call_before(address) != NOT_A_CALL || address == coroutine_exit ||
+           returns_from_signal(address);
+}
+
+bool mapping_unwind_tables(const struct mapping *mapping, struct eh_section *frames,
+                           struct eh_index *index)
+{
+    const struct binary *binary = mapping->binary;
+    uintptr_t header = mapping->bias + binary->eh_index.start,
+              entries = mapping->bias + binary->eh_segment.start;
+    *frames = (struct eh_section){(const uint8_t *)entries, binary->eh_segment.size, entries};
+    return eh_index_parse(
+        &(struct eh_section){(const uint8_t *)header, binary->eh_index.size, header}, index);
+}
+
+static bool make_plain(struct rule *rule)
+{
+    if (!(rule->flags & FP_SAVED))
+        rule->fp_offset = rule->return_offset;
+    return rule->kind == RULE_COMPACT && !(rule->flags & ~FP_SAVED) &&
+           (rule->cfa_base == DWARF_SP || rule->cfa_base == DWARF_FP) &&
+           rule->fp_offset <= rule->return_offset && rule->return_offset <= -(int)sizeof(uintptr_t);
+}
+
+static bool describe_by_table(const struct position *position, const struct mapping *mapping,
+                              struct site *site)
+{
+    struct eh_section frames;
+    struct eh_index index;
+    struct fde fde;
+    if (!mapping_unwind_tables(mapping, &frames, &index) ||
+        !eh_frame_find(&frames, &index, site->address, &fde))
+        return false;
+    site->into_function = site->address - fde.start;
+    if (fde.is_signal_frame &&
+        (site->role == ROLE_LIBC || returns_from_signal(position->registers.pc)))
+        site->rule.kind = RULE_SIGNAL;
+    else
+        site->rule = rule_from_table(&fde, site->address);
+    site->is_plain = make_plain(&site->rule);
+    return true;
+}
+
+static struct rule look_ahead(const struct position *position, unsigned limit)
+{
+    uintptr_t pc = position->registers.pc;
+    uintptr_t first = is_readable(pc - CODE_AROUND, 1) ? pc - CODE_AROUND : page_floor(pc);
+    size_t size = readable_bytes(first, pc + CODE_AROUND - first);
+    struct rule rule = rule_from_epilogue((const uint8_t *)first, size, pc - first, limit);
+    // A caller's frame is aligned. One that is not was read past a call that never returns.
+    bool impossible =
+        !position->is_interrupted && (rule.cfa_offset % 16 || rule.flags & RETURN_IN_REGISTER);
+    return impossible ? (struct rule){.kind = RULE_NONE} : rule;
+}
+
+static enum site_result describe_by_bounds(const struct mapping *mapping, struct site *site)
+{
+    const struct bounds_table *functions = binary_table(mapping->binary, TABLE_FUNCTIONS);
+    if (!functions)
+        return SITE_BUSY;
+    const uint64_t *function = bounds_record_before(functions, 1, site->address - mapping->bias);
+    if (!function)
+        return SITE_FOUND;
+    uintptr_t start = mapping->bias + *function, offset = site->address - start;
+    if (offset < LARGEST_FUNCTION) {
+        site->into_function = offset;
+        site->rule = rule_from_prologue(
+            (const uint8_t *)start, readable_bytes(start, offset + LONGEST_INSTRUCTION), offset);
+    }
+    return SITE_FOUND;
+}
+
+static bool is_entry_point(const struct position *position)
+{
+    return position->registers.sp + ENTRY_POINT_STACK - (uintptr_t)__libc_stack_end <=
+           2 * ENTRY_POINT_STACK;
+}
+
+// The server is spared the stubs that every module has.
+static enum site_result describe_by_code(const struct position *position,
+                                         const struct mapping *mapping, struct site *site)
+{
+    if (returns_from_signal(position->registers.pc)) {
+        site->rule.kind = RULE_SIGNAL;
+        return SITE_FOUND;
+    }
+    if (mapping && is_entry_point(position)) {
+        site->rule.kind = RULE_OUTERMOST;
+        return SITE_FOUND;
+    }
+    enum site_result result = SITE_FOUND;
+    if (mapping && !(site->rule = look_ahead(position, STUB_INSTRUCTIONS)).kind)
+        result = describe_by_bounds(mapping, site);
+    if (!site->rule.kind)
+        site->rule = look_ahead(position, MOST_INSTRUCTIONS);
+    return result;
+}
+
+enum site_result site_describe(const struct position *position, const struct mapping *mapping,
+                               struct site *site)
+{
+    uintptr_t address = position_address(position);
+    if (mapping && !mapping_holds_code(mapping, address))
+        mapping = NULL; // a program may also generate code in its own data
+    *site = (struct site){
+        .address = address,
+        .role = mapping ? mapping->binary->role : ROLE_PROGRAM,
+        .is_unloadable = mapping && mapping->confirmed != CONFIRMED_FOR_GOOD,
+        .is_generated = !mapping,
+    };
+    if (position->registers.pc == coroutine_exit) {
+        site->rule.kind = RULE_OUTERMOST;
+        return SITE_FOUND;
+    }
+    if (mapping && describe_by_table(position, mapping, site))
+        return SITE_FOUND;
+    if (!mapping && !position->is_interrupted && !is_return_address(position->registers.pc))
+        return SITE_NOT_CODE;
+    return describe_by_code(position, mapping, site);
+}

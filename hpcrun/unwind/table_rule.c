@@ -1,0 +1,49 @@
+// Signal-safe.
+#include "hpcrun/unwind/rule.h"
+#include "libcommon/guest/eh_frame/cfa_program.h"
+#include "libcommon/guest/signal_safe.h"
+
+static bool express_return_address(const struct fde *fde, struct saved_register saved,
+                                   struct rule *rule)
+{
+    switch (saved.where) {
+    case SAVED_AT_CFA:
+        rule->return_offset = saved.offset;
+        return fits_rule(saved.offset);
+    case SAVED_NOWHERE:
+    case SAVED_IN_BASE:
+        rule->flags |= RETURN_IN_REGISTER;
+        rule->return_offset = saved.where == SAVED_IN_BASE ? saved.base : fde->return_column;
+        return (uint32_t)rule->return_offset < DWARF_PC;
+    default:
+        return false;
+    }
+}
+
+static bool express_frame_pointer(struct saved_register saved, struct rule *rule)
+{
+    if (saved.where == SAVED_NOWHERE || saved.where == SAVED_UNDEFINED)
+        return true;
+    bool by_fp = saved.where == SAVED_AT_BASE && saved.base == DWARF_FP;
+    rule->flags |= FP_SAVED | (by_fp ? FP_SAVED_BY_FP : 0);
+    rule->fp_offset = saved.offset;
+    return (by_fp || saved.where == SAVED_AT_CFA) && fits_rule(saved.offset);
+}
+
+struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
+{
+    struct cfa_row row;
+    if (!cfa_row_at(fde, elf_addr, DWARF_FP, &row))
+        return (struct rule){.kind = RULE_GENERAL};
+    if (row.return_address.where == SAVED_UNDEFINED)
+        return (struct rule){.kind = RULE_OUTERMOST};
+    struct rule rule = {.kind = RULE_COMPACT,
+                        .flags = row.kind == CFA_LOADED ? CFA_IS_LOADED : 0,
+                        .cfa_base = row.base,
+                        .cfa_offset = row.offset};
+    bool compact = row.kind != CFA_OTHERWISE && row.base < DWARF_PC && fits_rule(row.offset) &&
+                   !fde->is_signal_frame &&
+                   express_return_address(fde, row.return_address, &rule) &&
+                   express_frame_pointer(row.frame_pointer, &rule);
+    return compact ? rule : (struct rule){.kind = RULE_GENERAL};
+}

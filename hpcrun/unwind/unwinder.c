@@ -1,0 +1,58 @@
+// Signal-safe.
+#include "hpcrun/unwind/unwinder.h"
+
+#include "libcommon/guest/signal_safe.h"
+
+enum { FIRST_FRAMES = 256, GROWTH = 4 };
+
+struct unwinder *unwinder_new(struct thread *thread)
+{
+    struct unwinder *unwinder = arena_allocate(&thread->arena, sizeof *unwinder);
+    if (!unwinder || !site_cache_init(&unwinder->sites) || !unwinder_grow_frames(unwinder))
+        return NULL;
+    unwinder->thread = thread;
+    stack_memory_init(&unwinder->memory, thread);
+    return unwinder;
+}
+
+bool unwinder_grow_frames(struct unwinder *unwinder)
+{
+    size_t old = unwinder->frame_capacity, capacity = old ? old * GROWTH : FIRST_FRAMES;
+    struct frame *frames = capacity <= MAX_FRAMES ? pages_map(capacity * sizeof *frames) : NULL;
+    if (!frames)
+        return false;
+    if (old)
+        memcpy(frames, unwinder->frames, old * sizeof *frames);
+    pages_unmap(unwinder->frames, old * sizeof *frames);
+    unwinder->frames = frames;
+    unwinder->frame_capacity = capacity;
+    return true;
+}
+
+const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t address)
+{
+    const struct mapping *mapping = modules_find(&unwinder->modules, unwinder->thread, address);
+    if (unwinder->epoch_changes != unwinder->modules.epoch_changes) {
+        unwinder->epoch_changes = unwinder->modules.epoch_changes;
+        site_cache_clear(&unwinder->sites);
+        path_cache_clear(&unwinder->paths);
+    }
+    return mapping;
+}
+
+enum site_result unwinder_site(struct unwinder *unwinder, const struct position *position,
+                               struct site *site)
+{
+    uintptr_t address = position_address(position);
+    *site = *site_cache_slot(&unwinder->sites, address);
+    if (site->address && !site->is_unloadable)
+        return SITE_FOUND;
+    const struct mapping *mapping = unwinder_mapping(unwinder, address);
+    *site = *site_cache_slot(&unwinder->sites, address);
+    if (site->address)
+        return SITE_FOUND;
+    enum site_result result = site_describe(position, mapping, site);
+    if (result == SITE_FOUND && !site->is_generated)
+        site_cache_add(&unwinder->sites, site);
+    return result;
+}

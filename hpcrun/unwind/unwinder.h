@@ -1,0 +1,40 @@
+// A thread's state for finding call paths. Private to this folder.
+// Signal-safe.
+#pragma once
+
+#include "hpcrun/loader/modules.h"
+#include "hpcrun/unwind/path_cache.h"
+#include "hpcrun/unwind/site_cache.h"
+#include "hpcrun/unwind/stack_memory.h"
+
+// Deeper stacks are recorded as partial.
+enum { MAX_FRAMES = 1 << 22 };
+
+struct frame {
+    uintptr_t address; // of its site
+    uintptr_t sp;
+};
+
+struct unwinder {
+    struct site_cache sites;
+    struct path_cache paths;
+    struct stack_memory memory;
+    struct modules modules;
+    struct frame *frames; // of the last walk, the innermost first
+    uint32_t frame_count, frame_capacity;
+    struct thread *thread;
+    uint64_t epoch_changes; // that the caches have followed
+};
+
+// NULL without memory.
+struct unwinder *unwinder_new(struct thread *thread);
+
+// False at MAX_FRAMES, or without memory.
+bool unwinder_grow_frames(struct unwinder *unwinder);
+
+// As modules_find; it also empties the caches when the epoch changes.
+const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t address);
+
+// From the cache, where it is also put. Generated code is looked at anew each time.
+enum site_result unwinder_site(struct unwinder *unwinder, const struct position *position,
+                               struct site *site);

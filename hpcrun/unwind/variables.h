@@ -1,0 +1,17 @@
+// The static variable at an address, from the bounds server.
+// Signal-safe. Called inside hpcrun, like call_path.h.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct thread;
+
+struct static_variable {
+    uint32_t module;
+    uint64_t elf_addr, size;
+};
+
+// Call it after finding the sample's path. False outside any module's data, and between the
+// variables that are large enough for the server to list.
+bool static_variable_at(struct thread *thread, uintptr_t address, struct static_variable *variable);

@@ -1,0 +1,211 @@
+// Signal-safe.
+#include "hpcrun/unwind/walk.h"
+
+#include "hpcrun/unwind/general.h"
+
+#include "libcommon/guest/signal_safe.h"
+
+// A step normally leads up the stack. These many may not, which ends any cycle.
+enum { MAX_STACK_SWITCHES = 64 };
+
+struct walk {
+    struct unwinder *unwinder;
+    struct position at;
+    const ucontext_t *context; // of the last interrupted frame
+    struct window confirmed;   // the unloadable module that was met last
+    unsigned switches;
+    struct walk_result result;
+    struct general_state general;
+};
+
+static bool give_up(struct walk *walk, enum partial_reason reason)
+{
+    walk->result.partial = true;
+    walk->result.reason = reason;
+    return false;
+}
+
+// Where a walk spends its time: frames whose site is cached and plain, on the thread's own stack.
+// It chooses without branches, since the kinds of frame follow each other at random.
+static void take_plain_steps(struct walk *walk)
+{
+    struct unwinder *unwinder = walk->unwinder;
+    const struct site_cache sites = unwinder->sites;
+    const uintptr_t top = unwinder->memory.own.low + unwinder->memory.own.size;
+    struct frame *frame = unwinder->frames + unwinder->frame_count;
+    const struct frame *const end = unwinder->frames + unwinder->frame_capacity;
+    struct wide_hash hash = walk->result.hash;
+    uintptr_t address = position_address(&walk->at), sp = walk->at.registers.sp,
+              fp = walk->at.registers.fp;
+    if (sp < unwinder->memory.own.low)
+        return;
+    for (; frame < end; frame++) {
+        const struct site *site = site_cache_slot(&sites, address);
+        const struct rule *rule = &site->rule;
+        if (!site->is_plain ||
+            (site->is_unloadable && address - walk->confirmed.low >= walk->confirmed.size))
+            break;
+        uintptr_t cfa = (rule->cfa_base == DWARF_FP ? fp : sp) + rule->cfa_offset;
+        uintptr_t return_slot = cfa + rule->return_offset, fp_slot = cfa + rule->fp_offset;
+        if (cfa > top || fp_slot < sp || fp_slot > top) // see is_plain for the other slot
+            break;
+        *frame = (struct frame){address, sp};
+        wide_hash_add(&hash, address);
+        uintptr_t saved_fp = load_word(fp_slot);
+        fp = rule->flags & FP_SAVED ? saved_fp : fp;
+        address = code_address(load_word(return_slot)) - 1;
+        sp = cfa;
+    }
+    if (frame != unwinder->frames + unwinder->frame_count)
+        walk->at = (struct position){{address + 1, sp, fp}, false};
+    unwinder->frame_count = frame - unwinder->frames;
+    walk->result.hash = hash;
+}
+
+static bool read_register(const struct walk *walk, unsigned number, uintptr_t *value)
+{
+    if (number != DWARF_SP && number != DWARF_FP)
+        return walk->at.is_interrupted && walk->context &&
+               context_register(walk->context, number, value);
+    *value = number == DWARF_SP ? walk->at.registers.sp : walk->at.registers.fp;
+    return true;
+}
+
+static bool read_frame_pointer(struct walk *walk, const struct rule *rule, struct registers *caller)
+{
+    const struct registers *now = &walk->at.registers;
+    uintptr_t slot = (rule->flags & FP_SAVED_BY_FP ? now->fp : caller->sp) + rule->fp_offset;
+    // The tables of a realigned frame do not say when the frame pointer has been restored.
+    bool restored = rule->flags & FP_SAVED_BY_FP && (slot < now->sp || slot >= caller->sp);
+    caller->fp = now->fp;
+    return !(rule->flags & FP_SAVED) || restored ||
+           stack_memory_read(&walk->unwinder->memory, slot, &caller->fp);
+}
+
+static bool apply_rule(struct walk *walk, const struct rule *rule, struct registers *caller)
+{
+    struct stack_memory *memory = &walk->unwinder->memory;
+    if (rule->kind != RULE_COMPACT || !read_register(walk, rule->cfa_base, &caller->sp))
+        return false;
+    caller->sp += rule->cfa_offset;
+    if (rule->flags & CFA_IS_LOADED && !stack_memory_read(memory, caller->sp, &caller->sp))
+        return false;
+    if (!(rule->flags & RETURN_IN_REGISTER
+              ? read_register(walk, rule->return_offset, &caller->pc)
+              : stack_memory_read(memory, caller->sp + rule->return_offset, &caller->pc)))
+        return false;
+    caller->pc = code_address(caller->pc);
+    return read_frame_pointer(walk, rule, caller);
+}
+
+static bool apply_guess(struct walk *walk, const struct rule *rule, struct registers *caller)
+{
+    return apply_rule(walk, rule, caller) && caller->sp >= walk->at.registers.sp &&
+           (site_cache_slot(&walk->unwinder->sites, caller->pc - 1)->address ||
+            is_return_address(caller->pc));
+}
+
+static bool find_caller_by_code(struct walk *walk, const struct site *site, enum site_result found,
+                                struct registers *caller)
+{
+    if (apply_guess(walk, &site->rule, caller) || apply_guess(walk, &FRAME_POINTER_RULE, caller))
+        return true;
+    return give_up(walk, found == SITE_BUSY   ? PARTIAL_BUSY
+                         : site->is_generated ? PARTIAL_NO_MODULE
+                                              : PARTIAL_NO_UNWIND_INFO);
+}
+
+static bool find_caller_by_table(struct walk *walk, const struct rule *rule,
+                                 struct registers *caller)
+{
+    if (apply_rule(walk, rule, caller))
+        return true;
+    if (rule->kind == RULE_COMPACT && (rule->cfa_base == DWARF_SP || rule->cfa_base == DWARF_FP) &&
+        !(rule->flags & RETURN_IN_REGISTER))
+        return give_up(walk, PARTIAL_BAD_STACK);
+    enum partial_reason reason;
+    return general_step(walk->unwinder, &walk->general, walk->context, &walk->at, caller,
+                        &reason) ||
+           give_up(walk, reason);
+}
+
+static bool find_interrupted_frame(struct walk *walk, struct position *caller)
+{
+    struct unwinder *unwinder = walk->unwinder;
+    const ucontext_t *context = context_of_signal_frame(walk->at.registers.sp);
+    uintptr_t first = (uintptr_t)&context->uc_mcontext, word;
+    if (!stack_memory_read(&unwinder->memory, first, &word) ||
+        !stack_memory_read(&unwinder->memory, first + CONTEXT_REGISTERS_SIZE - sizeof word, &word))
+        return give_up(walk, PARTIAL_BAD_STACK);
+    *caller = (struct position){registers_of(context), true};
+    walk->context = context;
+    walk->general.known = 0;
+    stack_memory_reach(&unwinder->memory, unwinder->thread, caller->registers.sp);
+    return true;
+}
+
+static bool find_caller(struct walk *walk, const struct site *site, enum site_result found,
+                        struct position *caller)
+{
+    const struct rule *rule = &site->rule;
+    if (rule->kind == RULE_SIGNAL)
+        return find_interrupted_frame(walk, caller);
+    if (rule->kind == RULE_NONE || rule->flags & FROM_CODE)
+        return find_caller_by_code(walk, site, found, &caller->registers);
+    return rule->kind != RULE_OUTERMOST && find_caller_by_table(walk, rule, &caller->registers);
+}
+
+static bool record_frame(struct walk *walk, const struct site *site)
+{
+    struct unwinder *unwinder = walk->unwinder;
+    if (unwinder->frame_count == unwinder->frame_capacity && !unwinder_grow_frames(unwinder))
+        return give_up(walk, PARTIAL_TOO_DEEP);
+    bool by_address = unwinder->frame_count && !site->is_generated;
+    wide_hash_add(&walk->result.hash, by_address ? site->address : site_function(site));
+    unwinder->frames[unwinder->frame_count++] =
+        (struct frame){site->address, walk->at.registers.sp};
+    const struct mapping *mapping =
+        site->is_unloadable ? unwinder_mapping(unwinder, site->address) : NULL;
+    if (mapping)
+        walk->confirmed = (struct window){mapping->start, mapping->end - mapping->start};
+    return true;
+}
+
+static bool take_step(struct walk *walk)
+{
+    if (!walk->at.registers.pc && !walk->at.is_interrupted)
+        return false; // how some coroutine libraries end a stack
+    struct site site;
+    struct position caller = {0};
+    enum site_result found = unwinder_site(walk->unwinder, &walk->at, &site);
+    if (found == SITE_NOT_CODE)
+        return give_up(walk, PARTIAL_BAD_STACK);
+    if (!record_frame(walk, &site) || !find_caller(walk, &site, found, &caller))
+        return false;
+    if (caller.registers.sp <= walk->at.registers.sp && ++walk->switches > MAX_STACK_SWITCHES)
+        return give_up(walk, PARTIAL_BAD_STACK);
+    walk->at = caller;
+    return true;
+}
+
+struct walk_result walk_stack(struct unwinder *unwinder, const struct registers *start,
+                              const ucontext_t *context)
+{
+    struct walk walk; // not zeroed as a whole: the general unwinder's registers are most of it
+    walk.unwinder = unwinder;
+    walk.at = (struct position){*start, true};
+    walk.context = context;
+    walk.confirmed = (struct window){0};
+    walk.switches = 0;
+    walk.result = (struct walk_result){.hash = WIDE_HASH_EMPTY};
+    walk.general.known = 0;
+
+    unwinder->frame_count = 0;
+    unwinder->modules.sample++;
+    unwinder->memory.other.size = 0;
+    if (start->sp < unwinder->memory.own.low)
+        stack_memory_reach(&unwinder->memory, unwinder->thread, start->sp);
+    while (take_step(&walk))
+        take_plain_steps(&walk);
+    return walk.result;
+}
