@@ -8,7 +8,7 @@ enum activity {
     ACTIVITY_MPI,         // at or below a call into MPI
     ACTIVITY_OMP_BARRIER, // waiting for the other threads of a parallel region
     ACTIVITY_OMP_IDLE,    // a worker waiting for serial code to end
-    ACTIVITY_NONE,        // the root, which in a trace means idle, and <no thread>
+    ACTIVITY_NONE, // the root, which in a trace means idle; <no thread>; helper threads of MPI
     ACTIVITY_COUNT
 };
 

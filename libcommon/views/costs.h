@@ -4,6 +4,8 @@
 
 #include "libcommon/views/query.h"
 
+#include <math.h>
+
 // One metric. The arrays are by context.
 struct cost_column {
     const struct db_metric *metric;
@@ -20,9 +22,11 @@ struct costs {
     uint32_t context_count, function_count;
     struct cost_column columns[MAX_METRICS];
     unsigned column_count;
-    bool *hidden; // by context: a hidden frame, or a loop or line of one
+    bool *hidden;    // by context: a hidden frame, or a loop or line of one
+    uint32_t *above; // by context: its nearest ancestor that is not hidden
+    bool *in_focus;  // by context; NULL without a focus
 
-    struct breakdown *breakdown;   // see spread.h
+    struct breakdown *breakdown;   // see breakdown.h
     struct comparison *comparison; // NULL unless this is one
 };
 
@@ -38,4 +42,24 @@ DEFINE_OWNER(costs, costs_free)
 static inline double costs_percent(const struct costs *costs, double value)
 {
     return costs->columns[0].total > 0 ? 100 * value / costs->columns[0].total : 0;
+}
+
+// What a hidden frame adds to its caller's own cost, and the function that a reader knows it by:
+// the frame's own, or a label such as <omp barrier wait> if most of the cost lies below one.
+struct hidden_call {
+    const struct db_function *callee;
+    double cost;
+};
+struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame);
+
+// For those who make costs of their own: `inclusive` from `own`.
+void costs_sum_up(const struct costs *costs, struct cost_column *column);
+
+// What is left of `whole` without `part`, and exactly 0 where only rounding is left. Whole numbers
+// add up without rounding, so one byte in a terabyte is kept.
+static inline double cost_difference(double whole, double part)
+{
+    double rest = whole - part;
+    bool is_exact = whole < 0x1p53 && whole == floor(whole) && part == floor(part);
+    return rest > (is_exact ? 0 : 1e-11 * whole) ? rest : 0;
 }

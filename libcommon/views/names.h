@@ -7,8 +7,8 @@
 // parameters, template arguments and outer scopes. Free with g_free.
 char *name_fold(const char *name, size_t width);
 
-// Folds `count` names so that those which differ still do. Free with g_strfreev.
-char **names_fold_apart(const char *const *names, size_t count, size_t width);
+// Folds each name to its width, so that those which differ still do. Free with g_strfreev.
+char **names_fold_apart(const char *const *names, const size_t *widths, size_t count);
 
 // Without return type, parameters, template arguments and compiler's suffixes, such as
 // "std::vector::push_back". Free with g_free.

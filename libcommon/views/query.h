@@ -2,10 +2,9 @@
 #pragma once
 
 #include "libcommon/database/database.h"
+#include "libcommon/views/formula.h"
 
 #include <glib.h>
-
-enum { MAX_METRICS = 8 }; // in one query, and as many formulas
 
 // As typed on a command line or in a URL. Any member may be NULL; the lists end with NULL.
 struct query_text {
@@ -28,6 +27,7 @@ struct query {
     uint32_t selected_count;
     bool windowed;
     uint64_t from_ns, to_ns; // since 1970; the whole trace without a window
+    struct db_metric traced_time;
 
     bool *focused, *hidden; // by function; NULL without such patterns
     bool expand;
@@ -38,3 +38,8 @@ struct query *query_parse(const struct database *db, const struct query_text *te
                           struct error *err);
 void query_free(struct query *query);
 DEFINE_OWNER(query, query_free)
+
+// A metric's sum over all threads; 0 if it cannot be read.
+double metric_total(const struct database *db, const struct db_metric *metric);
+// NULL if the database has none of exactly this name.
+const struct db_metric *metric_named(const struct database *db, const char *name);

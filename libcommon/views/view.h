@@ -27,13 +27,20 @@ enum row_kind {
     ROW_MODULE,
 };
 
+// A row's members ascend by `context`.
+struct row_member {
+    uint32_t context; // whose cost counts
+    uint32_t shown;   // the same, except that in VIEW_BOTTOM_UP it is the caller reached so far
+};
+
 struct row {
     enum row_kind kind;
     uint32_t depth; // 0 for the root
     struct row *parent;
     struct row *children; // while open
     uint32_t child_count;
-    bool open;
+    bool open, opened_by_walk;
+    bool is_own_cost; // it stands for its contexts without what lies below them
 
     const struct db_function *function; // for a loop or line, the one that holds it
     const struct db_module *module;
@@ -56,6 +63,7 @@ void view_free(struct view *view);
 DEFINE_OWNER(view, view_free)
 
 const struct costs *view_costs(const struct view *view);
+enum view_kind view_kind(const struct view *view);
 struct row *view_root(struct view *view);
 // Fills in `children`. They live until the row is closed or the view freed.
 void view_open(struct view *view, struct row *row);
@@ -65,7 +73,7 @@ bool view_has_children(const struct view *view, const struct row *row);
 
 struct view_limits {
     uint32_t depth;     // levels below the start; 0 for all
-    double min_percent; // leaves out the rows that cost less, by the cost that sorts them
+    double min_percent; // leaves out the rows whose inclusive cost is less
 };
 
 // Visits the rows below `start` in preorder, until `visit` returns false. Rows that were not open
@@ -73,6 +81,11 @@ struct view_limits {
 typedef bool row_visit_fn(struct row *row, void *closure);
 bool view_walk(struct view *view, struct row *start, struct view_limits limits, row_visit_fn *visit,
                void *closure);
+
+// Whether a walk with this threshold would visit the row.
+bool view_shows(const struct view *view, const struct row *row, double min_percent);
+// Whether the hot path from the row's parent goes on through it.
+bool view_is_hot(const struct row *row);
 
 // These open the rows on their way, and `parent` leads back from the result.
 

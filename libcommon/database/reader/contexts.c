@@ -87,11 +87,18 @@ static bool find_module(const struct database *db, uint64_t at, const struct db_
     return !at || *module;
 }
 
+// Code without line information is stored with a file such as "[libm.so.6]", which is none.
 static bool find_file(const struct database *db, uint64_t at, const struct db_file **file)
 {
     uint32_t index;
-    *file = at && stored_table_index(&db->storage->files, at, &index) ? &db->files[index] : NULL;
-    return !at || *file;
+    *file = NULL;
+    if (!at || !stored_table_index(&db->storage->files, at, &index))
+        return !at;
+    const char *path = db->files[index].path;
+    if (!(path[0] == '[' && g_str_has_suffix(path, "]")) &&
+        !g_str_has_prefix(path, "<unknown file>"))
+        *file = &db->files[index];
+    return true;
 }
 
 // `host` is the module that an inlined function lies in, and otherwise NULL.

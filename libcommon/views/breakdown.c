@@ -1,0 +1,158 @@
+#include "libcommon/views/breakdown.h"
+
+#include "libcommon/views/threads.h"
+#include "libcommon/views/window.h"
+
+// `context` comes first, so that first_at_or_after finds these as it finds plain contexts.
+struct window_value {
+    uint32_t context, profile;
+    double seconds;
+};
+
+// One trace's inclusive times, which touch a small part of the tree.
+struct sparse_sums {
+    const struct db_context *contexts;
+    double *seconds;
+    bool *touched;
+    GArray *list;
+};
+
+struct chosen_visit {
+    const bool *selected;
+    profile_value_fn *take;
+    void *closure;
+};
+
+struct breakdown *breakdown_new(void)
+{
+    return g_new0(struct breakdown, 1);
+}
+
+void breakdown_free(struct breakdown *breakdown)
+{
+    if (!breakdown)
+        return;
+    g_clear_pointer(&breakdown->focus_roots, g_array_unref);
+    g_clear_pointer(&breakdown->window_values, g_array_unref);
+    thread_table_free(breakdown->threads);
+    g_free(breakdown->peer_sums);
+    g_free(breakdown);
+}
+
+static int by_context(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static unsigned first_at_or_after(GArray *sorted, uint32_t context)
+{
+    unsigned low = 0, high = sorted->len;
+    size_t size = g_array_get_element_size(sorted);
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if (by_context(sorted->data + middle * size, &context) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void add_stretch(uint32_t context, double seconds, void *closure)
+{
+    struct sparse_sums *sums = closure;
+    sums->seconds[context] += seconds;
+    for (; !sums->touched[context]; context = sums->contexts[context].parent) {
+        sums->touched[context] = true;
+        g_array_append_val(sums->list, context);
+    }
+}
+
+static void move_sums(struct sparse_sums *sums, uint32_t profile, GArray *values)
+{
+    g_array_sort(sums->list, by_context);
+    for (unsigned i = sums->list->len; i-- > 0;) {
+        uint32_t context = g_array_index(sums->list, uint32_t, i);
+        struct window_value value = {context, profile, sums->seconds[context]};
+        g_array_append_val(values, value);
+        sums->seconds[sums->contexts[context].parent] += value.seconds;
+        sums->seconds[context] = 0;
+        sums->touched[context] = false;
+    }
+    g_array_set_size(sums->list, 0);
+}
+
+static GArray *transpose_window(const struct costs *costs)
+{
+    const struct database *db = costs->db;
+    g_autofree double *seconds = g_new0(double, db->context_count);
+    g_autofree bool *touched = g_new0(bool, db->context_count);
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(uint32_t));
+    struct sparse_sums sums = {db->contexts, seconds, touched, list};
+    GArray *values = g_array_new(false, false, sizeof(struct window_value));
+    for (uint32_t i = 0; i < db->trace_count; i++) {
+        if (costs->query->selected[db->traces[i].profile]) {
+            window_visit(costs->query, &db->traces[i], add_stretch, &sums);
+            move_sums(&sums, db->traces[i].profile, values);
+        }
+    }
+    g_array_sort(values, by_context);
+    return values;
+}
+
+static void take_if_chosen(uint32_t profile, double value, void *closure)
+{
+    const struct chosen_visit *visit = closure;
+    if (visit->selected[profile])
+        visit->take(profile, value, visit->closure);
+}
+
+bool breakdown_visit_unfocused(const struct costs *costs, uint32_t context, profile_value_fn *take,
+                               void *closure, struct error *err)
+{
+    if (!costs->query->windowed) {
+        struct chosen_visit visit = {costs->query->selected, take, closure};
+        return values_visit_context(costs->db, costs->columns[0].metric, context, take_if_chosen,
+                                    &visit, err) ||
+               error_add_context(err, "reading %s", costs->db->path);
+    }
+    if (!costs->breakdown->window_values)
+        costs->breakdown->window_values = transpose_window(costs);
+    GArray *values = costs->breakdown->window_values;
+    for (unsigned i = first_at_or_after(values, context); i < values->len; i++) {
+        const struct window_value *value = &g_array_index(values, struct window_value, i);
+        if (value->context != context)
+            break;
+        take(value->profile, value->seconds, closure);
+    }
+    return true;
+}
+
+static GArray *find_focus_roots(const struct costs *costs)
+{
+    GArray *roots = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t c = 1; c < costs->context_count; c++) {
+        if (costs->in_focus[c] && !costs->in_focus[costs->contexts[c].parent])
+            g_array_append_val(roots, c);
+    }
+    return roots;
+}
+
+bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_fn *take,
+                     void *closure, struct error *err)
+{
+    if (!costs->in_focus || costs->in_focus[context])
+        return breakdown_visit_unfocused(costs, context, take, closure, err);
+    if (!costs->breakdown->focus_roots)
+        costs->breakdown->focus_roots = find_focus_roots(costs);
+    GArray *roots = costs->breakdown->focus_roots;
+    for (unsigned i = first_at_or_after(roots, context); i < roots->len; i++) {
+        uint32_t root = g_array_index(roots, uint32_t, i);
+        if (root >= costs->contexts[context].end)
+            break;
+        if (!breakdown_visit_unfocused(costs, root, take, closure, err))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+// The first metric's costs thread by thread. What it needs is worked out at the first question, so
+// one thread at a time may ask about the same costs. Not for comparisons.
+#pragma once
+
+#include "libcommon/database/values.h"
+#include "libcommon/views/costs.h"
+
+struct breakdown {
+    GArray *focus_roots;          // the outermost contexts in focus, ascending
+    GArray *window_values;        // ascending by context
+    struct thread_table *threads; // see threads.h
+    struct peer_sum *peer_sums;   // scratch of spread.c: all zero between rows
+};
+
+struct breakdown *breakdown_new(void);
+void breakdown_free(struct breakdown *breakdown);
+
+// Passes the inclusive cost at `context` in the chosen profiles to `take`, maybe in several parts.
+bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_fn *take,
+                     void *closure, struct error *err);
+// Likewise, as if there were no focus.
+bool breakdown_visit_unfocused(const struct costs *costs, uint32_t context, profile_value_fn *take,
+                               void *closure, struct error *err);

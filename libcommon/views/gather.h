@@ -1,0 +1,24 @@
+// What tells the kinds of view apart: which contexts lie one level below a row, and which of them
+// share a row.
+#pragma once
+
+#include "libcommon/views/view.h"
+
+// Candidates with equal keys become one row. It has no padding, so it is compared as bytes.
+struct row_key {
+    const void *subject;        // a function, a file or a module
+    const struct db_file *file; // of a call site, loop or line
+    uint64_t elf_addr;
+    uint32_t line;
+    uint16_t kind, is_own_cost;
+};
+
+struct candidate {
+    struct row_key key;
+    struct row_member member;
+    uint32_t group;
+};
+
+// Appends to `candidates`, an array of struct candidate.
+void gather_children(const struct costs *costs, enum view_kind kind, const struct row *row,
+                     GArray *candidates);

@@ -1,0 +1,29 @@
+// What each thread spent on work and on waiting, and which threads belong in a mean.
+#pragma once
+
+#include "libcommon/views/activity.h"
+#include "libcommon/views/costs.h"
+
+#define NO_PEER UINT32_MAX
+
+// In the first metric; all zero for a profile that was not chosen.
+struct thread_cost {
+    double total;
+    double by_activity[ACTIVITY_COUNT];
+    bool is_active; // as opposed to an idle helper
+    uint32_t peer;  // or NO_PEER
+};
+
+// Peers are the chosen ranks of a run with several, ascending, and otherwise its active threads.
+struct thread_table {
+    struct thread_cost *threads; // by profile
+    uint32_t *order;             // the chosen profiles, by rank and then thread
+    uint32_t *peer_profiles;     // one of each peer
+    uint8_t *activities;         // by context
+    uint32_t active_count, rank_count, peer_count;
+    bool peers_are_ranks;
+};
+
+// Lives as long as `costs`.
+const struct thread_table *thread_table_of(const struct costs *costs, struct error *err);
+void thread_table_free(struct thread_table *table);
