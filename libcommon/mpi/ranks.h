@@ -52,7 +52,7 @@ void ranks_broadcast(void *bytes, size_t size);
 // The same where only rank 0 knows the size; the others pass NULL. Returns a new reference.
 GBytes *ranks_share(GBytes *message);
 
-enum ranks_operation { RANKS_SUM, RANKS_MIN, RANKS_MAX };
+enum ranks_operation { RANKS_SUM, RANKS_MIN, RANKS_MAX, RANKS_OR };
 // Replaces each value, on every rank, by its combination over all ranks.
 void ranks_reduce(uint64_t *values, size_t count, enum ranks_operation operation);
 // Replaces each value by its sum over the lower ranks (0 on rank 0): sizes become file offsets.

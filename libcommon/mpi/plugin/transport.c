@@ -110,7 +110,8 @@ static void flip_top_bits(uint64_t *values, size_t count)
 
 static void reduce(uint64_t *values, size_t count, enum ranks_operation operation)
 {
-    MPI_Op combine[] = {[RANKS_SUM] = MPI_SUM, [RANKS_MIN] = MPI_MIN, [RANKS_MAX] = MPI_MAX};
+    MPI_Op combine[] = {
+        [RANKS_SUM] = MPI_SUM, [RANKS_MIN] = MPI_MIN, [RANKS_MAX] = MPI_MAX, [RANKS_OR] = MPI_BOR};
     bool ordered = operation != RANKS_SUM;
     flip_top_bits(values, ordered ? count : 0);
     for (size_t at = 0; at < count; at += PIECE_VALUES) {
