@@ -22,6 +22,7 @@ struct thread {
     struct profile profile;
     void *sources[SOURCE_COUNT]; // each belongs to its source; NULL at first
 
+    struct region *spare_regions; // belong to hpcrun/openmp
     struct arena arena;
     pid_t tid;
     struct thread *next, *next_idle;

@@ -50,9 +50,14 @@ void images_start(void)
     image_search_start();
 }
 
+int images_close_own_handle(void *handle)
+{
+    return NEXT(dlclose)(handle);
+}
+
 EXPORT int dlclose(void *handle)
 {
-    int result = NEXT(dlclose)(handle);
+    int result = images_close_own_handle(handle);
     unload_count++;
     return result;
 }

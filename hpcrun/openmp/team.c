@@ -4,15 +4,12 @@
 
 THREAD_LOCAL struct membership membership;
 
-// The closed records of the regions that this thread has opened.
-static THREAD_LOCAL struct region *spare_regions;
-
 static struct region *take_record(struct thread *thread)
 {
-    struct region *region = spare_regions;
+    struct region *region = thread->spare_regions;
     if (!region)
         return arena_allocate(&thread->arena, sizeof *region);
-    spare_regions = region->next;
+    thread->spare_regions = region->next;
     return region;
 }
 
@@ -41,8 +38,10 @@ void region_close(struct region *region)
     if (!region)
         return;
     advance_serial(region);
-    region->next = spare_regions;
-    spare_regions = region;
+    if (current_thread) {
+        region->next = current_thread->spare_regions;
+        current_thread->spare_regions = region;
+    }
 }
 
 void region_join(const struct region *region)

@@ -84,7 +84,8 @@ static struct call_path find_path(struct thread *thread, const struct registers 
         path_cache_add(&unwinder->paths, key, known);
     }
     path.node = known & ~LEAF_FOLLOWS;
-    if (known & LEAF_FOLLOWS)
+    unwinder->shows_leaf = known & LEAF_FOLLOWS;
+    if (unwinder->shows_leaf)
         path.node = insert_address(unwinder, path.node, unwinder->frames[0].address);
     return path;
 }
@@ -105,10 +106,17 @@ struct call_path call_path_into_runtime(struct thread *thread, const struct regi
     return find_path(thread, registers, NULL, true);
 }
 
-struct call_path call_path_extend(struct thread *thread, struct call_path path, uintptr_t code)
+struct call_path call_path_move_leaf(struct thread *thread, struct call_path path, uintptr_t code)
 {
-    if (path.node != CCT_NONE)
-        path.node = insert_address(thread->unwinder, path.node, code);
+    struct unwinder *unwinder = thread->unwinder;
+    if (path.node == CCT_NONE || !unwinder->shows_leaf)
+        return path;
+    struct site leaf = unwinder_frame_site(unwinder, 0), moved;
+    struct position position = {{code, unwinder->frames[0].sp, 0}, .is_interrupted = true};
+    if (unwinder_site(unwinder, &position, &moved) == SITE_FOUND &&
+        site_function(&moved) == site_function(&leaf))
+        path.node =
+            insert_address(unwinder, cct_parent(&thread->profile.bundle.tree, path.node), code);
     return path;
 }
 

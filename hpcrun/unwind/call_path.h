@@ -32,9 +32,9 @@ call_path_of_caller(struct thread *thread)
     return call_path_from(thread, &here);
 }
 
-// Signal-safe. Extends the path that was found last by a frame at `code`, such as a wrapped
-// function.
-struct call_path call_path_extend(struct thread *thread, struct call_path path, uintptr_t code);
+// Signal-safe. The path that call_path_of_signal found last, with its leaf at `code` if that is in
+// the interrupted function, and otherwise as it is.
+struct call_path call_path_move_leaf(struct thread *thread, struct call_path path, uintptr_t code);
 
 // Signal-safe. Repeats the path to `node` of `tree`, which may be another thread's, in this
 // thread's tree below `below`. Its root is left out, unless `below` is CCT_TOP. A repetition costs

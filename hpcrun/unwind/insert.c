@@ -23,17 +23,6 @@ struct builder {
     uint64_t held_function, caller_function;
 };
 
-static struct site site_of(struct unwinder *unwinder, frame_number number)
-{
-    const struct frame *frame = &unwinder->frames[number];
-    struct site site = *site_cache_slot(&unwinder->sites, frame->address);
-    if (!site.address) // generated, or forgotten during the walk
-        unwinder_site(unwinder,
-                      &(struct position){{frame->address + !!number, frame->sp, 0}, !number},
-                      &site);
-    return site;
-}
-
 static uint32_t child_in(struct unwinder *unwinder, uint32_t parent, const struct mapping *mapping,
                          uintptr_t address)
 {
@@ -81,10 +70,10 @@ static void show(struct builder *builder, frame_number number, const struct site
 static frame_number skip_start_up(struct unwinder *unwinder)
 {
     frame_number number = unwinder->frame_count - 1;
-    if (number > 0 && site_of(unwinder, number).rule.kind == RULE_OUTERMOST)
+    if (number > 0 && unwinder_frame_site(unwinder, number).rule.kind == RULE_OUTERMOST)
         number--;
     for (int libc_frames = unwinder->thread->is_main ? 2 : 1; number > 0; number--) {
-        struct site site = site_of(unwinder, number);
+        struct site site = unwinder_frame_site(unwinder, number);
         bool starts = site.role == ROLE_LIBC
                           ? libc_frames-- > 0 && site_function(&site) != (uintptr_t)exit_function
                           : site.role == ROLE_DYNAMIC_LOADER || site.role == ROLE_HPCRUN;
@@ -99,7 +88,7 @@ static frame_number skip_start_up(struct unwinder *unwinder)
 static frame_number skip_runtime(struct unwinder *unwinder, frame_number number)
 {
     for (frame_number caller = number--; number >= 0; number--) {
-        enum role role = site_of(unwinder, number).role;
+        enum role role = unwinder_frame_site(unwinder, number).role;
         if (role == ROLE_OPENMP)
             caller = number;
         else if (role != ROLE_HPCRUN) // a body may end by jumping into libc
@@ -141,7 +130,7 @@ struct insertion insert_frames(struct unwinder *unwinder, const struct setting *
     frame_number number =
         setting->is_whole ? skip_start_up(unwinder) : (frame_number)unwinder->frame_count - 1;
     while (number >= 0) {
-        struct site site = site_of(unwinder, number);
+        struct site site = unwinder_frame_site(unwinder, number);
         if (site.role != ROLE_OPENMP || shows_runtime) {
             show(&builder, number--, &site);
             continue;

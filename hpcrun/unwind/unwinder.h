@@ -22,6 +22,7 @@ struct unwinder {
     struct modules modules;
     struct frame *frames; // of the last walk, the innermost first
     uint32_t frame_count, frame_capacity;
+    bool shows_leaf; // the last path ends with the innermost frame
     struct thread *thread;
     uint64_t epoch_changes; // that the caches have followed
 };
@@ -38,3 +39,15 @@ const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t addr
 // From the cache, where it is also put. Generated code is looked at anew each time.
 enum site_result unwinder_site(struct unwinder *unwinder, const struct position *position,
                                struct site *site);
+
+// The site of a frame of the last walk.
+static inline struct site unwinder_frame_site(struct unwinder *unwinder, uint32_t number)
+{
+    const struct frame *frame = &unwinder->frames[number];
+    struct site site = *site_cache_slot(&unwinder->sites, frame->address);
+    if (!site.address) // generated, or forgotten during the walk
+        unwinder_site(unwinder,
+                      &(struct position){{frame->address + !!number, frame->sp, 0}, !number},
+                      &site);
+    return site;
+}
