@@ -49,6 +49,11 @@ const struct section *binary_section_at(const struct binary *binary, uint64_t el
 // The bytes from `elf_addr` to the end of that section; already overrun if there is none.
 struct cursor binary_cursor_at(const struct binary *binary, uint64_t elf_addr);
 
+static inline bool binary_has_dwarf(const struct binary *binary)
+{
+    return binary_section(binary, ".debug_info") || binary_section(binary, ".zdebug_info");
+}
+
 static inline bool section_is_code(const struct section *section)
 {
     return section->bytes && section->size && (section->flags & SHF_ALLOC) &&

@@ -61,34 +61,44 @@ static void collect(const char *text, size_t length, void *context)
 }
 
 // The callback forms of the demanglers hold no memory, so they can be left halfway.
-static bool demangle_into(struct collector *collector, const char *name)
+static bool demangle_into(struct collector *collector, const char *name, int options)
 {
     if (setjmp(collector->too_long))
         return false;
     if (rust_demangle_callback(name, 0, collect, collector))
         return true;
     g_string_truncate(collector->name, 0);
-    return cplus_demangle_v3_callback(name, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP, collect,
+    return cplus_demangle_v3_callback(name, options | DMGL_ANSI | DMGL_RET_DROP, collect,
                                       collector);
 }
 
-static char *demangle_itanium(const char *name)
+static char *demangle_itanium(const char *name, int options)
 {
     if (name[0] != '_' || (name[1] != 'Z' && name[1] != 'R') || strlen(name) > MAX_MANGLED_LENGTH)
         return NULL;
     struct collector collector = {.name = g_string_sized_new(128)};
-    bool demangled = demangle_into(&collector, name);
+    bool demangled = demangle_into(&collector, name, options);
     return g_string_free(collector.name, !demangled);
 }
 
-char *demangle(const char *link_name)
+static char *demangle_with(const char *link_name, int options)
 {
     const char *version = *link_name ? strchr(link_name + 1, '@') : NULL;
     g_autofree char *name =
         version ? g_strndup(link_name, version - link_name) : g_strdup(link_name);
     drop_suffixes(name);
-    char *readable = demangle_itanium(name);
+    char *readable = demangle_itanium(name, options);
     if (!readable)
         readable = demangle_fortran(name);
     return readable ? readable : g_steal_pointer(&name);
+}
+
+char *demangle(const char *link_name)
+{
+    return demangle_with(link_name, DMGL_PARAMS);
+}
+
+char *demangle_without_parameters(const char *link_name)
+{
+    return demangle_with(link_name, DMGL_NO_OPTS);
 }

@@ -5,3 +5,4 @@
 // Drops symbol versions, and the suffixes of a compiler's copies such as ".isra.0".
 // Free with g_free.
 char *demangle(const char *link_name);
+char *demangle_without_parameters(const char *link_name);

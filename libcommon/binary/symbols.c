@@ -77,7 +77,7 @@ static int compare_symbols(const void *a, const void *b)
 struct symbols *symbols_load(const struct binary *binary, enum symbol_class wanted)
 {
     struct symbols *symbols = g_new0(struct symbols, 1);
-    if (!binary_section(binary, ".debug_info") && !binary_section(binary, ".zdebug_info"))
+    if (!binary_has_dwarf(binary))
         symbols->debug_file = debug_file_open(binary);
     const struct binary *fullest = binary;
     if (symbols->debug_file && binary_section(symbols->debug_file, ".symtab"))

@@ -1,0 +1,1 @@
+$(eval $(call tool,hpcfnbounds,$(call sources_in,hpcfnbounds)))

@@ -1,0 +1,1 @@
+$(eval $(call tool,hpcstruct-lite,$(call sources_in,hpcstruct-lite)))

@@ -1,0 +1,16 @@
+// Structure files of whole binaries, kept by build id. An entry appears whole or not at all and is
+// never changed, so any number of jobs may use a cache at once.
+#pragma once
+
+#include "libcommon/binary/binary.h"
+#include "libcommon/structure/structure.h"
+
+#include <stdio.h>
+
+// The path that the entry for `binary` has in `cache`, when its structure is filed under `path`.
+// NULL for a binary without a build id. Free with g_free.
+char *cache_entry(const char *cache, const struct binary *binary, const char *path);
+
+// Writes the entry to `stream`, under `subject`. False if it is missing or damaged.
+bool cache_fetch(const char *entry, const struct structure_subject *subject, FILE *stream);
+bool cache_store(const char *entry, const struct structure *structure, struct error *err);

@@ -1,0 +1,20 @@
+// The DWARF of one binary, wherever it is kept, and which compilation unit holds which code.
+// What cannot be read is noted in the findings and left out.
+#pragma once
+
+#include "hpcstruct-lite/dwarf/reader.h"
+
+#define NO_UNIT UINT64_MAX
+
+// `file` is the binary or its debug file; it and `findings` must outlive the result. No code lies
+// below `lowest`. NULL if there is no usable DWARF.
+struct debug_info *debug_info_open(const struct binary *file, uint64_t lowest,
+                                   struct findings *findings);
+void debug_info_close(struct debug_info *info);
+
+// The offset of the DIE of the unit that holds `elf_addr`, or NO_UNIT. Accepts NULL.
+uint64_t debug_info_unit_at(const struct debug_info *info, uint64_t elf_addr);
+
+// A reader for one thread's use, until it is given back. NULL if libdw fails.
+struct dwarf_reader *debug_info_borrow(struct debug_info *info);
+void debug_info_give_back(struct debug_info *info, struct dwarf_reader *reader);

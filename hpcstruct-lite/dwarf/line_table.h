@@ -1,0 +1,36 @@
+// One line table of DWARF 2 to 5: its files, and the source position of each address.
+//
+// libdw is not used for this. It runs the whole program to name one file, keeps every row of every
+// table, and mixes the rows of functions that the linker dropped into those of the others.
+#pragma once
+
+#include "libcommon/binary/binary.h"
+
+#include <glib.h>
+
+#define NO_FILE UINT32_MAX
+
+struct line_sections {
+    struct cursor line, line_str, str;
+};
+
+// In force up to the next row.
+struct line_row {
+    uint64_t elf_addr;
+    uint32_t file; // NO_FILE where no code follows
+    uint32_t line, column;
+};
+
+struct line_table;
+
+// The table at `offset` in .debug_line. The sections must outlive it.
+struct line_table *line_table_open(const struct line_sections *sections, uint64_t offset,
+                                   struct error *err);
+void line_table_free(struct line_table *table);
+
+size_t line_table_file_count(const struct line_table *table);
+// The path of a file as the compiler saw it, or NULL. `compile_folder` may be NULL. Use g_free.
+char *line_table_path(const struct line_table *table, size_t file, const char *compile_folder);
+
+// Ascending rows, without those of code that starts below `lowest`. Free with g_array_unref.
+GArray *line_table_rows(const struct line_table *table, uint64_t lowest);

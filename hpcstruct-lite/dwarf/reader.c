@@ -1,0 +1,164 @@
+#include "hpcstruct-lite/dwarf/reader.h"
+
+#include "libcommon/binary/address_search.h"
+
+#include <dwarf.h>
+#include <stdlib.h>
+
+// A DIE that has children itself.
+struct child {
+    uint64_t offset;
+    Dwarf_Die die;
+};
+
+void dwarf_source_note_failure(const struct dwarf_source *source, const char *what)
+{
+    findings_note_trouble(source->findings, "elfutils cannot read %s: %s", what, dwarf_errmsg(-1));
+}
+
+static void unit_files_free(void *pointer)
+{
+    struct unit_files *files = pointer;
+    line_table_free(files->table);
+    g_free(files->paths);
+    g_free(files);
+}
+
+struct dwarf_reader *dwarf_reader_new(const struct dwarf_source *source)
+{
+    struct dwarf_reader *reader = g_new(struct dwarf_reader, 1);
+    *reader = (struct dwarf_reader){
+        .source = source,
+        .dwarf = dwarf_begin_elf(source->own.elf, DWARF_C_READ, NULL),
+        .shared =
+            source->shared.elf ? dwarf_begin_elf(source->shared.elf, DWARF_C_READ, NULL) : NULL,
+        .files_by_unit = g_hash_table_new_full(NULL, NULL, NULL, unit_files_free),
+        .clean_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .children_by_die = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+    };
+    if (!reader->dwarf) {
+        dwarf_source_note_failure(source, "it");
+        dwarf_reader_free(reader);
+        return NULL;
+    }
+    if (reader->shared)
+        dwarf_setalt(reader->dwarf, reader->shared);
+    return reader;
+}
+
+void dwarf_reader_free(struct dwarf_reader *reader)
+{
+    g_hash_table_unref(reader->files_by_unit);
+    g_hash_table_unref(reader->clean_paths);
+    g_hash_table_unref(reader->children_by_die);
+    dwarf_end(reader->dwarf);
+    dwarf_end(reader->shared);
+    g_free(reader);
+}
+
+struct unit_files *dwarf_reader_files(struct dwarf_reader *reader, Dwarf_CU *unit)
+{
+    struct unit_files *files = g_hash_table_lookup(reader->files_by_unit, unit);
+    if (files)
+        return files;
+    files = g_new0(struct unit_files, 1);
+    g_hash_table_insert(reader->files_by_unit, unit, files);
+    // For a split unit, libdw finds both attributes in the skeleton.
+    Dwarf_Die die;
+    Dwarf_Attribute lines, folder;
+    if (!dwarf_cu_die(unit, &die, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        !dwarf_attr_integrate(&die, DW_AT_stmt_list, &lines))
+        return files;
+    Dwarf *holder = dwarf_cu_getdwarf(lines.cu);
+    if (holder != reader->dwarf && holder != reader->shared)
+        return files;
+    const struct dwarf_source *source = reader->source;
+    struct error err;
+    files->table =
+        line_table_open(holder == reader->dwarf ? &source->own.lines : &source->shared.lines,
+                        dwarf_number(&lines), &err);
+    if (!files->table) {
+        findings_note_trouble(source->findings, "%s", err.text);
+        return files;
+    }
+    files->compile_folder = dwarf_formstring(dwarf_attr_integrate(&die, DW_AT_comp_dir, &folder));
+    files->paths = g_new0(const char *, line_table_file_count(files->table));
+    return files;
+}
+
+// Drops "." and "..". Since ".." may follow a symbolic link, the file system is asked first.
+static char *clean_path(const char *path)
+{
+    bool is_absolute = g_path_is_absolute(path);
+    char *resolved = is_absolute && strstr(path, "/../") ? realpath(path, NULL) : NULL;
+    if (resolved)
+        return resolved;
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    if (is_absolute)
+        g_ptr_array_add(kept, "");
+    for (char **name = names; *name; name++) {
+        if (strcmp(*name, "..") == 0 && kept->len > is_absolute &&
+            strcmp(kept->pdata[kept->len - 1], "..") != 0)
+            g_ptr_array_remove_index(kept, kept->len - 1);
+        else if (**name && strcmp(*name, ".") != 0)
+            g_ptr_array_add(kept, *name);
+    }
+    if (kept->len == is_absolute)
+        return g_strdup(path);
+    g_ptr_array_add(kept, NULL);
+    return g_strjoinv("/", (char **)kept->pdata);
+}
+
+const char *dwarf_reader_path(struct dwarf_reader *reader, struct unit_files *files, uint64_t index)
+{
+    if (!files->table || index >= line_table_file_count(files->table))
+        return NULL;
+    if (files->paths[index])
+        return files->paths[index];
+    g_autofree char *path = line_table_path(files->table, index, files->compile_folder);
+    if (!path)
+        return NULL;
+    const char *clean = g_hash_table_lookup(reader->clean_paths, path);
+    if (!clean) {
+        clean = findings_adopt(reader->source->findings, clean_path(path));
+        g_hash_table_insert(reader->clean_paths, g_steal_pointer(&path), (char *)clean);
+    }
+    return files->paths[index] = clean;
+}
+
+static const GArray *children_of(struct dwarf_reader *reader, Dwarf_Die *die)
+{
+    GArray *children = g_hash_table_lookup(reader->children_by_die, die->addr);
+    if (children)
+        return children;
+    children = g_array_new(FALSE, FALSE, sizeof(struct child));
+    g_hash_table_insert(reader->children_by_die, die->addr, children);
+    struct child child;
+    for (int status = dwarf_child(die, &child.die); status == 0;
+         status = dwarf_siblingof(&child.die, &child.die)) {
+        child.offset = dwarf_dieoffset(&child.die);
+        int tag = dwarf_tag(&child.die);
+        if (tag == DW_TAG_subprogram || dwarf_haschildren(&child.die) > 0)
+            g_array_append_val(children, child);
+    }
+    return children;
+}
+
+bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die *parent)
+{
+    uint64_t offset = dwarf_dieoffset(die);
+    Dwarf_Die at;
+    if (!dwarf_diecu(die, &at, NULL, NULL))
+        return false;
+    for (bool below_unit = false;; below_unit = true) {
+        const GArray *children = children_of(reader, &at);
+        const struct child *child =
+            ADDRESS_FLOOR((const struct child *)children->data, children->len, offset);
+        if (!child || child->offset == offset) {
+            *parent = at;
+            return child && below_unit;
+        }
+        at = child->die;
+    }
+}

@@ -1,0 +1,269 @@
+#include "hpcstruct-lite/dwarf/unit.h"
+
+#include "libcommon/binary/address_search.h"
+
+#include <dwarf.h>
+
+#define NO_SUBPROGRAM UINT32_MAX
+
+// The code of a subprogram or an inlined call. Once flattened, a span reaches to the next.
+struct span {
+    uint64_t start, end;
+    uint32_t origin, subprogram;
+};
+
+// Where in the tree of DIEs a walk is.
+struct place {
+    uint32_t origin, subprogram; // NO_SUBPROGRAM outside those that have code
+    unsigned depth;
+    bool in_function;
+};
+
+static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32_t subprogram)
+{
+    guint count = unit->spans->len;
+    struct span span = {.origin = origin, .subprogram = subprogram};
+    Dwarf_Addr base;
+    ptrdiff_t at = 0;
+    while ((at = dwarf_ranges(die, at, &base, &span.start, &span.end)) > 0)
+        if (span.start >= unit->naming.reader->source->lowest && span.start < span.end)
+            g_array_append_val(unit->spans, span);
+    if (at < 0)
+        dwarf_source_note_failure(unit->naming.reader->source, "the addresses of a function");
+    return unit->spans->len > count;
+}
+
+static void walk_children(struct unit *unit, Dwarf_Die *die, struct place place);
+
+static void walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
+{
+    uint32_t index = unit->origins->len;
+    Dwarf_Attribute attribute;
+    struct origin origin = {
+        .parent = place.origin,
+        .call_file = dwarf_number(dwarf_attr(die, DW_AT_call_file, &attribute)),
+        .call_line = dwarf_number(dwarf_attr(die, DW_AT_call_line, &attribute)),
+        .die = *die,
+    };
+    g_array_append_val(unit->origins, origin);
+    add_spans(unit, die, index, place.subprogram);
+    place.origin = index;
+    walk_children(unit, die, place);
+    unit_origin(unit, index)->end = unit->origins->len;
+}
+
+static void walk(struct unit *unit, Dwarf_Die *die, struct place place)
+{
+    switch (dwarf_tag(die)) {
+    case DW_TAG_subprogram:
+        place = (struct place){0, unit->naming.subprograms->len, place.depth, true};
+        g_array_append_vals(unit->naming.subprograms, die, 1);
+        if (!add_spans(unit, die, 0, place.subprogram))
+            place.subprogram = NO_SUBPROGRAM;
+        break;
+    case DW_TAG_inlined_subroutine:
+        if (place.subprogram != NO_SUBPROGRAM)
+            walk_inlined(unit, die, place);
+        return;
+    case DW_TAG_class_type:
+    case DW_TAG_structure_type:
+    case DW_TAG_union_type:
+    case DW_TAG_enumeration_type:
+        // In C and C++ only a local class holds the code of its methods, and types are most of
+        // what there is to read.
+        if (!place.in_function && unit->naming.language != DW_LANG_Rust)
+            return;
+        break;
+    case DW_TAG_namespace:
+    case DW_TAG_module:
+    case DW_TAG_lexical_block:
+    case DW_TAG_try_block:
+    case DW_TAG_catch_block:
+        break;
+    default:
+        return;
+    }
+    walk_children(unit, die, place);
+}
+
+static void walk_children(struct unit *unit, Dwarf_Die *die, struct place place)
+{
+    if (++place.depth > MAX_DIE_DEPTH)
+        return;
+    Dwarf_Die child;
+    int status = dwarf_child(die, &child);
+    for (; status == 0; status = dwarf_siblingof(&child, &child))
+        walk(unit, &child, place);
+    if (status < 0)
+        dwarf_source_note_failure(unit->naming.reader->source, "an entry of .debug_info");
+}
+
+static void emit_span(GArray *flat, const GArray *open, uint64_t start)
+{
+    struct span span = {.subprogram = NO_SUBPROGRAM};
+    if (open->len)
+        span = g_array_index(open, struct span, open->len - 1);
+    span.start = start;
+    if (flat->len && g_array_index(flat, struct span, flat->len - 1).start == start)
+        g_array_index(flat, struct span, flat->len - 1) = span;
+    else
+        g_array_append_val(flat, span);
+}
+
+static void close_spans(GArray *flat, GArray *open, uint64_t up_to)
+{
+    while (open->len && g_array_index(open, struct span, open->len - 1).end <= up_to) {
+        uint64_t end = g_array_index(open, struct span, open->len - 1).end;
+        while (open->len && g_array_index(open, struct span, open->len - 1).end <= end)
+            g_array_set_size(open, open->len - 1);
+        emit_span(flat, open, end);
+    }
+}
+
+static bool outranks(const struct span *a, const struct span *b)
+{
+    return a->subprogram != b->subprogram ? a->subprogram > b->subprogram : a->origin > b->origin;
+}
+
+// Where spans overlap, the later DIE holds the address, and that is the innermost.
+static void flatten_spans(struct unit *unit)
+{
+    g_autoptr(GArray) spans = unit->spans;
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(struct span));
+    unit->spans = g_array_sized_new(FALSE, FALSE, sizeof(struct span), spans->len * 2);
+    g_array_sort(spans, address_compare);
+    for (guint i = 0; i < spans->len; i++) {
+        const struct span *span = &g_array_index(spans, struct span, i);
+        close_spans(unit->spans, open, span->start);
+        guint at = open->len;
+        while (at && open->len - at < MAX_DIE_DEPTH &&
+               outranks(&g_array_index(open, struct span, at - 1), span))
+            at--;
+        g_array_insert_vals(open, at, span, 1);
+        emit_span(unit->spans, open, span->start);
+    }
+    close_spans(unit->spans, open, UINT64_MAX);
+}
+
+// Of split DWARF, the binary holds only a skeleton with the lines; the rest is in a .dwo file.
+static void follow_skeleton(struct unit *unit, Dwarf_Die *die)
+{
+    uint8_t type;
+    Dwarf_Die split;
+    if (dwarf_cu_info(die->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) != 0 ||
+        type != DW_UT_skeleton)
+        return;
+    if (split.addr) {
+        *die = split;
+        return;
+    }
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_formstring(dwarf_attr(die, DW_AT_dwo_name, &attribute));
+    if (!name)
+        name = dwarf_formstring(dwarf_attr(die, DW_AT_GNU_dwo_name, &attribute));
+    findings_note_trouble(unit->naming.findings,
+                          "the split DWARF file %s is missing or from another build (a .dwp "
+                          "package needs elfutils 0.191)",
+                          name ? name : "of a unit");
+}
+
+void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offset,
+               struct findings *findings)
+{
+    *unit = (struct unit){.naming = {.reader = reader,
+                                     .findings = findings,
+                                     .subprograms = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die))},
+                          .origins = g_array_new(FALSE, FALSE, sizeof(struct origin)),
+                          .spans = g_array_new(FALSE, FALSE, sizeof(struct span)),
+                          .callees = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    g_array_append_vals(unit->origins, &(struct origin){.end = UINT32_MAX}, 1);
+    Dwarf_Die die;
+    if (reader && dwarf_offdie(reader->dwarf, die_offset, &die)) {
+        unit->files = dwarf_reader_files(reader, die.cu);
+        if (unit->files->table)
+            unit->rows = line_table_rows(unit->files->table, reader->source->lowest);
+        follow_skeleton(unit, &die);
+        unit->naming.language = dwarf_srclang(&die);
+        walk_children(unit, &die, (struct place){.subprogram = NO_SUBPROGRAM});
+        flatten_spans(unit);
+    }
+    if (!unit->rows)
+        unit->rows = g_array_new(FALSE, FALSE, sizeof(struct line_row));
+}
+
+void unit_close(struct unit *unit)
+{
+    g_array_unref(unit->origins);
+    g_array_unref(unit->spans);
+    g_array_unref(unit->rows);
+    g_hash_table_unref(unit->callees);
+    g_array_unref(unit->naming.subprograms);
+}
+
+// Moves `*next` to the first record above `elf_addr`, and lowers `*end` to where that begins.
+// Returns the record before it, or NULL.
+static inline const void *seek(const GArray *records, size_t size, size_t *next, uint64_t elf_addr,
+                               uint64_t *end)
+{
+#define START(index) (*(const uint64_t *)(records->data + (index)*size))
+    size_t at = *next + (*next < records->len && START(*next) <= elf_addr);
+    if ((at && START(at - 1) > elf_addr) || (at < records->len && START(at) <= elf_addr))
+        at = address_rank(records->data, records->len, size, elf_addr);
+    if (at < records->len)
+        *end = MIN(*end, START(at));
+#undef START
+    *next = at;
+    return at ? records->data + (at - 1) * size : NULL;
+}
+
+struct location unit_locate(struct unit *unit, uint64_t elf_addr)
+{
+    struct location location = {.end = UINT64_MAX};
+    const struct span *span =
+        seek(unit->spans, sizeof *span, &unit->next_span, elf_addr, &location.end);
+    const struct line_row *row =
+        seek(unit->rows, sizeof *row, &unit->next_row, elf_addr, &location.end);
+    location.origin = span ? span->origin : 0;
+    const char *file = row ? dwarf_reader_path(unit->naming.reader, unit->files, row->file) : NULL;
+    if (file)
+        location.position = (struct position){file, row->line, row->column};
+    return location;
+}
+
+struct declaration unit_function(struct unit *unit, uint64_t entry, const char *link_name)
+{
+    const struct span *span =
+        ADDRESS_FLOOR((const struct span *)unit->spans->data, unit->spans->len, entry);
+    Dwarf_Die *die = NULL;
+    if (span && span->subprogram != NO_SUBPROGRAM)
+        die = &g_array_index(unit->naming.subprograms, Dwarf_Die, span->subprogram);
+    return names_declare(&unit->naming, die, link_name, unit_locate(unit, entry).position);
+}
+
+const struct declaration *unit_callee(struct unit *unit, uint32_t origin)
+{
+    struct origin *call = unit_origin(unit, origin);
+    if (call->callee)
+        return call->callee;
+    Dwarf_Attribute attribute;
+    Dwarf_Die die;
+    if (!dwarf_formref_die(dwarf_attr(&call->die, DW_AT_abstract_origin, &attribute), &die))
+        die = call->die;
+    struct declaration *callee = g_hash_table_lookup(unit->callees, die.addr);
+    if (!callee) {
+        callee = g_new(struct declaration, 1);
+        *callee = names_declare(&unit->naming, &die, NULL, unit_call_site(unit, origin));
+        if (!callee->name)
+            callee->name = findings_intern(unit->naming.findings, UNKNOWN_PROCEDURE);
+        g_hash_table_insert(unit->callees, die.addr, callee);
+    }
+    return call->callee = callee;
+}
+
+struct position unit_call_site(struct unit *unit, uint32_t origin)
+{
+    const struct origin *call = unit_origin(unit, origin);
+    return (struct position){
+        .file = dwarf_reader_path(unit->naming.reader, unit->files, call->call_file),
+        .line = call->call_line};
+}

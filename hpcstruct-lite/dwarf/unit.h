@@ -1,0 +1,53 @@
+// The code of one compilation unit: for each address, its line and the calls inlined there.
+// A unit belongs to the thread that has its reader.
+#pragma once
+
+#include "hpcstruct-lite/dwarf/names.h"
+
+enum { MAX_DIE_DEPTH = 1024 }; // what is nested deeper counts as part of the DIE at this depth
+
+// A call that was inlined. Number 0 stands for the function itself. An origin is followed by all
+// that was inlined into it.
+struct origin {
+    uint32_t parent, end; // `end` is the first origin that is not inside this one
+    uint32_t call_file, call_line;
+    Dwarf_Die die;
+    const struct declaration *callee; // filled on demand
+    uint32_t scope, holder; // for the builder of scopes: the last one made for it, and in what
+};
+
+struct location {
+    struct position position;
+    uint32_t origin;
+    uint64_t end; // where the next location begins
+};
+
+struct unit {
+    struct naming naming;
+    struct unit_files *files;
+    GArray *origins, *spans, *rows;
+    GHashTable *callees;        // by their DIE
+    size_t next_span, next_row; // after those last found, since addresses mostly ascend
+};
+
+// With a NULL reader, or if it cannot be read, the unit is empty.
+void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offset,
+               struct findings *findings);
+void unit_close(struct unit *unit);
+
+struct location unit_locate(struct unit *unit, uint64_t elf_addr);
+// The function that starts at `entry`. Its `name` is NULL if there is neither symbol nor DIE.
+struct declaration unit_function(struct unit *unit, uint64_t entry, const char *link_name);
+const struct declaration *unit_callee(struct unit *unit, uint32_t origin);
+struct position unit_call_site(struct unit *unit, uint32_t origin);
+
+static inline struct origin *unit_origin(const struct unit *unit, uint32_t index)
+{
+    return &g_array_index(unit->origins, struct origin, index);
+}
+
+// Whether `inner` is `outer`, or was inlined into it at any depth.
+static inline bool unit_is_within(const struct unit *unit, uint32_t inner, uint32_t outer)
+{
+    return outer <= inner && inner < unit_origin(unit, outer)->end;
+}

@@ -1,0 +1,19 @@
+// What the threads that analyse one binary share. Any of them may call these.
+#pragma once
+
+#include "libcommon/messages/error.h"
+#include "libcommon/structure/structure.h"
+
+struct findings {
+    struct structure *structure;
+    const char *no_file; // stands for the source of code that has none
+    char *trouble;       // why some debug information could not be read, or NULL
+    GMutex lock;
+};
+
+// The structure's own copy of `text`.
+const char *findings_intern(struct findings *findings, const char *text);
+// The same, and frees `text`.
+const char *findings_adopt(struct findings *findings, char *text);
+// Of several troubles, one is kept.
+PRINTF_LIKE(2) void findings_note_trouble(struct findings *findings, const char *format, ...);

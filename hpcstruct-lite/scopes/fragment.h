@@ -1,0 +1,19 @@
+// Part of a structure, built by one thread. Its strings already belong to the whole.
+#pragma once
+
+#include "libcommon/structure/structure.h"
+
+struct fragment {
+    GArray *scopes, *ranges;
+    uint32_t *slots; // a hash table of the current function's scopes
+    uint32_t slot_count, function;
+};
+
+void fragment_init(struct fragment *fragment);
+// Appends it to `structure` and frees it.
+void fragment_move_into(struct fragment *fragment, struct structure *structure);
+
+// Adds a scope and returns its index. A function comes before the scopes inside it. A line or an
+// inlined function that its parent already has is not added again.
+uint32_t fragment_add_scope(struct fragment *fragment, const struct scope *scope);
+void fragment_add_range(struct fragment *fragment, uint64_t start, uint64_t end, uint32_t line);

@@ -1,0 +1,172 @@
+#include "hpcstruct-lite/scopes/function_scopes.h"
+
+#include "hpcstruct-lite/scopes/loop_places.h"
+#include "libcommon/binary/demangle.h"
+
+#include <inttypes.h>
+
+enum { MAX_REGIONS_OF_HOST = 256 };
+
+// A function or a loop, and the inlined call that it stands in.
+struct holder {
+    uint32_t scope, origin;
+};
+
+struct weaver {
+    struct fragment *fragment;
+    struct unit *unit;
+    struct holder function, *loops;
+};
+
+static uint32_t add_scope(struct weaver *weaver, enum scope_kind kind, uint32_t parent,
+                          struct position position, struct scope rest)
+{
+    rest.kind = kind;
+    rest.parent = parent;
+    rest.line = position.line;
+    rest.file = position.file ? position.file : weaver->unit->naming.findings->no_file;
+    return fragment_add_scope(weaver->fragment, &rest);
+}
+
+// The scope for code of `origin` inside `holder`. Code that the compiler moved into a loop from
+// further out stays in the loop, since that is where its time is spent.
+static uint32_t scope_of(struct weaver *weaver, struct holder holder, uint32_t origin)
+{
+    struct unit *unit = weaver->unit;
+    if (unit_is_within(unit, holder.origin, origin))
+        return holder.scope;
+    struct origin *call = unit_origin(unit, origin);
+    if (call->scope == 0 || call->holder != holder.scope) {
+        uint32_t site = add_scope(weaver, SCOPE_LINE, scope_of(weaver, holder, call->parent),
+                                  unit_call_site(unit, origin), (struct scope){0});
+        const struct declaration *callee = unit_callee(unit, origin);
+        call->scope = add_scope(weaver, SCOPE_INLINED, site, callee->position,
+                                (struct scope){.name = callee->name});
+        call->holder = holder.scope;
+    }
+    return call->scope;
+}
+
+static struct holder holder_of(const struct weaver *weaver, uint32_t loop)
+{
+    return loop == NO_LOOP ? weaver->function : weaver->loops[loop];
+}
+
+// A compiler can make two nested cycles of one loop statement, as it does for `continue`.
+static bool is_same_statement(const struct loop_place *a, const struct loop_place *b)
+{
+    return a->position.line && a->origin == b->origin && a->position.file == b->position.file &&
+           a->position.line == b->position.line && a->position.column == b->position.column;
+}
+
+static void add_loops(struct weaver *weaver, const struct graph *graph,
+                      const struct loop_forest *forest, const struct loop_place *places)
+{
+    for (uint32_t i = forest->count; i--;) {
+        const struct loop *loop = &forest->loops[i];
+        struct holder outer = holder_of(weaver, loop->parent);
+        if (loop->parent != NO_LOOP && is_same_statement(&places[i], &places[loop->parent])) {
+            weaver->loops[i] = outer;
+            continue;
+        }
+        uint32_t scope = add_scope(
+            weaver, SCOPE_LOOP, scope_of(weaver, outer, places[i].origin), places[i].position,
+            (struct scope){.elf_addr = graph_first(graph, loop->header)->elf_addr});
+        weaver->loops[i] = (struct holder){scope, places[i].origin};
+    }
+}
+
+static GArray *cut_pieces(struct unit *unit, const struct graph *graph,
+                          const struct loop_forest *forest)
+{
+    GArray *pieces = g_array_sized_new(FALSE, FALSE, sizeof(struct piece), graph->block_count * 2);
+    for (uint32_t block = 0; block < graph->block_count; block++) {
+        struct piece piece = {.start = graph_first(graph, block)->elf_addr,
+                              .loop = forest->innermost[block]};
+        for (uint64_t end = instruction_end(graph_last(graph, block)); piece.start < end;
+             piece.start = piece.location.end) {
+            piece.location = unit_locate(unit, piece.start);
+            piece.location.end = MIN(piece.location.end, end);
+            g_array_append_val(pieces, piece);
+        }
+    }
+    return pieces;
+}
+
+static const char *unknown_name(struct findings *findings, uint64_t elf_addr)
+{
+    return findings_adopt(findings, g_strdup_printf(UNKNOWN_PROCEDURE " 0x%" PRIx64 " %s", elf_addr,
+                                                    findings->no_file));
+}
+
+// Without DWARF, the one hint at the host of a Clang region is that the region comes after it.
+static char *symbol_with_host(const struct bounds *bounds, const struct function *region)
+{
+    for (const struct function *host = region;
+         host-- > bounds->functions && host->link_name && region - host < MAX_REGIONS_OF_HOST;)
+        if (host->link_name[0] != '.')
+            return g_strconcat(host->link_name, ".omp_outlined", NULL);
+    return g_strdup(region->link_name);
+}
+
+static struct declaration declare(struct unit *unit, const struct bounds *bounds,
+                                  const struct function *function)
+{
+    struct findings *findings = unit->naming.findings;
+    const char *symbol = function->link_name;
+    if (function->source == FROM_PLT) {
+        g_autofree char *callee = symbol ? demangle(symbol) : g_strdup("<lazy binding>");
+        return (struct declaration){
+            .name = findings_adopt(findings, g_strconcat(callee, "@plt", NULL))};
+    }
+    g_autofree char *hosted = NULL;
+    if (symbol && unit->naming.subprograms->len == 0 && names_is_orphan_region(symbol))
+        symbol = hosted = symbol_with_host(bounds, function);
+    struct declaration declaration = unit_function(unit, function->start, symbol);
+    if (!declaration.name)
+        declaration.name = unknown_name(findings, function->start);
+    return declaration;
+}
+
+void function_scopes_add(struct fragment *fragment, struct unit *unit, const struct bounds *bounds,
+                         const struct function *function, _Atomic uint8_t *verdicts)
+{
+    AUTO(graph_release) struct graph graph;
+    graph_build(&graph, bounds, function, verdicts);
+    AUTO(loops_release) struct loop_forest forest;
+    loops_find(&forest, &graph);
+    g_autoptr(GArray) pieces = cut_pieces(unit, &graph, &forest);
+    struct declaration declaration = declare(unit, bounds, function);
+    g_autofree struct loop_place *places =
+        loop_places_find(unit, &graph, &forest, pieces, declaration.position);
+
+    g_autofree struct holder *loops = g_new(struct holder, forest.count);
+    struct weaver weaver = {.fragment = fragment, .unit = unit, .loops = loops};
+    struct scope top = {.name = declaration.name, .elf_addr = function->start};
+    if (function->source == FROM_SYMBOL && strcmp(function->link_name, top.name) != 0)
+        top.link_name = findings_intern(unit->naming.findings, function->link_name);
+    weaver.function.scope = add_scope(&weaver, SCOPE_FUNCTION, NO_SCOPE, declaration.position, top);
+    add_loops(&weaver, &graph, &forest, places);
+    for (guint i = 0; i < pieces->len; i++) {
+        const struct piece *piece = &g_array_index(pieces, struct piece, i);
+        uint32_t parent =
+            scope_of(&weaver, holder_of(&weaver, piece->loop), piece->location.origin);
+        uint32_t line =
+            add_scope(&weaver, SCOPE_LINE, parent, piece->location.position, (struct scope){0});
+        fragment_add_range(fragment, piece->start, piece->location.end, line);
+    }
+}
+
+void function_scopes_add_stray(struct fragment *fragment, struct findings *findings,
+                               uint64_t elf_addr)
+{
+    struct scope function = {.kind = SCOPE_FUNCTION,
+                             .parent = NO_SCOPE,
+                             .file = findings->no_file,
+                             .name = unknown_name(findings, elf_addr),
+                             .elf_addr = elf_addr};
+    struct scope line = {.kind = SCOPE_LINE,
+                         .parent = fragment_add_scope(fragment, &function),
+                         .file = findings->no_file};
+    fragment_add_range(fragment, elf_addr, elf_addr + 1, fragment_add_scope(fragment, &line));
+}

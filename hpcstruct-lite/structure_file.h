@@ -1,0 +1,17 @@
+// Makes the structure file of one binary, from the cache or by analysis.
+#pragma once
+
+#include "libcommon/binary/binary.h"
+
+#include <glib.h>
+
+struct structure_order {
+    const struct binary *binary;
+    const char *filed_under; // the path by which measurements know the binary
+    const GArray *elf_addrs; // as for analysis_run; what goes through a cache is always whole
+    const char *cache;       // or NULL
+    const char *output;      // "-" is stdout
+};
+
+// Trouble with the debug information or the cache is only a warning.
+bool structure_file_make(const struct structure_order *order, struct error *err);

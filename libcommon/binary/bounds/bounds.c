@@ -1,0 +1,126 @@
+#include "libcommon/binary/bounds/bounds.h"
+
+#include "libcommon/binary/address_search.h"
+#include "libcommon/binary/bounds/cold_parts.h"
+#include "libcommon/binary/bounds/discovery.h"
+#include "libcommon/binary/bounds/imports.h"
+
+// Makes `found`, whose bounds may overlap, the functions. A function that starts inside another
+// takes over from there if it has a symbol, and is dropped if not.
+static void settle(struct bounds *bounds, GArray *found)
+{
+    g_array_sort(found, address_compare);
+    struct function *functions = (struct function *)found->data, *last = NULL;
+    const struct section *section = NULL;
+    size_t count = 0;
+    for (guint i = 0; i < found->len; i++) {
+        struct function next = functions[i];
+        if (!section || next.start - section->elf_addr >= section->size)
+            section = binary_section_at(bounds->binary, next.start);
+        if (!section || !section_is_code(section) || next.end <= next.start)
+            continue;
+        next.end = MIN(next.end, section->elf_addr + section->size);
+        if (last && next.start == last->start) {
+            last->lsda = MAX(last->lsda, next.lsda);
+            if (last->source != FROM_PLT && next.source <= FROM_SYMBOL)
+                last->end = MAX(last->end, next.end);
+            continue;
+        }
+        if (last && next.start < last->end) {
+            if (next.source > FROM_SYMBOL)
+                continue;
+            next.end = MAX(next.end, last->end);
+            last->end = next.start;
+        }
+        next.owner = count;
+        next.next_part = NO_FUNCTION;
+        last = &functions[count++];
+        *last = next;
+    }
+    g_array_set_size(found, count);
+    bounds->functions = functions;
+    bounds->count = count;
+}
+
+static void add_symbols(GArray *found, const struct symbols *symbols)
+{
+    for (size_t i = 0; i < symbols->count; i++) {
+        const struct symbol *symbol = &symbols->items[i];
+        struct function function = {.start = symbol->elf_addr,
+                                    .end = symbol->elf_addr + symbol->size,
+                                    .link_name = symbol->name,
+                                    .source = FROM_SYMBOL};
+        g_array_append_val(found, function);
+    }
+}
+
+static void add_frames(GArray *found, const struct eh_section *frames)
+{
+    struct fde fde;
+    for (size_t offset = 0; eh_frame_next(frames, &offset, &fde);) {
+        // The entry of a signal trampoline begins one byte before its code.
+        struct function function = {.start = fde.start + (fde.is_signal_frame && fde.start % 2),
+                                    .end = fde.end,
+                                    .lsda = fde.lsda,
+                                    .source = FROM_EH_FRAME};
+        g_array_append_val(found, function);
+    }
+}
+
+// A symbol without a size only names a function; its end has come from somewhere else.
+static void name_from_unsized_symbols(struct bounds *bounds)
+{
+    for (size_t i = 0; i < bounds->symbols->count; i++) {
+        const struct symbol *symbol = &bounds->symbols->items[i];
+        struct function *function =
+            symbol->size ? NULL : ADDRESS_FLOOR(bounds->functions, bounds->count, symbol->elf_addr);
+        if (function && function->start == symbol->elf_addr && function->source > FROM_SYMBOL) {
+            function->link_name = symbol->name;
+            function->source = FROM_SYMBOL;
+        }
+    }
+}
+
+struct bounds *bounds_load(const struct binary *binary, unsigned sources)
+{
+    struct bounds *bounds = g_new0(struct bounds, 1);
+    bounds->binary = binary;
+    bounds->symbols = symbols_load(binary, SYMBOLS_OF_CODE);
+    if (!(sources & 1 << FROM_SYMBOL))
+        bounds->symbols->count = 0;
+    bounds->imports = imports_load(binary, bounds->symbols);
+    const struct section *section = binary_section(binary, ".eh_frame");
+    struct eh_section frames = {0};
+    if (section && (sources & 1 << FROM_EH_FRAME))
+        frames = (struct eh_section){section->bytes, section->size, section->elf_addr};
+
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(struct function));
+    if (sources & 1 << FROM_PLT)
+        imports_add_stubs(bounds, found);
+    add_symbols(found, bounds->symbols);
+    add_frames(found, &frames);
+    settle(bounds, found);
+    g_autoptr(GArray) discovered = discovery_run(bounds, sources & 1 << FROM_DISCOVERY);
+    g_array_append_vals(found, discovered->data, discovered->len);
+    settle(bounds, found);
+    bounds->functions = (struct function *)g_array_free(found, FALSE);
+    name_from_unsized_symbols(bounds);
+    cold_parts_join(bounds, &frames);
+    return bounds;
+}
+
+void bounds_free(struct bounds *bounds)
+{
+    if (!bounds)
+        return;
+    symbols_free(bounds->symbols);
+    g_array_unref(bounds->imports);
+    g_free(bounds->functions);
+    g_free(bounds);
+}
+
+const struct function *bounds_find(const struct bounds *bounds, uint64_t elf_addr)
+{
+    const struct function *function = ADDRESS_FLOOR(bounds->functions, bounds->count, elf_addr);
+    return function && elf_addr < function->end ? function : NULL;
+}

@@ -1,0 +1,8 @@
+// Joins the cold parts that a compiler split off to the functions that they came from.
+#pragma once
+
+#include "libcommon/binary/bounds/bounds.h"
+#include "libcommon/guest/eh_frame/eh_frame.h"
+
+// Sets `owner` and `next_part` of the functions. `frames` may be empty.
+void cold_parts_join(struct bounds *bounds, const struct eh_section *frames);

@@ -1,0 +1,121 @@
+#include "libcommon/binary/bounds/no_return.h"
+
+#include "libcommon/binary/bounds/imports.h"
+
+#include <fnmatch.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum verdict { UNDECIDED, RETURNS, NEVER_RETURNS };
+
+// Without their leading underscores, in strcmp order.
+static const char *const known_names[] = {
+    "Exit",
+    "Unwind_Resume",
+    "ZSt10unexpectedv",
+    "ZSt9terminatev",
+    "abort",
+    "assert",
+    "assert_fail",
+    "assert_perror_fail",
+    "chk_fail",
+    "cxa_bad_cast",
+    "cxa_bad_typeid",
+    "cxa_call_unexpected",
+    "cxa_rethrow",
+    "cxa_throw",
+    "cxa_throw_bad_array_new_length",
+    "err",
+    "errx",
+    "exit",
+    "fortify_fail",
+    "g_assertion_message_expr",
+    "libc_start_main",
+    "longjmp",
+    "longjmp_chk",
+    "pthread_exit",
+    "quick_exit",
+    "siglongjmp",
+    "stack_chk_fail",
+    "thrd_exit",
+    "verr",
+    "verrx",
+};
+
+static const char *const known_patterns[] = {
+    "_ZSt*__throw_*",           "_ZSt*__glibcxx_assert_fail*", "_ZSt17rethrow_exception*",
+    "_gfortran_stop_*",         "_gfortran_error_stop_*",      "_gfortran_os_error*",
+    "_gfortran_runtime_error*",
+};
+
+static int compare_name(const void *name, const void *known)
+{
+    return strcmp(name, *(const char *const *)known);
+}
+
+static bool is_known(const char *name)
+{
+    if (bsearch(name + strspn(name, "_"), known_names, G_N_ELEMENTS(known_names),
+                sizeof *known_names, compare_name))
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(known_patterns); i++)
+        if (strncmp(name, known_patterns[i], strlen("_ZSt")) == 0 &&
+            fnmatch(known_patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+bool no_return_by_name(const struct bounds *bounds, const struct instruction *transfer)
+{
+    const char *name = NULL;
+    if (transfer->flow == FLOW_INDIRECT_CALL || transfer->flow == FLOW_INDIRECT_JUMP) {
+        name = imports_name(bounds, transfer->target);
+    } else {
+        // A program's own function may be called `err`; its code will tell.
+        const struct function *callee = bounds_find(bounds, transfer->target);
+        if (callee && callee->link_name &&
+            (callee->source == FROM_PLT || *callee->link_name == '_'))
+            name = callee->link_name;
+    }
+    return name && is_known(name);
+}
+
+static bool part_returns(const struct bounds *bounds, const struct function *part)
+{
+    struct decoder decoder;
+    decoder_start(&decoder, bounds->binary, part->start, part->end);
+    bool runs_on = false;
+    for (struct instruction next; decoder_next(&decoder, &next);) {
+        bool leaves = next.flow == FLOW_INDIRECT_JUMP;
+        if (instruction_is_branch(&next) &&
+            (next.target < part->start || next.target >= part->end)) {
+            const struct function *other = bounds_find(bounds, next.target);
+            leaves = !other || other->owner != part->owner;
+        }
+        if (next.flow == FLOW_RETURN || (leaves && !no_return_by_name(bounds, &next)))
+            return true;
+        if (next.role != ROLE_PADDING)
+            runs_on = instruction_continues(&next) && !instruction_is_call(&next);
+    }
+    return runs_on;
+}
+
+bool no_return_by_code(const struct bounds *bounds, const struct instruction *call,
+                       _Atomic uint8_t *verdicts)
+{
+    const struct function *callee =
+        call->flow == FLOW_CALL ? bounds_find(bounds, call->target) : NULL;
+    if (!callee)
+        return no_return_by_name(bounds, call);
+    _Atomic uint8_t *remembered = &verdicts[callee - bounds->functions];
+    enum verdict verdict = atomic_load_explicit(remembered, memory_order_relaxed);
+    if (verdict == UNDECIDED) {
+        bool returns = false;
+        uint32_t part = no_return_by_name(bounds, call) ? NO_FUNCTION : callee->owner;
+        for (; part != NO_FUNCTION && !returns; part = bounds->functions[part].next_part)
+            returns = part_returns(bounds, &bounds->functions[part]);
+        verdict = returns ? RETURNS : NEVER_RETURNS;
+        atomic_store_explicit(remembered, verdict, memory_order_relaxed);
+    }
+    return verdict == NEVER_RETURNS;
+}

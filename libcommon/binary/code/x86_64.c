@@ -1,0 +1,213 @@
+#include "libcommon/binary/code/architecture.h"
+
+#include <Zydis/Zydis.h>
+#include <elf.h>
+#include <string.h>
+
+enum { RSP = 4, MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
+
+static ZydisDecoder full_decoder, quick_decoder;
+
+__attribute__((constructor)) static void make_decoders(void)
+{
+    ZydisDecoderInit(&full_decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    quick_decoder = full_decoder;
+    ZydisDecoderEnableMode(&quick_decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
+}
+
+// New instructions keep to the VEX and EVEX schemes, which tell their length without their meaning.
+// So decoding picks up again exactly after one that Zydis is too old to know.
+static size_t unknown_length(const uint8_t *bytes, size_t size)
+{
+    uint8_t padded[ZYDIS_MAX_INSTRUCTION_LENGTH] = {0};
+    memcpy(padded, bytes, size < sizeof padded ? size : sizeof padded);
+    size_t length = padded[0] == 0x62 ? 5 : padded[0] == 0xc4 ? 4 : padded[0] == 0xc5 ? 3 : 0;
+    if (length == 0)
+        return 1;
+    bool has_immediate = padded[0] != 0xc5 && (padded[1] & 7) == 3;
+    unsigned mod = padded[length] >> 6, rm = padded[length] & 7;
+    length++;
+    if (mod != MOD_REGISTER && rm == RM_SIB)
+        rm = padded[length++] & 7;
+    length += mod == 1 ? 1 : mod == 2 || (mod == 0 && rm == RM_RELATIVE) ? 4 : 0;
+    length += has_immediate;
+    return length < size ? length : size;
+}
+
+static bool is_rip_relative(const ZydisDecodedInstruction *decoded)
+{
+    return decoded->raw.modrm.mod == 0 && decoded->raw.modrm.rm == RM_RELATIVE;
+}
+
+static void classify_transfer(const ZydisDecodedInstruction *decoded, struct instruction *out)
+{
+    uint64_t next = out->elf_addr + out->length;
+    bool is_call = decoded->mnemonic == ZYDIS_MNEMONIC_CALL;
+    if (!decoded->raw.imm[0].is_relative) {
+        out->flow = is_call ? FLOW_INDIRECT_CALL : FLOW_INDIRECT_JUMP;
+        out->target = is_rip_relative(decoded) ? next + decoded->raw.disp.value : 0;
+        return;
+    }
+    out->flow = is_call ? FLOW_CALL : FLOW_BRANCH;
+    out->target = next + decoded->raw.imm[0].value.u;
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_JMP)
+        out->flow = FLOW_JUMP;
+    if (decoded->mnemonic == ZYDIS_MNEMONIC_JNBE || decoded->mnemonic == ZYDIS_MNEMONIC_JBE)
+        out->role = ROLE_RANGE_CHECK;
+}
+
+static void set_address(struct instruction *out, unsigned destination, uint64_t address)
+{
+    out->role = ROLE_ADDRESS;
+    out->destination = destination;
+    out->target = address;
+}
+
+static void classify(const ZydisDecodedInstruction *decoded, struct instruction *out)
+{
+    const ZydisDecodedInstructionRaw *raw = &decoded->raw;
+    switch (decoded->mnemonic) {
+    case ZYDIS_MNEMONIC_CALL:
+    case ZYDIS_MNEMONIC_JMP:
+        classify_transfer(decoded, out);
+        break;
+    case ZYDIS_MNEMONIC_RET:
+        out->flow = FLOW_RETURN;
+        break;
+    case ZYDIS_MNEMONIC_INT3:
+    case ZYDIS_MNEMONIC_NOP:
+        out->role = ROLE_PADDING;
+        break;
+    case ZYDIS_MNEMONIC_UD1:
+    case ZYDIS_MNEMONIC_UD2:
+    case ZYDIS_MNEMONIC_HLT:
+        out->flow = FLOW_TRAP;
+        break;
+    case ZYDIS_MNEMONIC_ENDBR64:
+        out->role = ROLE_ENTRY_MARK;
+        break;
+    case ZYDIS_MNEMONIC_PUSH:
+        out->role = ROLE_OPENS_FRAME;
+        break;
+    case ZYDIS_MNEMONIC_POP:
+    case ZYDIS_MNEMONIC_LEAVE:
+        out->role = ROLE_CLOSES_FRAME;
+        break;
+    case ZYDIS_MNEMONIC_ADD:
+    case ZYDIS_MNEMONIC_SUB:
+        if (raw->imm[0].size && raw->modrm.mod == MOD_REGISTER && raw->modrm.rm == RSP &&
+            raw->rex.W && !raw->rex.B) {
+            bool grows = (decoded->mnemonic == ZYDIS_MNEMONIC_SUB) == (raw->imm[0].value.s > 0);
+            out->role = grows ? ROLE_OPENS_FRAME : ROLE_CLOSES_FRAME;
+        }
+        break;
+    case ZYDIS_MNEMONIC_LEA:
+        if (is_rip_relative(decoded))
+            set_address(out, raw->rex.R << 3 | raw->modrm.reg,
+                        out->elf_addr + out->length + raw->disp.value);
+        break;
+    case ZYDIS_MNEMONIC_MOV:
+        if ((decoded->opcode & 0xf8) == 0xb8 && raw->imm[0].value.u > UINT16_MAX)
+            set_address(out, raw->rex.B << 3 | (decoded->opcode & 7), raw->imm[0].value.u);
+        break;
+    default:
+        if (raw->imm[0].is_relative)
+            classify_transfer(decoded, out);
+    }
+}
+
+static void decode(const uint8_t *bytes, size_t size,
+                   __attribute__((unused)) struct decoder_memory *memory, struct instruction *out)
+{
+    ZydisDecodedInstruction decoded;
+    if (bytes[0] == 0 && (size == 1 || bytes[1] == 0)) {
+        // Some linkers fill with zeros, of which there may be an odd number.
+        out->length = size > 2 && bytes[2] == 0 && (out->elf_addr & 1) ? 3 : size > 1 ? 2 : 1;
+        out->role = ROLE_PADDING;
+    } else if (ZYAN_SUCCESS(
+                   ZydisDecoderDecodeInstruction(&quick_decoder, NULL, bytes, size, &decoded))) {
+        out->length = decoded.length;
+        classify(&decoded, out);
+    } else {
+        out->length = unknown_length(bytes, size);
+    }
+}
+
+static uint8_t register_number(ZydisRegister name)
+{
+    ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
+    bool is_general = ZydisRegisterGetClass(whole) == ZYDIS_REGCLASS_GPR64;
+    return is_general ? ZydisRegisterGetId(whole) : NO_REGISTER;
+}
+
+// `operation` becomes a move from `source`.
+static void describe_source(const ZydisDecodedOperand *source, uint64_t next,
+                            struct operation *operation)
+{
+    operation->kind = OPERATION_SUM;
+    if (source->type == ZYDIS_OPERAND_TYPE_REGISTER) {
+        operation->base = register_number(source->reg.value);
+    } else if (source->type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
+        operation->value = source->imm.value.u;
+    } else if (source->type == ZYDIS_OPERAND_TYPE_MEMORY) {
+        if (source->mem.type != ZYDIS_MEMOP_TYPE_AGEN)
+            operation->kind = OPERATION_LOAD;
+        operation->base = register_number(source->mem.base);
+        operation->index = register_number(source->mem.index);
+        operation->shift = source->mem.scale ? __builtin_ctz(source->mem.scale) : 0;
+        operation->value =
+            source->mem.disp.value + (source->mem.base == ZYDIS_REGISTER_RIP ? next : 0);
+        operation->size = source->size / 8;
+        operation->is_signed = operation->size == 4; // Even where a later instruction extends it.
+    }
+}
+
+static struct operation describe(const uint8_t *bytes, const struct instruction *instruction)
+{
+    struct operation operation = {
+        .destination = NO_REGISTER, .base = NO_REGISTER, .index = NO_REGISTER};
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    if (ZYAN_FAILED(
+            ZydisDecoderDecodeFull(&full_decoder, bytes, instruction->length, &decoded, operands)))
+        return operation;
+    if (decoded.operand_count && operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+        (operands[0].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
+        operation.destination = register_number(operands[0].reg.value);
+    uint64_t next = instruction->elf_addr + instruction->length;
+    switch (decoded.mnemonic) {
+    case ZYDIS_MNEMONIC_JMP:
+        describe_source(&operands[0], next, &operation);
+        break;
+    case ZYDIS_MNEMONIC_MOV:
+    case ZYDIS_MNEMONIC_MOVSXD:
+    case ZYDIS_MNEMONIC_CDQE:
+    case ZYDIS_MNEMONIC_LEA:
+        describe_source(&operands[1], next, &operation);
+        break;
+    case ZYDIS_MNEMONIC_ADD:
+        if (operands[1].type != ZYDIS_OPERAND_TYPE_MEMORY) {
+            describe_source(&operands[1], next, &operation);
+            operation.index = operation.base;
+            operation.base = operation.destination;
+        }
+        break;
+    case ZYDIS_MNEMONIC_CMP:
+        operation.kind = OPERATION_COMPARE;
+        operation.value =
+            operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE ? operands[1].imm.value.u : UINT64_MAX;
+        break;
+    default:
+        break;
+    }
+    return operation;
+}
+
+const struct architecture architecture_x86_64 = {
+    .decode = decode,
+    .describe = describe,
+    .stack_pointer = 7,
+    .entry_cfa_offset = 8,
+    .relative_relocation = R_X86_64_RELATIVE,
+    .ifunc_relocation = R_X86_64_IRELATIVE,
+};
