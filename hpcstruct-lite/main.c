@@ -1,6 +1,7 @@
 #include "hpcstruct-lite/operand.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/cli/options.h"
+#include "libcommon/cli/replacement.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>
@@ -24,6 +25,8 @@ static const char help[] =
     "  -c, --cache DIR    keep and reuse the structure of whole binaries in DIR\n"
     "                     (default: $HPCTOOLKIT_HPCSTRUCT_CACHE, else none)\n"
     "      --nocache      use no cache\n"
+    "  -R, --replace-path FROM=TO\n"
+    "                     look for measured binaries below TO in place of FROM\n"
     "  -q, --quiet        do not warn about binaries that are missing or cannot be verified\n"
     "  -h, --help         print this help\n"
     "  -V, --version      print the version\n"
@@ -38,6 +41,7 @@ static int parse_options(int argc, char **argv, struct operand_options *options,
         {"output", required_argument, NULL, 'o'},
         {"jobs", required_argument, NULL, 'j'},
         {"cache", required_argument, NULL, 'c'},
+        {"replace-path", required_argument, NULL, 'R'},
         {"nocache", no_argument, NULL, NO_CACHE},
         {"quiet", no_argument, NULL, 'q'},
         {"help", no_argument, NULL, 'h'},
@@ -52,7 +56,8 @@ static int parse_options(int argc, char **argv, struct operand_options *options,
     struct error err;
     bool no_cache = false;
     opterr = 0;
-    for (int code; (code = getopt_long(argc, argv, ":o:j:c:qhVs:I:", long_options, NULL)) != -1;) {
+    for (int code;
+         (code = getopt_long(argc, argv, ":o:j:c:R:qhVs:I:", long_options, NULL)) != -1;) {
         switch (code) {
         case 'o':
             options->output = optarg;
@@ -63,6 +68,10 @@ static int parse_options(int argc, char **argv, struct operand_options *options,
             break;
         case 'c':
             options->cache = optarg;
+            break;
+        case 'R':
+            if (!replacement_add(options->replacements, optarg, &err))
+                return message_usage("%s", err.text);
             break;
         case NO_CACHE:
             no_cache = true;
@@ -108,7 +117,9 @@ static int process_all(const GPtrArray *paths, const struct operand_options *opt
 
 int main(int argc, char **argv)
 {
-    struct operand_options options = {.cache = getenv("HPCTOOLKIT_HPCSTRUCT_CACHE")};
+    g_autoptr(GPtrArray) replacements = g_ptr_array_new_with_free_func(g_free);
+    struct operand_options options = {.cache = getenv("HPCTOOLKIT_HPCSTRUCT_CACHE"),
+                                      .replacements = replacements};
     long jobs = MIN(omp_get_num_procs(), MAX_DEFAULT_JOBS);
     int status = parse_options(argc, argv, &options, &jobs);
     if (status != CARRY_ON)

@@ -3,12 +3,13 @@
 #include "hpcstruct-lite/analysis.h"
 #include "hpcstruct-lite/measurements/directory.h"
 #include "hpcstruct-lite/structure_file.h"
+#include "libcommon/guest/measurement_format.h"
 #include "libcommon/messages/progress.h"
 #include "libcommon/structure/catalog.h"
 
 static bool is_measurements(const char *path)
 {
-    return g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, ".hpcrun");
+    return g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, MEASUREMENT_SUFFIX);
 }
 
 static bool is_stdout(const char *output)
@@ -63,6 +64,7 @@ char *operand_process(const char *path, const struct operand_options *options, s
 {
     if (!is_measurements(path))
         return process_binary(path, options, err);
-    struct directory_options update = {options->output, options->cache, options->quiet};
+    struct directory_options update = {options->output, options->cache, options->replacements,
+                                       options->quiet};
     return directory_update(path, &update, err) ? g_strdup(path) : NULL;
 }

@@ -7,6 +7,7 @@
 
 struct operand_options {
     const char *output, *cache; // or NULL
+    GPtrArray *replacements;    // the rules of -R
     bool quiet;
 };
 

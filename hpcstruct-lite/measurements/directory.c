@@ -5,6 +5,7 @@
 #include "hpcstruct-lite/structure_file.h"
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
+#include "libcommon/cli/replacement.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
 #include "libcommon/structure/catalog.h"
@@ -71,7 +72,10 @@ static void examine(size_t index, void *context)
         return;
     bool stands_in;
     struct error err;
-    job->binary = module_binary_open(module, job->sampled->measurement_file, &stands_in, &err);
+    g_autofree char *moved = replacement_apply(update->options->replacements, module->path);
+    struct measured_module sought = {moved ? moved : module->path, module->kept_path,
+                                     module->identity};
+    job->binary = module_binary_open(&sought, job->sampled->measurement_file, &stands_in, &err);
     if (job->binary && old && stands_in &&
         !module_identity_equal(&old->subject.identity, &job->binary->identity)) {
         error_set(&err, "%s has changed since its structure file was made", module->path);

@@ -3,10 +3,13 @@
 
 #include "libcommon/messages/error.h"
 
+#include <glib.h>
+
 struct directory_options {
-    const char *folder; // for new files, in place of the directory's own; or NULL
-    const char *cache;  // or NULL
-    bool quiet;         // no warnings about binaries that are missing or cannot be verified
+    const char *folder;            // for new files, in place of the directory's own; or NULL
+    const char *cache;             // or NULL
+    const GPtrArray *replacements; // say where binaries have moved
+    bool quiet; // no warnings about binaries that are missing or cannot be verified
 };
 
 // `operand` is the directory, or one measurement file in it.

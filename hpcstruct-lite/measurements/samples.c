@@ -2,7 +2,7 @@
 
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/binary.h"
-#include "libcommon/measurement/hpctoolkit/kernel_symbols.h"
+#include "libcommon/measurement/kernel_symbols.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,195 @@
+// A function can only start where the code before it does not run on. Such a place is a start for
+// certain if it is called. Otherwise it is one if no branch of a function passes over it, and it
+// looks the part.
 #include "libcommon/binary/bounds/discovery.h"
+
+#include "libcommon/binary/address_search.h"
+#include "libcommon/binary/bounds/evidence.h"
+
+enum { CERTAIN = MARK_FIRST | MARK_NAMED | MARK_CALLED, ALIGNMENT = 16, EPILOGUE_REACH = 4 };
+
+// What is worked out for each instruction.
+struct spot {
+    uint32_t region;     // the last certain start at or before it
+    int32_t crossings;   // of branches within a function, from the instruction before to this one
+    uint64_t far_source; // a jump that comes here from another region, or 0
+    bool follows_stop, is_start;
+    bool in_frame; // its function has opened a frame before, as far as can be told
+};
+
+struct discovery {
+    const struct bounds *bounds;
+    const struct instruction *items;
+    const uint8_t *marks;
+    struct spot *spots;
+    uint32_t count;
+};
+
+static bool is_aligned(const struct discovery *search, uint32_t index)
+{
+    return search->items[index].elf_addr % ALIGNMENT == 0;
+}
+
+static bool has_prologue(const struct discovery *search, uint32_t index)
+{
+    index += search->items[index].role == ROLE_ENTRY_MARK && index + 1 < search->count;
+    return search->items[index].role == ROLE_OPENS_FRAME;
+}
+
+static void survey(struct discovery *search)
+{
+    bool stopped = true, in_frame = false;
+    for (uint32_t i = 0, region = 0; i < search->count; i++) {
+        const struct instruction *instruction = &search->items[i];
+        struct spot *spot = &search->spots[i];
+        spot->is_start = search->marks[i] & CERTAIN;
+        spot->region = region = spot->is_start ? i : region;
+        if (instruction->role == ROLE_PADDING)
+            continue;
+        spot->follows_stop = stopped;
+        if (spot->is_start || (stopped && (search->marks[i] & MARK_TAKEN)))
+            in_frame = false;
+        spot->in_frame = in_frame |= instruction->role == ROLE_OPENS_FRAME;
+        stopped = !instruction_continues(instruction) || (search->marks[i] & MARK_FINAL);
+    }
+}
+
+static bool follows_epilogue(const struct discovery *search, uint32_t jump)
+{
+    for (uint32_t i = jump - 1; i < jump && jump - i <= EPILOGUE_REACH; i--) {
+        if (search->items[i].flow != FLOW_NEXT)
+            return false;
+        if (search->items[i].role == ROLE_CLOSES_FRAME)
+            return true;
+    }
+    return false;
+}
+
+static bool is_tail_call(const struct discovery *search, const struct transfer *transfer)
+{
+    uint32_t source = transfer->source, target = transfer->target;
+    if (search->items[source].flow != FLOW_JUMP || !search->spots[target].follows_stop)
+        return false;
+    if (follows_epilogue(search, source) || (search->marks[target] & MARK_TAKEN))
+        return true;
+    if (search->spots[source].in_frame)
+        return false;
+    return has_prologue(search, target) || is_aligned(search, target);
+}
+
+static void count_crossings(struct discovery *search, const GArray *transfers)
+{
+    struct spot *spots = search->spots;
+    for (guint i = 0; i < transfers->len; i++) {
+        const struct transfer *transfer = &g_array_index(transfers, struct transfer, i);
+        uint32_t source = transfer->source, target = transfer->target;
+        if (source == NO_INSTRUCTION || spots[source].region != spots[target].region) {
+            spots[target].far_source = MAX(spots[target].far_source, transfer->source_addr);
+        } else if (!is_tail_call(search, transfer)) {
+            spots[MIN(source, target) + 1].crossings++;
+            spots[MAX(source, target) + 1].crossings--;
+        }
+    }
+    for (uint32_t i = 1; i < search->count; i++)
+        spots[i].crossings += spots[i - 1].crossings;
+}
+
+static bool is_open_to_start(const struct discovery *search, uint32_t index)
+{
+    const struct spot *spot = &search->spots[index];
+    return !spot->is_start && spot->follows_stop && spot->crossings == 0;
+}
+
+// A landing pad is reached by no jump. It saves the exception and goes off to the clean-up code.
+static bool is_like_landing_pad(const struct discovery *search, uint32_t index)
+{
+    uint32_t i = index;
+    while (i + 1 < search->count && i - index < EPILOGUE_REACH &&
+           search->items[i].flow == FLOW_NEXT)
+        i++;
+    if (search->items[i].flow != FLOW_JUMP || search->items[index - 1].role == ROLE_PADDING)
+        return false;
+    const struct code code = {.items = (struct instruction *)search->items, .count = search->count};
+    uint32_t target = code_holding(&code, search->items[i].target);
+    return target != NO_INSTRUCTION && !(search->marks[target] & CERTAIN);
+}
+
+static void accept_hot_starts(struct discovery *search)
+{
+    for (uint32_t i = 0; i < search->count; i++) {
+        if (!is_open_to_start(search, i))
+            continue;
+        struct spot *spot = &search->spots[i];
+        bool is_padded = search->items[i - 1].role == ROLE_PADDING;
+        bool returned_to = spot->far_source && spot->far_source < search->items[i].elf_addr;
+        spot->is_start =
+            (search->marks[i] & MARK_TAKEN) || has_prologue(search, i) ||
+            (is_padded && !returned_to) ||
+            (is_aligned(search, i) && !spot->far_source && !is_like_landing_pad(search, i));
+    }
+}
+
+static GArray *list_functions(const struct discovery *search)
+{
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(struct function));
+    struct function *function = NULL;
+    for (uint32_t i = 0; i < search->count; i++) {
+        const struct instruction *instruction = &search->items[i];
+        if (search->spots[i].is_start) {
+            struct function next = {.start = instruction->elf_addr, .source = FROM_DISCOVERY};
+            g_array_append_val(functions, next);
+            function = &g_array_index(functions, struct function, functions->len - 1);
+        }
+        if (function && (search->spots[i].is_start || instruction->role != ROLE_PADDING))
+            function->end = instruction_end(instruction);
+    }
+    return functions;
+}
+
+static uint64_t start_of_function_at(const struct discovery *search, const GArray *functions,
+                                     uint64_t elf_addr)
+{
+    const struct function *function = bounds_find(search->bounds, elf_addr);
+    if (!function)
+        function =
+            ADDRESS_FLOOR((const struct function *)functions->data, functions->len, elf_addr);
+    return function ? function->start : 0;
+}
+
+// Cold parts lie together before the hot code, in the order of their functions and unaligned. A new
+// one begins where the jumps start to come from another function.
+static void accept_cold_starts(struct discovery *search)
+{
+    g_autoptr(GArray) functions = list_functions(search);
+    uint64_t owner = 0;
+    for (uint32_t i = 0; i < search->count; i++) {
+        struct spot *spot = &search->spots[i];
+        if (spot->far_source <= search->items[i].elf_addr)
+            continue;
+        uint64_t source = start_of_function_at(search, functions, spot->far_source);
+        bool follows_call = i && instruction_is_call(&search->items[i - 1]);
+        if (source != owner && spot->crossings == 0 && (spot->follows_stop || follows_call))
+            spot->is_start = true;
+        owner = source;
+    }
+}
+
 GArray *discovery_run(const struct bounds *bounds, bool unnamed_too)
 {
-    (void)bounds;
-    (void)unnamed_too;
-    return g_array_new(0, 0, sizeof(struct function));
+    AUTO(evidence_release) struct evidence evidence;
+    evidence_gather(&evidence, bounds);
+    g_autofree struct spot *spots = g_new0(struct spot, evidence.code.count + 1);
+    struct discovery search = {bounds, evidence.code.items, evidence.marks, spots,
+                               evidence.code.count};
+    survey(&search);
+    count_crossings(&search, evidence.transfers);
+    accept_hot_starts(&search);
+    accept_cold_starts(&search);
+    GArray *functions = list_functions(&search);
+    for (guint i = 0; i < functions->len && !unnamed_too; i++) {
+        struct function *function = &g_array_index(functions, struct function, i);
+        if (!symbols_at(bounds->symbols, function->start))
+            function->end = function->start;
+    }
+    return functions;
 }

@@ -152,6 +152,5 @@ const struct architecture architecture_aarch64 = {
     .describe = describe,
     .stack_pointer = SP,
     .entry_cfa_offset = 0,
-    .relative_relocation = R_AARCH64_RELATIVE,
     .ifunc_relocation = R_AARCH64_IRELATIVE,
 };

@@ -60,7 +60,7 @@ struct architecture {
     // At a function's entry the CFA is this DWARF register plus this offset.
     uint32_t stack_pointer;
     int64_t entry_cfa_offset;
-    uint32_t relative_relocation, ifunc_relocation;
+    uint32_t ifunc_relocation;
 };
 
 extern const struct architecture architecture_x86_64, architecture_aarch64;

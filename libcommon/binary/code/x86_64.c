@@ -208,6 +208,5 @@ const struct architecture architecture_x86_64 = {
     .describe = describe,
     .stack_pointer = 7,
     .entry_cfa_offset = 8,
-    .relative_relocation = R_X86_64_RELATIVE,
     .ifunc_relocation = R_X86_64_IRELATIVE,
 };

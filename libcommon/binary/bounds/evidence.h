@@ -1,0 +1,31 @@
+// What a binary says about the code that no known function covers: who calls it, who jumps there,
+// and who takes its address.
+#pragma once
+
+#include "libcommon/binary/bounds/bounds.h"
+#include "libcommon/binary/code/code.h"
+
+// Bits that describe an instruction.
+enum evidence_mark {
+    MARK_FIRST = 1, // the first of a gap that is not padding
+    MARK_NAMED = 2, // a symbol or the ELF header points there
+    MARK_CALLED = 4,
+    MARK_TAKEN = 8,  // its address is in an instruction or in data
+    MARK_FINAL = 16, // a call that does not return
+};
+
+// A jump, a branch, or one case of a jump table, into the gaps.
+struct transfer {
+    uint64_t source_addr;
+    uint32_t source; // NO_INSTRUCTION if it lies in a known function
+    uint32_t target;
+};
+
+struct evidence {
+    struct code code; // of the gaps
+    uint8_t *marks;
+    GArray *transfers;
+};
+
+void evidence_gather(struct evidence *evidence, const struct bounds *bounds);
+void evidence_release(struct evidence *evidence);
