@@ -36,10 +36,10 @@ struct stored_header {
 
 enum chunk_kind {
     CHUNK_PADDING,
-    CHUNK_NAMES,    // program, command, run and host, each ended by NUL
+    CHUNK_NAMES,    // program, command, run and host name, each ended by NUL
     CHUNK_METRIC,   // stored_metric, name, description; numbered in their order from 0
     CHUNK_MODULE,   // stored_module, path, name of the kept copy or ""
-    CHUNK_PROFILE,  // stored_profile; numbered in their order from 0
+    CHUNK_PROFILE,  // stored_profile; before the profile's other chunks
     CHUNK_NODES,    // more of a profile's stored_nodes
     CHUNK_TRACE,    // more of a profile's stored_events
     CHUNK_CREATION, // stored_creation
@@ -63,10 +63,9 @@ struct stored_module {
 };
 
 struct stored_profile {
-    uint32_t thread_count;
-    uint32_t metric_count;
+    uint64_t thread_count;
     int64_t active_since_ns; // when its running thread started, or 0 between threads
-    int64_t last_sample_ns;
+    int64_t last_seen_ns;
     uint64_t wall_ns; // of the threads that have ended
     uint64_t cpu_ns;  // as last read
     uint64_t lost_samples;
@@ -76,6 +75,18 @@ struct stored_profile {
 
 // Records that fill a chunk bit by bit are published by their first 8 bytes, which are written
 // last and are never all zero.
+typedef uint64_t __attribute__((may_alias)) stored_word;
+
+static inline void stored_publish(void *record, uint32_t first, uint32_t second)
+{
+    __atomic_store_n((stored_word *)record, (uint64_t)second << 32 | first, __ATOMIC_RELEASE);
+}
+
+// Reads a word that its writer may be changing.
+static inline uint64_t stored_word_read(const void *word)
+{
+    return __atomic_load_n((const stored_word *)word, __ATOMIC_ACQUIRE);
+}
 
 struct stored_node {
     uint32_t distance; // back to its parent; 1 for node 0, which has none

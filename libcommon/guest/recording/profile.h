@@ -15,9 +15,13 @@ struct profile {
 };
 
 // `profile` starts zeroed. False if there is no room for it.
-bool profile_init(struct profile *profile, struct arena *arena);
+bool profile_init(struct profile *profile, uint32_t number, struct arena *arena);
 
 // A thread that was created at `creation` starts to use the profile, or stops.
 void profile_begin_thread(struct profile *profile, struct creation_context creation,
                           int64_t now_ns);
 void profile_end_thread(struct profile *profile, int64_t now_ns);
+
+// Adds a sample to the trace, after a mark of no activity if it comes much later than `interval_ns`
+// (unless that is 0).
+void profile_trace(struct profile *profile, uint32_t node, int64_t now_ns, int64_t interval_ns);

@@ -7,7 +7,8 @@
 
 #include <stdbool.h>
 
-// Returns the metric's number. Only before the first profile is made. Names are not copied.
+// Returns the metric's number. Only before the first profile is made, and at most
+// MEASUREMENT_METRIC_MAX times. Names are not copied.
 uint32_t recording_add_metric(const char *name, const char *description, enum sampling sampling,
                               double rate);
 uint32_t recording_metric_count(void);

@@ -12,5 +12,6 @@ struct trace {
 };
 
 void trace_init(struct trace *trace, uint32_t profile);
-// The time is on CLOCK_MONOTONIC. One that is earlier than the last counts as equal to it.
+// `node` is neither CCT_TOP nor CCT_NONE. The time is on CLOCK_MONOTONIC; one that is earlier than
+// the last counts as equal to it.
 void trace_append(struct trace *trace, int64_t time_ns, uint32_t node);

@@ -1,0 +1,125 @@
+#include "hpcrun/launcher/directory.h"
+
+#include "hpcrun/launcher/launch_key.h"
+#include "libcommon/guest/clock.h"
+#include "libcommon/measurement/facts.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { RUNS_MAX = 100000, NAME_SIZE = 256 };
+
+static bool create_mark(const char *folder, const char *mark)
+{
+    char path[PATH_MAX + NAME_SIZE];
+    snprintf(path, sizeof path, "%s/%s", folder, mark);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return fd >= 0 && close(fd) == 0;
+}
+
+// Fails with EEXIST if this rank has already taken part in that run.
+static bool count_rank(const char *folder, const struct launch_key *key, int run)
+{
+    char mark[NAME_SIZE];
+    snprintf(mark, sizeof mark, ".rank-%016" PRIx64 "-%d-%d", key->hash, run, key->counted_rank);
+    return key->counted_rank == NO_RANK || create_mark(folder, mark);
+}
+
+// A folder appears with its mark inside, so the ranks that lose the race can tell whose it is.
+// True also if another process made it first.
+static bool create_marked(const char *folder, const char *mark)
+{
+    char draft[NAME_SIZE], draft_mark[2 * NAME_SIZE];
+    snprintf(draft, sizeof draft, ".hpcrun-%d-%" PRId64, getpid(), clock_read_ns(CLOCK_REALTIME));
+    if (mkdir(draft, 0777) != 0)
+        return false;
+    if (create_mark(draft, mark) && rename(draft, folder) == 0)
+        return true;
+    int error = errno;
+    snprintf(draft_mark, sizeof draft_mark, "%s/%s", draft, mark);
+    unlink(draft_mark);
+    rmdir(draft);
+    errno = error;
+    return error == ENOTEMPTY || error == EEXIST;
+}
+
+// Fails with EEXIST if the folder is another run's.
+static bool claim(const char *folder, const struct launch_key *key)
+{
+    char mark[32], path[2 * NAME_SIZE];
+    snprintf(mark, sizeof mark, ".run-%016" PRIx64, key->hash);
+    struct stat status;
+    if (lstat(folder, &status) != 0 && (errno != ENOENT || !create_marked(folder, mark)))
+        return false;
+    snprintf(path, sizeof path, "%s/%s", folder, mark);
+    if (access(path, F_OK) != 0) {
+        errno = EEXIST;
+        return false;
+    }
+    return count_rank(folder, key, 1);
+}
+
+// The number of the run, or 0.
+static int claim_default(const char *program, const struct launch_key *key,
+                         char folder[static NAME_SIZE])
+{
+    int length = snprintf(folder, NAME_SIZE, "hpctoolkit-%.128s-measurements%s%.64s", program,
+                          key->job ? "-" : "", key->job ? key->job : "");
+    for (int run = 1; run <= RUNS_MAX; run++) {
+        if (run > 1)
+            snprintf(folder + length, NAME_SIZE - length, "-%d", run);
+        if (claim(folder, key))
+            return run;
+        if (errno != EEXIST)
+            break;
+    }
+    return 0;
+}
+
+// The number of the run, or 0.
+static int join_requested(const char *folder, const struct launch_key *key)
+{
+    char *path = strdupa(folder);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777);
+    }
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        return 0;
+    for (int run = 1; run <= RUNS_MAX; run++) {
+        if (count_rank(folder, key, run))
+            return run;
+        if (errno != EEXIST)
+            break;
+    }
+    return 0;
+}
+
+static bool is_usable(const char *folder, char absolute[static PATH_MAX])
+{
+    char inside[PATH_MAX + 2];
+    if (!realpath(folder, absolute))
+        return false;
+    snprintf(inside, sizeof inside, "%s/.", absolute);
+    return access(inside, W_OK | X_OK) == 0;
+}
+
+bool directory_prepare(const char *requested, const char *program, struct directory *directory,
+                       struct error *err)
+{
+    struct launch_key key = launch_key_find(program);
+    char name[NAME_SIZE];
+    const char *folder = requested ? requested : name;
+    int run = requested ? join_requested(requested, &key) : claim_default(program, &key, name);
+    if (!run || !is_usable(folder, directory->path))
+        return error_set(err, "cannot write measurements to %s: %s; name another directory with -o",
+                         folder, strerror(errno));
+    snprintf(directory->run, sizeof directory->run, "%016" PRIx64 "-%d", key.hash, run);
+    return true;
+}

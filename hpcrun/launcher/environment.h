@@ -1,0 +1,9 @@
+// Sets the variables that bring the preloads into the program and tell them what to do.
+#pragma once
+
+#include "hpcrun/launcher/directory.h"
+#include "hpcrun/launcher/options.h"
+
+bool environment_add_preloads(const struct event_list *events, struct error *err);
+void environment_add_settings(const struct options *options, const struct event_list *events,
+                              const struct directory *directory);

@@ -1,0 +1,21 @@
+// What a parallel launcher's environment says about this process. No MPI is involved.
+#pragma once
+
+#include "libcommon/measurement/facts.h"
+
+enum { LAUNCH_NAME_PARTS = 3 };
+
+// All of these are names of variables, or NULL.
+struct parallel_launcher {
+    const char *rank, *local_rank, *size;
+    const char *needs, *unless; // the rank counts only with the one, and without the other
+    const char *launch[LAUNCH_NAME_PARTS]; // together they tell one launch from another
+};
+
+struct ranks {
+    const struct parallel_launcher *launcher; // NULL if none started the process
+    int32_t rank, local_rank;                 // or NO_RANK
+};
+
+// `program` is a base name. A launcher's own helpers have no rank, whatever they have inherited.
+struct ranks ranks_find(const char *program);

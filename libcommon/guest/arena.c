@@ -1,0 +1,40 @@
+// Signal-safe.
+#include "libcommon/guest/arena.h"
+
+#include "libcommon/guest/raw_syscall.h"
+
+#include <sys/mman.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+enum { BLOCK_SIZE = 256 * 1024, CACHE_LINE = 64 };
+
+void *pages_map(size_t size)
+{
+    long pages = RAW_SYSCALL(mmap, NULL, size, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return raw_failed(pages) ? NULL : (void *)pages;
+}
+
+void pages_unmap(void *pages, size_t size)
+{
+    if (pages)
+        RAW_SYSCALL(munmap, pages, size);
+}
+
+void *arena_allocate(struct arena *arena, size_t size)
+{
+    size_t skip = -(uintptr_t)arena->next % (size >= CACHE_LINE ? CACHE_LINE : 16);
+    if (size > arena->left || skip > arena->left - size) {
+        if (size > BLOCK_SIZE / 4)
+            return pages_map(size);
+        uint8_t *block = pages_map(BLOCK_SIZE);
+        if (!block)
+            return NULL;
+        *arena = (struct arena){.next = block, .left = BLOCK_SIZE};
+        skip = 0;
+    }
+    arena->next += skip + size;
+    arena->left -= skip + size;
+    return arena->next - size;
+}
