@@ -23,7 +23,7 @@ NOT_PRELOADED := $(addprefix hpcrun/,launcher/% api/% wrappers/% realtime/% even
 PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun libcommon/guest)) \
     $(wildcard hpcrun/events/event_list.c)
 
-COLLECTOR += $(BUILD)/lib/libhpctoolkit.so \
+COLLECTOR += $(BIN)/hpcrun $(PRIVATE_LIB)/libhpcrun.so $(BUILD)/lib/libhpctoolkit.so \
     $(BUILD)/include/hpctoolkit.h
 
 $(BIN)/hpcrun: $(call guest_objects_of,$(LAUNCHER_SOURCES))

@@ -15,8 +15,8 @@ struct next_function {
 // none. In libhpcrun.so all are looked up at start-up, so that using one is signal-safe.
 #define NEXT(function)                                                                             \
     ({                                                                                             \
-        static struct next_function next __attribute__((section("hpcrun_next"), used)) = {         \
-            .name = #function};                                                                    \
+        static struct next_function next                                                           \
+            __attribute__((section("hpcrun_next"), used)) = {.name = #function};                   \
         (__typeof__(function) *)(next.address ? next.address : next_function_find(&next));         \
     })
 

@@ -12,8 +12,8 @@
 
 static const char *job_id(void)
 {
-    static const char *const names[] = {"LSB_JOBID",    "COBALT_JOBID", "PBS_JOBID_SHORT",
-                                        "PBS_JOBID",    "SLURM_JOB_ID", "JOB_ID",
+    static const char *const names[] = {"LSB_JOBID",  "COBALT_JOBID", "PBS_JOBID_SHORT",
+                                        "PBS_JOBID",  "SLURM_JOB_ID", "JOB_ID",
                                         "FLUX_JOB_ID"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         const char *value = getenv(names[i]);

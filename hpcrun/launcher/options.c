@@ -76,12 +76,15 @@ static const struct option long_options[] = {
 
 // HPCToolkit's flags of one dash and several letters, which getopt would take apart.
 static const char *const spellings[][2] = {
-    {"-ds", "--delay-sampling"},   {"-olr", "--only-local-ranks"}, {"-mp", "--memleak-prob"},
-    {"-fp", "--process-fraction"}, {"-tt", "--ttrace"},            {"-help", "--help"},
-    {"-version", "--version"},     {"-ms", "--memsize"},           {"-lm", "--low-memsize"},
-    {"-js", "--jobs-symtab"},      {"-nu", "--no-unwind"},         {"-a", "--attribution"},
-    {"-ck", "--control-knob"},     {"-fnb", "--fnbounds"},         {"-d", "--debug"},
-    {"-dd", "--debug"},            {"-ad", "--debug"},             {"-md", "--debug"},
+    {"-ds", "--delay-sampling"}, {"-olr", "--only-local-ranks"},
+    {"-mp", "--memleak-prob"},   {"-fp", "--process-fraction"},
+    {"-tt", "--ttrace"},         {"-help", "--help"},
+    {"-version", "--version"},   {"-ms", "--memsize"},
+    {"-lm", "--low-memsize"},    {"-js", "--jobs-symtab"},
+    {"-nu", "--no-unwind"},      {"-a", "--attribution"},
+    {"-ck", "--control-knob"},   {"-fnb", "--fnbounds"},
+    {"-d", "--debug"},           {"-dd", "--debug"},
+    {"-ad", "--debug"},          {"-md", "--debug"},
 };
 
 // The values that are checked once all options are known.
@@ -142,7 +145,8 @@ static bool parse_local_ranks(const char *text, struct options *options, struct 
 static bool check(const struct unchecked *given, struct options *options, struct error *err)
 {
     long merge = 1;
-    if (given->merge_threads && !options_parse_integer("-m", given->merge_threads, 0, 1, &merge, err))
+    if (given->merge_threads &&
+        !options_parse_integer("-m", given->merge_threads, 0, 1, &merge, err))
         return false;
     options->merge_threads = merge;
     if (given->fraction && !share_parse(given->fraction, &options->process_share))

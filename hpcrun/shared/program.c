@@ -50,8 +50,8 @@ static bool is_static(int fd, const Elf64_Ehdr *elf)
 {
     for (size_t i = 0; i < elf->e_phnum; i++) {
         Elf64_Phdr segment = {0};
-        long size = RAW_SYSCALL(pread64, fd, &segment, sizeof segment,
-                                elf->e_phoff + i * elf->e_phentsize);
+        long size =
+            RAW_SYSCALL(pread64, fd, &segment, sizeof segment, elf->e_phoff + i * elf->e_phentsize);
         if (size != sizeof segment || segment.p_type == PT_INTERP)
             return false;
     }

@@ -29,9 +29,12 @@ static const struct parallel_launcher launchers[] = {
 };
 
 static const char *const helpers[] = {
-    "mpirun", "mpiexec", "orterun", "orted", "prterun", "prted", "prte", "hydra_pmi_proxy",
-    "hydra_bstrap_proxy", "srun", "slurmstepd", "palsd", "aprun", "jsrun", "flux", "flux-broker",
-    "flux-shell",
+    "mpirun",      "mpiexec",         "orterun",
+    "orted",       "prterun",         "prted",
+    "prte",        "hydra_pmi_proxy", "hydra_bstrap_proxy",
+    "srun",        "slurmstepd",      "palsd",
+    "aprun",       "jsrun",           "flux",
+    "flux-broker", "flux-shell",
 };
 
 static const char *value_of(const char *name)

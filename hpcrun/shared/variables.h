@@ -25,6 +25,6 @@ enum switch_letter {
     SWITCH_WRITE_BEHIND = 'W',
 };
 
-// The value of `name` in `environment`, which may be NULL; or NULL. getenv will not do, since
-// programs such as bash define their own.
+// The value of `name`, up to any "=" in it, in `environment`, which may be NULL; or NULL. getenv
+// will not do, since programs such as bash define their own.
 const char *variable_find(char *const *environment, const char *name);

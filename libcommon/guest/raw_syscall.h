@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/syscall.h>
 
 // RAW_SYSCALL(openat, AT_FDCWD, path, O_RDONLY) gives the result, or the error number negated.

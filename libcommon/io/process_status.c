@@ -32,7 +32,8 @@ bool process_status_read(pid_t pid, struct process_status *status)
     int64_t start_ticks = strtoll(fields[FIELD_START], NULL, 10);
     *status = (struct process_status){
         .parent = strtol(fields[FIELD_PARENT], NULL, 10),
-        .age_ns = clock_read_ns(CLOCK_BOOTTIME) - NS_PER_SECOND / sysconf(_SC_CLK_TCK) * start_ticks,
+        .age_ns =
+            clock_read_ns(CLOCK_BOOTTIME) - NS_PER_SECOND / sysconf(_SC_CLK_TCK) * start_ticks,
     };
     // A process that has outlived its main thread also shows as a zombie.
     return *fields[FIELD_STATE] != 'Z' || strtol(fields[FIELD_THREADS], NULL, 10) > 1;

@@ -58,9 +58,8 @@ static void store_module(const struct known_module *module)
                        (const char *[]){module->path, module->kept_name, NULL});
 }
 
-static struct known_module *find_or_add_module(const char *path,
-                                               const struct module_identity *identity,
-                                               const char *kept_name)
+static struct known_module *
+find_or_add_module(const char *path, const struct module_identity *identity, const char *kept_name)
 {
     struct known_module *module, *newest = newest_module;
     for (module = newest; module; module = module->older)

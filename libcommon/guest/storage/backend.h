@@ -21,8 +21,8 @@ struct storage_backend {
     int (*reserve)(const struct segment *segment, uint64_t from, uint64_t to);
     // Before the header's size takes the chunk in. May be NULL.
     int (*adopt)(struct stored_chunk *chunk, uint64_t offset);
-    void (*release)(struct stored_chunk *chunk); // may be NULL
-    void (*save)(void);                          // may be NULL
+    void (*release)(struct stored_chunk *chunk);    // may be NULL
+    void (*save)(void);                             // may be NULL
     void (*abandon)(const struct segment *segment); // may be NULL
 };
 

@@ -86,7 +86,8 @@ int storage_open(const char *path, enum storage_mode mode, const struct stored_h
         return -fd;
     bool mapped = mode == STORAGE_BY_FILE_SYSTEM ? is_safe_to_map(fd) : mode == STORAGE_MAPPED;
     const struct storage_backend *backend = mapped ? &mapped_backend : &write_behind_backend;
-    storage = (struct storage){.backend = backend, .opened_with = backend, .on_failure = on_failure};
+    storage =
+        (struct storage){.backend = backend, .opened_with = backend, .on_failure = on_failure};
     int error = begin_file(fd, path, header);
     RAW_SYSCALL(close, fd);
     if (error) {

@@ -48,8 +48,8 @@ static struct writer {
 static int write_all(const void *bytes, size_t size, uint64_t offset)
 {
     for (size_t done = 0; done < size;) {
-        long result =
-            RAW_SYSCALL(pwrite64, writer.fd, (const char *)bytes + done, size - done, offset + done);
+        long result = RAW_SYSCALL(pwrite64, writer.fd, (const char *)bytes + done, size - done,
+                                  offset + done);
         if (result <= 0)
             return result ? -result : ENOSPC;
         done += result;

@@ -1,0 +1,22 @@
+#include "hpcrun/core/interpose.h"
+
+#include <dlfcn.h>
+
+// The linker's bounds of the section that NEXT fills.
+extern struct next_function __start_hpcrun_next[] __attribute__((visibility("hidden")));
+extern struct next_function __stop_hpcrun_next[] __attribute__((visibility("hidden")));
+
+void *next_function_find(struct next_function *next)
+{
+    next->address = dlsym(RTLD_NEXT, next->name);
+    if (!next->address)
+        dlerror(); // The program must not find our failure there.
+    return next->address;
+}
+
+void next_functions_find_all(void)
+{
+    for (struct next_function *next = __start_hpcrun_next; next < __stop_hpcrun_next; next++)
+        if (!next->address)
+            next_function_find(next);
+}

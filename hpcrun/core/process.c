@@ -1,0 +1,192 @@
+#include "hpcrun/core/process.h"
+
+#include "hpcrun/core/dispositions.h"
+#include "hpcrun/core/measurement_file.h"
+#include "hpcrun/core/sample.h"
+#include "hpcrun/core/signals.h"
+#include "hpcrun/core/sources.h"
+#include "hpcrun/shared/ranks.h"
+#include "hpcrun/shared/text.h"
+#include "libcommon/guest/clock.h"
+#include "libcommon/guest/hash.h"
+#include "libcommon/guest/masked_lock.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// glibc's, for the destructors of thread-local objects. exit runs those first of all.
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+extern void *__dso_handle;
+
+atomic_uint process_holds = HOLD_UNMEASURED;
+
+static pid_t own_pid;
+static int32_t rank;
+static atomic_bool owes_summary;
+static THREAD_LOCAL uint64_t mask_before_fork;
+
+bool process_owns_state(void)
+{
+    return RAW_SYSCALL(getpid) == own_pid;
+}
+
+bool process_is_measured(void)
+{
+    return !(process_holds & HOLD_UNMEASURED) && process_owns_state();
+}
+
+// -olr leaves a process in if its local rank is unknown.
+static bool is_chosen(int32_t local_rank)
+{
+    if (!*settings.chosen_ranks || local_rank == NO_RANK)
+        return true;
+    char buffer[16];
+    struct text item = text_over(buffer, sizeof buffer);
+    TEXT_ADD(&item, ",");
+    text_add_number(&item, local_rank, 10, 1);
+    TEXT_ADD(&item, ",");
+    return strstr(settings.chosen_ranks, buffer);
+}
+
+// -f decides anew for each process.
+static void open_file_by_chance(void)
+{
+    uint32_t draw = hash_mix(hash_mix(hash_mix(0, clock_now_ns()), own_pid), rank);
+    if (!(process_holds & HOLD_STOPPED) && draw < settings.process_share &&
+        measurement_file_open(rank))
+        process_holds &= ~HOLD_UNMEASURED;
+}
+
+// A signal restarts fork, so one that takes longer than the period would never finish.
+void process_before_fork(void)
+{
+    mask_before_fork = signal_mask_change(SIG_BLOCK, claimed_signals);
+}
+
+void process_after_fork_in_parent(void)
+{
+    signal_mask_change(SIG_SETMASK, mask_before_fork);
+}
+
+void process_after_fork_in_child(void)
+{
+    int saved_errno = errno;
+    struct thread *inherited = current_thread;
+    bool is_our_own_fork = thread_is_inside();
+    process_holds |= HOLD_UNMEASURED;
+    own_pid = RAW_SYSCALL(getpid);
+    owes_summary = false;
+    storage_abandon();
+    threads_forget();
+    dispositions_after_fork();
+    SOURCES_CALL(after_fork, inherited);
+    call_path_after_fork();
+    if (!is_our_own_fork)
+        open_file_by_chance();
+    signal_mask_change(SIG_SETMASK, mask_before_fork);
+    thread_start_main();
+    errno = saved_errno;
+}
+
+void process_end(enum process_end end, int status)
+{
+    if (!process_is_measured())
+        return;
+    int64_t now = clock_now_ns();
+    threads_update_cpu_time();
+    if (end != END_EXEC && !(atomic_fetch_or(&process_holds, HOLD_ENDED) & HOLD_ENDED)) {
+        struct thread *thread = thread_enter();
+        if (thread)
+            profile_end_thread(&thread->profile, now);
+        sample_leave(thread);
+    }
+    struct stored_header *header = storage_header();
+    header->end_clock_ns = now;
+    stored_publish(&header->end, end, status);
+    storage_save();
+    process_say_why_stopped();
+    if (end == END_EXIT && !(process_holds & HOLD_STOPPED) && atomic_exchange(&owes_summary, false))
+        process_say_summary();
+}
+
+void process_survive_exec(void)
+{
+    stored_publish(&storage_header()->end, END_UNRECORDED, 0);
+    storage_save();
+}
+
+static void before_exit_handlers(void *unused)
+{
+    (void)unused;
+    if (owes_summary)
+        messages_keep_stderr();
+}
+
+// Registered before all others, so it runs after them and after every destructor.
+static void after_exit_handlers(int status, void *unused)
+{
+    (void)unused;
+    if (!process_is_measured())
+        return;
+    struct thread *thread = thread_enter();
+    if (thread)
+        SOURCES_CALL(thread_stop, thread);
+    SOURCES_CALL(process_end);
+    sample_leave(thread);
+    // Started without mpirun, Open MPI has by now made this process the rank of a job of its own.
+    if (rank == NO_RANK && own_pid == settings.first_pid)
+        storage_header()->rank = ranks_find(program_invocation_short_name).rank;
+    process_end(END_EXIT, status & 0xff);
+}
+
+static void start_measuring(void)
+{
+    struct ranks ranks = ranks_find(program_invocation_short_name);
+    if (!is_chosen(ranks.local_rank))
+        return;
+    rank = ranks.rank;
+    own_pid = RAW_SYSCALL(getpid);
+    owes_summary = own_pid == settings.first_pid && rank <= 0 && !settings.quiet;
+    process_holds |= settings.delay_sampling ? HOLD_PAUSED : 0;
+
+    threads_prepare();
+    messages_prepare();
+    measurement_file_prepare(program_invocation_short_name);
+    open_file_by_chance();
+    dispositions_start();
+    sources_start(&settings.events);
+    call_path_process_start();
+    pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
+    on_exit(after_exit_handlers, NULL);
+    if (owes_summary)
+        __cxa_thread_atexit_impl(before_exit_handlers, NULL, &__dso_handle);
+    thread_start_main();
+}
+
+__attribute__((constructor)) void process_start(void)
+{
+    static bool started;
+    if (started || !environ) // libc's own constructor sets that
+        return;
+    started = true;
+    int saved_errno = errno;
+    next_functions_find_all();
+    if (settings_read())
+        start_measuring();
+    errno = saved_errno;
+}
+
+// A preload's constructor runs after those of the program's libraries. But the start-up code of
+// each library first calls this hook of gprof's, if anything defines it.
+EXPORT void __gmon_start__(void)
+{
+    process_start();
+}
+
+// AddressSanitizer otherwise ends a program in which it is not the first library.
+EXPORT const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
+}

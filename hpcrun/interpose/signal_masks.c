@@ -1,0 +1,84 @@
+// Keeps the claimed signals unblocked, and out of the hands of calls that wait for signals.
+// Signal-safe.
+#include "hpcrun/core/signals.h"
+#include "hpcrun/interpose/wait.h"
+#include "libcommon/guest/masked_lock.h"
+
+#include <sys/signalfd.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
+{
+    struct thread_signals *signals = &thread_signals;
+    uint64_t was_hidden = signals->hidden;
+    sigset_t real;
+    if (set && (how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK)) {
+        uint64_t named = signal_bits(set) & claimed_signals;
+        signals->hidden = how == SIG_BLOCK     ? was_hidden | named
+                          : how == SIG_UNBLOCK ? was_hidden & ~named
+                                               : named;
+        if (how != SIG_BLOCK)
+            signals->deferred &= how == SIG_UNBLOCK ? ~named : 0;
+        if (how != SIG_UNBLOCK)
+            set = signals_without_claimed(set, &real);
+    }
+    int error = NEXT(pthread_sigmask)(how, set, old);
+    if (!error && old)
+        old->__val[0] |= was_hidden;
+    return error;
+}
+
+EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *old)
+{
+    int error = pthread_sigmask(how, set, old);
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+EXPORT int signalfd(int fd, const sigset_t *set, int flags)
+{
+    sigset_t real;
+    return NEXT(signalfd)(fd, signals_without_claimed(set, &real), flags);
+}
+
+EXPORT int sigsuspend(const sigset_t *mask)
+{
+    sigset_t real;
+    return WAIT_ON(NEXT(sigsuspend)(signals_without_claimed(mask, &real)));
+}
+
+// A claimed signal is waited for only while one of the program's own is pending.
+static int wait_for_signal(const sigset_t *set, siginfo_t *info, const struct timespec *timeout)
+{
+    sigset_t real = {{signal_bits(set) & (~claimed_signals | thread_signals.deferred)}};
+    int number = NEXT(sigtimedwait)(&real, info, timeout);
+    if (thread_signals.deferred & signal_bit(number)) {
+        thread_signals.deferred &= ~signal_bit(number);
+        signal_mask_change(SIG_UNBLOCK, signal_bit(number));
+    }
+    return number;
+}
+
+EXPORT int sigtimedwait(const sigset_t *set, siginfo_t *info, const struct timespec *timeout)
+{
+    return WAIT_FOR(timeout, left, wait_for_signal(set, info, left));
+}
+
+EXPORT int sigwaitinfo(const sigset_t *set, siginfo_t *info)
+{
+    return WAIT_ON(wait_for_signal(set, info, NULL));
+}
+
+EXPORT int sigwait(const sigset_t *set, int *number)
+{
+    int saved_errno = errno, result;
+    while ((result = wait_for_signal(set, NULL, NULL)) < 0 && errno == EINTR)
+        ;
+    int error = result < 0 ? errno : 0;
+    if (!error)
+        *number = result;
+    errno = saved_errno;
+    return error;
+}

@@ -1,0 +1,42 @@
+// Resumes a blocking call that only a sample has interrupted. Samples are not blocked instead,
+// because the time of a wait that never ends must be recorded too.
+// Signal-safe.
+#pragma once
+
+#include "hpcrun/core/interpose.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+struct wait {
+    unsigned samples_taken, handlers_run;
+    int saved_errno;
+    clockid_t clock;
+    int64_t start_ns;
+    struct timespec limit, left;
+};
+
+// `limit` is NULL for a call whose time does not have to be counted.
+EXPORT void hpcrun_wait_begin(struct wait *wait, clockid_t clock, const struct timespec *limit);
+
+// Whether the call that failed with `error` is to be made again. If so, errno is as it was before,
+// and `left` is up to date. Should one of the program's handlers run just before the call resumes,
+// the next sample ends the wait.
+EXPORT bool hpcrun_wait_resumes(struct wait *wait, int error);
+
+// The result of `call`, which fails with -1 and errno.
+#define WAIT_ON(call) WAIT_FOR(NULL, unlimited, ((void)unlimited, (call)))
+
+// The same for a call with a relative timeout, which may be NULL. It passes on `name` in its place.
+#define WAIT_FOR(timeout, name, call)                                                              \
+    ({                                                                                             \
+        struct wait wait;                                                                          \
+        const struct timespec *name = timeout;                                                     \
+        hpcrun_wait_begin(&wait, CLOCK_MONOTONIC, name);                                           \
+        __typeof__(call) result;                                                                   \
+        while ((result = (call)) == -1 && hpcrun_wait_resumes(&wait, errno))                       \
+            name = name ? &wait.left : NULL;                                                       \
+        result;                                                                                    \
+    })

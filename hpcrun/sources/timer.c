@@ -1,0 +1,160 @@
+// Signal-safe.
+#include "hpcrun/sources/timer.h"
+
+#include "hpcrun/core/sample.h"
+#include "hpcrun/core/signals.h"
+#include "libcommon/guest/clock.h"
+#include "libcommon/guest/hash.h"
+#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/recording/recording.h"
+
+#include <sys/param.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+enum {
+    // Delivering a signal takes tens of microseconds in a virtual machine, whatever we then do.
+    INTERVAL_MIN_NS = 100 * NS_PER_US,
+    // The handler gets at most one part in this many of the thread's time.
+    INTERVALS_PER_COST = 5,
+    // Its cost is timed at every so many samples, and believed once it is high several times over.
+    TIMED_EVERY = 16,
+    SLOW_STREAK = 4,
+};
+
+static struct {
+    const struct event *event;
+    bool counts_cpu;
+    uint32_t metric;
+    int64_t period_ns;
+    int64_t tick_ns; // a CPU timer expires only at the kernel's tick; else 0
+} timing;
+
+static THREAD_LOCAL struct timer {
+    int id;
+    bool exists;
+    uint8_t until_timed, slow_count;
+    int64_t last_ns;         // on the event's clock
+    int64_t first_weight_ns; // 0 after the first sample
+    int64_t interval_ns;     // longer than the period while backing off
+    int64_t least_cost_ns;   // in the current streak
+} timer;
+
+static void arm(int64_t first_ns, int64_t interval_ns)
+{
+    struct itimerspec times = {.it_value = timespec_from_ns(first_ns),
+                               .it_interval = timespec_from_ns(interval_ns)};
+    timer.interval_ns = interval_ns;
+    RAW_SYSCALL(timer_settime, timer.id, 0, &times, NULL);
+}
+
+// A handler that is slower than the interval would starve the program. One slow sample is only a
+// cache miss or another process's turn.
+static void adapt_interval(int64_t cost_ns)
+{
+    int64_t affordable = MAX(cost_ns * INTERVALS_PER_COST, timing.period_ns);
+    if (affordable > timer.interval_ns) {
+        timer.least_cost_ns = timer.slow_count ? MIN(timer.least_cost_ns, cost_ns) : cost_ns;
+        if (++timer.slow_count < SLOW_STREAK)
+            return;
+        affordable = timer.least_cost_ns * INTERVALS_PER_COST * 3 / 2;
+        arm(affordable, affordable);
+    } else if (timer.interval_ns > timing.period_ns &&
+               (affordable == timing.period_ns || affordable < timer.interval_ns / 2)) {
+        arm(affordable, affordable);
+    }
+    timer.slow_count = 0;
+    timer.until_timed = timer.interval_ns > timing.period_ns ? 0 : TIMED_EVERY;
+}
+
+static bool is_from_timer(const siginfo_t *info)
+{
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &timing;
+}
+
+// The time of a sample that cannot be taken goes to the next one.
+static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context)
+{
+    (void)info;
+    if (!thread) {
+        current_thread->profile.stored->lost_samples++;
+        return;
+    }
+    int64_t now = clock_now_ns();
+    int64_t reading = timing.counts_cpu ? clock_read_ns(CLOCK_THREAD_CPUTIME_ID) : now;
+    int64_t weight = MAX(reading - timer.last_ns, timer.first_weight_ns);
+    timer.last_ns = reading;
+    timer.first_weight_ns = 0;
+    if (!sampling_is_on()) {
+        if (process_holds & (HOLD_STOPPED | HOLD_ENDED))
+            arm(0, 0);
+        return;
+    }
+    if (timing.counts_cpu) {
+        thread->profile.stored->cpu_ns = reading + thread->cpu_offset_ns;
+        thread->cpu_read_ns = now;
+    }
+    struct call_path path = call_path_of_signal(thread, context);
+    sample_charge(thread, path, timing.metric, (double)weight * (1.0 / NS_PER_SECOND));
+    sample_finish(thread, timing.event, path.node, now, MAX(timer.interval_ns, timing.tick_ns));
+    if (timer.until_timed)
+        timer.until_timed--;
+    else
+        adapt_interval(clock_now_ns() - now);
+}
+
+static bool start_process(const struct event_list *events)
+{
+    const struct event *cpu = event_list_find(events, EVENT_CPUTIME);
+    timing.event = cpu ? cpu : event_list_find(events, EVENT_REALTIME);
+    if (!timing.event)
+        return false;
+    timing.counts_cpu = cpu;
+    timing.period_ns = MAX(MIN(timing.event->rate.value, INT32_MAX) * NS_PER_US, INTERVAL_MIN_NS);
+    struct timespec tick = {0};
+    if (cpu)
+        RAW_SYSCALL(clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+    timing.tick_ns = timespec_to_ns(&tick);
+    timing.metric =
+        recording_add_metric(cpu ? "CPUTIME (sec)" : "REALTIME (sec)",
+                             cpu ? "Time on a CPU" : "Time, running or blocked", SAMPLING_BY_PERIOD,
+                             (double)MAX(timing.period_ns, timing.tick_ns) / NS_PER_SECOND);
+    signals_claim(TIMER_SIGNAL, is_from_timer, on_timer);
+    return true;
+}
+
+// The first sample comes at a random point of a span and stands for all of it. So threads that
+// live for less than a period get their right total between them.
+static void start_thread(struct thread *thread)
+{
+    struct sigevent notice = {.sigev_notify = SIGEV_THREAD_ID,
+                              .sigev_signo = TIMER_SIGNAL,
+                              .sigev_value.sival_ptr = &timing,
+                              ._sigev_un._tid = thread->tid};
+    clockid_t clock = timing.counts_cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    timer = (struct timer){.last_ns = clock_read_ns(clock)};
+    long result = RAW_SYSCALL(timer_create, clock, &notice, &timer.id);
+    if (result != 0) {
+        process_stop_measuring("cannot create a timer", -result);
+        return;
+    }
+    timer.exists = true;
+    bool at_next_tick = timing.period_ns <= 2 * timing.tick_ns;
+    timer.first_weight_ns = at_next_tick ? timing.tick_ns : timing.period_ns;
+    uint64_t random = hash_mix(hash_mix(0, timer.last_ns), thread->tid);
+    arm(1 + (at_next_tick ? 0 : random % timing.period_ns), timing.period_ns);
+}
+
+static void stop_thread(struct thread *thread)
+{
+    (void)thread;
+    if (timer.exists)
+        RAW_SYSCALL(timer_delete, timer.id);
+    timer.exists = false;
+}
+
+const struct source timer_source = {
+    .process_start = start_process,
+    .thread_start = start_thread,
+    .thread_stop = stop_thread,
+};

@@ -1,0 +1,33 @@
+// What the parts of the reader share.
+#pragma once
+
+#include "libcommon/guest/cursor.h"
+#include "libcommon/guest/measurement_format.h"
+#include "libcommon/measurement/own/own.h"
+
+// A profile's chunks, as cursors over their insides.
+struct profile_chunks {
+    struct cursor facts;
+    GArray *nodes, *trace, *creations;
+};
+
+struct reading {
+    struct measurement measurement; // first, so that a pointer to it is one to all of this
+    struct stored_header header;
+    struct mapped_file file;
+    GStringChunk *strings;
+    GArray *profiles; // of profile_chunks
+    size_t unread_bytes;
+    size_t bad_records;
+};
+
+// Fills in a profile from its chunks. Creations are read once all profiles have their nodes.
+void reading_fill_profile(struct reading *reading, size_t index);
+void reading_fill_creations(struct reading *reading, size_t index);
+uint64_t reading_trace_length(const struct profile_chunks *chunks);
+
+// Nanoseconds since 1970.
+static inline int64_t reading_date_of(const struct reading *reading, uint64_t clock_ns)
+{
+    return (int64_t)(clock_ns - reading->header.start_clock_ns + reading->header.start_ns);
+}

@@ -1,0 +1,75 @@
+// A profile's trace, which stays in the file until it is asked for.
+#include "libcommon/measurement/own/reading.h"
+
+#include <sys/mman.h>
+
+enum { BATCH_SIZE = 1024, RELEASE_EVERY = 4 << 20 };
+
+// Every chunk but the last is full, and that one is published from its start.
+uint64_t reading_trace_length(const struct profile_chunks *chunks)
+{
+    if (!chunks->trace)
+        return 0;
+    uint64_t length = 0;
+    for (size_t i = 0; i + 1 < chunks->trace->len; i++)
+        length += g_array_index(chunks->trace, struct cursor, i).size / sizeof(struct stored_event);
+    struct cursor last = g_array_index(chunks->trace, struct cursor, chunks->trace->len - 1);
+    size_t low = 0, high = last.size / sizeof(struct stored_event);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (stored_word_read(last.bytes + middle * sizeof(struct stored_event)))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return length + low;
+}
+
+struct replay {
+    trace_batch_fn *take;
+    void *context;
+    size_t node_count;
+    uint64_t time_ns, left;
+};
+
+static void replay_chunk(struct replay *replay, struct cursor in)
+{
+    struct measured_event batch[BATCH_SIZE];
+    size_t count = 0;
+    for (const uint8_t *event; replay->left && (event = cursor_take(&in, sizeof(stored_word)));) {
+        uint64_t word = stored_word_read(event), delay = (uint32_t)word, node = word >> 32;
+        bool is_sound =
+            word && node < replay->node_count &&
+            !__builtin_add_overflow(replay->time_ns, node ? delay : delay << 32, &replay->time_ns);
+        replay->left = is_sound ? replay->left - 1 : 0;
+        if (is_sound && node)
+            batch[count++] = (struct measured_event){replay->time_ns, node};
+        if (count == BATCH_SIZE) {
+            replay->take(batch, count, replay->context);
+            count = 0;
+        }
+    }
+    if (count)
+        replay->take(batch, count, replay->context);
+}
+
+void own_read_trace(const struct measurement *measurement, size_t index, trace_batch_fn *take,
+                    void *context)
+{
+    const struct reading *reading = (const struct reading *)measurement;
+    const struct measured_profile *profile = &measurement->profiles[index];
+    const GArray *chunks = g_array_index(reading->profiles, struct profile_chunks, index).trace;
+    struct replay replay = {take, context, profile->node_count, reading->header.start_ns,
+                            profile->trace_length};
+    size_t unreleased = 0;
+    for (size_t i = 0; replay.left && i < chunks->len; i++) {
+        struct cursor in = g_array_index(chunks, struct cursor, i);
+        replay_chunk(&replay, in);
+        unreleased += in.size;
+        // Keeps the memory of a long trace from adding up.
+        if (reading->file.size > RELEASE_EVERY && (unreleased > RELEASE_EVERY || !replay.left)) {
+            madvise((void *)reading->file.bytes, reading->file.size, MADV_DONTNEED);
+            unreleased = 0;
+        }
+    }
+}
