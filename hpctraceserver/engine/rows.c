@@ -5,6 +5,8 @@
 #include <string.h>
 #include <zlib.h>
 
+enum { DEFAULT_MEMORY_LEVEL = 8 };
+
 // What a thread keeps from row to row.
 struct workspace {
     GArray *records;
@@ -69,7 +71,10 @@ void rows_make(const struct row_job *job, uint32_t first, uint32_t end, int thre
 #pragma omp parallel num_threads(CLAMP(end - first, 1, (uint32_t)threads))
     {
         struct workspace space = {.records = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-        if (deflateInit(&space.deflater, Z_BEST_SPEED) != Z_OK)
+        // The low bytes of times are noise, so looking for repeats would take twice as long for
+        // about the same size.
+        if (deflateInit2(&space.deflater, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, DEFAULT_MEMORY_LEVEL,
+                         Z_HUFFMAN_ONLY) != Z_OK)
             g_error("out of memory");
 #pragma omp for schedule(dynamic) nowait
         for (uint32_t row = first; row < end; row++)

@@ -2,7 +2,7 @@
 //
 //   trace_client PORT STEP...
 //
-//   open PATH                      also sends INFO, and saves experiment.xml
+//   open PATH                      also sends INFO, and saves experiment.xml.gz
 //   data FIRST END FROM TO H W     prints "ROW TIME:ID..." for each line; TO may be "end"
 //   time FIRST END FROM TO H W     prints only the milliseconds until the last byte
 //   filter EXCLUDE COUNT NUMBER... six numbers for each pattern
@@ -88,13 +88,13 @@ static void fetch_experiment(FILE *from)
     if (!tag_is(from, "EXML"))
         errx(1, "expected EXML");
     size_t size = get(from, 4);
-    FILE *unzip = popen("gunzip > experiment.xml", "w");
-    if (!unzip || fwrite(take(from, size), 1, size, unzip) != size || pclose(unzip) != 0)
-        errx(1, "experiment.xml is no gzip stream");
+    // With a current zlib, hpcserver sends an empty file, and the last one then stays.
+    FILE *saved = fopen("experiment.xml.gz", size ? "w" : "a");
+    if (!saved || fwrite(take(from, size), 1, size, saved) != size || fclose(saved) != 0)
+        err(1, "experiment.xml.gz");
 
-    FILE *xml = fopen("experiment.xml", "r");
-    char *line = NULL;
-    while (xml && getline(&line, &size, xml) > 0) {
+    gzFile xml = gzopen("experiment.xml.gz", "r");
+    for (char line[1024]; gzgets(xml, line, sizeof line);) {
         const char *times = strstr(line, "db-min-time");
         if (times && sscanf(times, "db-min-time=\"%" SCNd64 "\" db-max-time=\"%" SCNd64, &min_time,
                             &max_time) == 2)
