@@ -117,6 +117,11 @@ void process_survive_exec(void)
     storage_save();
 }
 
+void process_before_exit_handlers(void (*call)(void *unused))
+{
+    __cxa_thread_atexit_impl(call, NULL, &__dso_handle);
+}
+
 static void before_exit_handlers(void *unused)
 {
     (void)unused;
@@ -161,7 +166,7 @@ static void start_measuring(void)
     pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
     on_exit(after_exit_handlers, NULL);
     if (owes_summary)
-        __cxa_thread_atexit_impl(before_exit_handlers, NULL, &__dso_handle);
+        process_before_exit_handlers(before_exit_handlers);
     thread_start_main();
 }
 

@@ -26,6 +26,9 @@ void process_before_fork(void);
 void process_after_fork_in_parent(void);
 void process_after_fork_in_child(void);
 
+// From the main thread: has `call` run first of all when that thread calls exit.
+void process_before_exit_handlers(void (*call)(void *unused));
+
 // Records how the process is ending and saves everything. Signal-safe.
 void process_end(enum process_end end, int status);
 // Takes back an END_EXEC.

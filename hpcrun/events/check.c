@@ -16,12 +16,6 @@ static bool is_timer(const struct event *event)
     return event->kind == EVENT_CPUTIME || event->kind == EVENT_REALTIME;
 }
 
-static bool uses_perf(const struct event *event)
-{
-    return event->kind == EVENT_PERF || event->kind == EVENT_BLOCKTIME ||
-           event->kind == EVENT_DATACENTRIC;
-}
-
 static bool refuse_unknown(const struct event *event, struct error *err)
 {
     if (strcmp(event->name, "RETCNT") == 0 || strcmp(event->name, "PTHREAD_WAIT") == 0)
@@ -45,23 +39,16 @@ static bool refuse_unknown(const struct event *event, struct error *err)
     return error_set(err, "unknown event '%s'; hpcrun -L lists what works", event->name);
 }
 
-static size_t group_size(const struct event_list *list, const struct event *event)
-{
-    size_t size = 0;
-    for (uint32_t i = 0; i < list->count; i++)
-        size += list->events[i].leader == event->leader;
-    return size;
-}
-
 static bool find_source(const struct event_list *list, struct event *event, struct error *err)
 {
-    if (event->kind != EVENT_PAPI && !uses_perf(event))
+    if (event->kind != EVENT_PAPI && !event_uses_perf(event))
         return true;
     if ((event->kind == EVENT_PAPI ? papi_find : perf_find)(event, err))
         return true;
     if (err->text[0])
         return error_add_context(err, "event '%s'", event->name);
-    if (event->kind == EVENT_PERF && group_size(list, event) == 1 && papi_find(event, err))
+    if (event->kind == EVENT_PERF && event_list_group_size(list, event) == 1 &&
+        papi_find(event, err))
         return true;
     return refuse_unknown(event, err);
 }
@@ -103,14 +90,14 @@ static bool try_perf_events(const struct event_options *options, struct event_li
         rate_parse(options->perf_rate, strlen(options->perf_rate), &usual, err);
     bool datacentric = event_list_find(list, EVENT_DATACENTRIC);
     for (struct event *event = list->events; event < list->events + list->count; event++) {
-        if (!uses_perf(event) || event != &list->events[event->leader])
+        if (!event_uses_perf(event) || event != &list->events[event->leader])
             continue;
         if (event->rate.value == RATE_UNSET)
             event->rate = usual;
         if (event->code.precision == 0 && event->code.type != PERF_TYPE_SOFTWARE)
             event->code.precision = default_precision();
         event->by_variable = datacentric && has_data_address(&event->code);
-        if (!perf_try(event, group_size(list, event), err))
+        if (!perf_try(event, event_list_group_size(list, event), err))
             return error_add_context(err, "event '%s'", event->name);
     }
     if (datacentric)

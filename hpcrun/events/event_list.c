@@ -30,6 +30,14 @@ const struct event *event_list_find(const struct event_list *list, enum event_ki
     return NULL;
 }
 
+uint32_t event_list_group_size(const struct event_list *list, const struct event *event)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        size += list->events[i].leader == event->leader;
+    return size;
+}
+
 void event_list_encode(const struct event_list *list, char text[static EVENT_LIST_TEXT_MAX])
 {
     text += sprintf(text, "%" PRIu64, list->tracked_share);

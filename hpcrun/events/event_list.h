@@ -63,6 +63,9 @@ struct event_list {
 // The first event of that kind, or NULL.
 const struct event *event_list_find(const struct event_list *list, enum event_kind kind);
 
+// How many events are in the same group, which follow their leader. 1 for an event in none.
+uint32_t event_list_group_size(const struct event_list *list, const struct event *event);
+
 // To and from the value of EVENTS_VARIABLE. Decoding fails on text that encoding did not make.
 void event_list_encode(const struct event_list *list, char text[static EVENT_LIST_TEXT_MAX]);
 bool event_list_decode(const char *text, struct event_list *list);

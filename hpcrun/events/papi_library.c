@@ -15,13 +15,13 @@ static unsigned long thread_id(void)
     return (unsigned long)pthread_self();
 }
 
-static void *open_library(void)
+static void *open_library(int flags)
 {
     char soname[32];
     snprintf(soname, sizeof soname, "libpapi.so.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
              PAPI_VERSION_MINOR(PAPI_VERSION));
-    void *library = dlopen(soname, RTLD_NOW | RTLD_LOCAL);
-    return library ? library : dlopen("libpapi.so", RTLD_NOW | RTLD_LOCAL);
+    void *library = dlopen(soname, RTLD_NOW | RTLD_LOCAL | flags);
+    return library ? library : dlopen("libpapi.so", RTLD_NOW | RTLD_LOCAL | flags);
 }
 
 const char *papi_library_load(bool with_sde)
@@ -30,7 +30,7 @@ const char *papi_library_load(bool with_sde)
         return NULL;
     if (with_sde && !dlsym(RTLD_DEFAULT, "papi_sde_init"))
         dlopen("libsde.so.1", RTLD_NOW | RTLD_GLOBAL);
-    void *library = open_library();
+    void *library = open_library(0);
     if (!library)
         return "libpapi.so is not installed or not on LD_LIBRARY_PATH";
     bool complete = true;
@@ -46,11 +46,17 @@ const char *papi_library_load(bool with_sde)
     return NULL;
 }
 
-void papi_library_unload(void)
+bool papi_library_unload(void)
 {
     if (handle)
         dlclose(handle);
-    handle = NULL;
+    handle = open_library(RTLD_NOLOAD);
+    return !handle;
+}
+
+void *papi_library_find(const char *function)
+{
+    return handle ? dlsym(handle, function) : NULL;
 }
 
 bool papi_component_overflows(const PAPI_component_info_t *component)

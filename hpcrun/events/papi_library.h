@@ -38,8 +38,12 @@ extern struct papi_library {
 // program links libsde only in a plug-in. Returns NULL, or why it failed.
 const char *papi_library_load(bool with_sde);
 
-// Forgets PAPI without calling it, so that the next load starts afresh.
-void papi_library_unload(void);
+// Forgets PAPI without calling it, so that the next load starts afresh. False if the program itself
+// keeps the library loaded.
+bool papi_library_unload(void);
+
+// One of PAPI's functions by its full name, or NULL.
+void *papi_library_find(const char *function);
 
 // Whether the component counts for one thread and signals its overflows. The others count for the
 // process or the node.

@@ -18,7 +18,8 @@ bool perf_defers_signals(void)
 #endif
 }
 
-struct perf_event_attr perf_attr_of(const struct event *event, bool is_leader, bool kernel_frames)
+struct perf_event_attr perf_attr_of(const struct event *event, const struct event_rate *rate,
+                                    bool kernel_frames)
 {
     const struct perf_code *code = &event->code;
     struct perf_event_attr attr = {
@@ -31,12 +32,12 @@ struct perf_event_attr perf_attr_of(const struct event *event, bool is_leader, b
         .exclude_kernel = code->exclude_kernel,
         .exclude_hv = code->exclude_user || code->exclude_kernel,
     };
-    if (!is_leader)
+    if (!rate)
         return attr;
     attr.disabled = true;
     attr.precise_ip = code->precision;
-    attr.freq = event->rate.per_second;
-    attr.sample_period = event->rate.value;
+    attr.freq = rate->per_second;
+    attr.sample_period = rate->value;
     attr.read_format =
         PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_READ;
@@ -44,7 +45,7 @@ struct perf_event_attr perf_attr_of(const struct event *event, bool is_leader, b
         attr.sample_type |= PERF_SAMPLE_ADDR;
     if (event->by_variable && code->type != PERF_TYPE_SOFTWARE)
         attr.sample_type |= PERF_SAMPLE_DATA_SRC;
-    if (kernel_frames && !code->exclude_kernel) {
+    if (kernel_frames && !code->exclude_kernel && event->kind != EVENT_DATACENTRIC) {
         attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
         attr.exclude_callchain_user = true;
     }
@@ -54,7 +55,7 @@ struct perf_event_attr perf_attr_of(const struct event *event, bool is_leader, b
     }
 #ifdef PERF_ATTR_SIZE_VER7
     attr.sigtrap = attr.remove_on_exec = perf_defers_signals();
-    attr.sig_data = attr.sigtrap ? PERF_SIGNAL_MARK : 0;
+
 #endif
     return attr;
 }

@@ -5,8 +5,11 @@
 
 #include <linux/perf_event.h>
 
-// Tells our SIGTRAPs from the program's.
-#define PERF_SIGNAL_MARK UINT64_C(0x68706372756e)
+static inline bool event_uses_perf(const struct event *event)
+{
+    return event->kind == EVENT_PERF || event->kind == EVENT_BLOCKTIME ||
+           event->kind == EVENT_DATACENTRIC;
+}
 
 // Whether the kernel can hold a sample's signal back until the thread returns to user mode.
 // Otherwise the signal interrupts system calls.
@@ -24,5 +27,6 @@ static inline bool perf_code_is_clock(const struct perf_code *code)
            perf_code_is(code, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK);
 }
 
-// A leader starts disabled and takes the samples; the other members of its group only count.
-struct perf_event_attr perf_attr_of(const struct event *event, bool is_leader, bool kernel_frames);
+// A leader starts disabled and samples at `rate`. The rest of its group pass NULL, and only count.
+struct perf_event_attr perf_attr_of(const struct event *event, const struct event_rate *rate,
+                                    bool kernel_frames);

@@ -58,7 +58,8 @@ static int open_and_close(const struct event *group, size_t count)
     int descriptors[EVENT_COUNT_MAX], problem = 0;
     size_t opened = 0;
     while (opened < count && !problem) {
-        struct perf_event_attr attr = perf_attr_of(&group[opened], opened == 0, false);
+        struct perf_event_attr attr =
+            perf_attr_of(&group[opened], opened ? NULL : &group->rate, false);
         descriptors[opened] = (int)syscall(SYS_perf_event_open, &attr, 0, -1,
                                            opened ? descriptors[0] : -1, PERF_FLAG_FD_CLOEXEC);
         if (descriptors[opened] < 0)
@@ -84,7 +85,7 @@ static int open_as_permitted(struct event *group, size_t count)
 static bool can_count(uint32_t type, uint64_t config)
 {
     struct event plain = {.code = {.type = type, .config = {config}, .exclude_kernel = true}};
-    struct perf_event_attr attr = perf_attr_of(&plain, false, false);
+    struct perf_event_attr attr = perf_attr_of(&plain, NULL, false);
     int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     return fd >= 0 && close(fd) == 0;
 }

@@ -1,0 +1,157 @@
+// MEMLEAK charges a block to the path that allocated it, whichever thread frees it and when. All
+// three of its metrics are current at every instant, so a killed run has them too.
+#include "hpcrun/sources/heap/heap.h"
+
+#include "hpcrun/core/sample.h"
+#include "hpcrun/sources/datacentric/arrays.h"
+#include "hpcrun/sources/heap/address_table.h"
+#include "libcommon/guest/clock.h"
+#include "libcommon/guest/recording/recording.h"
+
+#include <stdlib.h>
+
+struct block {
+    uint64_t size;
+    double *values; // of the allocating node
+};
+
+// What is known of a block that is about to be released.
+struct records {
+    bool is_block, is_array;
+    struct block block;
+    struct array array;
+};
+
+static struct address_table blocks;
+static uint32_t allocated_metric, freed_metric, leaked_metric;
+static uint64_t tracked_share; // 0 without MEMLEAK
+static THREAD_LOCAL uint64_t random_state;
+static volatile bool wrappers_ran;
+
+static bool is_chosen(void)
+{
+    if (tracked_share == 0 || tracked_share == TRACKED_SHARE_ALL)
+        return tracked_share;
+    if (!random_state)
+        random_state = (uint64_t)clock_now_ns() ^ (uintptr_t)&random_state;
+    random_state = random_state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return random_state >> 32 < tracked_share;
+}
+
+static void charge_allocation(struct thread *thread, struct call_path path, uintptr_t address,
+                              size_t size)
+{
+    struct block block = {.size = size};
+    if (path.node != CCT_NONE)
+        block.values = cct_node(&thread->profile.bundle.tree, path.node)->values;
+    if (block.values && address_table_put(&blocks, address, &block))
+        cct_value_add_shared(&block.values[leaked_metric], (double)size);
+    else
+        path.node = CCT_NONE;
+    sample_charge(thread, path, allocated_metric, (double)size);
+}
+
+void hpcrun_heap_allocated(void *block, size_t size)
+{
+    if (!wrappers_ran)
+        wrappers_ran = true;
+    // An array that is allocated during a pause may be sampled after it.
+    bool is_block = sampling_is_on() && is_chosen();
+    bool is_array = arrays_want(size) && !(process_holds & ~HOLD_PAUSED);
+    struct thread *thread = is_block || is_array ? thread_enter() : NULL;
+    if (!thread)
+        return;
+    uintptr_t address = (uintptr_t)block;
+    address_table_prefetch(&blocks, address);
+    struct call_path path = call_path_of_caller(thread);
+    if (is_block)
+        charge_allocation(thread, path, address, size);
+    if (is_array && path.node != CCT_NONE)
+        arrays_add(&(struct array){address, size, &thread->profile.bundle.tree, path.node});
+    sample_leave(thread);
+}
+
+static void take_records(void *block, struct records *records)
+{
+    struct thread *thread = thread_enter();
+    records->is_block =
+        block && tracked_share && address_table_take(&blocks, (uintptr_t)block, &records->block);
+    records->is_array = block && arrays_take((uintptr_t)block, &records->array);
+    sample_leave(thread);
+}
+
+static void charge_release(const struct records *records)
+{
+    if (!records->is_block)
+        return;
+    cct_value_add_shared(&records->block.values[freed_metric], (double)records->block.size);
+    cct_value_add_shared(&records->block.values[leaked_metric], -(double)records->block.size);
+}
+
+void hpcrun_heap_freeing(void *block)
+{
+    struct records records;
+    take_records(block, &records);
+    charge_release(&records);
+}
+
+void *hpcrun_heap_resize(void *(*resize)(void *, size_t), void *block, size_t size)
+{
+    struct records records;
+    take_records(block, &records);
+    void *resized = resize(block, size);
+    if (resized || size == 0) {
+        charge_release(&records);
+        return resized;
+    }
+    struct thread *thread = thread_enter();
+    if (records.is_block)
+        address_table_put(&blocks, (uintptr_t)block, &records.block);
+    if (records.is_array)
+        arrays_add(&records.array);
+    sample_leave(thread);
+    return NULL;
+}
+
+static void warn_if_malloc_is_the_programs(void)
+{
+    wrappers_ran = false;
+    void *volatile block = malloc(1);
+    free(block);
+    if (!wrappers_ran)
+        PROCESS_SAY("this program has its own malloc linked in, so its allocations are not seen; "
+                    "link the allocator as a shared library");
+}
+
+static uint32_t add_metric(const char *name, const char *description)
+{
+    if (tracked_share == TRACKED_SHARE_ALL)
+        return recording_add_metric(name, description, SAMPLING_EXACT, 0);
+    return recording_add_metric(name, "bytes of the allocations that -mp chose; not scaled up",
+                                SAMPLING_UNKNOWN, 0);
+}
+
+static void forget_blocks(struct thread *inherited)
+{
+    (void)inherited;
+    address_table_init(&blocks, sizeof(struct block));
+    random_state = 0;
+}
+
+static bool process_start_heap(const struct event_list *events)
+{
+    bool memleak = event_list_find(events, EVENT_MEMLEAK);
+    if (memleak || event_list_find(events, EVENT_DATACENTRIC))
+        warn_if_malloc_is_the_programs();
+    if (!memleak)
+        return false;
+    forget_blocks(NULL);
+    tracked_share = events->tracked_share;
+    allocated_metric = add_metric("Bytes Allocated", "bytes asked for");
+    freed_metric = add_metric("Bytes Freed", "bytes freed, by the path that allocated them");
+    leaked_metric = add_metric("Bytes Leaked", "bytes still allocated when the process ended");
+    return true;
+}
+
+const struct source heap_source = {.process_start = process_start_heap,
+                                   .after_fork = forget_blocks};

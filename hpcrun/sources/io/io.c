@@ -1,0 +1,62 @@
+#include "hpcrun/sources/io/io.h"
+
+#include "hpcrun/core/sample.h"
+#include "libcommon/guest/recording/recording.h"
+
+#include <errno.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+static uint32_t metrics[2];
+static bool counting;
+
+static THREAD_LOCAL struct {
+    FILE *stream;
+    uint32_t node;
+} last_read;
+
+void hpcrun_io_count(enum io_direction direction, FILE *stream, size_t bytes)
+{
+    struct thread *thread = bytes && counting ? sample_enter() : NULL;
+    if (!thread)
+        return;
+    int saved_errno = errno;
+    if (!stream || fileno_unlocked(stream) >= 0) {
+        struct call_path path = call_path_of_caller(thread);
+        sample_charge(thread, path, metrics[direction], (double)bytes);
+        if (stream && direction == IO_READ)
+            last_read.stream = stream, last_read.node = path.node;
+    }
+    errno = saved_errno;
+    sample_leave(thread);
+}
+
+void hpcrun_io_unread(FILE *stream)
+{
+    struct thread *thread = stream == last_read.stream ? sample_enter() : NULL;
+    if (!thread)
+        return;
+    sample_add(thread, last_read.node, metrics[IO_READ], -1);
+    last_read.stream = NULL;
+    sample_leave(thread);
+}
+
+static bool process_start_io(const struct event_list *events)
+{
+    counting = event_list_find(events, EVENT_IO);
+    if (counting) {
+        metrics[IO_READ] = recording_add_metric(
+            "IO Bytes Read", "bytes read through descriptors and stdio", SAMPLING_EXACT, 0);
+        metrics[IO_WRITE] = recording_add_metric(
+            "IO Bytes Written", "bytes written through descriptors and stdio", SAMPLING_EXACT, 0);
+    }
+    return counting;
+}
+
+static void after_fork(struct thread *inherited)
+{
+    (void)inherited;
+    last_read.stream = NULL;
+}
+
+const struct source io_source = {.process_start = process_start_io, .after_fork = after_fork};

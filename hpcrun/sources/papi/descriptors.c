@@ -1,0 +1,85 @@
+#ifdef HAVE_PAPI
+
+#include "hpcrun/sources/papi/descriptors.h"
+
+#include "hpcrun/core/sample.h"
+#include "hpcrun/sources/papi/papi.h"
+#include "libcommon/guest/raw_syscall.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+
+// Ours start in the middle of what the limit allows, or at FIRST_MAX, since the kernel's table
+// grows to the highest number in use.
+enum { FIRST_MAX = 4096, DESCRIPTOR_LIMIT = 1 << 16 };
+
+THREAD_LOCAL bool papi_is_called_by_us;
+
+static _Atomic uint64_t ours[DESCRIPTOR_LIMIT / 64];
+static atomic_bool lost;
+
+int hpcrun_papi_adopt(int fd)
+{
+    struct rlimit limit;
+    if (!papi_is_called_by_us || fd < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return fd;
+    long moved = RAW_SYSCALL(fcntl, fd, F_DUPFD_CLOEXEC, MIN(limit.rlim_cur / 2, FIRST_MAX));
+    if (moved >= 0) {
+        RAW_SYSCALL(close, fd);
+        fd = (int)moved;
+    }
+    if (fd < DESCRIPTOR_LIMIT)
+        ours[fd / 64] |= UINT64_C(1) << fd % 64;
+    return fd;
+}
+
+static bool forget(int fd)
+{
+    if (fd < 0 || fd >= DESCRIPTOR_LIMIT)
+        return false;
+    uint64_t bit = UINT64_C(1) << fd % 64;
+    return ours[fd / 64] & bit && atomic_fetch_and(&ours[fd / 64], ~bit) & bit;
+}
+
+bool hpcrun_papi_may_close(int fd)
+{
+    if (papi_is_called_by_us)
+        forget(fd);
+    return fd < 0 || fd >= DESCRIPTOR_LIMIT || !(ours[fd / 64] >> fd % 64 & 1);
+}
+
+unsigned hpcrun_papi_next_descriptor(unsigned fd)
+{
+    for (; fd < DESCRIPTOR_LIMIT; fd = (fd | 63) + 1) {
+        uint64_t rest = ours[fd / 64] >> fd % 64;
+        if (rest)
+            return fd + __builtin_ctzll(rest);
+    }
+    return UINT_MAX;
+}
+
+void hpcrun_papi_lose(int fd)
+{
+    if (!hpcrun_papi_may_close(fd) && process_is_measured() && forget(fd) &&
+        !atomic_exchange(&lost, true))
+        PROCESS_SAY("the program has taken a descriptor of PAPI's, so PAPI's events stop here; "
+                    "perf events need no descriptors");
+}
+
+bool papi_descriptors_are_lost(void)
+{
+    return lost;
+}
+
+void papi_descriptors_close(void)
+{
+    for (unsigned fd = 0; (fd = hpcrun_papi_next_descriptor(fd)) != UINT_MAX;) {
+        forget((int)fd);
+        RAW_SYSCALL(close, fd);
+    }
+    lost = false;
+}
+
+#endif

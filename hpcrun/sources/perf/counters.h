@@ -1,0 +1,32 @@
+// A thread's open perf events: one group for each event that takes samples.
+// Signal-safe.
+#pragma once
+
+#include "hpcrun/events/event_list.h"
+#include "hpcrun/sources/perf/ring.h"
+
+#include <signal.h>
+
+// The kernel can hold this one back until the thread returns to user mode.
+#define PERF_SIGNAL SIGTRAP
+
+// One for each event of the run, by its index. All but the first two fields are a leader's.
+struct counter {
+    struct ring ring;
+    uint64_t count; // at the group's last sample
+    uint32_t group_size;
+    uint64_t sample_type;
+    struct event_rate rate; // the event's, or a lower one that the handler can keep up with
+    uint64_t enabled_ns, running_ns;
+    uint64_t blocked_since_ns;
+    uint32_t last_node, last_variable_node;
+    bool lost_records;
+    uint32_t window_signals;
+    int64_t window_start_ns, window_handler_ns;
+};
+
+// Opens the group that `leader` leads, and starts it. `group` is its counter. Returns 0, or the
+// error number negated, with nothing left open.
+long counters_open(struct counter *group, const struct event *leader, uint32_t group_size,
+                   struct event_rate rate, bool kernel_frames);
+void counters_close(struct counter *group);

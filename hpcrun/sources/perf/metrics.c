@@ -1,0 +1,69 @@
+#include "hpcrun/sources/perf/metrics.h"
+
+#include "hpcrun/events/perf_attr.h"
+#include "hpcrun/sources/datacentric/datacentric.h"
+#include "libcommon/database/labels.h"
+#include "libcommon/guest/recording/recording.h"
+
+#include <stdio.h>
+
+struct perf_metrics perf_metrics;
+
+static struct metric_pair add_pair(const char *name, const char *description,
+                                   const struct event *leader, bool is_leader)
+{
+    static char names[EVENT_COUNT_MAX + DATA_SOURCE_COUNT][EVENT_NAME_MAX + 16];
+    static size_t names_used;
+    struct event_rate rate = leader->rate;
+    enum sampling sampling = rate.per_second   ? SAMPLING_BY_FREQUENCY
+                             : !is_leader      ? SAMPLING_UNKNOWN
+                             : rate.value == 1 ? SAMPLING_EXACT
+                                               : SAMPLING_BY_PERIOD;
+    double value = sampling == SAMPLING_UNKNOWN ? 0 : (double)rate.value;
+    struct metric_pair pair = {recording_add_metric(name, description, sampling, value), 0};
+    if (leader->by_variable && is_leader) {
+        char *twin = names[names_used++];
+        snprintf(twin, sizeof *names, "%s" BY_VARIABLE_SUFFIX, name);
+        pair.by_variable = recording_add_metric(twin, description, sampling, value);
+    }
+    return pair;
+}
+
+static const char *describe(const struct event *event)
+{
+    bool user_only = event->code.exclude_kernel;
+    if (event->kind == EVENT_DATACENTRIC)
+        return user_only ? "page faults in user mode" : "page faults";
+    if (event->kind == EVENT_BLOCKTIME)
+        return "context switches";
+    if (perf_code_is_clock(&event->code))
+        return user_only ? "perf event, in nanoseconds; user mode only"
+                         : "perf event, in nanoseconds";
+    return user_only ? "perf event; user mode only" : "perf event";
+}
+
+void perf_metrics_add(const struct event_list *events)
+{
+    const struct event *memory_event = NULL;
+    for (uint32_t i = 0; i < events->count; i++) {
+        const struct event *event = &events->events[i];
+        if (!event_uses_perf(event))
+            continue;
+        const char *name = event->kind == EVENT_DATACENTRIC ? "FAULTS" : event->name;
+        if (event->kind == EVENT_BLOCKTIME) {
+            name = "CNTXT_SWTCH";
+            perf_metrics.blocked_time = recording_add_metric(
+                "BLOCKTIME (sec)", "time from blocking to running again", SAMPLING_EXACT, 0);
+        }
+        perf_metrics.of_event[i] =
+            add_pair(name, describe(event), &events->events[event->leader], event->leader == i);
+        if (event->by_variable && event->code.type != PERF_TYPE_SOFTWARE)
+            memory_event = event;
+    }
+    for (size_t i = 0; memory_event && i < DATA_SOURCE_COUNT; i++)
+        perf_metrics.of_data_source[i] =
+            add_pair(data_source_names[i], "samples, by where the data came from",
+                     &(struct event){.rate.value = 1, .by_variable = true}, true);
+    if (event_list_find(events, EVENT_DATACENTRIC))
+        datacentric_add_size_metric();
+}

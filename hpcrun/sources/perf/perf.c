@@ -1,0 +1,162 @@
+#include "hpcrun/sources/perf/perf.h"
+
+#include "hpcrun/core/signals.h"
+#include "hpcrun/events/perf_attr.h"
+#include "hpcrun/sources/perf/kernel.h"
+#include "hpcrun/sources/perf/metrics.h"
+#include "hpcrun/sources/perf/samples.h"
+#include "libcommon/guest/clock.h"
+
+#include <errno.h>
+#include <sys/param.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+// Over each window of signals, the program must get this long between two of them.
+enum { WINDOW_SIGNALS = 32, LEAST_GAP_NS = 40 * NS_PER_US };
+
+static const struct event *leaders[EVENT_COUNT_MAX];
+static size_t leader_count;
+static bool kernel_frames;
+
+static void open_group(struct thread *thread, const struct event *leader, struct event_rate rate)
+{
+    static atomic_flag told = ATOMIC_FLAG_INIT;
+    long status =
+        counters_open(perf_group_of(thread, leader), leader,
+                      event_list_group_size(&settings.events, leader), rate, kernel_frames);
+    if (!status || atomic_flag_test_and_set(&told))
+        return;
+    PROCESS_SAY("some threads go without ", leader->name, ": ",
+                status == -EPERM    ? "no more memory may be locked for it; raise ulimit -l"
+                : status == -EMFILE ? "no descriptor is free; raise ulimit -n"
+                                    : "the kernel would not open it");
+}
+
+// Time and hardware events go on while a signal is handled, so a high rate could starve the
+// program.
+static void back_off_if_too_fast(struct thread *thread, const struct event *leader,
+                                 int64_t entry_ns, int64_t now_ns)
+{
+    struct counter *group = perf_group_of(thread, leader);
+    if (leader->code.type == PERF_TYPE_SOFTWARE && !perf_code_is_clock(&leader->code))
+        return;
+    group->window_handler_ns += now_ns - entry_ns;
+    if (++group->window_signals < WINDOW_SIGNALS)
+        return;
+    int64_t program_ns = now_ns - group->window_start_ns - group->window_handler_ns;
+    if (program_ns < MAX(group->window_handler_ns, WINDOW_SIGNALS * LEAST_GAP_NS)) {
+        struct event_rate rate = group->rate;
+        rate.value = rate.per_second ? (rate.value + 1) / 2 : rate.value * 2;
+        counters_close(group);
+        open_group(thread, leader, rate);
+    }
+    group->window_signals = 0;
+    group->window_handler_ns = 0;
+    group->window_start_ns = now_ns;
+}
+
+static void drop_samples(struct thread *thread, uint32_t node)
+{
+    (void)node;
+    for (size_t i = 0; i < leader_count && thread->sources[SOURCE_PERF]; i++)
+        perf_samples_drop(thread, leaders[i]);
+}
+
+static int64_t expected_interval_ns(const struct event *leader, struct event_rate rate)
+{
+    if (rate.per_second)
+        return NS_PER_SECOND / (int64_t)rate.value;
+    return perf_code_is_clock(&leader->code) ? (int64_t)rate.value : 0;
+}
+
+static void take_samples(struct thread *thread, ucontext_t *context)
+{
+    // Whatever the kernel writes from here on is the handler's own doing.
+    uint64_t ends[EVENT_COUNT_MAX], due = 0;
+    for (size_t i = 0; i < leader_count; i++) {
+        const struct ring *ring = &perf_group_of(thread, leaders[i])->ring;
+        ends[i] = ring_end(ring);
+        due |= (uint64_t)ring_has_records(ring, ends[i]) << i;
+    }
+    if (!due)
+        return;
+    int64_t entry_ns = clock_now_ns();
+    uint32_t nodes[EVENT_COUNT_MAX];
+    bool is_on = sampling_is_on();
+    struct call_path path = is_on ? call_path_of_signal(thread, context) : (struct call_path){0};
+    for (size_t i = 0; i < leader_count; i++)
+        nodes[i] = is_on ? perf_samples_charge(thread, leaders[i], ends[i], path) : CCT_NONE;
+    for (size_t i = 0; i < leader_count; i++)
+        if (nodes[i] != CCT_NONE)
+            sample_finish(
+                thread, leaders[i], nodes[i], entry_ns,
+                expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])->rate));
+    drop_samples(thread, CCT_NONE);
+    for (; due; due &= due - 1)
+        back_off_if_too_fast(thread, leaders[__builtin_ctzll(due)], entry_ns, clock_now_ns());
+}
+
+static bool is_sample(const siginfo_t *info)
+{
+    enum { FROM_PERF = 6 }; // TRAP_PERF
+    return info->si_code == FROM_PERF || info->si_code == SI_SIGIO;
+}
+
+// `thread` is NULL if the signal interrupted hpcrun.
+static void on_signal(struct thread *thread, siginfo_t *info, ucontext_t *context)
+{
+    (void)info;
+    if (thread && thread->sources[SOURCE_PERF])
+        take_samples(thread, context);
+    else if (current_thread)
+        drop_samples(current_thread, CCT_NONE);
+}
+
+static void thread_start_perf(struct thread *thread)
+{
+    void **counters = &thread->sources[SOURCE_PERF];
+    if (!*counters)
+        *counters = arena_allocate(&thread->arena, settings.events.count * sizeof(struct counter));
+    for (size_t i = 0; i < leader_count && *counters; i++)
+        open_group(thread, leaders[i], leaders[i]->rate);
+}
+
+static void thread_stop_perf(struct thread *thread)
+{
+    for (size_t i = 0; i < leader_count && thread->sources[SOURCE_PERF]; i++)
+        counters_close(perf_group_of(thread, leaders[i]));
+}
+
+// The child has none of the mappings.
+static void after_fork(struct thread *inherited)
+{
+    if (inherited)
+        inherited->sources[SOURCE_PERF] = NULL;
+}
+
+static bool process_start_perf(const struct event_list *events)
+{
+    bool counts_in_kernel = false;
+    for (uint32_t i = 0; i < events->count; i++) {
+        const struct event *event = &events->events[i];
+        if (event_uses_perf(event) && event->leader == i) {
+            leaders[leader_count++] = event;
+            counts_in_kernel |= !event->code.exclude_kernel && event->kind != EVENT_DATACENTRIC;
+        }
+    }
+    if (leader_count == 0)
+        return false;
+    kernel_frames = counts_in_kernel && kernel_frames_start(settings.directory);
+    perf_metrics_add(events);
+    signals_claim(PERF_SIGNAL, is_sample, on_signal);
+    return true;
+}
+
+const struct source perf_source = {
+    .process_start = process_start_perf,
+    .thread_start = thread_start_perf,
+    .thread_stop = thread_stop_perf,
+    .after_fork = after_fork,
+    .at_sample = drop_samples,
+};

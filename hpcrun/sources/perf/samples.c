@@ -1,0 +1,173 @@
+#include "hpcrun/sources/perf/samples.h"
+
+#include "hpcrun/events/perf_attr.h"
+#include "hpcrun/sources/datacentric/datacentric.h"
+#include "hpcrun/sources/perf/kernel.h"
+#include "hpcrun/sources/perf/metrics.h"
+#include "libcommon/guest/clock.h"
+#include "libcommon/guest/recording/recording.h"
+
+#include <sys/param.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+struct batch {
+    struct thread *thread;
+    struct counter *group;
+    const struct event *leader;
+    const struct metric_pair *metrics; // of the group
+};
+
+static void remember(struct counter *group, const struct perf_record *record)
+{
+    for (uint32_t i = 0; i < MIN(group->group_size, record->count_count); i++)
+        group[i].count = record->counts[i];
+    group->enabled_ns = record->enabled_ns;
+    group->running_ns = record->running_ns;
+    group->lost_records = false;
+}
+
+// More than 1 if the group has had to share the CPU's counters since its last sample.
+static double multiplex_scale(const struct batch *batch, const struct perf_record *record)
+{
+    uint64_t enabled = record->enabled_ns - batch->group->enabled_ns;
+    uint64_t running = record->running_ns - batch->group->running_ns;
+    if (running == 0 || running >= enabled)
+        return 1;
+    for (uint32_t i = 0; i < batch->group->group_size; i++)
+        recording_mark_multiplexed(batch->metrics[i].by_path);
+    if (batch->leader->by_variable)
+        recording_mark_multiplexed(batch->metrics->by_variable);
+    return (double)enabled / (double)running;
+}
+
+// 0 where the kernel keeps changing it.
+static uint64_t period_of(const struct batch *batch)
+{
+    struct event_rate rate = batch->group->rate;
+    if (!rate.per_second)
+        return rate.value;
+    return perf_code_is_clock(&batch->leader->code) ? NS_PER_SECOND / rate.value : 0;
+}
+
+// A clock keeps counting in a mode that it takes no samples in.
+static bool skips_a_mode(const struct batch *batch)
+{
+    const struct perf_code *code = &batch->leader->code;
+    return perf_code_is_clock(code) && (code->exclude_kernel || code->exclude_user);
+}
+
+// The ring fills up within one system call, which the last sample that fitted was in too.
+static void charge_lost_records(const struct batch *batch, const struct perf_record *record)
+{
+    struct counter *group = batch->group;
+    uint64_t period = period_of(batch), count = record->counts[0] - group->count;
+    if (!group->lost_records || period == 0 || count <= period || skips_a_mode(batch))
+        return;
+    double lost = (double)(count - period);
+    sample_add(batch->thread, group->last_node, batch->metrics->by_path, lost);
+    sample_add(batch->thread, group->last_variable_node, batch->metrics->by_variable, lost);
+    group->count += count - period;
+}
+
+static void charge_variable(const struct batch *batch, const struct perf_record *record,
+                            uint32_t access, double weight)
+{
+    struct thread *thread = batch->thread;
+    uint32_t node = datacentric_node(thread, record->data_address, access);
+    batch->group->last_variable_node = node;
+    sample_charge(thread, (struct call_path){.node = node}, batch->metrics->by_variable, weight);
+    for (uint32_t classes = data_source_classify(record->data_source); classes;
+         classes &= classes - 1) {
+        struct metric_pair pair = perf_metrics.of_data_source[__builtin_ctz(classes)];
+        sample_add(thread, access, pair.by_path, 1);
+        sample_add(thread, node, pair.by_variable, 1);
+    }
+}
+
+static uint32_t charge_sample(const struct batch *batch, const struct perf_record *record,
+                              struct call_path path)
+{
+    struct thread *thread = batch->thread;
+    struct counter *group = batch->group;
+    double scale = multiplex_scale(batch, record);
+    uint64_t count = skips_a_mode(batch) ? period_of(batch) : record->counts[0] - group->count;
+    double weight = (double)count * scale;
+
+    if (record->has_exact_user_ip)
+        path = call_path_move_leaf(thread, path, record->ip);
+    path.node = kernel_frames_append(&thread->profile.bundle.tree, path.node, record->frames,
+                                     record->frame_count);
+    sample_charge(thread, path, batch->metrics->by_path, weight);
+    for (uint32_t i = 1; i < group->group_size; i++)
+        sample_add(thread, path.node, batch->metrics[i].by_path,
+                   (double)(record->counts[i] - group[i].count) * scale);
+    if (batch->leader->by_variable)
+        charge_variable(batch, record, path.node, weight);
+    remember(group, record);
+    return group->last_node = path.node;
+}
+
+// The switch's own sample came just before, and gave the node.
+static void charge_blocked_time(const struct batch *batch, uint64_t resumed_ns)
+{
+    struct counter *group = batch->group;
+    if (group->blocked_since_ns)
+        sample_charge(batch->thread, (struct call_path){.node = group->last_node},
+                      perf_metrics.blocked_time,
+                      (double)(resumed_ns - group->blocked_since_ns) / NS_PER_SECOND);
+    group->blocked_since_ns = 0;
+}
+
+static bool is_hpcruns_code(uint64_t address)
+{
+    extern const char __ehdr_start[] __attribute__((visibility("hidden")));
+    extern const char etext[] __attribute__((visibility("hidden")));
+    return address >= (uintptr_t)__ehdr_start && address < (uintptr_t)etext;
+}
+
+static void drop_sample(const struct batch *batch, const struct perf_record *record)
+{
+
+    remember(batch->group, record);
+    batch->group->last_node = batch->group->last_variable_node = CCT_NONE;
+}
+
+// Drops the samples if `path` is NULL.
+static uint32_t take_records(struct thread *thread, const struct event *leader, uint64_t end,
+                             const struct call_path *path)
+{
+    struct counter *group = perf_group_of(thread, leader);
+    struct batch batch = {thread, group, leader, &perf_metrics.of_event[leader->leader]};
+    uint64_t bytes[RING_RECORD_MAX / 8];
+    uint32_t node = CCT_NONE;
+    while (ring_take(&group->ring, end, bytes)) {
+        struct perf_record record = perf_record_parse(bytes, group->sample_type);
+        if (record.kind == RECORD_SAMPLE && record.count_count == group->group_size) {
+            charge_lost_records(&batch, &record);
+            if (path && !is_hpcruns_code(record.ip))
+                node = charge_sample(&batch, &record, *path);
+            else
+                drop_sample(&batch, &record);
+        } else if (record.kind == RECORD_LOST) {
+            group->lost_records = true;
+            group->blocked_since_ns = 0;
+        } else if (record.kind == RECORD_BLOCKED && group->last_node != CCT_NONE) {
+            group->blocked_since_ns = record.time_ns;
+        } else if (record.kind == RECORD_RESUMED) {
+            charge_blocked_time(&batch, record.time_ns);
+        }
+    }
+    return node;
+}
+
+uint32_t perf_samples_charge(struct thread *thread, const struct event *leader, uint64_t end,
+                             struct call_path path)
+{
+    return take_records(thread, leader, end, &path);
+}
+
+void perf_samples_drop(struct thread *thread, const struct event *leader)
+{
+    take_records(thread, leader, ring_end(&perf_group_of(thread, leader)->ring), NULL);
+}

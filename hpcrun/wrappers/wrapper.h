@@ -1,0 +1,13 @@
+// What the libraries of wrappers share.
+#pragma once
+
+#include "hpcrun/core/sample.h"
+
+// Defines the exported function `name`, whatever libc's headers have made of that name: a macro, an
+// inline function or another symbol.
+#define WRAPPER(result, name, parameters)                                                          \
+    EXPORT result wrapper_of_##name parameters __asm__(#name);                                     \
+    result wrapper_of_##name parameters
+
+// thread_enter, for the other preloads. sample_leave ends it.
+EXPORT struct thread *hpcrun_enter(void);

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+load ../helpers
+load sources
+
+half_is_leaked() {
+    each_is 8192 'Bytes Allocated' "$1" by_
+    each_is 4096 'Bytes Freed' "$1" by_
+    each_is 4096 'Bytes Leaked' "$1" by_
+}
+
+@test "MEMLEAK counts every allocator entry exactly" {
+    known allocations.c
+    hpcrun -q -o m -e MEMLEAK ./allocations
+    half_is_leaked allocations.c
+    is 100 'Bytes Freed' ';starts_small'
+    is 300000 'Bytes Leaked' ';grows'
+    is 77 'Bytes Freed' ';fails_to_grow'
+    is $((9 * 4096 + 300000)) 'Bytes Leaked' .
+}
+
+@test "a killed run has its leaks" {
+    known allocations.c
+    run -137 hpcrun -q -o m -e MEMLEAK ./allocations kill
+    half_is_leaked allocations.c
+}
+
+@test "a block that another thread frees is charged to the path that allocated it" {
+    known allocations.c
+    hpcrun -q -o m -e MEMLEAK -e REALTIME@200 ./allocations threads
+    is 1920000 'Bytes Allocated' 'hands_over'
+    is 960000 'Bytes Freed' 'hands_over'
+    is 960000 'Bytes Leaked' 'hands_over'
+}
+
+@test "a forked child counts its own blocks and leaves its parent's alone" {
+    known allocations.c
+    hpcrun -q -o m -e MEMLEAK ./allocations fork
+    half_is_leaked allocations.c
+    is 555 'Bytes Leaked' ';in_child'
+    is 300000 'Bytes Leaked' ';grows'
+}
+
+@test "-mp tracks that share of the allocations, with their frees" {
+    known allocations.c
+    hpcrun -q -o m -e MEMLEAK -mp 1/10 ./allocations threads
+    between 170000 "$(total 'Bytes Allocated' hands_over)" 215000
+    between 80000 "$(total 'Bytes Freed' hands_over)" 112000
+}
+
+@test "every form of new counts once, and still throws" {
+    known news.cpp -std=c++17
+    hpcrun -q -o m -e MEMLEAK ./news
+    half_is_leaked news.cpp
+}
+
+@test "new counts in a plug-in of a C program, and still throws" {
+    known news.cpp -std=c++17 -shared -fPIC -o news.so
+    known news_host.c -ldl
+    hpcrun -q -o m -e MEMLEAK ./news_host
+    half_is_leaked news.cpp
+}
+
+@test "an allocator library with its own new is followed" {
+    known news.cpp -std=c++17 -l:libtcmalloc_minimal.so.4 || skip "tcmalloc is not installed"
+    hpcrun -q -o m -e MEMLEAK ./news
+    half_is_leaked news.cpp
+}

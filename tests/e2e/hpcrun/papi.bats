@@ -1,0 +1,93 @@
+#!/usr/bin/env bats
+# The tests of the perf_event component need a libpfm4 that knows this CPU; put one on
+# LD_LIBRARY_PATH where the system's does not.
+load ../helpers
+load sources
+
+CLOCK=papi::perf::TASK-CLOCK
+FAULTS=papi::perf::PAGE-FAULTS
+
+need_sde() {
+    need_event CPUTIME sde:::demo::steps
+    known sde_counts.c -lsde
+}
+
+need_cpu_component() {
+    need_event "$CLOCK"
+    known workloads.c
+}
+
+@test "a counter that cannot overflow is refused without an event that can" {
+    need_sde
+    run -1 hpcrun -o m -e sde:::demo::steps ./sde_counts 1
+    [[ $output == *"-e CPUTIME"* ]]
+}
+
+@test "a mistyped preset gets the nearest name" {
+    need_sde
+    run -1 hpcrun -o m -e PAPI_TOT_CYK true
+    [[ $output == *"did you mean 'PAPI_TOT_CYC'"* ]]
+}
+
+@test "counters that threads share are counted once, and go to the threads that run" {
+    need_sde
+    hpcrun -q -o m -e CPUTIME -e sde:::demo::steps -e sde:::demo::items ./sde_counts 3
+    local metric
+    for metric in 'sde:::demo::steps (proxy)' 'sde:::demo::items (proxy)'; do
+        is 12000 "$metric" .
+        between 60 "$(paths "$metric" | percent heavy)" 90
+        between 2500 "$(total "$metric" . --thread 2)" 5500
+        between 0 "$(total "$metric" . --thread 0)" 100
+    done
+}
+
+@test "a reading does not wait for a lock that the interrupted thread holds" {
+    need_sde
+    timeout 60 hpcrun -q -o m -e CPUTIME -e sde:::demo::locked ./sde_counts 1
+    is 4000 'sde:::demo::locked (proxy)' .
+}
+
+@test "a forked child counts from the fork on" {
+    need_sde
+    hpcrun -q -o m -e CPUTIME -e sde:::demo::steps -e sde:::demo::items ./sde_counts 2 fork
+    is 9000 'sde:::demo::steps (proxy)' .
+    is 9000 'sde:::demo::items (proxy)' .
+}
+
+@test "overflows sample each thread, weighted by their periods" {
+    need_cpu_component
+    hpcrun -q -o m -e "$CLOCK@1000000" -e "$FAULTS@10" ./workloads threads spin_300ms touch_3000 spin_100ms
+    between 480000000 "$(total perf::TASK-CLOCK spin_300ms)" 1800000000
+    between 5800 "$(total perf::PAGE-FAULTS touch_3000)" 6100
+}
+
+@test "@0 is read at other samples, in its own place beside another component" {
+    need_cpu_component
+    need_event CPUTIME sde:::demo::absent
+    hpcrun -q -o m -e sde:::demo::absent -e "$CLOCK@200000" -e "$FAULTS@0" \
+        ./workloads spin_100ms touch_3000 spin_100ms
+    between 3000 "$(total 'perf::PAGE-FAULTS (proxy)' .)" 3600
+    between 1500 "$(total 'perf::PAGE-FAULTS (proxy)' touch_3000)" 3100
+}
+
+@test "PAPI's events survive closed descriptors, fork and exec" {
+    need_cpu_component
+    hpcrun -q -o m -e "$FAULTS@10" ./workloads close_all touch_3000 fork touch_1000 exec touch_1000
+    between 2900 "$(total perf::PAGE-FAULTS touch_3000)" 3050
+    between 1900 "$(total perf::PAGE-FAULTS touch_1000)" 2050
+}
+
+@test "a program that uses PAPI itself keeps its counters" {
+    need_cpu_component
+    known uses_papi.c -lpapi
+    run -0 hpcrun -q -o m -e "$CLOCK" ./uses_papi
+    [[ $output == *"the program uses PAPI itself"* ]]
+}
+
+@test "presets overflow on hardware counters" {
+    need_event PAPI_TOT_CYC PAPI_TOT_INS@0
+    known workloads.c
+    hpcrun -q -o m -e PAPI_TOT_CYC -e PAPI_TOT_INS@0 ./workloads spin_300ms spin_100ms
+    between 60 "$(paths PAPI_TOT_CYC | percent spin_300ms)" 90
+    between 60 "$(paths 'PAPI_TOT_INS (proxy)' | percent spin_300ms)" 90
+}

@@ -1,0 +1,108 @@
+#!/usr/bin/env bats
+load ../helpers
+load sources
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    need_event page-faults
+    known workloads.c
+}
+
+faults_are_right() {
+    between 3000 "$(total page-faults touch_3000)" 3010
+    between 1000 "$(total page-faults touch_1000)" 1010
+}
+
+@test "page faults are counted exactly by call path" {
+    hpcrun -q -o m -e page-faults@1 ./workloads touch_3000 touch_1000
+    faults_are_right
+}
+
+@test "a period from -c, a precision suffix and any case give the same totals" {
+    hpcrun -q -o m -c 50 -e PAGE-FAULTS:P ./workloads touch_3000 touch_1000
+    between 2800 "$(total PAGE-FAULTS touch_3000)" 3100
+    between 850 "$(total PAGE-FAULTS touch_1000)" 1100
+}
+
+@test "task-clock by frequency shows a known split, and can be traced" {
+    hpcrun -q -t -o m -e task-clock@f1000 ./workloads spin_300ms spin_100ms
+    between 65 "$(paths task-clock | percent spin_300ms)" 85
+    between 300000000 "$(total task-clock .)" 1200000000
+    hpcmerge -o db m
+    (($(stat -c %s db/trace.db) > 200 * 12))
+}
+
+@test "a group's other events are read at its leader's samples" {
+    hpcrun -q -o m -e '{page-faults, minor-faults}@10' ./workloads touch_3000 touch_1000
+    between 2900 "$(total minor-faults touch_3000)" 3030
+    between 900 "$(total minor-faults touch_1000)" 1030
+}
+
+@test "events survive closed descriptors, fork and exec" {
+    hpcrun -q -o m -e '{page-faults,minor-faults}@1' ./workloads close_all touch_3000 fork touch_1000 exec spin_100ms
+    faults_are_right
+    between 3000 "$(total minor-faults touch_3000)" 3010
+}
+
+@test "each thread has its own events, and a pause counts nothing" {
+    hpcrun -q -o m -e page-faults@1 ./workloads stop touch_3000 start threads touch_1000
+    is 0 page-faults touch_3000
+    between 2000 "$(total page-faults touch_1000)" 2020
+}
+
+@test "the program keeps its own SIGTRAP" {
+    hpcrun -q -o m -e page-faults@1 ./workloads trap touch_3000
+    faults_are_right
+}
+
+@test "a kernel that cannot defer the signal gives the same counts" {
+    setarch --uname-2.6 true || skip "this process cannot change its personality"
+    setarch --uname-2.6 hpcrun -q -o m -e page-faults@1 ./workloads close_all touch_3000 fork touch_1000
+    faults_are_right
+}
+
+@test "a rate that the handler cannot keep up with backs off and stays rightly weighted" {
+    timeout 60 hpcrun -q -o m -e task-clock@1 ./workloads spin_300ms spin_100ms
+    between 60 "$(paths task-clock | percent spin_300ms)" 90
+    between 200000000 "$(total task-clock .)" 1200000000
+}
+
+@test "faults within one system call are all counted, and do not cut it short" {
+    need_event BLOCKTIME
+    hpcrun -q -o m -e page-faults@1 ./workloads read_5000_pages touch_1000
+    between 5000 "$(total page-faults read_5000_pages)" 5010
+    between 1000 "$(total page-faults touch_1000)" 1010
+}
+
+@test "BLOCKTIME charges waiting to the call that waited, without waking it" {
+    need_event BLOCKTIME
+    hpcrun -q -o m -e BLOCKTIME ./workloads spin_100ms sleep_200ms
+    between 195000 "$(total BLOCKTIME sleep_200ms)" 60000000
+    between 10 "$(total CNTXT_SWTCH sleep_200ms)" 100
+    is 0 BLOCKTIME spin_100ms
+}
+
+@test "kernel frames have names, and no real kernel address is saved" {
+    need_event BLOCKTIME
+    local address
+    address=$(awk '$3 == "schedule" { print $1; exit }' /proc/kallsyms)
+    [[ $address == *[1-9a-f]* ]] || skip "the kernel hides its addresses"
+    hpcrun -q -o m -e BLOCKTIME ./workloads sleep_200ms
+    paths BLOCKTIME | grep -E 'sleep_200ms.*nanosleep \[vmlinux\];.*schedule \[vmlinux\]'
+    run ! grep -r "$address" m/kernel_symbols
+}
+
+@test "without privileges, events of the kernel are refused instead of staying at 0" {
+    ! counts_in_kernel || skip "this user may count in the kernel"
+    run -1 hpcrun -o m -e context-switches true
+    [[ $output == *perf_event_paranoid* || $output == *"Linux 6.1"* ]]
+    run -1 hpcrun -o m -e BLOCKTIME true
+    [[ $output == *REALTIME* ]]
+}
+
+@test "cycles and instructions show a known split" {
+    need_event '{cycles,instructions}'
+    hpcrun -q -o m -e '{cycles:P,instructions}@f1000' ./workloads spin_300ms spin_100ms
+    between 60 "$(paths cycles | percent spin_300ms)" 90
+    between 60 "$(paths instructions | percent spin_300ms)" 90
+}

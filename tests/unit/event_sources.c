@@ -1,0 +1,168 @@
+#include "hpcrun/events/events.h"
+#include "hpcrun/events/syntax.h"
+#include "hpcrun/sources/datacentric/arrays.h"
+#include "hpcrun/sources/heap/address_table.h"
+#include "hpcrun/sources/perf/record.h"
+#include "tests/unit/unit.h"
+
+#include <glib.h>
+
+static const struct event *parse(const char *text, uint32_t count)
+{
+    static struct event_list list;
+    struct error err;
+    assert_true(events_parse(&(struct event_options){.events = text}, &list, &err));
+    assert_int_equal(list.count, count);
+    return list.events;
+}
+
+TEST(timers_get_a_period_in_microseconds)
+{
+    assert_int_equal(parse(NULL, 1)->rate.value, 5000);
+    assert_int_equal(parse("REALTIME@f300", 1)->rate.value, 3333);
+    assert_string_equal(parse(" WALLCLOCK@100\r\n", 1)->name, "CPUTIME");
+    parse("NONE", 0);
+}
+
+TEST(precision_is_no_part_of_a_name_but_the_mode_is)
+{
+    const struct event *events = parse("cycles:pp@f10 cycles:uP PMU::EVENT:MASK pmu::p", 4);
+    assert_string_equal(events[0].name, "cycles");
+    assert_int_equal(events[0].code.precision, 2);
+    assert_true(events[0].rate.per_second);
+    assert_string_equal(events[1].name, "cycles:u");
+    assert_int_equal(events[1].code.precision, PRECISION_HIGHEST);
+    assert_true(events[1].code.exclude_kernel);
+    assert_string_equal(events[2].name, "PMU::EVENT:MASK");
+    assert_string_equal(events[3].name, "pmu::p");
+}
+
+TEST(a_group_shares_its_first_events_rate)
+{
+    const struct event *events = parse("IO;{a, b}@7,c", 4);
+    assert_int_equal(events[1].rate.value, 7);
+    assert_int_equal(events[2].leader, 1);
+    assert_int_equal(events[3].leader, 3);
+}
+
+TEST(the_papi_prefix_is_dropped_and_the_last_at_sign_counts)
+{
+    const struct event *events = parse("PaPi:::a@b@0 sde:::lib::p", 2);
+    assert_string_equal(events[0].name, "a@b");
+    assert_int_equal(events[0].kind, EVENT_PAPI);
+    assert_int_equal(events[0].rate.value, 0);
+    assert_int_equal(events[1].kind, EVENT_PAPI);
+}
+
+TEST(a_share_is_a_decimal_or_a_fraction)
+{
+    double share;
+    assert_true(share_parse("1/8", &share) && share == 0.125);
+    assert_true(share_parse(".5", &share) && share == 0.5);
+    const char *wrong[] = {"", "1/0", "1.5", "-0.1", "0.1x", "1/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        assert_false(share_parse(wrong[i], &share));
+}
+
+TEST(the_address_table_agrees_with_a_plain_array)
+{
+    enum { KEYS = 30000 };
+    static struct address_table table;
+    static uint64_t expected[KEYS];
+    address_table_init(&table, sizeof(uint64_t));
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (uint64_t step = 1; step < 500000; step++) {
+        uint64_t index = g_rand_int_range(random, 0, KEYS), key = 0x7f0000000000 + 32 * index;
+        uint64_t value = 0;
+        if (g_rand_boolean(random)) {
+            assert_int_equal(address_table_put(&table, key, &step),
+                             expected[index] ? ADDRESS_REPLACED : ADDRESS_ADDED);
+            expected[index] = step;
+        } else {
+            assert_int_equal(address_table_take(&table, key, &value), expected[index] != 0);
+            assert_int_equal(value, expected[index]);
+            expected[index] = 0;
+        }
+    }
+}
+
+TEST(an_array_is_found_by_its_first_and_last_byte_and_not_beyond)
+{
+    enum { COUNT = 5000 };
+    static struct array arrays[COUNT];
+    arrays_init(2);
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (uintptr_t i = 0, start = 4096; i < COUNT; start += arrays[i++].size + 1) {
+        arrays[i] = (struct array){start, 2 + (g_rand_int(random) >> i % 31), NULL, i};
+        arrays_add(&arrays[i]);
+    }
+    struct array found;
+    for (size_t i = 0; i < COUNT; i += 2)
+        assert_true(arrays_take(arrays[i].start, &found));
+    for (size_t i = 0; i < COUNT; i++) {
+        uintptr_t end = arrays[i].start + arrays[i].size;
+        assert_int_equal(arrays_find(arrays[i].start, &found) && found.node == i, i % 2);
+        assert_int_equal(arrays_find(end - 1, &found) && found.node == i, i % 2);
+        assert_false(arrays_find(end, &found));
+    }
+}
+
+static uint64_t header_word(uint32_t type, uint16_t misc, size_t size)
+{
+    return type | (uint64_t)misc << 32 | (uint64_t)size << 48;
+}
+
+TEST(a_precise_memory_sample_is_read_in_the_kernels_order)
+{
+    uint64_t type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN |
+                    PERF_SAMPLE_DATA_SRC;
+    uint16_t misc = PERF_RECORD_MISC_USER | PERF_RECORD_MISC_EXACT_IP;
+    uint64_t bytes[] = {0, 0x401000, 0x5000, 2, 900, 300, 11, 22, 1, 0xffff, 77};
+    bytes[0] = header_word(PERF_RECORD_SAMPLE, misc, sizeof bytes);
+    struct perf_record record = perf_record_parse(bytes, type);
+    assert_true(record.kind == RECORD_SAMPLE && record.has_exact_user_ip);
+    assert_true(record.ip == 0x401000 && record.data_address == 0x5000 && record.data_source == 77);
+    assert_true(record.enabled_ns == 900 && record.running_ns == 300);
+    assert_true(record.count_count == 2 && record.counts[1] == 22 && record.frames[0] == 0xffff);
+
+    bytes[0] = header_word(PERF_RECORD_SAMPLE, misc, sizeof bytes - 8);
+    assert_int_equal(perf_record_parse(bytes, type).kind, RECORD_OTHER);
+}
+
+static void assert_classes(uint64_t data_source, const char *expected)
+{
+    g_autoptr(GString) names = g_string_new("");
+    for (size_t i = 0; i < DATA_SOURCE_COUNT; i++)
+        if (data_source_classify(data_source) >> i & 1)
+            g_string_append_printf(names, "%s;", data_source_names[i]);
+    assert_string_equal(names->str, expected);
+}
+
+TEST(a_data_source_names_the_level_that_served_it)
+{
+    uint64_t load_hit = PERF_MEM_S(OP, LOAD) | PERF_MEM_S(LVL, HIT);
+    assert_classes(0, "");
+    assert_classes(load_hit | PERF_MEM_S(LVL, L2), "MEM-Load;MEM-Load-L2hit;");
+    assert_classes(load_hit | PERF_MEM_S(LVL, L3) | PERF_MEM_S(SNOOP, HITM),
+                   "MEM-Load;MEM-hitm-local;");
+    assert_classes(load_hit | PERF_MEM_S(LVL, REM_RAM1),
+                   "MEM-Load;DRAM-miss-to-rmt;MEM-Load Exclusive;");
+    assert_classes(PERF_MEM_S(OP, STORE) | PERF_MEM_S(LVL, L1) | PERF_MEM_S(LVL, MISS),
+                   "MEM-Store;MEM-Store-L1miss;");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(timers_get_a_period_in_microseconds),
+        cmocka_unit_test(precision_is_no_part_of_a_name_but_the_mode_is),
+        cmocka_unit_test(a_group_shares_its_first_events_rate),
+        cmocka_unit_test(the_papi_prefix_is_dropped_and_the_last_at_sign_counts),
+        cmocka_unit_test(a_share_is_a_decimal_or_a_fraction),
+        cmocka_unit_test(the_address_table_agrees_with_a_plain_array),
+        cmocka_unit_test(an_array_is_found_by_its_first_and_last_byte_and_not_beyond),
+        cmocka_unit_test(a_precise_memory_sample_is_read_in_the_kernels_order),
+        cmocka_unit_test(a_data_source_names_the_level_that_served_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
