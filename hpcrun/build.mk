@@ -5,7 +5,7 @@ GUEST_CFLAGS := $(BASE_CFLAGS) $(if $(PAPI),$(call package_cflags,$(PAPI))) -fPI
     -fvisibility=hidden -fasynchronous-unwind-tables -ffunction-sections -fdata-sections
 # They come last, over a packager's flags: fortified headers define the functions that we wrap.
 GUEST_OVERRIDES := -U_FORTIFY_SOURCE -fno-stack-protector -fno-lto
-GUEST_LDFLAGS := -Wl,-z,now,-z,defs,-z,noexecstack,--gc-sections,--as-needed
+GUEST_LDFLAGS := -Wl,-z,now,-z,defs,-z,noexecstack,--gc-sections,--as-needed,-Bsymbolic-functions
 guest_objects_of = $(patsubst %.c,$(GUEST_OBJ)/%.o,$1)
 
 # $(call guest_link,LIBRARIES) is the recipe for a shared library.
@@ -30,8 +30,9 @@ $(BIN)/hpcrun: $(call guest_objects_of,$(LAUNCHER_SOURCES))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(GUEST_LDFLAGS) -o $@ $^ -ldl
 
+# Before glibc 2.34, some of what it wraps is in librt.
 $(PRIVATE_LIB)/libhpcrun.so: $(call guest_objects_of,$(PRELOAD_SOURCES))
-	$(call guest_link,-ldl -lpthread)
+	$(call guest_link,-ldl -lpthread -Xlinker --no-as-needed -lrt)
 
 $(BUILD)/lib/libhpctoolkit.so: $(call guest_objects_of,$(call sources_in,hpcrun/api))
 	$(call guest_link)

@@ -1,6 +1,8 @@
 // How a preload stands in for a function of the program's libraries, and reaches the real one.
 #pragma once
 
+#include <errno.h>
+
 // Everything else is hidden. What the other preloads call in libhpcrun.so is named hpcrun_*.
 #define EXPORT __attribute__((visibility("default")))
 // Any other model would allocate at a thread's first access.
@@ -19,6 +21,10 @@ struct next_function {
             __attribute__((section("hpcrun_next"), used)) = {.name = #function};                   \
         (__typeof__(function) *)(next.address ? next.address : next_function_find(&next));         \
     })
+
+// For a function that older C libraries lack, and that a program may yet find here.
+#define NEXT_IF_ANY(function, ...)                                                                 \
+    (NEXT(function) ? NEXT(function)(__VA_ARGS__) : (errno = ENOSYS, -1))
 
 void *next_function_find(struct next_function *next);
 void next_functions_find_all(void);

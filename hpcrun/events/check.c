@@ -169,5 +169,7 @@ void events_preloads(const struct event_list *list, const char *names[static EVE
         *names++ = "libhpcrun_heap.so";
     if (event_list_find(list, EVENT_PAPI))
         *names++ = "libhpcrun_papi.so";
+    if (event_list_find(list, EVENT_REALTIME))
+        *names++ = "libhpcrun_realtime.so";
     *names = NULL;
 }

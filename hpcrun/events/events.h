@@ -22,7 +22,7 @@ bool events_check(const struct event_options *options, struct event_list *list, 
 
 // The libraries of wrappers that `list` needs in LD_PRELOAD, after libhpcrun.so: file names in its
 // folder, ended by NULL.
-enum { EVENT_PRELOAD_MAX = 4 };
+enum { EVENT_PRELOAD_MAX = 5 };
 void events_preloads(const struct event_list *list, const char *names[static EVENT_PRELOAD_MAX]);
 
 // `hpcrun -L`: prints on stdout what works here, and why the rest does not.

@@ -30,7 +30,7 @@ EXPORT pid_t _Fork(void)
 {
     bool is_ours = process_owns_state();
     process_before_fork();
-    pid_t child = NEXT(_Fork)();
+    pid_t child = NEXT_IF_ANY(_Fork, );
     if (child == 0 && is_ours)
         process_after_fork_in_child();
     else

@@ -107,7 +107,7 @@ int execveat(int folder, const char *path, char *const argv[], char *const envp[
     if (folder == AT_FDCWD || *path == '/')
         warn_if_unmeasurable(path, false);
     ATTEMPT_EXEC;
-    return NEXT(execveat)(folder, path, argv, COMPLETED(envp), flags);
+    return NEXT_IF_ANY(execveat, folder, path, argv, COMPLETED(envp), flags);
 }
 
 EXPORT int execv(const char *path, char *const argv[])

@@ -16,7 +16,7 @@ EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline)
 
 EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline)
 {
-    return WAIT_ON(NEXT(sem_clockwait)(semaphore, clock, deadline));
+    return WAIT_ON(NEXT_IF_ANY(sem_clockwait, semaphore, clock, deadline));
 }
 
 EXPORT int semop(int id, struct sembuf *operations, size_t count)

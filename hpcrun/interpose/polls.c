@@ -102,5 +102,5 @@ int epoll_pwait2(int fd, struct epoll_event *events, int count, const struct tim
 {
     sigset_t real;
     mask = signals_without_claimed(mask, &real);
-    return WAIT_FOR(timeout, left, NEXT(epoll_pwait2)(fd, events, count, left, mask));
+    return WAIT_FOR(timeout, left, NEXT_IF_ANY(epoll_pwait2, fd, events, count, left, mask));
 }

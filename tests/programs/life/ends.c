@@ -1,0 +1,82 @@
+// Works for 60 ms, and then ends in one of many ways.
+#include "scenario.h"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+
+WORKER(work)
+WORKER(background)
+WORKER(farewell)
+
+#define ENDING(name, statement)                                                                    \
+    static void name(void)                                                                         \
+    {                                                                                              \
+        work(60);                                                                                  \
+        statement;                                                                                 \
+    }
+
+static void *keep_working(void *unused)
+{
+    background(1e6);
+    return unused;
+}
+
+static void *work_briefly(void *unused)
+{
+    background(30);
+    return unused;
+}
+
+NAMED static int overflow(int depth)
+{
+    volatile char frame[1024];
+    frame[0] = (char)depth;
+    return depth < 0 ? 0 : overflow(depth + 1) + frame[0];
+}
+
+static void raise_again(int number)
+{
+    puts("handler");
+    raise(number);
+}
+
+static void say_farewell(void)
+{
+    farewell(30);
+    fclose(stderr);
+}
+
+static void hang(void)
+{
+    close(creat("ready", 0666));
+    pause();
+}
+
+static void exit_among_threads(void)
+{
+    for (int i = 0; i < 3; i++)
+        start_thread(keep_working);
+    work(60);
+    exit(5);
+}
+
+static int *volatile nowhere;
+
+ENDING(returns, (void)0)
+ENDING(killed, raise(SIGKILL))
+ENDING(terminated, kill(getpid(), SIGTERM))
+ENDING(crashes, *nowhere = 1)
+ENDING(overflows, overflow(0))
+ENDING(aborts, abort())
+ENDING(handles_once, (sysv_signal(SIGINT, raise_again), raise(SIGINT)))
+ENDING(exits_at_once, _exit(3))
+ENDING(exits_quickly, quick_exit(6))
+ENDING(exits_raw, syscall(SYS_exit_group, 4))
+ENDING(exits_with_handler, (atexit(say_farewell), exit(7)))
+ENDING(main_leaves_first, (start_thread(work_briefly), pthread_exit(NULL)))
+ENDING(hangs, hang())
+
+PLAY(SCENARIO(returns), SCENARIO(killed), SCENARIO(terminated), SCENARIO(crashes),
+     SCENARIO(overflows), SCENARIO(aborts), SCENARIO(handles_once), SCENARIO(exits_at_once),
+     SCENARIO(exits_quickly), SCENARIO(exits_raw), SCENARIO(exits_with_handler),
+     SCENARIO(main_leaves_first), SCENARIO(hangs), SCENARIO(exit_among_threads))

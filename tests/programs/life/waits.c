@@ -1,0 +1,130 @@
+// Makes every kind of wait, and prints how each ended and whether it was early.
+#include "scenario.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <semaphore.h>
+#include <sys/epoll.h>
+#include <sys/random.h>
+#include <sys/sem.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/uio.h>
+#include <threads.h>
+
+enum { MS = 20, LARGE = 4 << 20 };
+#define SPAN (&(struct timespec){.tv_nsec = MS * 1000000})
+
+#define WAIT(call)                                                                                 \
+    do {                                                                                           \
+        double start = ms_on(CLOCK_MONOTONIC);                                                     \
+        errno = 0;                                                                                 \
+        long result = call;                                                                        \
+        printf("%s = %ld, errno %d, early %d\n", #call, result, errno,                             \
+               ms_on(CLOCK_MONOTONIC) - start < MS - 0.1);                                         \
+    } while (0)
+
+static const struct timespec *deadline(void)
+{
+    static struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_nsec += MS * 1000000;
+    time.tv_sec += time.tv_nsec / 1000000000;
+    time.tv_nsec %= 1000000000;
+    return &time;
+}
+
+NAMED static void sleeps(void)
+{
+    WAIT(nanosleep(SPAN, NULL));
+    WAIT(usleep(MS * 1000));
+    WAIT(clock_nanosleep(CLOCK_MONOTONIC, 0, SPAN, NULL));
+    WAIT(clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, deadline(), NULL));
+    WAIT(thrd_sleep(SPAN, NULL));
+}
+
+NAMED static void polls(void)
+{
+    struct epoll_event event;
+    sigset_t all;
+    sigfillset(&all);
+    int epoll = epoll_create1(0);
+    WAIT(poll(NULL, 0, MS));
+    WAIT(ppoll(NULL, 0, SPAN, &all));
+    WAIT(select(0, NULL, NULL, NULL, &(struct timeval){.tv_usec = MS * 1000}));
+    WAIT(pselect(0, NULL, NULL, NULL, SPAN, &all));
+    WAIT(epoll_wait(epoll, &event, 1, MS));
+    WAIT(epoll_pwait(epoll, &event, 1, MS, &all));
+}
+
+NAMED static void timed_waits(void)
+{
+    sem_t semaphore;
+    sem_init(&semaphore, 0, 0);
+    WAIT(sem_timedwait(&semaphore, deadline()));
+    pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+    pthread_mutex_lock(&mutex);
+    WAIT(pthread_cond_timedwait(&condition, &mutex, deadline()));
+    sigset_t none;
+    sigemptyset(&none);
+    WAIT(sigtimedwait(&none, NULL, SPAN));
+    int set = semget(IPC_PRIVATE, 1, 0600);
+    WAIT(semtimedop(set, &(struct sembuf){.sem_op = -1}, 1, SPAN));
+    semctl(set, 0, IPC_RMID);
+    int ends[2];
+    char byte;
+    socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+    // The kernel counts this one in ticks, of which the first may be nearly over.
+    setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_usec = 2 * MS * 1000},
+               sizeof(struct timeval));
+    WAIT(recv(ends[0], &byte, 1, 0));
+    WAIT(read(ends[0], &byte, 1));
+}
+
+static void ignore(int number)
+{
+    (void)number;
+}
+
+// The alarm repeats, in case one comes before the wait has begun.
+#define INTERRUPTED(call)                                                                          \
+    WAIT((setitimer(ITIMER_REAL, &(struct itimerval){{0, MS * 1000}, {0, MS * 1000}}, NULL), call))
+
+NAMED static void interrupted(void)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    signal(SIGALRM, ignore);
+    INTERRUPTED(pause());
+    INTERRUPTED(sigsuspend(&none));
+    INTERRUPTED(sleep(100) > 90);
+    INTERRUPTED(poll(NULL, 0, -1));
+}
+
+static char sent[LARGE], received[2 * LARGE];
+static int channel[2];
+
+static void *receive(void *unused)
+{
+    usleep(MS * 1000);
+    printf("received %zd\n", recv(channel[1], received, sizeof received, MSG_WAITALL));
+    return unused;
+}
+
+NAMED static void transfers(void)
+{
+    printf("random %zd\n", getrandom(sent, LARGE, 0));
+    printf("zeros %zd\n", read(open("/dev/zero", O_RDONLY), received, sizeof received));
+    socketpair(AF_UNIX, SOCK_STREAM, 0, channel);
+    pthread_t thread = start_thread(receive);
+    ssize_t written = write(channel[0], sent, LARGE);
+    written += writev(channel[0], (struct iovec[]){{sent, 1000}, {sent + 1000, LARGE - 1000}}, 2);
+    shutdown(channel[0], SHUT_WR);
+    pthread_join(thread, NULL);
+    printf("written %zd, changed %d\n", written,
+           memcmp(sent, received, LARGE) != 0 || memcmp(sent, received + LARGE, LARGE) != 0);
+}
+
+PLAY(SCENARIO(sleeps), SCENARIO(polls), SCENARIO(timed_waits), SCENARIO(interrupted),
+     SCENARIO(transfers))
