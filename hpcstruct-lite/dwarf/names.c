@@ -54,7 +54,7 @@ static int language_of(const struct naming *naming, Dwarf_Die *die)
     return language > 0 ? language : naming->language;
 }
 
-static bool is_fortran(int language)
+bool names_is_fortran(int language)
 {
     enum { FORTRAN_18 = 0x2d };
     return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
@@ -179,7 +179,7 @@ static char *name_from_die(const struct naming *naming, Dwarf_Die *die, const ch
     if (is_c(language))
         return symbol ? NULL : g_strdup(text_of(die, DW_AT_name));
     Dwarf_Die closure;
-    if (is_fortran(language) || is_lambda(naming, die, &closure))
+    if (names_is_fortran(language) || is_lambda(naming, die, &closure))
         return qualified_name(naming, *die, position);
     if (symbol)
         return NULL;

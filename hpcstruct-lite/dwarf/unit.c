@@ -267,3 +267,14 @@ struct position unit_call_site(struct unit *unit, uint32_t origin)
         .file = dwarf_reader_path(unit->naming.reader, unit->files, call->call_file),
         .line = call->call_line};
 }
+
+struct position unit_position_in(struct unit *unit, const struct location *location,
+                                 uint32_t origin)
+{
+    uint32_t call = location->origin;
+    if (call == origin)
+        return location->position;
+    while (unit_origin(unit, call)->parent != origin)
+        call = unit_origin(unit, call)->parent;
+    return unit_call_site(unit, call);
+}

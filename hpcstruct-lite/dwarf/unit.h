@@ -40,6 +40,9 @@ struct location unit_locate(struct unit *unit, uint64_t elf_addr);
 struct declaration unit_function(struct unit *unit, uint64_t entry, const char *link_name);
 const struct declaration *unit_callee(struct unit *unit, uint32_t origin);
 struct position unit_call_site(struct unit *unit, uint32_t origin);
+// A location as seen from `origin`, which it is within: its own position, or that of a call.
+struct position unit_position_in(struct unit *unit, const struct location *location,
+                                 uint32_t origin);
 
 static inline struct origin *unit_origin(const struct unit *unit, uint32_t index)
 {

@@ -106,14 +106,17 @@ static void collect_loop(struct search *search, struct loop_forest *forest, uint
     struct node *nodes = search->nodes;
     for (uint32_t edge = nodes[header].deferred, next; edge != NONE; edge = next) {
         next = search->links[edge].next;
-        push_edge(search, &nodes[leader_of(nodes, search->links[edge].to)].incoming, edge);
+        uint32_t to = search->links[edge].to, leader = leader_of(nodes, to);
+        if (leader != to)
+            forest->loops[nodes[leader].headed].is_irreducible = true;
+        push_edge(search, &nodes[leader].incoming, edge);
     }
     if (nodes[header].back_edges == NONE)
         return;
     // A jump table has no address, so the block that jumps back to it stands for it.
     bool is_block = header < search->graph->block_count;
-    forest->loops[forest->count] =
-        (struct loop){is_block ? header : search->links[nodes[header].back_edges].from, NO_LOOP};
+    forest->loops[forest->count] = (struct loop){
+        is_block ? header : search->links[nodes[header].back_edges].from, NO_LOOP, false};
     forest->innermost[header] = nodes[header].headed = forest->count++;
     absorb(search, forest, header, nodes[header].back_edges);
     while (search->depth)

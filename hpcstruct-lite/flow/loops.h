@@ -10,8 +10,9 @@
 enum { MAX_LOOP_DEPTH = 64 }; // deeper loops count as part of the one at this depth
 
 struct loop {
-    uint32_t header; // a block
-    uint32_t parent; // a higher index, or NO_LOOP
+    uint32_t header;     // a block
+    uint32_t parent;     // a higher index, or NO_LOOP
+    bool is_irreducible; // it can be entered past its header
 };
 
 struct loop_forest {

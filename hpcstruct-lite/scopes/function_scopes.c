@@ -1,11 +1,7 @@
 #include "hpcstruct-lite/scopes/function_scopes.h"
 
+#include "hpcstruct-lite/scopes/declaration.h"
 #include "hpcstruct-lite/scopes/loop_places.h"
-#include "libcommon/binary/demangle.h"
-
-#include <inttypes.h>
-
-enum { MAX_REGIONS_OF_HOST = 256 };
 
 // A function or a loop, and the inlined call that it stands in.
 struct holder {
@@ -93,41 +89,6 @@ static GArray *cut_pieces(struct unit *unit, const struct graph *graph,
     return pieces;
 }
 
-static const char *unknown_name(struct findings *findings, uint64_t elf_addr)
-{
-    return findings_adopt(findings, g_strdup_printf(UNKNOWN_PROCEDURE " 0x%" PRIx64 " %s", elf_addr,
-                                                    findings->no_file));
-}
-
-// Without DWARF, the one hint at the host of a Clang region is that the region comes after it.
-static char *symbol_with_host(const struct bounds *bounds, const struct function *region)
-{
-    for (const struct function *host = region;
-         host-- > bounds->functions && host->link_name && region - host < MAX_REGIONS_OF_HOST;)
-        if (host->link_name[0] != '.')
-            return g_strconcat(host->link_name, ".omp_outlined", NULL);
-    return g_strdup(region->link_name);
-}
-
-static struct declaration declare(struct unit *unit, const struct bounds *bounds,
-                                  const struct function *function)
-{
-    struct findings *findings = unit->naming.findings;
-    const char *symbol = function->link_name;
-    if (function->source == FROM_PLT) {
-        g_autofree char *callee = symbol ? demangle(symbol) : g_strdup("<lazy binding>");
-        return (struct declaration){
-            .name = findings_adopt(findings, g_strconcat(callee, "@plt", NULL))};
-    }
-    g_autofree char *hosted = NULL;
-    if (symbol && unit->naming.subprograms->len == 0 && names_is_orphan_region(symbol))
-        symbol = hosted = symbol_with_host(bounds, function);
-    struct declaration declaration = unit_function(unit, function->start, symbol);
-    if (!declaration.name)
-        declaration.name = unknown_name(findings, function->start);
-    return declaration;
-}
-
 void function_scopes_add(struct fragment *fragment, struct unit *unit, const struct bounds *bounds,
                          const struct function *function, _Atomic uint8_t *verdicts)
 {
@@ -136,9 +97,9 @@ void function_scopes_add(struct fragment *fragment, struct unit *unit, const str
     AUTO(loops_release) struct loop_forest forest;
     loops_find(&forest, &graph);
     g_autoptr(GArray) pieces = cut_pieces(unit, &graph, &forest);
-    struct declaration declaration = declare(unit, bounds, function);
-    g_autofree struct loop_place *places =
-        loop_places_find(unit, &graph, &forest, pieces, declaration.position);
+    struct declaration declaration = declaration_of_function(unit, bounds, function);
+    struct body body = {bounds, &graph, &forest, unit, pieces, declaration.position};
+    g_autofree struct loop_place *places = loop_places_find(&body);
 
     g_autofree struct holder *loops = g_new(struct holder, forest.count);
     struct weaver weaver = {.fragment = fragment, .unit = unit, .loops = loops};
@@ -163,7 +124,7 @@ void function_scopes_add_stray(struct fragment *fragment, struct findings *findi
     struct scope function = {.kind = SCOPE_FUNCTION,
                              .parent = NO_SCOPE,
                              .file = findings->no_file,
-                             .name = unknown_name(findings, elf_addr),
+                             .name = declaration_unknown_name(findings, elf_addr),
                              .elf_addr = elf_addr};
     struct scope line = {.kind = SCOPE_LINE,
                          .parent = fragment_add_scope(fragment, &function),

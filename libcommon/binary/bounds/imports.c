@@ -39,8 +39,13 @@ GArray *imports_load(const struct binary *binary, const struct symbols *symbols)
     return imports;
 }
 
-const char *imports_name(const struct bounds *bounds, uint64_t slot)
+const char *imports_callee(const struct bounds *bounds, const struct instruction *transfer)
 {
+    if (transfer->flow != FLOW_INDIRECT_CALL && transfer->flow != FLOW_INDIRECT_JUMP) {
+        const struct function *callee = bounds_find(bounds, transfer->target);
+        return callee ? callee->link_name : NULL;
+    }
+    uint64_t slot = transfer->target;
     const struct import *import =
         ADDRESS_FLOOR((const struct import *)bounds->imports->data, bounds->imports->len, slot);
     return import && import->slot == slot ? import->link_name : NULL;
@@ -63,7 +68,7 @@ static void add_stubs_of(const struct bounds *bounds, const struct section *plt,
         }
         jumped = !instruction_continues(&next);
         if (next.flow == FLOW_INDIRECT_JUMP)
-            stub.link_name = imports_name(bounds, next.target);
+            stub.link_name = imports_callee(bounds, &next);
     }
     stub.end = plt->elf_addr + plt->size;
     g_array_append_val(functions, stub);

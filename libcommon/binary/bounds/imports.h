@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libcommon/binary/bounds/bounds.h"
+#include "libcommon/binary/code/architecture.h"
 
 struct import {
     uint64_t slot;
@@ -10,7 +11,7 @@ struct import {
 
 // Ascending by slot. Free with g_array_unref.
 GArray *imports_load(const struct binary *binary, const struct symbols *symbols);
-// The name of what `slot` is filled with, or NULL.
-const char *imports_name(const struct bounds *bounds, uint64_t slot);
+// The symbol that a call or jump goes to, directly or through a stub or a slot; or NULL.
+const char *imports_callee(const struct bounds *bounds, const struct instruction *transfer);
 // Appends a struct function for each stub.
 void imports_add_stubs(const struct bounds *bounds, GArray *functions);

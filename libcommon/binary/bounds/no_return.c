@@ -25,7 +25,6 @@ static const char *const known_names[] = {
     "cxa_rethrow",
     "cxa_throw",
     "cxa_throw_bad_array_new_length",
-    "err",
     "errx",
     "exit",
     "fortify_fail",
@@ -38,7 +37,6 @@ static const char *const known_names[] = {
     "siglongjmp",
     "stack_chk_fail",
     "thrd_exit",
-    "verr",
     "verrx",
 };
 
@@ -67,16 +65,7 @@ static bool is_known(const char *name)
 
 bool no_return_by_name(const struct bounds *bounds, const struct instruction *transfer)
 {
-    const char *name = NULL;
-    if (transfer->flow == FLOW_INDIRECT_CALL || transfer->flow == FLOW_INDIRECT_JUMP) {
-        name = imports_name(bounds, transfer->target);
-    } else {
-        // A program's own function may be called `err`; its code will tell.
-        const struct function *callee = bounds_find(bounds, transfer->target);
-        if (callee && callee->link_name &&
-            (callee->source == FROM_PLT || *callee->link_name == '_'))
-            name = callee->link_name;
-    }
+    const char *name = imports_callee(bounds, transfer);
     return name && is_known(name);
 }
 

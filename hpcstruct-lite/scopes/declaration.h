@@ -1,0 +1,10 @@
+// The name and position that a function is shown with, whatever is known of it.
+#pragma once
+
+#include "hpcstruct-lite/dwarf/unit.h"
+#include "libcommon/binary/bounds/bounds.h"
+
+struct declaration declaration_of_function(struct unit *unit, const struct bounds *bounds,
+                                           const struct function *function);
+// For code without a symbol.
+const char *declaration_unknown_name(struct findings *findings, uint64_t elf_addr);

@@ -1,0 +1,81 @@
+# Compares hpcfnbounds and hpcstruct-lite with other tools, for the tests and the benchmarks.
+# Each function works in the current folder.
+CHECKS=$(dirname "${BASH_SOURCE[0]}")
+
+# hex_awk PROGRAM [ARGUMENT...]: awk with the function hex().
+hex_awk() {
+    awk "$(<"$CHECKS/hex.awk") $1" "${@:2}"
+}
+
+# scopes [STRUCTURE]: see scopes.awk.
+scopes() {
+    hex_awk "$(<"$CHECKS/scopes.awk")" "$@" | sort -n
+}
+
+# random_addresses COUNT BINARY: ascending and decimal, spread evenly over the functions' bytes.
+random_addresses() {
+    # shellcheck disable=SC2016
+    hpcfnbounds "$2" | hex_awk '
+        $3 != "plt" { start[++n] = hex($1); size[n] = hex($2) - start[n]; total += size[n] }
+        END {
+            srand(1)
+            for (i = 1; i <= n; i++)
+                for (; at < size[i] || (at -= size[i]) < 0; at += 1 + int(2 * rand() * total / count))
+                    printf "%.0f\n", start[i] + at
+        }' count="$1"
+}
+
+# symbolizer_agreement BINARY STRUCTURE [COUNT]: the percentage of random addresses at which the
+# file and line of the code and of every inlined call are llvm-symbolizer's. The others are listed
+# in differences.txt.
+symbolizer_agreement() {
+    random_addresses "${3:-20000}" "$1" >addresses.txt
+    llvm-symbolizer --obj="$1" --functions=none --basenames <addresses.txt | awk '
+        NF { sub(/:[0-9]+$/, ""); chain = $0 " " chain; next }
+        { print chain; chain = "" }' | paste addresses.txt - >expected.txt
+    scopes "$2" | awk -F '\t' '
+        NR == FNR { address[++n] = $1; expected[n] = $2; next }
+        {
+            for (; i < n && address[i + 1] < $2; i++) {
+                chain = ""
+                count = address[i + 1] < $1 ? 0 : split($3, steps, " / ")
+                for (j = 2; j <= count; j++)
+                    if (steps[j] ~ /^[^ ]*:[0-9]+$/)
+                        chain = chain (steps[j] ~ /^\[/ ? "??:0" : steps[j]) " "
+                if (chain == expected[i + 1])
+                    agreed++
+                else
+                    printf "%x\t%s\t%s\n", address[i + 1], expected[i + 1], $3 >"differences.txt"
+            }
+        }
+        END { printf "%.2f\n", 100 * agreed / n }' expected.txt -
+}
+
+# loop_agreement STRUCTURE STRUCTURE: of the bytes that either has in a loop, the percentage that
+# both have.
+loop_agreement() {
+    { scopes "$1" && scopes "$2"; } | awk -F '\t' '/ \/ loop / { print $1, 1; print $2, -1 }' | sort -n |
+        awk '{ bytes[depth] += $1 - at; at = $1; depth += $2 }
+            END { printf "%.1f\n", 100 * bytes[2] / (bytes[1] + bytes[2]) }'
+}
+
+# starts_found SYMBOLS STRIPPED: the percentage of the functions in the symbol table of SYMBOLS that
+# hpcfnbounds finds in STRIPPED, and the percentage of its starts that the table does not know.
+starts_found() {
+    readelf -sW "$1" 2>/dev/null | awk '$4 ~ /^(FUNC|IFUNC)$/ && $7 != "UND" { sub(/^0*/, "0x", $2); print $2 }' |
+        sort -u >known.txt
+    hpcfnbounds "$2" | awk '$3 != "plt" { print $1 }' | sort >found.txt
+    comm known.txt found.txt | awk -F '\t' '{ count[NF]++ }
+        END { printf "%.2f %.2f\n", 100 * count[3] / (count[1] + count[3]), 100 * count[2] / (count[2] + count[3]) }'
+}
+
+# strip_bare BINARY COPY [OPTION...]: a copy without symbols that leads to no debug file.
+strip_bare() {
+    llvm-objcopy --strip-all-gnu -R .gnu_debuglink -R .gnu_debugdata "${@:3}" "$1" "$2"
+    llvm-objcopy --update-section .note.gnu.build-id=/dev/null "$2" 2>/dev/null || true
+}
+
+# debug_file BINARY: where the distribution keeps its debug file.
+debug_file() {
+    readelf -n "$1" | sed -nE 's|.*Build ID: (..)(.*)|/usr/lib/debug/.build-id/\1/\2.debug|p'
+}
