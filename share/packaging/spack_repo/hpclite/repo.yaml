@@ -1,0 +1,3 @@
+repo:
+  namespace: hpclite
+  api: v2.0
