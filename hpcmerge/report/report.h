@@ -14,7 +14,10 @@ enum report_view {
     REPORT_HOT_PATH,
     REPORT_SOURCE,
     REPORT_RANKS,
+    REPORT_VIEW_COUNT
 };
+
+extern const char *const report_view_names[REPORT_VIEW_COUNT];
 
 struct report {
     const struct database *db;
@@ -31,3 +34,15 @@ struct report {
 
 // Writes to `out` and leaves it open; the caller notices write errors.
 typedef bool format_write_fn(const struct report *report, FILE *out, struct error *err);
+
+// The user's limits, or else these.
+struct view_limits report_limits(const struct report *report, struct view_limits defaults);
+
+// The tree behind every view but summary, source and ranks; for a comparison, behind those too.
+struct view *report_open_view(const struct report *report);
+// Visits the rows of that tree which the report shows, in order.
+bool report_walk(const struct report *report, struct view *view, struct view_limits limits,
+                 row_visit_fn *visit, void *closure);
+
+// For the source view, which charges libraries to the user's lines. Free with costs_free.
+struct costs *report_source_costs(const struct report *report, struct error *err);

@@ -108,8 +108,8 @@ static void take_if_chosen(uint32_t profile, double value, void *closure)
         visit->take(profile, value, visit->closure);
 }
 
-bool breakdown_visit_unfocused(const struct costs *costs, uint32_t context, profile_value_fn *take,
-                               void *closure, struct error *err)
+static bool visit_unfocused(const struct costs *costs, uint32_t context, profile_value_fn *take,
+                            void *closure, struct error *err)
 {
     if (!costs->query->windowed) {
         struct chosen_visit visit = {costs->query->selected, take, closure};
@@ -143,7 +143,7 @@ bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_
                      void *closure, struct error *err)
 {
     if (!costs->in_focus || costs->in_focus[context])
-        return breakdown_visit_unfocused(costs, context, take, closure, err);
+        return visit_unfocused(costs, context, take, closure, err);
     if (!costs->breakdown->focus_roots)
         costs->breakdown->focus_roots = find_focus_roots(costs);
     GArray *roots = costs->breakdown->focus_roots;
@@ -151,8 +151,29 @@ bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_
         uint32_t root = g_array_index(roots, uint32_t, i);
         if (root >= costs->contexts[context].end)
             break;
-        if (!breakdown_visit_unfocused(costs, root, take, closure, err))
+        if (!visit_unfocused(costs, root, take, closure, err))
             return false;
     }
+    return true;
+}
+
+static void add_value(uint32_t profile, double value, void *by_profile)
+{
+    ((double *)by_profile)[profile] += value;
+}
+
+bool breakdown_sum_where(const struct costs *costs, const bool *counts, double *by_profile,
+                         struct error *err)
+{
+    uint32_t count = costs->db->profile_count;
+    g_autofree double *entering = g_new0(double, count), *leaving = g_new0(double, count);
+    for (uint32_t c = 0; c < costs->context_count; c++) {
+        bool parent_counts = c != ROOT_CONTEXT && counts[costs->contexts[c].parent];
+        if (counts[c] != parent_counts &&
+            !visit_unfocused(costs, c, add_value, counts[c] ? entering : leaving, err))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        by_profile[i] = cost_difference(entering[i], leaving[i]);
     return true;
 }

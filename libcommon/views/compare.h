@@ -3,6 +3,7 @@
 #pragma once
 
 #include "libcommon/views/costs.h"
+#include "libcommon/views/extent.h"
 
 // The columns of a comparison. Views sort its rows by the size of the difference.
 enum { COLUMN_NEW, COLUMN_BASE };
@@ -13,9 +14,27 @@ enum comparison_kind {
     COMPARE_WEAK_SCALING,   // a problem that grew with them
 };
 
+struct compared_run {
+    const struct query *query;
+    struct extent extent;
+    uint32_t ranks, active_threads;
+    double scale;  // what its column was multiplied by: not 1 only for a base under weak scaling
+    double period; // the cost of one sample in its column
+    bool period_is_assumed;
+};
+
+struct comparison {
+    enum comparison_kind kind;
+    struct compared_run runs[2]; // by column
+    GStringChunk *names;
+    struct db_function functions[];
+};
+
 // Both queries must outlive the result. Free with costs_free.
 struct costs *compare_runs(const struct query *query, const struct query *base,
                            enum comparison_kind kind, struct error *err);
 
 // Whether sampling alone is unlikely to give a difference as large as that between these costs.
 bool compare_is_significant(const struct costs *costs, double new_cost, double base_cost);
+// By how many percent of the base the cost in focus grew, beyond what sampling could account for.
+double compare_growth_percent(const struct costs *costs);

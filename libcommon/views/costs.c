@@ -3,6 +3,7 @@
 #include "libcommon/database/values.h"
 #include "libcommon/views/activity.h"
 #include "libcommon/views/breakdown.h"
+#include "libcommon/views/compare.h"
 #include "libcommon/views/origin.h"
 #include "libcommon/views/window.h"
 
@@ -164,6 +165,8 @@ void costs_free(struct costs *costs)
     g_free(costs->above);
     g_free(costs->in_focus);
     breakdown_free(costs->breakdown);
+    if (costs->comparison)
+        g_string_chunk_free(costs->comparison->names);
     g_free(costs->comparison);
     g_free(costs);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define ELLIPSIS "..."
-enum { ELLIPSIS_LENGTH = sizeof ELLIPSIS - 1, MAX_HINT = 16 };
+enum { ELLIPSIS_LENGTH = sizeof ELLIPSIS - 1, MAX_HINT = 16, BRIEF_WIDTH = 52 };
 
 // How much of a name to keep.
 struct detail {
@@ -160,6 +160,17 @@ char *name_fold(const char *name, size_t width)
             return g_strdup(rest);
     }
     return cut_middle(rest, width);
+}
+
+char *name_brief(const char *name)
+{
+    g_autofree char *stem = name_stem(name);
+    if (stem[0] != '<' && g_str_has_suffix(stem, "]"))
+        cut_at(stem, " [");
+    cut_at(stem, "@plt");
+    size_t skipped =
+        g_str_has_prefix(stem, "std::") ? strlen("std::") : g_str_has_prefix(stem, "PMPI_");
+    return name_fold(stem + skipped, BRIEF_WIDTH);
 }
 
 static bool is_in_word(char c)

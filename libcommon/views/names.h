@@ -13,3 +13,6 @@ char **names_fold_apart(const char *const *names, const size_t *widths, size_t c
 // Without return type, parameters, template arguments and compiler's suffixes, such as
 // "std::vector::push_back". Free with g_free.
 char *name_stem(const char *name);
+
+// For a sentence: the stem without "std::", the P of PMPI or a module, and not too long.
+char *name_brief(const char *name);

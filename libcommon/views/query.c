@@ -97,9 +97,11 @@ static bool use_traced_time(struct query *query, const char *const *texts, struc
     if (texts && *texts && (!is_time || query->metric_count > 1 || query->formula_count))
         return error_set(err, "a time window is read from the traces, which hold time alone; "
                               "leave out the metric or the window");
-    query->traced_time = (struct db_metric){.name = "traced time (sec)", .unit = UNIT_SECONDS};
-    if (is_time)
-        query->traced_time.facts = metric->facts;
+    query->traced_time = *metric;
+    query->traced_time.name = "traced time (sec)";
+    query->traced_time.unit = UNIT_SECONDS;
+    if (!is_time)
+        query->traced_time.facts = (struct metric_facts){0};
     query->metrics[0] = &query->traced_time;
     return true;
 }

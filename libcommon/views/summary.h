@@ -6,11 +6,12 @@
 #include <jansson.h>
 
 // An object in the form that share/doc/exports.md describes:
-//   title, metric {name, unit, multiplexed}, total
+//   title, metric {name, unit, multiplexed}, total, left_out
 //   run {command, runs, hosts, processes, ranks, threads, active_threads, samples, wall_seconds}
-//   time [{activity, seconds, percent}]: the mean over the active threads
-//   hot_path, lines, loops, functions, allocations, variables:
-//       [{name, function, file, line, value, percent, text, callee, callee_percent}]
+//   metrics [{name, unit, value}]: the totals of the database's other metrics
+//   time [{activity, seconds, percent, overlaps}]: the mean over the active threads
+//   hot_path, lines, loops, functions, allocations, leaks, variables:
+//       [{name, function, file, line, value, unit, percent, text, callee, callee_percent}]
 //   findings [{kind, text}], doubts [{kind, text, remedy}]
 // What is not known is null. Free with json_decref.
 json_t *summary_compute(const struct query *query, struct error *err);

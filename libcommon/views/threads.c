@@ -11,11 +11,6 @@ struct activity_change {
     enum activity from, to;
 };
 
-struct weighted_sum {
-    double *by_profile;
-    double weight;
-};
-
 static void take_total(uint32_t profile, double value, void *threads)
 {
     struct thread_cost *thread = (struct thread_cost *)threads + profile;
@@ -53,26 +48,14 @@ static bool sum_activities(const struct costs *costs, struct thread_table *table
     return true;
 }
 
-static void take_weighted(uint32_t profile, double value, void *closure)
-{
-    const struct weighted_sum *sum = closure;
-    sum->by_profile[profile] += sum->weight * value;
-}
-
-// Each profile's cost outside the helper threads' code, whatever the focus.
+// Each profile's cost outside the helper threads' code.
 static bool sum_busy(const struct costs *costs, const uint8_t *activities, double *busy,
                      struct error *err)
 {
-    for (uint32_t c = 1; c < costs->context_count; c++) {
-        struct weighted_sum sum = {
-            .by_profile = busy,
-            .weight = (activities[c] != ACTIVITY_NONE) -
-                      (activities[costs->contexts[c].parent] != ACTIVITY_NONE),
-        };
-        if (sum.weight != 0 && !breakdown_visit_unfocused(costs, c, take_weighted, &sum, err))
-            return false;
-    }
-    return true;
+    g_autofree bool *counts = g_new(bool, costs->context_count);
+    for (uint32_t c = 0; c < costs->context_count; c++)
+        counts[c] = activities[c] != ACTIVITY_NONE;
+    return breakdown_sum_where(costs, counts, busy, err);
 }
 
 static int by_rank_and_thread(const void *left, const void *right, void *profiles)

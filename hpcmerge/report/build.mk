@@ -1,0 +1,1 @@
+$(eval $(call tool,hpcreport,$(call sources_in,hpcmerge/report)))

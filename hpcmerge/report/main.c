@@ -1,0 +1,128 @@
+#include "hpcmerge/report/options.h"
+#include "libcommon/cli/operands.h"
+#include "libcommon/database/locate.h"
+#include "libcommon/io/output.h"
+#include "libcommon/messages/message.h"
+#include "libcommon/views/quantity.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+
+static struct database *open_operands(int count, char **arguments, struct error *err)
+{
+    g_autoptr(GPtrArray) operands = operands_collect(count, arguments, err);
+    g_autofree char *path = operands ? database_locate(operands, err) : NULL;
+    return path ? database_open(path, err) : NULL;
+}
+
+static bool marks_any(const struct query *query, const bool *marks)
+{
+    return marks && memchr(marks, true, query->db->function_count);
+}
+
+static void warn_of_idle_patterns(const struct query *query, const struct query *base)
+{
+    if (query->focused && !marks_any(query, query->focused) &&
+        !(base && marks_any(base, base->focused)))
+        message_warn("--focus matches no function; --view flat lists them");
+    if (query->hidden && !marks_any(query, query->hidden) &&
+        !(base && marks_any(base, base->hidden)))
+        message_warn("--hide matches no function; --view flat lists them");
+}
+
+static bool check_metrics(const struct options *options, const struct query *query,
+                          struct error *err)
+{
+    if (query->metric_count == 1 && query->formula_count == 0)
+        return true;
+    if (options->base)
+        return error_set(err, "two runs are compared in one measured metric at a time");
+    return options->format->derives ||
+           error_set(err,
+                     "the %s format holds one measured metric; several, and formulas, go as "
+                     "text, csv or json",
+                     options->format->name);
+}
+
+// The base is read in the metric that was chosen for the new run.
+static struct query *parse_base_query(const struct options *options, const struct query *query,
+                                      const struct database *base, struct error *err)
+{
+    const char *metrics[] = {query->metrics[0]->name, NULL};
+    struct query_text text = options->query;
+    if (!query->windowed)
+        text.metrics = metrics;
+    struct query *base_query = query_parse(base, &text, err);
+    if (!base_query)
+        error_add_context(err, "in the base %s", options->base);
+    return base_query;
+}
+
+static bool write_report(const struct options *options, const struct report *report,
+                         struct error *err)
+{
+    AUTO(output_close) struct output out = {0};
+    if (!output_open(&out, options->output, err))
+        return false;
+    if (options->format->binary && isatty(fileno(out.stream)))
+        return error_set(err, "the %s format is not text; name a file with -o",
+                         options->format->name);
+    return options->format->write(report, out.stream, err) && output_commit(&out, err);
+}
+
+static int apply_gate(const struct costs *costs, double fail_above)
+{
+    if (fail_above < 0 || compare_growth_percent(costs) <= fail_above)
+        return EXIT_SUCCESS;
+    const struct db_metric *metric = costs->columns[COLUMN_NEW].metric;
+    message_note(
+        "%s grew from %s to %s, by more than the %g%% of --fail-above", metric->name,
+        quantity_brief(metric->unit, costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]).text,
+        quantity_brief(metric->unit, costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT]).text,
+        fail_above);
+    return EXIT_REGRESSION;
+}
+
+static int report_on(const struct options *options, const struct database *db,
+                     const struct database *base)
+{
+    struct error err;
+    OWNED(query) query = query_parse(db, &options->query, &err);
+    if (!query || !check_metrics(options, query, &err))
+        return message_usage("%s", err.text);
+    OWNED(query) base_query = base ? parse_base_query(options, query, base, &err) : NULL;
+    if (base && !base_query)
+        return message_fail(&err);
+    warn_of_idle_patterns(query, base_query);
+
+    OWNED(costs)
+    costs = base ? compare_runs(query, base_query, options->comparison, &err)
+                 : costs_compute(query, SHOW_LIBRARIES, &err);
+    struct report report = options->report;
+    report.db = db;
+    report.query = query;
+    report.costs = costs;
+    if (!costs || !write_report(options, &report, &err))
+        return message_fail(&err);
+    return apply_gate(costs, options->fail_above);
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");  // For the terminal's character set. Numbers always have a point.
+    signal(SIGPIPE, SIG_DFL); // `| head` ends us quietly, whatever our parent ignored.
+    AUTO(options_clear) struct options options = {0};
+    int status = options_read(&options, argc, argv);
+    if (status != OPTIONS_GO_ON)
+        return status;
+
+    struct error err;
+    OWNED(database) db = open_operands(options.operand_count, options.operands, &err);
+    if (!db)
+        return message_fail(&err);
+    OWNED(database) base = options.base ? open_operands(1, (char **)&options.base, &err) : NULL;
+    if (options.base && !base)
+        return message_fail(&err);
+    return report_on(&options, db, base);
+}

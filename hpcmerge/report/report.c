@@ -1,0 +1,56 @@
+#include "hpcmerge/report/report.h"
+
+const char *const report_view_names[REPORT_VIEW_COUNT] = {
+    "summary", "top-down", "bottom-up", "flat", "loops", "hot-path", "source", "ranks",
+};
+
+struct view_limits report_limits(const struct report *report, struct view_limits defaults)
+{
+    return (struct view_limits){
+        .depth = report->depth ? report->depth : defaults.depth,
+        .min_percent = report->min_percent >= 0 ? report->min_percent : defaults.min_percent,
+    };
+}
+
+struct view *report_open_view(const struct report *report)
+{
+    switch (report->view) {
+    case REPORT_TOP_DOWN:
+    case REPORT_HOT_PATH:
+        return view_new(report->costs, VIEW_TOP_DOWN);
+    case REPORT_BOTTOM_UP:
+        return view_new(report->costs, VIEW_BOTTOM_UP);
+    case REPORT_LOOPS:
+        return view_new(report->costs, VIEW_LOOPS);
+    default:
+        return view_new(report->costs, report->flat_by);
+    }
+}
+
+bool report_walk(const struct report *report, struct view *view, struct view_limits limits,
+                 row_visit_fn *visit, void *closure)
+{
+    bool is_flat = report->view == REPORT_FLAT || report->view == REPORT_SUMMARY;
+    if (is_flat && !report->depth)
+        limits.depth = 1;
+    if (report->view != REPORT_HOT_PATH)
+        return view_walk(view, view_root(view), limits, visit, closure);
+
+    g_autoptr(GPtrArray) path = g_ptr_array_new();
+    for (struct row *row = view_hot_path(view, view_root(view)); row->parent; row = row->parent) {
+        if ((!limits.depth || row->depth <= limits.depth) &&
+            view_shows(view, row, limits.min_percent))
+            g_ptr_array_add(path, row);
+    }
+    for (unsigned i = path->len; i-- > 0;) {
+        if (!visit(path->pdata[i], closure))
+            return false;
+    }
+    return true;
+}
+
+struct costs *report_source_costs(const struct report *report, struct error *err)
+{
+    return costs_compute(report->query, report->query->expand ? SHOW_LIBRARIES : HIDE_LIBRARIES,
+                         err);
+}

@@ -1,0 +1,38 @@
+// Where text goes: its width, and whether it takes colour and block characters.
+// All text that passes through here is made printable.
+#pragma once
+
+#include "libcommon/messages/error.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+enum style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
+
+struct screen {
+    FILE *out;
+    size_t width;
+    bool has_colour, has_blocks;
+};
+
+struct screen screen_for(FILE *out);
+
+// The number of columns that printable text takes.
+size_t screen_width_of(const char *text);
+// `text` must be printable already.
+void screen_append(const struct screen *screen, GString *line, enum style style, const char *text);
+
+// A paragraph, broken at spaces, whose lines after the first are indented by as much as `lead`
+// takes.
+void screen_paragraph(const struct screen *screen, enum style lead_style, const char *lead,
+                      enum style style, const char *text);
+PRINTF_LIKE(3)
+void screen_line(const struct screen *screen, enum style style, const char *format, ...);
+
+// A bar of `cells` characters, with `cells` rounded to an eighth if the screen can. Free with
+// g_free.
+char *screen_bar(const struct screen *screen, double cells);
+
+// "1 rank", "2 ranks"; appended to a comma-separated list.
+void list_append_count(GString *list, double count, const char *one, const char *many);
+PRINTF_LIKE(2) void list_append(GString *list, const char *format, ...);

@@ -1,0 +1,115 @@
+#include "hpcmerge/report/text/text.h"
+
+#include "hpcmerge/report/text/views.h"
+#include "libcommon/views/quantity.h"
+
+enum { MAX_INDENT = 32 };
+
+bool text_write(const struct report *report, FILE *out, struct error *err)
+{
+    static text_view_fn *const views[REPORT_VIEW_COUNT] = {
+        [REPORT_SUMMARY] = summary_text, [REPORT_TOP_DOWN] = tree_text,
+        [REPORT_BOTTOM_UP] = tree_text,  [REPORT_FLAT] = tree_text,
+        [REPORT_LOOPS] = tree_text,      [REPORT_HOT_PATH] = tree_text,
+        [REPORT_SOURCE] = source_text,   [REPORT_RANKS] = ranks_text,
+    };
+    struct screen screen = screen_for(out);
+    return (report->costs->comparison ? comparison_text : views[report->view])(report, &screen,
+                                                                               err);
+}
+
+char *text_choices(const struct report *report)
+{
+    const struct query *query = report->query;
+    const struct query_text *text = report->query_text;
+    GString *choices = g_string_new(NULL);
+    if (text->ranks)
+        list_append(choices, "rank %s", text->ranks);
+    if (text->threads)
+        list_append(choices, "thread %s", text->threads);
+    if (query->windowed)
+        list_append(choices, "from %g s to %g s",
+                    (double)(query->from_ns - report->db->trace_start_ns) / 1e9,
+                    (double)(query->to_ns - report->db->trace_start_ns) / 1e9);
+    for (const char *const *pattern = text->hide; *pattern; pattern++)
+        list_append(choices, "hiding %s", *pattern);
+    for (const char *const *pattern = text->focus; *pattern; pattern++)
+        list_append(choices, "focus on %s", *pattern);
+    if (query->focused)
+        g_string_append_printf(
+            choices, " (%.1f%% of the total)",
+            costs_percent(report->costs, report->costs->columns[0].inclusive[ROOT_CONTEXT]));
+    return g_string_free(choices, false);
+}
+
+void text_heading(const struct report *report, const struct screen *screen)
+{
+    g_autoptr(GString) totals = g_string_new(NULL);
+    for (unsigned i = 0; i < report->costs->column_count; i++) {
+        const struct cost_column *column = &report->costs->columns[i];
+        list_append(totals, "%s %s%s", column->metric->name,
+                    quantity_in_column(column->metric->unit, column->total, column->total).text,
+                    column->metric->facts.multiplexed ? " (multiplexed: scaled up)" : "");
+    }
+    g_autofree char *choices = text_choices(report);
+    screen_line(screen, BOLD, "%s, %s: total %s%s%s", report->db->title,
+                report_view_names[report->view], totals->str, *choices ? "; " : "", choices);
+    fputc('\n', screen->out);
+}
+
+enum style text_heat(double percent)
+{
+    return percent >= 20 ? RED : percent >= 5 ? YELLOW : PLAIN;
+}
+
+void text_percent(struct table *table, double percent)
+{
+    if (percent == 0)
+        table_cell(table, RIGHT, PLAIN, "");
+    else
+        table_number(table, text_heat(percent), "%.1f%%", percent);
+}
+
+enum style text_activity_style(enum activity activity)
+{
+    static const enum style styles[ACTIVITY_COUNT] = {GREEN, RED, MAGENTA, YELLOW, FAINT};
+    return styles[activity];
+}
+
+static char *describe_place(const struct report *report, const struct row *row)
+{
+    bool is_call = row->depth > 1 && report->view != REPORT_FLAT;
+    const char *inlined = row->kind == ROW_INLINED ? "inlined " : "";
+    if (row->kind == ROW_FILE || row->kind == ROW_MODULE || row->kind == ROW_LINE ||
+        row->kind == ROW_LOOP)
+        return NULL;
+    if (row->call_file && row->call_line)
+        return g_strdup_printf("%sat %s:%u", inlined, row->call_file->name, row->call_line);
+    if (!is_call && row->file && row->line)
+        return g_strdup_printf("%s:%u", row->file->name, row->line);
+    bool is_new_module = row->module && row->module != row->parent->module;
+    return is_new_module && !strstr(row->function->name, row->module->name)
+               ? g_strdup_printf("[%s]", row->module->name)
+               : g_strdup(inlined);
+}
+
+void text_end_tree_row(const struct report *report, struct table *table, const struct row *row)
+{
+    static const enum style styles[] = {
+        [ROW_LOOP] = CYAN, [ROW_LINE] = FAINT, [ROW_MODULE] = PLAIN};
+    g_autofree char *name = row_name(row), *place = describe_place(report, row);
+    unsigned level = report->view == REPORT_HOT_PATH ? 0 : row->depth - 1;
+    if (report->view == REPORT_LOOPS) {
+        table_cell(table, LEFT, CYAN, name);
+        table_end_row(table, (struct table_tail){.name = row->function->name});
+        return;
+    }
+    // Deep trees wrap around to the margin, and say how deep they are.
+    g_autofree char *note = level < MAX_INDENT
+                                ? g_strdup(place)
+                                : g_strdup_printf("%s (level %u)", place ? place : "", level);
+    table_end_row(table, (struct table_tail){.indent = level % MAX_INDENT,
+                                             .name = name,
+                                             .style = styles[row->kind],
+                                             .note = note});
+}

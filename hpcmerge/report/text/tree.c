@@ -1,0 +1,150 @@
+// Top-down, bottom-up, flat, loops and hot-path.
+#include "hpcmerge/report/text/views.h"
+
+#include "libcommon/views/names.h"
+#include "libcommon/views/quantity.h"
+#include "libcommon/views/spread.h"
+
+enum { CALLER_DEPTH = 6, HEADER_WIDTH = 20 };
+static const double MIN_PERCENT = 0.5;
+
+struct walk {
+    const struct report *report;
+    struct view *view;
+    struct table *table;
+    bool shows_spread;
+    struct error *err;
+};
+
+static void add_cost(struct table *table, const struct cost_column *column, enum style style,
+                     double cost)
+{
+    table_cell(table, RIGHT, style,
+               quantity_in_column(column->metric->unit, cost, column->total).text);
+}
+
+static void add_cost_or_blank(struct table *table, const struct cost_column *column, double cost)
+{
+    if (cost == 0)
+        table_cell(table, RIGHT, PLAIN, "");
+    else
+        add_cost(table, column, PLAIN, cost);
+}
+
+static void add_derived(struct table *table, double value)
+{
+    table_cell(table, RIGHT, PLAIN, isnan(value) ? "" : quantity_derived(value).text);
+}
+
+static bool add_row(struct row *row, void *closure)
+{
+    const struct walk *walk = closure;
+    const struct costs *costs = walk->report->costs;
+    struct table *table = walk->table;
+    for (unsigned i = 0; i < costs->column_count; i++) {
+        add_cost_or_blank(table, &costs->columns[i], row->inclusive[i]);
+        if (i == 0)
+            text_percent(table, costs_percent(costs, row->inclusive[0]));
+        add_cost_or_blank(table, &costs->columns[i], row->exclusive[i]);
+        if (i == 0)
+            text_percent(table, costs_percent(costs, row->exclusive[0]));
+    }
+    for (unsigned i = 0; i < costs->query->formula_count; i++) {
+        add_derived(table, formula_evaluate(costs->query->formulas[i], row->inclusive));
+        add_derived(table, formula_evaluate(costs->query->formulas[i], row->exclusive));
+    }
+    if (walk->shows_spread) {
+        struct spread spread;
+        if (!spread_of_row(walk->view, row, &spread, walk->err))
+            return false;
+        add_cost(table, costs->columns, FAINT, spread.min);
+        add_cost(table, costs->columns, FAINT, spread.mean);
+        add_cost(table, costs->columns, FAINT, spread.max);
+    }
+    text_end_tree_row(walk->report, table, row);
+    return true;
+}
+
+static void add_metric_names(const struct query *query, struct table *table)
+{
+    for (unsigned i = 0; i < query->metric_count + query->formula_count; i++) {
+        g_autofree char *name = name_fold(
+            i < query->metric_count ? query->metrics[i]->name
+                                    : formula_name(query->formulas[i - query->metric_count]),
+            HEADER_WIDTH);
+        table_cell(table, RIGHT, BOLD, name);
+        for (unsigned blank = 0; blank < (i == 0 ? 3 : 1); blank++)
+            table_cell(table, RIGHT, PLAIN, "");
+    }
+    table_end_row(table, (struct table_tail){0});
+}
+
+static void add_header(const struct walk *walk)
+{
+    const struct query *query = walk->report->query;
+    struct table *table = walk->table;
+    unsigned count = query->metric_count + query->formula_count;
+    if (count > 1)
+        add_metric_names(query, table);
+    for (unsigned i = 0; i < 2 * count; i++) {
+        table_cell(table, RIGHT, BOLD, i % 2 ? "exclusive" : "inclusive");
+        if (i < 2)
+            table_cell(table, RIGHT, PLAIN, "");
+    }
+    for (unsigned i = 0; walk->shows_spread && i < 3; i++)
+        table_cell(table, RIGHT, BOLD, (const char *[]){"min", "mean", "max"}[i]);
+    table_end_row(table, (struct table_tail){0});
+}
+
+static void print_footnotes(const struct report *report, const struct screen *screen,
+                            struct view_limits limits, struct spread_peers peers)
+{
+    g_autoptr(GString) notes = g_string_new(NULL);
+    if (peers.count > 1)
+        g_string_append_printf(notes, "Min, mean and max are of the inclusive cost, over %u %s. ",
+                               peers.count, peers.are_ranks ? "ranks" : "active threads");
+    if (report->view == REPORT_LOOPS)
+        g_string_append(notes,
+                        "A loop's exclusive cost takes in inlined calls, but no inner loops. ");
+    if (limits.min_percent > 0)
+        g_string_append_printf(notes, "Rows below %.2g%% are left out (--min-percent). ",
+                               limits.min_percent);
+    if (limits.depth && !report->depth)
+        g_string_append_printf(notes, "At most %u levels are shown (--depth).", limits.depth);
+    if (notes->len) {
+        fputc('\n', screen->out);
+        screen_line(screen, FAINT, "%s", g_strchomp(notes->str));
+    }
+}
+
+bool tree_text(const struct report *report, const struct screen *screen, struct error *err)
+{
+    struct view_limits limits =
+        report_limits(report, (struct view_limits){
+                                  .depth = report->view == REPORT_BOTTOM_UP ? CALLER_DEPTH : 0,
+                                  .min_percent = report->view == REPORT_HOT_PATH ? 0 : MIN_PERCENT,
+                              });
+    // The threshold follows the focus, or a small focus would show nothing.
+    if (report->min_percent < 0 && report->query->focused)
+        limits.min_percent *=
+            costs_percent(report->costs, report->costs->columns[0].inclusive[ROOT_CONTEXT]) / 100;
+    struct spread_peers peers = spread_peers(report->costs);
+    OWNED(view) view = report_open_view(report);
+    OWNED(table) table = table_new(screen, report->full_names);
+    struct walk walk = {report, view, table, peers.count > 1, err};
+    add_header(&walk);
+    unsigned header_rows = table_row_count(table);
+    if (!report_walk(report, view, limits, add_row, &walk))
+        return false;
+
+    text_heading(report, screen);
+    if (table_row_count(table) == header_rows) {
+        screen_line(screen, PLAIN, "No %s has a cost%s.",
+                    report->view == REPORT_LOOPS ? "loop" : "function",
+                    limits.min_percent > 0 ? " above the threshold (--min-percent)" : "");
+        return true;
+    }
+    table_print(table);
+    print_footnotes(report, screen, limits, peers);
+    return true;
+}
