@@ -168,8 +168,9 @@ char *name_brief(const char *name)
     if (stem[0] != '<' && g_str_has_suffix(stem, "]"))
         cut_at(stem, " [");
     cut_at(stem, "@plt");
-    size_t skipped =
-        g_str_has_prefix(stem, "std::") ? strlen("std::") : g_str_has_prefix(stem, "PMPI_");
+    size_t skipped = g_str_has_prefix(stem, "PMPI_") ? strlen("P") : 0;
+    if (g_str_has_prefix(stem, "std::"))
+        skipped = strlen("std::");
     return name_fold(stem + skipped, BRIEF_WIDTH);
 }
 

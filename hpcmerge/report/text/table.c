@@ -3,6 +3,7 @@
 #include "hpcmerge/report/printable.h"
 #include "libcommon/views/names.h"
 
+#include <stdint.h>
 #include <string.h>
 
 enum { GAP = 2, MAX_COLUMNS = 64, MIN_NAME_WIDTH = 32, MIN_TEXT_WIDTH = 12 };
