@@ -1,4 +1,4 @@
-.PHONY: check test units sanitized fuzz-targets fuzzers fuzz bench-tools bench lint format
+.PHONY: check test soak units sanitized fuzz-targets fuzzers fuzz bench-tools bench lint format
 
 programs_in = $(patsubst %.c,$(BUILD)/%,$(call sources_in,$1))
 UNIT_TESTS := $(call programs_in,tests/unit)
@@ -31,6 +31,10 @@ fuzz: all fuzzers
 bench: all bench-tools
 	share/packaging/install-packages bench
 	HPCLITE_BUILD=$(abspath $(BUILD)) tests/bench/run $(CASES)
+
+SOAK_RUNS ?= 200
+soak: all
+	SOAK_RUNS=$(SOAK_RUNS) HPCLITE_BUILD=$(abspath $(BUILD)) bats --filter-tags racy tests/e2e/hpcrun
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g' offline units

@@ -15,6 +15,8 @@
 enum {
     // Delivering a signal takes tens of microseconds in a virtual machine, whatever we then do.
     INTERVAL_MIN_NS = 100 * NS_PER_US,
+    // REALTIME wakes blocked threads too. Between them they get a CPU at most this often.
+    WAKE_INTERVAL_MIN_NS = 50 * NS_PER_US,
     // The handler gets at most one part in this many of the thread's time.
     INTERVALS_PER_COST = 5,
     // Its cost is timed at every so many samples, and believed once it is high several times over.
@@ -27,6 +29,7 @@ static struct {
     bool counts_cpu;
     uint32_t metric;
     int64_t period_ns;
+    int64_t ns_per_thread; // the least interval for each live thread
     int64_t tick_ns; // a CPU timer expires only at the kernel's tick; else 0
 } timing;
 
@@ -48,21 +51,25 @@ static void arm(int64_t first_ns, int64_t interval_ns)
     RAW_SYSCALL(timer_settime, timer.id, 0, &times, NULL);
 }
 
+static int64_t shortest_interval(void)
+{
+    return MAX(timing.period_ns, timing.ns_per_thread * thread_live_count());
+}
+
 // A handler that is slower than the interval would starve the program. One slow sample is only a
-// cache miss or another process's turn.
+// cache miss or another process's turn, so what counts is the cheapest of several.
 static void adapt_interval(int64_t cost_ns)
 {
-    int64_t affordable = MAX(cost_ns * INTERVALS_PER_COST, timing.period_ns);
-    if (affordable > timer.interval_ns) {
-        timer.least_cost_ns = timer.slow_count ? MIN(timer.least_cost_ns, cost_ns) : cost_ns;
-        if (++timer.slow_count < SLOW_STREAK)
-            return;
-        affordable = timer.least_cost_ns * INTERVALS_PER_COST * 3 / 2;
-        arm(affordable, affordable);
-    } else if (timer.interval_ns > timing.period_ns &&
-               (affordable == timing.period_ns || affordable < timer.interval_ns / 2)) {
-        arm(affordable, affordable);
-    }
+    timer.least_cost_ns = timer.slow_count ? MIN(timer.least_cost_ns, cost_ns) : cost_ns;
+    int64_t affordable = timer.least_cost_ns * INTERVALS_PER_COST;
+    if (affordable > timer.interval_ns && ++timer.slow_count < SLOW_STREAK)
+        return;
+    int64_t needed = MAX(affordable, shortest_interval());
+    // The margin keeps the timer from being set at every sample.
+    int64_t next = needed == timing.period_ns ? needed : needed * 3 / 2;
+    if (needed > timer.interval_ns || next < timer.interval_ns * 2 / 3 ||
+        (next == timing.period_ns && next != timer.interval_ns))
+        arm(next, next);
     timer.slow_count = 0;
     timer.until_timed = timer.interval_ns > timing.period_ns ? 0 : TIMED_EVERY;
 }
@@ -103,6 +110,16 @@ static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context
         adapt_interval(clock_now_ns() - now);
 }
 
+static int usable_cpu_count(void)
+{
+    uint64_t set[128] = {0};
+    int count = 0;
+    RAW_SYSCALL(sched_getaffinity, 0, sizeof set, set);
+    for (size_t i = 0; i < sizeof set / sizeof *set; i++)
+        count += __builtin_popcountll(set[i]);
+    return MAX(count, 1);
+}
+
 static bool start_process(const struct event_list *events)
 {
     const struct event *cpu = event_list_find(events, EVENT_CPUTIME);
@@ -114,6 +131,8 @@ static bool start_process(const struct event_list *events)
     struct timespec tick = {0};
     if (cpu)
         RAW_SYSCALL(clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+    else
+        timing.ns_per_thread = WAKE_INTERVAL_MIN_NS / usable_cpu_count();
     timing.tick_ns = timespec_to_ns(&tick);
     timing.metric =
         recording_add_metric(cpu ? "CPUTIME (sec)" : "REALTIME (sec)",
@@ -139,10 +158,11 @@ static void start_thread(struct thread *thread)
         return;
     }
     timer.exists = true;
-    bool at_next_tick = timing.period_ns <= 2 * timing.tick_ns;
-    timer.first_weight_ns = at_next_tick ? timing.tick_ns : timing.period_ns;
+    int64_t interval = shortest_interval();
+    bool at_next_tick = interval <= 2 * timing.tick_ns;
+    timer.first_weight_ns = at_next_tick ? timing.tick_ns : interval;
     uint64_t random = hash_mix(hash_mix(0, timer.last_ns), thread->tid);
-    arm(1 + (at_next_tick ? 0 : random % timing.period_ns), timing.period_ns);
+    arm(1 + (at_next_tick ? 0 : random % interval), interval);
 }
 
 static void stop_thread(struct thread *thread)

@@ -1,0 +1,114 @@
+load ../helpers
+load life
+
+setup_file() {
+    build processes
+}
+
+need_compiler() {
+    need_mpi
+    command -v "$1" >/dev/null || skip "there is no $1"
+}
+
+# rank_is RANK VARIABLE=VALUE... [PROGRAM ARGUMENT...]
+rank_is() {
+    rm -rf m m-database
+    env "${@:2}" hpcrun -q -o m -e REALTIME@500 "${PROGRAM:-processes}" program
+    fact "$1" '.processes[0].rank'
+}
+
+folders() {
+    printf '%s\n' hpctoolkit-*-measurements* | xargs
+}
+
+@test "ranks come from the environment of each launcher" {
+    rank_is 3 OMPI_COMM_WORLD_RANK=3 SLURM_PROCID=1 SLURM_STEP_ID=0 PMI_RANK=1
+    rank_is 4 PMI_RANK=4 MPI_LOCALRANKID=0 SLURM_PROCID=1 SLURM_STEP_ID=0
+    rank_is 5 SLURM_PROCID=5 SLURM_STEP_ID=0 SLURM_NODELIST=n1
+    rank_is 6 PALS_RANKID=6
+    rank_is 7 FLUX_TASK_RANK=7 SLURM_PROCID=1 SLURM_STEP_ID=0
+    rank_is null PMI_RANK=banana
+}
+
+@test "a batch script and a launcher's daemons are not rank 0" {
+    rank_is null SLURM_PROCID=0 SLURM_JOB_ID=1 SLURM_NODELIST=n1
+    cp "$(command -v processes)" orted
+    PROGRAM=./orted rank_is null SLURM_PROCID=0 SLURM_STEP_ID=0
+}
+
+@test "the ranks of mpirun agree on a directory, a second run gets another, and rank 0 speaks" {
+    need_compiler mpicc
+    COMPILER=mpicc compile life/ranked.c
+    run -0 ranks 2 hpcrun ./ranked
+    [[ $(grep -c '^hpcrun: ' <<<"$output") == 1 ]]
+    ranks 2 hpcrun -q ./ranked
+    [[ $(folders) == "hpctoolkit-ranked-measurements hpctoolkit-ranked-measurements-2" ]]
+    mv hpctoolkit-ranked-measurements-2 m
+    fact '[1,[0,1]]' '[(.runs | length), ([.processes[].rank] | sort)]'
+    spent 60 on_first_rank --rank 0
+    spent 60 on_other_rank --rank 1
+}
+
+@test "a Fortran program gets its own ranks" {
+    need_compiler mpif90
+    COMPILER=mpif90 compile life/ranked.f90
+    [[ $(ranks 2 hpcrun -q -o m -e REALTIME ./ranked | sort | xargs) == "rank 0 rank 1" ]]
+    fact '[0,1]' '[.processes[].rank] | sort'
+}
+
+@test "an MPI program without mpirun, or mpirun itself, can be measured, with one rank 0" {
+    need_compiler mpicc
+    COMPILER=mpicc compile life/ranked.c
+    [[ $(timeout 60 hpcrun -q -o m ./ranked) == "rank 0" ]]
+    spent 60 on_first_rank
+    fact '[]' '[.processes[] | select(.rank and .program != "ranked")]'
+    timeout 60 hpcrun -q -o outer mpirun -n 2 ./ranked
+    fact '["ranked"]' '[.processes[] | select(.rank == 0).program]' outer
+}
+
+# launch RANKS VARIABLE=VALUE...: starts the ranks at once, with RANK_VARIABLE for each.
+launch() {
+    local rank
+    for ((rank = 0; rank < $1; rank++)); do
+        env "${@:2}" "$RANK_VARIABLE=$rank" hpcrun -q true 3>&- &
+    done
+    wait
+}
+
+# bats test_tags=racy
+@test "each step of a job gets a directory of its own" {
+    for ((job = 1; job <= SOAK_RUNS; job++)); do
+        rm -rf hpctoolkit-*
+        RANK_VARIABLE=SLURM_PROCID launch 8 SLURM_JOB_ID=42 SLURM_STEP_ID=0
+        RANK_VARIABLE=SLURM_PROCID launch 3 SLURM_JOB_ID=42 SLURM_STEP_ID=1
+        [[ $(find . -name '*.hpcrun' -printf '%h\n' | sort | uniq -c | xargs) == \
+            "8 ./hpctoolkit-true-measurements-42 3 ./hpctoolkit-true-measurements-42-2" ]]
+    done
+}
+
+@test "launches without a name are kept apart too" {
+    RANK_VARIABLE=PMI_RANK launch 4
+    RANK_VARIABLE=PMI_RANK launch 4
+    [[ $(find . -name '*.hpcrun' -printf '%h\n' | sort | uniq -c | xargs) == \
+        "4 ./hpctoolkit-true-measurements 4 ./hpctoolkit-true-measurements-2" ]]
+}
+
+@test "-o adds to a directory, which then holds two runs" {
+    hpcrun -q -o m processes program
+    hpcrun -q -o m/ processes program
+    fact 2 '.runs | length'
+}
+
+@test "-olr measures only the chosen ranks of a node" {
+    for rank in 0 1 2 10; do
+        PALS_APID=1 PALS_RANKID=$rank PALS_LOCAL_RANKID=$rank hpcrun -q -olr 2,10 -o m processes program
+    done
+    fact '[2,10]' '[.processes[].rank] | sort'
+}
+
+@test "-f measures a share of the processes" {
+    hpcrun -q -f 1/2 -o m processes forks_many
+    between 20 "$(find m -name '*.hpcrun' | wc -l)" 80
+    hpcrun -q -f 0 -o none processes forks
+    [[ -z $(find none -name '*.hpcrun') ]]
+}

@@ -1,0 +1,64 @@
+load ../helpers
+load life
+
+setup_file() {
+    build threads
+}
+
+@test "pthreads and C11 threads are measured, and remember their creator" {
+    unchanged threads creator
+    spent 40 'work;in_thread'
+    spent 40 'work_in_c11;in_c11_thread'
+    fact 2 '[.creations[] | select((.creator // 0) == 0 and .context > 0)] | length'
+}
+
+@test "a library's constructor, and a thread that it starts, are measured" {
+    compile life/early_library.c -shared -fPIC -fno-optimize-sibling-calls -o libearly.so
+    compile life/threads.c -Wl,--no-as-needed "$PWD/libearly.so" -o early
+    unchanged ./early many_short 0
+    spent 40 'construct;in_constructor'
+    spent 40 'work;in_early_thread'
+    never partial
+}
+
+@test "a thread whose tiny stack is nearly full is measured" {
+    unchanged threads tiny_stack
+    spent 40 'fill_stack;in_thread'
+}
+
+# bats test_tags=racy
+@test "cancelled threads keep their samples" {
+    unchanged threads cancelled
+    spent 40 work_until_cancelled
+    fact 41 '[.profiles[].threads // 1] | add'
+}
+
+@test "pthread_exit and the destructors of thread data are measured" {
+    unchanged threads leaves
+    spent 40 'destroy;in_destructor'
+}
+
+# bats test_tags=racy
+@test "a thousand live threads need no descriptor" {
+    unchanged threads thousand_live
+    fact 1001 '.profiles | length'
+}
+
+@test "threads that each live for less than a period add up to their CPU time" {
+    OPTIONS='' unchanged threads thousand_live
+    between 200000 "$(folded | cost 'work_and_meet;in_thread')" 700000
+}
+
+@test "ten thousand short threads share one profile, with no thread between them" {
+    OPTIONS=-t unchanged threads many_short 10000
+    fact '[1,10000]' '[.profiles[].threads // 1]'
+    fact '[10000]' '[.creations[].threads]'
+    spent 400 'work_briefly;in_thread'
+    grep -qF '<no thread>' "$(hpcmerge m)/meta.db"
+}
+
+# bats test_tags=racy
+@test "-m 0 gives each thread a profile" {
+    OPTIONS='-m 0 -e REALTIME@200' unchanged threads many_short 200
+    fact 201 '.profiles | length'
+}
