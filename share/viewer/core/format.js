@@ -1,0 +1,71 @@
+// Numbers and names as people read them.
+/** @import { Metric } from "../data/types.js" */
+
+/** @type {Record<Metric["unit"], [size: number, suffix: string][]>} */
+const SCALES = {
+    seconds: [[1, " s"], [1e-3, " ms"], [1e-6, " µs"], [1e-9, " ns"]],
+    bytes: [[2 ** 40, " TiB"], [2 ** 30, " GiB"], [2 ** 20, " MiB"], [2 ** 10, " KiB"], [1, " B"]],
+    count: [[1e12, " T"], [1e9, " G"], [1e6, " M"], [1e3, " k"], [1, ""]],
+};
+
+/** @param {number} value */
+export function whole(value) {
+    return Math.round(value).toLocaleString("en-US");
+}
+
+/**
+ * @param {number} value
+ * @param {Metric["unit"]} unit
+ */
+export function quantity(value, unit) {
+    const [size, suffix] = SCALES[unit].find(([least]) => Math.abs(value) >= least * 0.9995) ??
+        SCALES[unit].find(([least]) => least === 1) ?? [1, ""];
+    const scaled = value / size;
+    const exact = size === 1 && unit !== "seconds" && Number.isInteger(scaled);
+    return (exact || !scaled || Math.abs(scaled) >= 99.95 ? whole(scaled) : scaled.toPrecision(3)) + suffix;
+}
+
+/** @param {number} nanoseconds */
+export function duration(nanoseconds) {
+    return quantity(nanoseconds / 1e9, "seconds");
+}
+
+/**
+ * A time in seconds, with the digits that tell it from one `step` later.
+ * @param {number} nanoseconds
+ * @param {number} step
+ */
+export function seconds(nanoseconds, step) {
+    return (nanoseconds / 1e9).toFixed(Math.min(9, Math.max(0, Math.ceil(9 - Math.log10(step) - 1e-9))));
+}
+
+/**
+ * @param {number} part
+ * @param {number} total
+ */
+export function percent(part, total) {
+    const share = total > 0 ? (100 * part) / total : 0;
+    return share > 0 && share < 0.05 ? "<0.1%" : `${share.toFixed(1)}%`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+    return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} path */
+export function baseName(path) {
+    return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/**
+ * Such as "solver.c:12", or "" without a file.
+ * @param {string | null | undefined} file
+ * @param {number | null | undefined} line
+ */
+export function place(file, line) {
+    return file ? baseName(file) + (line ? `:${line}` : "") : "";
+}

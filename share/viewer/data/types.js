@@ -1,0 +1,133 @@
+// What libcommon/viewer sends. Times in a trace are nanoseconds since its start.
+
+/** @typedef {{name: string, unit: "seconds" | "bytes" | "count"}} Metric */
+
+/**
+ * @typedef {object} Run
+ * @property {string} title
+ * @property {string[]} databases The titles of all that are served.
+ * @property {Metric[]} metrics Those that have any cost.
+ * @property {string[]} activities By the number that a tile gives; the first is work.
+ * @property {boolean} ranked
+ * @property {number} profiles
+ * @property {number} duration Of the traces; 0 without any.
+ * @property {string[]} [omissions] Only in an exported page: what it leaves out.
+ */
+
+/**
+ * The part of the run that a request is about. An empty string means the default.
+ * @typedef {{metric: string, ranks: string, threads: string, time: string, libraries: string}} Scope
+ */
+
+/**
+ * @typedef {object} SummaryItem
+ * @property {string} name
+ * @property {string?} function
+ * @property {string?} file
+ * @property {number?} line
+ * @property {number} value
+ * @property {number} percent
+ * @property {string?} text
+ * @property {string?} callee
+ * @property {number?} callee_percent
+ */
+
+/** @typedef {"hot_path" | "lines" | "loops" | "functions" | "allocations" | "variables"} ListName */
+
+/**
+ * @typedef {Record<ListName, SummaryItem[]?> & {
+ *     title: string, metric: Metric, total: number,
+ *     run: {command: string?, hosts: number?, processes: number?, ranks: number?, threads: number,
+ *           active_threads: number?, samples: number?, wall_seconds: number?},
+ *     time: {activity: string, seconds: number, percent: number}[]?,
+ *     findings: {text: string}[], doubts: {text: string, remedy: string?}[]}} Summary
+ */
+
+/**
+ * @typedef {object} Spread
+ * @property {string} peers "ranks" or "threads"
+ * @property {number} count
+ * @property {number} min
+ * @property {number} mean
+ * @property {number} max
+ * @property {string[]} labels One for each bar: a peer, or a group of them in a large run.
+ * @property {number[]} lows The least in each bar.
+ * @property {number[]} highs
+ */
+
+/**
+ * @typedef {object} RowData
+ * @property {number} parent An index into the same listing.
+ * @property {number} position Among the parent's children.
+ * @property {string} kind
+ * @property {string} name
+ * @property {string} [stem] The name without types, where that differs.
+ * @property {string} [module]
+ * @property {string} [file]
+ * @property {number} [line]
+ * @property {string} [callFile]
+ * @property {number} [callLine]
+ * @property {number} inclusive
+ * @property {number} exclusive
+ * @property {number} [count] Of its children: -1 for some, absent for none.
+ * @property {boolean} [hot] Its parent's hot path goes on through it.
+ * @property {boolean} [waits]
+ * @property {Spread} [spread] Only in an exported page.
+ */
+
+/**
+ * Some rows of a view, each after its parent. The first is the root.
+ * @typedef {{metric: Metric, total: number, rows: RowData[], found: number[]}} Listing
+ */
+
+/**
+ * @typedef {object} RowsRequest
+ * @property {string} view
+ * @property {"children" | "hot" | "wide" | "search" | "context"} open
+ * @property {string} [row] The position at each level, joined by dots.
+ * @property {number} [skip]
+ * @property {string} [text]
+ * @property {number} [context]
+ */
+
+/** @typedef {{path: string, exclusive: number, copied: boolean}} SourceFile */
+/** @typedef {{metric: Metric, total: number, files: SourceFile[]}} SourceFiles */
+/** @typedef {[line: number, inclusive: number, exclusive: number]} LineCost */
+/** @typedef {{metric: Metric, total: number, lines: LineCost[]}} LineCosts */
+
+/**
+ * @typedef {object} TileRequest
+ * @property {string} ranks
+ * @property {string} threads
+ * @property {string} idle "show" to keep the threads that never ran.
+ * @property {number} [first] Of the lines that the filter leaves; all of them by default.
+ * @property {number} [count]
+ * @property {number} [from]
+ * @property {number} [to]
+ * @property {number} rows At most.
+ * @property {number} width
+ */
+
+/**
+ * Where the page gets its data: from hpctraceserver, or from the page's own file.
+ * @typedef {object} Source
+ * @property {boolean} live Whether other scopes and finer tiles can be asked for.
+ * @property {() => Promise<Run>} run
+ * @property {(scope: Scope) => Promise<unknown>} check Fails with the reason if a scope is wrong.
+ * @property {(scope: Scope) => Promise<Summary>} summary
+ * @property {(scope: Scope, request: RowsRequest) => Promise<Listing>} rows
+ * @property {(scope: Scope, view: string, row: string) => Promise<Spread?>} spread
+ * @property {(scope: Scope) => Promise<SourceFiles>} files
+ * @property {(scope: Scope, file: string) => Promise<LineCosts?>} lines
+ * @property {(file: string) => Promise<string[]?>} text
+ * @property {(request: TileRequest) => Promise<import("./tile.js").Tile>} tile
+ */
+
+/** @typedef {{source: Source, run: Run}} App */
+
+/**
+ * `update` is called on every change of the state while the page is shown.
+ * @typedef {{node: HTMLElement, update: () => void}} Page
+ */
+
+export {};

@@ -1,0 +1,80 @@
+// The side panel about the selected row: its costs, their spread over the run, and its source.
+/** @import { Source } from "../data/types.js" */
+/** @import { Row, Tree } from "../data/tree.js" */
+import { element, fill } from "../core/dom.js";
+import { percent, place, quantity } from "../core/format.js";
+import { loader } from "../core/loader.js";
+import { rowMark } from "./row_parts.js";
+import { SourceListing } from "./source_listing.js";
+import { spreadChart } from "./spread_chart.js";
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {Tree} tree
+ */
+function cost(label, value, { metric, total }) {
+    const share = element("span", "muted", percent(value, total));
+    const amount = element("dd", {}, quantity(value, metric.unit), share);
+    return element("div", {}, element("dt", {}, label), amount);
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Row} row
+ * @param {SourceListing} listing
+ */
+function describe(tree, row, listing) {
+    const { data, parent } = row;
+    /** @type {(text: string, file?: string, line?: number) => HTMLElement | false} */
+    const link = (text, file, line = 0) =>
+        !!file &&
+        element("button", { class: "link", title: file, onclick: () => listing.show(tree.scope, file, line) }, text + place(file, line));
+    return [
+        element("h2", {}, parent && rowMark(row), element("span", {}, parent ? data.name : "The whole profile")),
+        element(
+            "p",
+            "places",
+            data.module && element("span", "badge", data.module),
+            link("", data.file, data.line),
+            link(tree.view === "bottom-up" ? "calls at " : "called at ", data.callFile, data.callLine),
+        ),
+        element(
+            "dl",
+            "costs",
+            cost(parent ? "Inclusive" : tree.metric.name, data.inclusive, tree),
+            parent && cost("Exclusive", data.exclusive, tree),
+        ),
+    ];
+}
+
+/** @param {Source} source */
+export function detailsPanel(source) {
+    const about = element("section", "about");
+    const spread = spreadChart();
+    const listing = new SourceListing(source);
+    /** @type {{tree: Tree, row: Row}} */
+    let shown;
+    const loadSpread = loader(
+        spread.node,
+        async (/** @type {Parameters<Source["spread"]>} */ ...request) => shown.row.data.spread ?? source.spread(...request),
+        (data) => spread.show(data, shown.tree.metric),
+    );
+
+    return {
+        node: element("aside", { class: "side", "aria-label": "Details" }, about, spread.node, listing.node),
+        /**
+         * @param {Tree} tree
+         * @param {Row} row
+         */
+        show(tree, row) {
+            const { data } = row;
+            shown = { tree, row };
+            fill(about, describe(tree, row, listing));
+            loadSpread(tree.scope, tree.view, row.address);
+            const atCall = !data.file || (tree.view === "bottom-up" && data.callFile);
+            const [file, line] = atCall ? [data.callFile, data.callLine] : [data.file, data.line];
+            listing.show(tree.scope, file ?? "", line ?? 0);
+        },
+    };
+}

@@ -1,0 +1,68 @@
+// The summary's lists. Each item leads to the view that says more about it.
+/** @import { ListName, Summary, SummaryItem } from "../data/types.js" */
+import { element } from "../core/dom.js";
+import { quantity } from "../core/format.js";
+import { state } from "../core/state.js";
+import { bar } from "../core/widgets.js";
+
+/** @param {SummaryItem} item */
+function showCallers({ name, function: owner }) {
+    state.go({ view: "bottom-up", find: owner ?? name, row: "" });
+}
+
+/** @param {SummaryItem} item */
+function showSource(item) {
+    if (item.file) state.go({ view: "source", file: item.file, line: item.line ?? "" });
+    else showCallers(item);
+}
+
+function showHotPath() {
+    state.go({ view: "top-down", hot: 1, row: "", find: "" });
+}
+
+/** @type {[list: ListName, title: string, hint: string, follow: (item: SummaryItem) => void][]} */
+const LISTS = [
+    ["allocations", "Allocation sites", "", showSource],
+    ["variables", "Variables", "", showSource],
+    ["hot_path", "Hot path", "with all that each frame calls", showHotPath],
+    ["functions", "Functions", "", showCallers],
+    ["lines", "Lines", "", showSource],
+    ["loops", "Loops", "", showSource],
+];
+
+/**
+ * @param {string} title
+ * @param {string} hint
+ * @param {...Node} content
+ */
+export function card(title, hint, ...content) {
+    const heading = element("h2", {}, title, element("span", "muted", hint));
+    return element("section", "card", heading, ...content);
+}
+
+/**
+ * @param {SummaryItem} item
+ * @param {Summary} summary
+ * @param {() => void} onclick
+ */
+function itemButton(item, summary, onclick) {
+    const owner = item.function && !item.name.includes(item.function) ? item.function : "";
+    const more = item.callee ? element("span", "callee", `→ ${item.callee}`) : element("span", "muted", owner);
+    return element(
+        "button",
+        { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
+        element("span", "what", element("span", "stem", item.name), more),
+        element("span", "muted number", quantity(item.value, summary.metric.unit)),
+        bar(item.percent / 100),
+        element("b", "number", `${item.percent.toFixed(1)}%`),
+        item.text && element("code", {}, item.text.trim()),
+    );
+}
+
+/** @param {Summary} summary */
+export function listCards(summary) {
+    return LISTS.flatMap(([list, title, hint, follow]) => {
+        const items = (summary[list] ?? []).map((item) => itemButton(item, summary, () => follow(item)));
+        return items.length ? card(title, hint, ...items) : [];
+    });
+}

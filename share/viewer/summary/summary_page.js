@@ -1,0 +1,108 @@
+// The first page: what ran, where its time went, and what to do next.
+/** @import { App, Page, Summary } from "../data/types.js" */
+import { activityColor } from "../core/colors.js";
+import { element, fill } from "../core/dom.js";
+import { quantity, whole } from "../core/format.js";
+import { loader } from "../core/loader.js";
+import { state } from "../core/state.js";
+import { icon, swatch } from "../core/widgets.js";
+import { timelinePreview } from "../timeline/preview.js";
+import { card, listCards } from "./cards.js";
+
+/** @param {Summary} summary */
+function facts({ run, metric, total }) {
+    const someIdle = run.active_threads && run.active_threads < run.threads;
+    /** @type {[label: string, value: string | number | null][]} */
+    const all = [
+        ["Wall time", run.wall_seconds && quantity(run.wall_seconds, "seconds")],
+        [metric.name, quantity(total, metric.unit)],
+        run.ranks ? ["Ranks", run.ranks] : ["Processes", run.processes],
+        someIdle ? ["Active threads", run.active_threads] : ["Threads", run.threads],
+        ["Hosts", run.hosts],
+        ["Samples", run.samples],
+    ];
+    const known = all.flatMap(([label, value]) => {
+        if (!value) return [];
+        const text = typeof value === "number" ? whole(value) : value;
+        return element("div", {}, element("dt", {}, label), element("dd", {}, text));
+    });
+    return element("dl", "facts", known);
+}
+
+/** @param {NonNullable<Summary["time"]>} time */
+function timeSplit(time) {
+    const parts = time.filter((part) => part.percent >= 0.05);
+    const blocks = parts.map(({ activity, percent }) =>
+        element("span", { "--share": percent, "--color": activityColor(activity) }),
+    );
+    const legend = parts.map(({ activity, seconds, percent }) =>
+        element(
+            "li",
+            {},
+            swatch(activityColor(activity)),
+            activity,
+            element("b", {}, `${percent.toFixed(1)}%`),
+            element("span", "muted", quantity(seconds, "seconds")),
+        ),
+    );
+    return [element("div", "stacked", blocks), element("ul", "legend", legend)];
+}
+
+/**
+ * @param {"bulb" | "alert"} kind
+ * @param {string} text
+ * @param {string?} [remedy]
+ */
+function callout(kind, text, remedy) {
+    const body = element("p", {}, text, remedy && element("span", "remedy", remedy));
+    return element("div", `callout ${kind}`, icon(kind), body);
+}
+
+/** @param {string[]} omissions */
+function omissionsCard(omissions) {
+    const items = omissions.map((text) => element("li", {}, text));
+    const hint = "hpctraceserver shows all of the database";
+    return card("Left out of this file", hint, element("ul", "omissions", items));
+}
+
+/**
+ * @param {App} app
+ * @returns {Page}
+ */
+export function summaryPage(app) {
+    const { source, run } = app;
+    const content = element("div", "summary");
+    const node = element("div", { class: "page scrolls", tabindex: -1, "data-primary": "" }, content);
+    const preview = run.duration ? timelinePreview(app) : null;
+
+    /** @param {Summary} summary */
+    function show(summary) {
+        const { time } = summary;
+        const parts = [...(time?.length ? timeSplit(time) : []), ...(preview ? [preview.node] : [])];
+        const hint = time?.length ? "mean over the active threads" : "";
+        fill(
+            content,
+            element(
+                "div",
+                "hero",
+                element("h1", {}, summary.title),
+                summary.run.command && element("code", {}, summary.run.command),
+            ),
+            facts(summary),
+            summary.findings.map(({ text }) => callout("bulb", text)),
+            parts.length > 0 && card("Where the time went", hint, ...parts),
+            element("div", "cards", listCards(summary)),
+            summary.doubts.map(({ text, remedy }) => callout("alert", text, remedy)),
+            !!run.omissions?.length && omissionsCard(run.omissions),
+        );
+    }
+
+    const load = loader(node, source.summary, show);
+    return {
+        node,
+        update() {
+            load(state.scope());
+            preview?.update();
+        },
+    };
+}
