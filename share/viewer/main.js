@@ -28,7 +28,16 @@ const PAGES = [
 
 /** Where each page was left, for when the user comes back to it. */
 const places = new Map();
-const NO_PLACE = { row: "", zoom: "", sort: "", find: "", context: "", hot: "", file: "", line: "" };
+const NO_PLACE = {
+    row: "",
+    zoom: "",
+    sort: "",
+    find: "",
+    context: "",
+    hot: "",
+    file: "",
+    line: "",
+};
 
 /** @param {string} view */
 function open(view) {

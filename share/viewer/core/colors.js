@@ -1,11 +1,32 @@
 // A function keeps its colour in every view. Waiting is warm and work is cool.
 
 const WORK_COLORS = [
-    "#5b9bf8", "#35c4a8", "#ab8df6", "#8ccb5e", "#5fcdec", "#de9be8", "#7f8ff0", "#4aa889",
-    "#a9c7fb", "#c3d66b", "#9adfd0", "#c9b8fa", "#4ba6c9", "#b57fd0", "#b0dfa0", "#8fa9c4",
+    "#5b9bf8",
+    "#35c4a8",
+    "#ab8df6",
+    "#8ccb5e",
+    "#5fcdec",
+    "#de9be8",
+    "#7f8ff0",
+    "#4aa889",
+    "#a9c7fb",
+    "#c3d66b",
+    "#9adfd0",
+    "#c9b8fa",
+    "#4ba6c9",
+    "#b57fd0",
+    "#b0dfa0",
+    "#8fa9c4",
 ];
 const WAIT_COLORS = [
-    "#f78f50", "#f26d78", "#f5c04e", "#f79ab8", "#d9824f", "#fbb592", "#d9a441", "#de7396",
+    "#f78f50",
+    "#f26d78",
+    "#f5c04e",
+    "#f79ab8",
+    "#d9824f",
+    "#fbb592",
+    "#d9a441",
+    "#de7396",
 ];
 
 /** @type {Record<string, string>} */

@@ -3,9 +3,26 @@
 
 /** @type {Record<Metric["unit"], [size: number, suffix: string][]>} */
 const SCALES = {
-    seconds: [[1, " s"], [1e-3, " ms"], [1e-6, " µs"], [1e-9, " ns"]],
-    bytes: [[2 ** 40, " TiB"], [2 ** 30, " GiB"], [2 ** 20, " MiB"], [2 ** 10, " KiB"], [1, " B"]],
-    count: [[1e12, " T"], [1e9, " G"], [1e6, " M"], [1e3, " k"], [1, ""]],
+    seconds: [
+        [1, " s"],
+        [1e-3, " ms"],
+        [1e-6, " µs"],
+        [1e-9, " ns"],
+    ],
+    bytes: [
+        [2 ** 40, " TiB"],
+        [2 ** 30, " GiB"],
+        [2 ** 20, " MiB"],
+        [2 ** 10, " KiB"],
+        [1, " B"],
+    ],
+    count: [
+        [1e12, " T"],
+        [1e9, " G"],
+        [1e6, " M"],
+        [1e3, " k"],
+        [1, ""],
+    ],
 };
 
 /** @param {number} value */
@@ -22,7 +39,10 @@ export function quantity(value, unit) {
         SCALES[unit].find(([least]) => least === 1) ?? [1, ""];
     const scaled = value / size;
     const exact = size === 1 && unit !== "seconds" && Number.isInteger(scaled);
-    return (exact || !scaled || Math.abs(scaled) >= 99.95 ? whole(scaled) : scaled.toPrecision(3)) + suffix;
+    return (
+        (exact || !scaled || Math.abs(scaled) >= 99.95 ? whole(scaled) : scaled.toPrecision(3)) +
+        suffix
+    );
 }
 
 /** @param {number} nanoseconds */
@@ -36,7 +56,9 @@ export function duration(nanoseconds) {
  * @param {number} step
  */
 export function seconds(nanoseconds, step) {
-    return (nanoseconds / 1e9).toFixed(Math.min(9, Math.max(0, Math.ceil(9 - Math.log10(step) - 1e-9))));
+    return (nanoseconds / 1e9).toFixed(
+        Math.min(9, Math.max(0, Math.ceil(9 - Math.log10(step) - 1e-9))),
+    );
 }
 
 /**

@@ -17,20 +17,22 @@ export class Surface {
         this.style = getComputedStyle(this.node);
         this.width = 0;
         this.height = 0;
-        this.redraw = oncePerFrame(() => this.#draw(paint));
+        this.paint = paint;
+        this.redraw = oncePerFrame(() => this.draw());
         new ResizeObserver(([{ contentRect }]) => {
             this.width = Math.floor(contentRect.width);
             this.height = Math.floor(contentRect.height);
             if (this.width) onResize?.();
-            this.#draw(paint);
+            this.draw();
         }).observe(this.node);
     }
 
-    /** @param {(pen: CanvasRenderingContext2D) => void} paint */
-    #draw(paint) {
+    draw() {
         if (!this.width || !this.height) return;
         const { node, pen } = this;
-        const [width, height] = [this.width, this.height].map((n) => Math.round(n * devicePixelRatio));
+        const [width, height] = [this.width, this.height].map((n) =>
+            Math.round(n * devicePixelRatio),
+        );
         if (node.width !== width || node.height !== height) Object.assign(node, { width, height });
         pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
         pen.clearRect(0, 0, this.width, this.height);
@@ -38,7 +40,7 @@ export class Surface {
         pen.textBaseline = "middle";
         pen.textAlign = "left";
         pen.imageSmoothingEnabled = false;
-        paint(pen);
+        this.paint(pen);
     }
 
     /** @param {string} name A variable of the theme. */

@@ -60,7 +60,9 @@ export function segmented(label, options, choose) {
         node: element("div", { class: "segmented", role: "group", "aria-label": label }, buttons),
         /** @param {string} value */
         show(value) {
-            buttons.forEach((b, i) => setAttributes(b, { "aria-pressed": options[i][0] === value }));
+            buttons.forEach((b, i) =>
+                setAttributes(b, { "aria-pressed": options[i][0] === value }),
+            );
         },
     };
 }

@@ -28,7 +28,9 @@ export function serverSource(database) {
         const given = Object.entries({ database, ...parameters }).filter(([, v]) => v !== "");
         countRequests(1);
         try {
-            const reply = await fetch(`api/${route}?${new URLSearchParams(given)}`).catch(unreachable);
+            const reply = await fetch(`api/${route}?${new URLSearchParams(given)}`).catch(
+                unreachable,
+            );
             if (!reply.ok) throw new Error(await reply.text());
             return await (route === "tile" ? reply.arrayBuffer() : reply.json());
         } finally {

@@ -130,7 +130,7 @@ export class Tree {
      */
     async hotPath(row) {
         await this.#fetch({ open: "hot", row: row.address });
-        for (let next; (next = [...row.children.values()].find((child) => child.data.hot)); )
+        for (let next; (next = [...row.children.values()].find((child) => child.data.hot));)
             row = next;
         return row;
     }
@@ -156,7 +156,13 @@ export class Tree {
         if (this.source.live) return (await this.#fetch({ open: "context", context }))[0];
 
         // An exported page has no contexts, so its rows are matched by the names on their path.
-        const tile = await this.source.tile({ ranks: "", threads: "", idle: "", rows: 1, width: 1 });
+        const tile = await this.source.tile({
+            ranks: "",
+            threads: "",
+            idle: "",
+            rows: 1,
+            width: 1,
+        });
         const path = tile.pathTo(Math.max(0, tile.contexts.indexOf(context)));
         const names = path.map((node) => tile.functionOf(node).name);
         const reached = new Map([[this.root, 0]]);

@@ -29,15 +29,28 @@ function describe(tree, row, listing) {
     /** @type {(text: string, file?: string, line?: number) => HTMLElement | false} */
     const link = (text, file, line = 0) =>
         !!file &&
-        element("button", { class: "link", title: file, onclick: () => listing.show(tree.scope, file, line) }, text + place(file, line));
+        element(
+            "button",
+            { class: "link", title: file, onclick: () => listing.show(tree.scope, file, line) },
+            text + place(file, line),
+        );
     return [
-        element("h2", {}, parent && rowMark(row), element("span", {}, parent ? data.name : "The whole profile")),
+        element(
+            "h2",
+            {},
+            parent && rowMark(row),
+            element("span", {}, parent ? data.name : "The whole profile"),
+        ),
         element(
             "p",
             "places",
             data.module && element("span", "badge", data.module),
             link("", data.file, data.line),
-            link(tree.view === "bottom-up" ? "calls at " : "called at ", data.callFile, data.callLine),
+            link(
+                tree.view === "bottom-up" ? "calls at " : "called at ",
+                data.callFile,
+                data.callLine,
+            ),
         ),
         element(
             "dl",
@@ -57,12 +70,19 @@ export function detailsPanel(source) {
     let shown;
     const loadSpread = loader(
         spread.node,
-        async (/** @type {Parameters<Source["spread"]>} */ ...request) => shown.row.data.spread ?? source.spread(...request),
+        async (/** @type {Parameters<Source["spread"]>} */ ...request) =>
+            shown.row.data.spread ?? source.spread(...request),
         (data) => spread.show(data, shown.tree.metric),
     );
 
     return {
-        node: element("aside", { class: "side", "aria-label": "Details" }, about, spread.node, listing.node),
+        node: element(
+            "aside",
+            { class: "side", "aria-label": "Details" },
+            about,
+            spread.node,
+            listing.node,
+        ),
         /**
          * @param {Tree} tree
          * @param {Row} row

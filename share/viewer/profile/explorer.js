@@ -43,16 +43,30 @@ export class Explorer {
         this.display = display;
         this.details = detailsPanel(source);
         this.search = new SearchBox(display.node, (row) => this.select(row));
-        const follow = () => this.#followHotPath(this.#selected?.data.count ? this.#selected : null);
+        const follow = () =>
+            this.#followHotPath(this.#selected?.data.count ? this.#selected : null);
         const title = "Follow the costliest calls from the selected row (h)";
         const hotPath = element("button", { title, onclick: follow }, icon("flame"), "Hot path");
-        const toolbar = element("div", "toolbar", this.search.node, hotPath, tools, source.live && this.#libraries.node);
+        const toolbar = element(
+            "div",
+            "toolbar",
+            this.search.node,
+            hotPath,
+            tools,
+            source.live && this.#libraries.node,
+        );
         const content = element("div", "content", display.node);
-        const main = element("div", { class: "main", onkeydown: keymap({ h: follow }) }, toolbar, content);
+        const main = element(
+            "div",
+            { class: "main", onkeydown: keymap({ h: follow }) },
+            toolbar,
+            content,
+        );
         this.node = element("div", "page", split(main, this.details.node));
         this.load = loader(
             content,
-            (/** @type {Scope} */ scope, /** @type {string} */ view) => Tree.load(source, scope, view),
+            (/** @type {Scope} */ scope, /** @type {string} */ view) =>
+                Tree.load(source, scope, view),
             (tree) => {
                 this.#tree = tree;
                 this.#selected = null;

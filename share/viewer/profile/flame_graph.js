@@ -80,7 +80,9 @@ export class FlameGraph {
         [this.#tree, this.#selected, this.#zoomed] = [tree, null, tree.root];
         this.#layOut(true);
         // The costliest functions get the most distinct colours.
-        [...this.#starts.keys()].sort((a, b) => b.data.exclusive - a.data.exclusive).forEach(rowColor);
+        [...this.#starts.keys()]
+            .sort((a, b) => b.data.exclusive - a.data.exclusive)
+            .forEach(rowColor);
     }
 
     /** @param {Row} row */
@@ -95,7 +97,8 @@ export class FlameGraph {
         else if (!inSight || width < MIN_SELECTED_WIDTH) this.#zoomTo(row);
         else this.#layOut(false);
         const top = row.depth * LEVEL_HEIGHT - this.node.scrollTop;
-        if (top < 0 || top + LEVEL_HEIGHT > this.surface.height) this.node.scrollTop += top - this.surface.height / 2;
+        if (top < 0 || top + LEVEL_HEIGHT > this.surface.height)
+            this.node.scrollTop += top - this.surface.height / 2;
         this.#spoken.textContent = `${row.data.name}, ${percent(row.data.inclusive, this.#tree?.total ?? 0)}`;
     }
 
@@ -145,7 +148,8 @@ export class FlameGraph {
         const scale = this.surface.width / (high - low);
         for (const [row, start] of this.#starts) {
             const x = Math.max(0, (start - low) * scale);
-            const width = Math.min(this.surface.width, (start + row.data.inclusive - low) * scale) - x;
+            const width =
+                Math.min(this.surface.width, (start + row.data.inclusive - low) * scale) - x;
             const y = row.depth * LEVEL_HEIGHT - scrollTop;
             if (y > this.surface.height) return;
             if (width >= MIN_BOX_WIDTH && y > -LEVEL_HEIGHT) yield { row, x, y, width };
@@ -168,8 +172,15 @@ export class FlameGraph {
             pen.fill();
             pen.globalAlpha = 1;
             const name = row.parent ? (row.data.stem ?? row.data.name) : "all";
-            this.surface.label(name, x, y + LEVEL_HEIGHT / 2 - 1, width, faded ? textColor : undefined);
-            if (row === this.#selected && row.parent) pen.strokeRect(x + 1, y + 1, Math.max(1, width - 3), LEVEL_HEIGHT - 3);
+            this.surface.label(
+                name,
+                x,
+                y + LEVEL_HEIGHT / 2 - 1,
+                width,
+                faded ? textColor : undefined,
+            );
+            if (row === this.#selected && row.parent)
+                pen.strokeRect(x + 1, y + 1, Math.max(1, width - 3), LEVEL_HEIGHT - 3);
         }
     }
 
@@ -177,7 +188,8 @@ export class FlameGraph {
     #rowAt(event) {
         const point = this.surface.pointOf(event);
         for (const { row, x, y, width } of this.#boxes())
-            if (point.x >= x && point.x < x + width && point.y >= y && point.y < y + LEVEL_HEIGHT) return row;
+            if (point.x >= x && point.x < x + width && point.y >= y && point.y < y + LEVEL_HEIGHT)
+                return row;
         return null;
     }
 
@@ -189,7 +201,12 @@ export class FlameGraph {
         const { metric, total } = this.#tree;
         const { inclusive, exclusive, module } = row.data;
         const costs = Object.entries({ inclusive, exclusive }).map(([label, value]) =>
-            element("div", {}, element("b", {}, percent(value, total)), ` ${label}, ${quantity(value, metric.unit)}`),
+            element(
+                "div",
+                {},
+                element("b", {}, percent(value, total)),
+                ` ${label}, ${quantity(value, metric.unit)}`,
+            ),
         );
         tooltip.show(event, rowName(row), costs, module && element("div", "muted", module));
     }

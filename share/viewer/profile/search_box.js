@@ -31,7 +31,10 @@ export class SearchBox {
             spellcheck: false,
             oninput: () => {
                 clearTimeout(this.#timer);
-                this.#timer = setTimeout(() => state.set({ find: this.input.value.trim() }), TYPING_PAUSE_MS);
+                this.#timer = setTimeout(
+                    () => state.set({ find: this.input.value.trim() }),
+                    TYPING_PAUSE_MS,
+                );
             },
             onkeydown: (event) => {
                 if (event.key === "Enter") this.#step(event.shiftKey ? -1 : 1);

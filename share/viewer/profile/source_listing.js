@@ -27,13 +27,18 @@ export class SourceListing {
         this.list = new VirtualList(
             { class: "list", tabindex: 0, role: "region", "aria-label": "Source" },
             LINE_HEIGHT,
-            (first, end) => Array.from({ length: end - first }, (_, i) => this.#lineNode(first + i)),
+            (first, end) =>
+                Array.from({ length: end - first }, (_, i) => this.#lineNode(first + i)),
         );
         this.node = element("section", "listing", this.#heading, this.#remark, this.list.node);
         this.load = loader(
             this.node,
             (/** @type {Scope} */ scope, /** @type {string} */ path) =>
-                Promise.all([path, path ? source.text(path) : null, path ? source.lines(scope, path) : null]),
+                Promise.all([
+                    path,
+                    path ? source.text(path) : null,
+                    path ? source.lines(scope, path) : null,
+                ]),
             (loaded) => this.#take(...loaded),
         );
     }
@@ -56,7 +61,9 @@ export class SourceListing {
             element("b", { title: path }, baseName(path)),
         );
         this.#remark.hidden = !!text;
-        this.#remark.textContent = path ? `There is no copy of ${path} here.` : "No source line is known for this row.";
+        this.#remark.textContent = path
+            ? `There is no copy of ${path} here.`
+            : "No source line is known for this row.";
     }
 
     /**
@@ -81,7 +88,11 @@ export class SourceListing {
         const { metric, total } = this.#costs ?? {};
         const margin = [inclusive, exclusive].map((value) =>
             value && metric && total
-                ? element("span", { class: "number", title: quantity(value, metric.unit) }, percent(value, total))
+                ? element(
+                      "span",
+                      { class: "number", title: quantity(value, metric.unit) },
+                      percent(value, total),
+                  )
                 : element("span", "number"),
         );
         return element(

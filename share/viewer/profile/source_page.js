@@ -23,7 +23,8 @@ export function sourcePage({ source }) {
 
     /** @param {number} index */
     function choose(index) {
-        if (files.length) state.set({ file: files[clamp(index, 0, files.length - 1)].path, line: "" });
+        if (files.length)
+            state.set({ file: files[clamp(index, 0, files.length - 1)].path, line: "" });
     }
 
     /** @param {number} index */
@@ -53,7 +54,10 @@ export function sourcePage({ source }) {
             "aria-label": "Source files, costliest first",
             tabindex: 0,
             "data-primary": "",
-            onkeydown: keymap({ ArrowDown: () => choose(chosen + 1), ArrowUp: () => choose(chosen - 1) }),
+            onkeydown: keymap({
+                ArrowDown: () => choose(chosen + 1),
+                ArrowUp: () => choose(chosen - 1),
+            }),
         },
         FILE_HEIGHT,
         (first, end) => Array.from({ length: end - first }, (_, i) => fileNode(first + i)),
@@ -61,7 +65,12 @@ export function sourcePage({ source }) {
     const listing = new SourceListing(source);
     const empty = notice("This profile has no source lines. Compile with -g, and measure again.");
     const heading = element("div", "heading", "Files by exclusive cost");
-    const columns = element("div", "sources", element("div", "files", heading, list.node), listing.node);
+    const columns = element(
+        "div",
+        "sources",
+        element("div", "files", heading, list.node),
+        listing.node,
+    );
     const node = element("div", "page", columns, empty);
     empty.hidden = true;
 

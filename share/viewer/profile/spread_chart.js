@@ -24,13 +24,22 @@ function paintBars(surface, { lows, highs, mean, max }) {
     for (const values of [highs, lows]) {
         pen.globalAlpha = values === highs ? 0.4 : 1;
         pen.beginPath();
-        values.forEach((value, i) => pen.roundRect(slot * (i + 0.5) - width / 2, floor - value * scale, width, value * scale, [3, 3, 0, 0]));
+        values.forEach((value, i) =>
+            pen.roundRect(
+                slot * (i + 0.5) - width / 2,
+                floor - value * scale,
+                width,
+                value * scale,
+                [3, 3, 0, 0],
+            ),
+        );
         pen.fill();
     }
     pen.fillStyle = surface.color("border-strong");
     pen.fillRect(0, floor, surface.width, 1);
     pen.fillStyle = surface.color("text");
-    for (let x = 0; x < surface.width; x += 7) pen.fillRect(x, Math.round(floor - mean * scale), 4, 1);
+    for (let x = 0; x < surface.width; x += 7)
+        pen.fillRect(x, Math.round(floor - mean * scale), 4, 1);
 }
 
 /**
@@ -64,12 +73,23 @@ export function spreadChart() {
         if (!spread) return;
         const i = Math.floor((surface.pointOf(event).x / surface.width) * spread.highs.length);
         if (!(i in spread.highs)) return;
-        const values = [...new Set([spread.lows[i], spread.highs[i]])].map((v) => quantity(v, unit));
-        tooltip.show(event, element("b", {}, values.join(" to ")), element("div", "muted", spread.labels[i]));
+        const values = [...new Set([spread.lows[i], spread.highs[i]])].map((v) =>
+            quantity(v, unit),
+        );
+        tooltip.show(
+            event,
+            element("b", {}, values.join(" to ")),
+            element("div", "muted", spread.labels[i]),
+        );
     }
 
     const surface = new Surface(
-        { role: "img", "aria-label": "Cost in each rank or thread", onmousemove: hover, onmouseleave: tooltip.hide },
+        {
+            role: "img",
+            "aria-label": "Cost in each rank or thread",
+            onmousemove: hover,
+            onmouseleave: tooltip.hide,
+        },
         () => {
             if (!spread) return;
             paintBars(surface, spread);
@@ -78,7 +98,13 @@ export function spreadChart() {
     );
     const heading = element("h3");
     const figures = element("p", "figures");
-    const node = element("section", { class: "spread", hidden: "" }, heading, surface.node, figures);
+    const node = element(
+        "section",
+        { class: "spread", hidden: "" },
+        heading,
+        surface.node,
+        figures,
+    );
     state.watch(surface.redraw);
 
     return {
@@ -95,7 +121,11 @@ export function spreadChart() {
             const { min, mean, max } = spread;
             const ratio = `max is ${(max / mean).toFixed(2)} × mean`;
             const badge = max / mean >= NOTABLE_IMBALANCE ? "badge warning" : "badge";
-            fill(heading, `Over ${whole(spread.count)} ${spread.peers}`, mean > 0 && element("span", badge, ratio));
+            fill(
+                heading,
+                `Over ${whole(spread.count)} ${spread.peers}`,
+                mean > 0 && element("span", badge, ratio),
+            );
             fill(
                 figures,
                 Object.entries({ min, mean, max }).map(([label, value]) =>

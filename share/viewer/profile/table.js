@@ -49,11 +49,18 @@ export class Table {
     constructor(name, onSelect, onSort) {
         this.name = name;
         this.onSelect = onSelect;
-        this.list = new VirtualList({ class: "list", role: "rowgroup", tabindex: -1 }, ROW_HEIGHT, (first, end) =>
-            this.#build(first, end),
+        this.list = new VirtualList(
+            { class: "list", role: "rowgroup", tabindex: -1 },
+            ROW_HEIGHT,
+            (first, end) => this.#build(first, end),
         );
         this.headings = COLUMNS.map(([order, text, title]) => {
-            const button = element("button", { title, onclick: () => onSort(order) }, text, icon("down"));
+            const button = element(
+                "button",
+                { title, onclick: () => onSort(order) },
+                text,
+                icon("down"),
+            );
             return element("div", { role: "columnheader", "data-order": order }, button);
         });
         const module = element("div", { role: "columnheader", class: "module" }, "Module");
@@ -100,7 +107,7 @@ export class Table {
     refresh() {
         this.#items = [];
         const pending = this.tree ? [{ row: this.tree.root, isRest: false }] : [];
-        for (let item; (item = pending.pop()); ) {
+        for (let item; (item = pending.pop());) {
             const { row, isRest } = item;
             if (row.parent || isRest) this.#items.push(item);
             if (isRest || (row.parent && !row.expanded)) continue;
@@ -127,7 +134,8 @@ export class Table {
         this.selected = row;
         this.refresh();
         const index = this.#selectedIndex();
-        if (index >= 0) this.list.scrollTo(index, closed.length > 0 || Math.abs(index - before) > 2);
+        if (index >= 0)
+            this.list.scrollTo(index, closed.length > 0 || Math.abs(index - before) > 2);
     }
 
     collapseAll() {
@@ -182,7 +190,11 @@ export class Table {
         this.node.removeAttribute("aria-activedescendant");
         return items.map(({ row, isRest }, i) => {
             const node = isRest
-                ? element("div", "row rest", restCell(row, tree, () => this.#showMore(row)))
+                ? element(
+                      "div",
+                      "row rest",
+                      restCell(row, tree, () => this.#showMore(row)),
+                  )
                 : this.#rowNode(row, tree);
             setAttributes(node, {
                 id: `${this.name}-${first + i}`,
@@ -191,7 +203,8 @@ export class Table {
                 "aria-level": depths[i],
                 "--indent": (depths[i] - outermost) * squeeze,
             });
-            if (node.ariaSelected === "true") this.node.setAttribute("aria-activedescendant", node.id);
+            if (node.ariaSelected === "true")
+                this.node.setAttribute("aria-activedescendant", node.id);
             return node;
         });
     }

@@ -41,7 +41,8 @@ export function tablePage(app, name) {
                 table.refresh();
                 // A table opens on what most people look for: the hot path, or the costliest row.
                 const bare = !["row", "find", "context"].some(state.get);
-                if (bare && state.get("view") === name) state.set(name === "top-down" ? { hot: 1 } : { row: 0 });
+                if (bare && state.get("view") === name)
+                    state.set(name === "top-down" ? { hot: 1 } : { row: 0 });
             },
             showRow: (row) => table.reveal(row),
             showHotPath(rows) {

@@ -109,7 +109,9 @@ function title({ run }) {
  * @param {() => void} showHelp
  */
 export function header(app, pages, open, showHelp) {
-    const tabs = pages.map((page) => element("button", { onclick: () => open(page.name) }, page.title));
+    const tabs = pages.map((page) =>
+        element("button", { onclick: () => open(page.name) }, page.title),
+    );
     const logo = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]")).href;
     return {
         node: element(

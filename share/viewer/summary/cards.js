@@ -47,7 +47,9 @@ export function card(title, hint, ...content) {
  */
 function itemButton(item, summary, onclick) {
     const owner = item.function && !item.name.includes(item.function) ? item.function : "";
-    const more = item.callee ? element("span", "callee", `→ ${item.callee}`) : element("span", "muted", owner);
+    const more = item.callee
+        ? element("span", "callee", `→ ${item.callee}`)
+        : element("span", "muted", owner);
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
@@ -62,7 +64,9 @@ function itemButton(item, summary, onclick) {
 /** @param {Summary} summary */
 export function listCards(summary) {
     return LISTS.flatMap(([list, title, hint, follow]) => {
-        const items = (summary[list] ?? []).map((item) => itemButton(item, summary, () => follow(item)));
+        const items = (summary[list] ?? []).map((item) =>
+            itemButton(item, summary, () => follow(item)),
+        );
         return items.length ? card(title, hint, ...items) : [];
     });
 }

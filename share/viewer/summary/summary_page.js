@@ -72,13 +72,20 @@ function omissionsCard(omissions) {
 export function summaryPage(app) {
     const { source, run } = app;
     const content = element("div", "summary");
-    const node = element("div", { class: "page scrolls", tabindex: -1, "data-primary": "" }, content);
+    const node = element(
+        "div",
+        { class: "page scrolls", tabindex: -1, "data-primary": "" },
+        content,
+    );
     const preview = run.duration ? timelinePreview(app) : null;
 
     /** @param {Summary} summary */
     function show(summary) {
         const { time } = summary;
-        const parts = [...(time?.length ? timeSplit(time) : []), ...(preview ? [preview.node] : [])];
+        const parts = [
+            ...(time?.length ? timeSplit(time) : []),
+            ...(preview ? [preview.node] : []),
+        ];
         const hint = time?.length ? "mean over the active threads" : "";
         fill(
             content,

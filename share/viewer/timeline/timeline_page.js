@@ -1,0 +1,258 @@
+// The timeline with its companions. While a zoom waits for finer data, the last tiles are scaled.
+/** @import { App, Page } from "../data/types.js" */
+/** @import { Picture } from "./picture.js" */
+/** @import { Cell } from "./side_panel.js" */
+import { clamp, element, oncePerFrame, setAttributes } from "../core/dom.js";
+import { functionName, notice, split, tooltip } from "../core/widgets.js";
+import { IDLE, WORK } from "../data/tile.js";
+import { AXIS_HEIGHT, Chart } from "./chart.js";
+import { Coloring } from "./coloring.js";
+import { DepthView } from "./depth_view.js";
+import { Feed } from "./feed.js";
+import { addPointerGestures, navigationKeys } from "./gestures.js";
+import { GUTTER, Lanes } from "./lanes.js";
+import { shareList, sidePanel } from "./side_panel.js";
+import { toolbar } from "./toolbar.js";
+import { Viewport } from "./viewport.js";
+import { WindowSummary } from "./window_summary.js";
+
+const MAX_TILE_WIDTH = 4096;
+const MAX_TILE_ROWS = 2048;
+const SETTLE_MS = 90; // The window is summed up once it has stood still for so long.
+
+class TimelinePage {
+    /** @type {WindowSummary?} */
+    #summary = null;
+    /** @type {Picture?} */
+    #bandPicture = null;
+    #summed = /** @type {unknown[]} */ ([]);
+    #settleTimer = 0;
+    #hovering = false;
+    #threadName = element("span", "muted");
+    #side = sidePanel();
+    #drawFrame = oncePerFrame(() => {
+        if (this.viewport.step()) this.#drawFrame();
+        for (const lanes of [this.chart, this.band, this.depthView]) lanes.draw();
+    });
+
+    /** @param {App} app */
+    constructor({ source, run }) {
+        this.run = run;
+        this.live = source.live;
+        this.viewport = new Viewport(run.duration);
+        this.overview = new Feed(source, () => this.update());
+        this.detail = new Feed(source, () => this.update());
+        this.thread = new Feed(source, () => this.update());
+        this.chart = new Chart(this.viewport, () => this.update());
+        this.depthView = new DepthView(this.viewport);
+        this.band = new Lanes(
+            this.viewport,
+            { class: "band", role: "img", "aria-label": "Share of the threads in each colour" },
+            () => this.#paintBand(),
+        );
+        this.toolbar = toolbar(this.viewport, source.live, () => this.#depthAtCursor());
+
+        const depthHeading = element("h3", {}, "Depth view", this.#threadName);
+        const main = element(
+            "div",
+            "main timeline",
+            this.toolbar.node,
+            this.chart.node,
+            this.band.node,
+            depthHeading,
+            this.depthView.node,
+        );
+        this.node = element("div", { class: "page", tabindex: -1 }, split(main, this.#side.node));
+        this.#listen(main);
+    }
+
+    /** @param {HTMLElement} main */
+    #listen(main) {
+        const { chart, band, depthView } = this;
+        addPointerGestures(chart, chart);
+        addPointerGestures(band, null);
+        addPointerGestures(depthView, null);
+        main.addEventListener("keydown", navigationKeys(chart));
+        this.node.addEventListener("keydown", this.toolbar.keys);
+        main.addEventListener("wheel", tooltip.hide, { passive: true });
+        main.addEventListener("keydown", () => this.#leave(), true);
+        setAttributes(chart.node, {
+            onmousemove: (event) => this.#hover(event),
+            onmouseleave: () => this.#leave(),
+        });
+        setAttributes(depthView.node, {
+            onmouseleave: tooltip.hide,
+            onmousemove(event) {
+                const callee = !event.buttons && depthView.functionAt(depthView.pointOf(event));
+                if (callee)
+                    tooltip.show(
+                        event,
+                        functionName(callee),
+                        element("div", "muted", callee.module),
+                    );
+                else tooltip.hide();
+            },
+        });
+    }
+
+    update() {
+        if (this.node.dataset.shown !== "true") return;
+        const { viewport, chart } = this;
+        this.#fetch();
+        const tiles = [this.overview.tile, this.detail.tile].filter((tile) => tile !== null);
+        if (tiles.length) {
+            viewport.setLineCount(tiles[0].lines);
+            setAttributes(chart.node, { "--lines": tiles[0].lines, "--axis": `${AXIS_HEIGHT}px` });
+        }
+        viewport.aim();
+        chart.layers = tiles
+            .filter((tile) => tile.rows)
+            .map((tile) => Coloring.of(tile, this.run.activities));
+        this.toolbar.update(tiles.at(-1) ?? null);
+        this.#showThread();
+        if (!this.#hovering) this.#side.showStack(this.#cursorCell(), true);
+        clearTimeout(this.#settleTimer);
+        this.#settleTimer = setTimeout(() => this.#sumUp(), SETTLE_MS);
+        this.#drawFrame();
+    }
+
+    #fetch() {
+        const { viewport, chart } = this;
+        if (!chart.width) return;
+        const width = Math.min(MAX_TILE_WIDTH, chart.plotWidth);
+        // The chart's height follows the number of lines, so the overview must not follow that.
+        this.overview.want({ width, rows: clamp(innerHeight >> 1, 1, MAX_TILE_ROWS) });
+        const lineCount = this.overview.tile?.lines;
+        if (!lineCount || !this.live) {
+            this.detail.want(null);
+            this.thread.want(null);
+            return;
+        }
+        viewport.setLineCount(lineCount);
+        const [[from, to], [low, high]] = [viewport.times, viewport.lines];
+        const [first, count] = [
+            Math.floor(low),
+            Math.min(lineCount, Math.ceil(high)) - Math.floor(low),
+        ];
+        const zoomed = to - from < this.run.duration || count < lineCount;
+        const rows = Math.min(MAX_TILE_ROWS, chart.plotHeight);
+        this.detail.want(zoomed ? { from, to, first, count, width, rows } : null);
+        this.thread.want({ from, to, first: viewport.cursor.line, count: 1, width, rows: 1 });
+    }
+
+    #showThread() {
+        const tile = this.thread.tile ?? this.overview.tile;
+        const row = tile?.rowOf(this.viewport.cursor.line) ?? -1;
+        if (!tile || row < 0) return;
+        this.depthView.show(tile, row);
+        this.#threadName.textContent = tile.labels[row];
+    }
+
+    #sumUp() {
+        const coloring = this.chart.layers.at(-1);
+        const { times, lines } = this.viewport;
+        const key = [coloring, ...times, ...lines];
+        if (!coloring || key.every((part, i) => part === this.#summed[i])) return;
+        this.#summed = key;
+        this.#summary = new WindowSummary(coloring, times, lines);
+        this.#bandPicture = this.#summary.band();
+        this.#side.showTotals(this.#summary);
+        this.band.redraw();
+    }
+
+    #paintBand() {
+        const { band } = this;
+        band.gutterLabel("all threads", band.height / 2, "muted");
+        band.inPlot(0, () => {
+            this.#bandPicture?.draw(band, band.xOf, 0, band.height / this.#bandPicture.rows);
+            band.paintCursor();
+        });
+    }
+
+    /**
+     * From the last of the layers that covers the place.
+     * @param {Coloring[]} layers
+     * @param {{line: number, time: number}} place
+     * @returns {Cell?}
+     */
+    #cellAt(layers, { line, time }) {
+        const cells = layers.map((coloring) => ({
+            coloring,
+            row: coloring.tile.rowOf(line),
+            column: coloring.tile.columnOf(time),
+        }));
+        return (
+            cells
+                .filter(
+                    ({ coloring, row, column }) =>
+                        row >= 0 && column >= 0 && column < coloring.tile.width,
+                )
+                .at(-1) ?? null
+        );
+    }
+
+    #cursorCell() {
+        const { tile } = this.thread;
+        const own = tile?.rows ? [Coloring.of(tile, this.run.activities)] : [];
+        return this.#cellAt([...this.chart.layers, ...own], this.viewport.cursor);
+    }
+
+    #depthAtCursor() {
+        const cell = this.#cursorCell();
+        if (!cell) return 1;
+        const { tile, shown } = cell.coloring;
+        return Math.max(1, tile.depths[shown[tile.cells[cell.row * tile.width + cell.column]]] - 1);
+    }
+
+    #leave() {
+        this.#hovering = false;
+        tooltip.hide();
+        this.#side.showStack(this.#cursorCell(), false);
+    }
+
+    /** @param {MouseEvent} event */
+    #hover(event) {
+        const { chart } = this;
+        const { x, y } = chart.pointOf(event);
+        const place = { line: Math.floor(chart.lineAt(y)), time: chart.timeAt(x) };
+        const cell =
+            !event.buttons && x >= GUTTER && y >= AXIS_HEIGHT && this.#cellAt(chart.layers, place);
+        if (!cell) return this.#leave();
+        this.#hovering = true;
+        this.#side.showStack(cell, false);
+
+        const { coloring, row, column } = cell;
+        const { tile, picture, shown } = coloring;
+        const node = tile.cells[row * tile.width + column];
+        if (picture.keys[row * tile.width + column] === IDLE) return tooltip.hide();
+        const waits = tile.activities[node] !== WORK;
+        const others =
+            waits && this.#summary?.coloring === coloring
+                ? this.#summary.blame([column, column + 1])
+                : [];
+        tooltip.show(
+            event,
+            functionName(tile.functionOf(shown[node])),
+            element(
+                "div",
+                "muted",
+                `${tile.labels[row]} · ${this.run.activities[tile.activities[node]]}`,
+            ),
+            others.length > 0 && [
+                element("h3", {}, "Meanwhile the working threads are in"),
+                shareList(others.slice(0, 3)),
+            ],
+        );
+    }
+}
+
+/**
+ * @param {App} app
+ * @returns {Page}
+ */
+export function timelinePage(app) {
+    if (app.run.duration) return new TimelinePage(app);
+    const command = element("code", {}, "hpcrun -t");
+    const text = notice("This run has no traces. Measure it with ", command, " to see a timeline.");
+    return { node: element("div", "page", text), update() {} };
+}

@@ -1,0 +1,103 @@
+// The timeline's controls.
+/** @import { Tile } from "../data/tile.js" */
+/** @import { Viewport } from "./viewport.js" */
+import { clamp, element, keymap, setAttributes } from "../core/dom.js";
+import { counted, duration, seconds, whole } from "../core/format.js";
+import { state } from "../core/state.js";
+import { iconButton, segmented } from "../core/widgets.js";
+import { callDepth, isByActivity } from "./coloring.js";
+
+/** @param {Viewport} viewport */
+function profileButton(viewport) {
+    function onclick() {
+        const [from, to] = viewport.times;
+        const time = [from, to].map((edge) => seconds(edge, (to - from) / 1000)).join(":");
+        state.go({ view: "top-down", time, hot: 1, row: "", find: "" });
+    }
+    const title = "Limit the summary and the tables to the time in sight";
+    return element("button", { title, onclick }, "Profile this window");
+}
+
+/**
+ * @param {Viewport} viewport
+ * @param {boolean} live
+ * @param {() => number} depthAtCursor
+ */
+export function toolbar(viewport, live, depthAtCursor) {
+    let deepest = 1;
+    const colors = segmented(
+        "Colour by",
+        [
+            ["", "Functions"],
+            ["activity", "Work and waiting"],
+        ],
+        (color) => state.set({ color }),
+    );
+    const slider = element("input", {
+        type: "range",
+        min: 1,
+        oninput: () => state.set({ depth: slider.value }),
+    });
+    const depth = element("span", "number depth");
+    const automatic = element(
+        "button",
+        {
+            title: "Show the innermost function of the program, or the library function that it called",
+            onclick: () => state.set({ depth: callDepth() ? "" : depthAtCursor() }),
+        },
+        "Auto",
+    );
+    const idleBox = element("input", {
+        type: "checkbox",
+        onchange: () => state.set({ idle: idleBox.checked ? "show" : "", lines: "", cursor: "" }),
+    });
+    const idleText = element("span");
+    const idle = element(
+        "label",
+        { class: "check", title: "Threads without any sample" },
+        idleBox,
+        idleText,
+    );
+    const extent = element("span", "muted extent");
+
+    /** @param {number} steps */
+    function deepen(steps) {
+        state.set({ depth: clamp((callDepth() || depthAtCursor()) + steps, 1, deepest) });
+    }
+
+    return {
+        node: element(
+            "div",
+            "toolbar",
+            colors.node,
+            element("label", "slider", "Depth", slider, depth),
+            automatic,
+            idle,
+            extent,
+            iconButton("minus", "Zoom out (s)", () => viewport.zoomTimes(2)),
+            iconButton("plus", "Zoom in (w)", () => viewport.zoomTimes(0.5)),
+            iconButton("fit", "The whole run (0)", () => viewport.reset()),
+            live && profileButton(viewport),
+        ),
+        keys: keymap({
+            "[": () => deepen(-1),
+            "]": () => deepen(1),
+            c: () => state.set({ color: isByActivity() ? "" : "activity" }),
+        }),
+        /** @param {Tile?} tile */
+        update(tile) {
+            const [[from, to], [first, last]] = [viewport.times, viewport.lines];
+            const lines = counted(tile?.lines ?? 0, "thread");
+            deepest = Math.max(deepest, (tile?.maxDepth ?? 0) - 1);
+            colors.show(isByActivity() ? "activity" : "");
+            slider.max = String(deepest);
+            slider.value = String(callDepth() || deepest);
+            depth.textContent = String(callDepth() || "");
+            setAttributes(automatic, { "aria-pressed": !callDepth() });
+            idle.hidden = !live || !tile?.idleLines;
+            idleBox.checked = state.get("idle") === "show";
+            idleText.textContent = `${whole(tile?.idleLines ?? 0)} idle`;
+            extent.textContent = `${duration(to - from)} × ${state.get("lines") ? `${whole(last - first)} of ` : ""}${lines}`;
+        },
+    };
+}
