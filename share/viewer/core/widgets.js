@@ -134,6 +134,7 @@ export function split(main, side) {
         setAttributes(node, { "--side": `${share}%` });
         setAttributes(handle, { "aria-valuenow": share });
     }
+    /** @type {HTMLElement} */
     const handle = element("div", {
         class: "splitter",
         role: "separator",

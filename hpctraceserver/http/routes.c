@@ -1,0 +1,210 @@
+#include "hpctraceserver/http/routes.h"
+
+#include "libcommon/viewer/packing.h"
+#include "libcommon/viewer/tile.h"
+
+enum {
+    MAX_MATCHES = 200,
+    MAX_BARS = 256,
+    MAX_FILES = 100000,
+    MAX_FLAME_BOXES = 10000,
+    FLAME_WIDTH = 2000, // pixels; a box narrower than one of them is left out
+};
+
+static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *err)
+{
+    struct error no_metrics;
+    OWNED(query) query = query_parse(call->subject->db, &(struct query_text){0}, &no_metrics);
+    json_t *run = subject_describe(call->subject, query ? query->metrics[0] : NULL);
+    json_t *databases = json_array();
+    for (size_t i = 0; i < engine_database_count(call->engine); i++) {
+        g_autofree char *name = g_filename_display_basename(engine_database(call->engine, i)->path);
+        json_array_append_new(databases, json_string(name));
+    }
+    json_object_set_new(run, "databases", databases);
+    return pack_json(run);
+}
+
+static struct query *choose_threads(const struct call *call, struct error *err)
+{
+    struct query_text text = {.ranks = request_text(call->request, "ranks"),
+                              .threads = request_text(call->request, "threads")};
+    return query_parse(call->subject->db, &text, err);
+}
+
+static GBytes *answer_check(const struct call *call, struct error *err)
+{
+    OWNED(query) query = choose_threads(call, err);
+    return query ? pack_json(json_true()) : NULL;
+}
+
+static const struct db_file *find_file(const struct request *request, const struct subject *subject,
+                                       struct error *err)
+{
+    const char *path = request_text(request, "file");
+    const struct db_file *file = path ? subject_find_file(subject, path) : NULL;
+    if (!file)
+        error_set(err, "the database knows no such source file");
+    return file;
+}
+
+static GBytes *answer_text(const struct call *call, struct error *err)
+{
+    const struct db_file *file = find_file(call->request, call->subject, err);
+    return file ? pack_json(subject_text(call->subject, file)) : NULL;
+}
+
+static bool read_tile(const struct call *call, struct tile *tile, struct error *err)
+{
+    const struct request *request = call->request;
+    const struct timeline *timeline = call->subject->timeline;
+    long duration = (long)MIN(timeline->end - timeline->begin, LONG_MAX);
+    long first = 0, count = UINT32_MAX, rows = 1000, width = 2000, from = 0, to = duration;
+    if (duration == 0)
+        return error_set(err, "the database has no traces");
+    if (!request_number(request, "first", 0, UINT32_MAX, &first, err) ||
+        !request_number(request, "count", 1, UINT32_MAX, &count, err) ||
+        !request_number(request, "rows", 1, MAX_TILE_ROWS, &rows, err) ||
+        !request_number(request, "width", 1, MAX_TILE_WIDTH, &width, err) ||
+        !request_number(request, "from", 0, duration - 1, &from, err) ||
+        !request_number(request, "to", from + 1, LONG_MAX, &to, err))
+        return false;
+    *tile = (struct tile){.with_idle = request_text(request, "idle"),
+                          .first = first,
+                          .count = count,
+                          .row_count = rows,
+                          .width = width,
+                          .begin = timeline->begin + from,
+                          .end = timeline->begin + MIN(to, duration)};
+    return true;
+}
+
+static GBytes *answer_tile(const struct call *call, struct error *err)
+{
+    struct tile tile = {0};
+    OWNED(query) query = choose_threads(call, err);
+    if (!query || !read_tile(call, &tile, err))
+        return NULL;
+    tile.selected = query->selected;
+    tile_choose_lines(&tile, call->subject);
+
+    g_autofree uint32_t *grid = g_new(uint32_t, (size_t)tile.row_count * tile.width);
+    struct engine_view view = {.database = call->database,
+                               .lines = tile.lines,
+                               .row_count = tile.row_count,
+                               .width = tile.width,
+                               .begin = tile.begin,
+                               .end = tile.end};
+    if (tile.row_count > 0)
+        engine_fill_grid(call->engine, &view, grid);
+    return tile_encode(&tile, call->subject, grid);
+}
+
+static json_t *answer_summary(G_GNUC_UNUSED const struct request *request,
+                              struct analysis *analysis, struct error *err)
+{
+    return analysis_summary(analysis, err);
+}
+
+static bool list_children(struct listing *listing, const struct request *request, struct row *row,
+                          struct error *err)
+{
+    long skip = 0;
+    if (!request_number(request, "skip", 0, UINT32_MAX, &skip, err))
+        return false;
+    if (!request_text(request, "skip"))
+        listing_add_with_siblings(listing, row);
+    listing_add_children(listing, row, skip);
+    return true;
+}
+
+static void list_matches(struct listing *listing, const char *text)
+{
+    g_autoptr(GPtrArray) found = view_search(listing->view, text ? text : "", MAX_MATCHES);
+    for (unsigned i = 0; i < found->len; i++)
+        listing_add_found(listing, found->pdata[i]);
+}
+
+static bool list_context(struct listing *listing, const struct request *request, struct error *err)
+{
+    enum view_kind kind = view_kind(listing->view);
+    long context = ROOT_CONTEXT, last = (long)listing->analysis->costs->context_count - 1;
+    if (kind != VIEW_TOP_DOWN && kind != VIEW_CALLS)
+        return error_set(err, "a context has no single row in this view");
+    if (!request_number(request, "context", 0, last, &context, err))
+        return false;
+    struct row *row = view_locate(listing->view, context);
+    listing_add_with_siblings(listing, row);
+    listing_add_found(listing, row);
+    return true;
+}
+
+static json_t *answer_rows(const struct request *request, struct analysis *analysis,
+                           struct error *err)
+{
+    enum { CHILDREN, HOT, WIDE, SEARCH, CONTEXT };
+    static const char *const openings[] = {"children", "hot", "wide", "search", "context"};
+    size_t kind = VIEW_TOP_DOWN, opening = CHILDREN;
+    if (!request_choice(request, "view", view_names, VIEW_KIND_COUNT, &kind, err) ||
+        !request_choice(request, "open", openings, G_N_ELEMENTS(openings), &opening, err))
+        return NULL;
+    OWNED(listing) listing = listing_new(analysis, kind);
+    struct row *row = request_row(request, listing->view, err);
+    if (!row || (opening == CHILDREN && !list_children(listing, request, row, err)) ||
+        (opening == CONTEXT && !list_context(listing, request, err)))
+        return NULL;
+    if (opening == HOT)
+        listing_add_with_siblings(listing, view_hot_path(listing->view, row));
+    if (opening == WIDE)
+        listing_add_costliest(listing, row, row->inclusive[0] / FLAME_WIDTH, MAX_FLAME_BOXES);
+    if (opening == SEARCH)
+        list_matches(listing, request_text(request, "text"));
+    return listing_describe(listing);
+}
+
+static json_t *answer_spread(const struct request *request, struct analysis *analysis,
+                             struct error *err)
+{
+    size_t kind = VIEW_TOP_DOWN;
+    if (!request_choice(request, "view", view_names, VIEW_KIND_COUNT, &kind, err))
+        return NULL;
+    struct view *view = analysis_view(analysis, kind);
+    const struct row *row = request_row(request, view, err);
+    return row ? analysis_spread(view, row, MAX_BARS, err) : NULL;
+}
+
+static json_t *answer_files(G_GNUC_UNUSED const struct request *request, struct analysis *analysis,
+                            G_GNUC_UNUSED struct error *err)
+{
+    return analysis_files(analysis, MAX_FILES);
+}
+
+static json_t *answer_lines(const struct request *request, struct analysis *analysis,
+                            struct error *err)
+{
+    const struct db_file *file = find_file(request, analysis->subject, err);
+    return file ? analysis_lines(analysis, file) : NULL;
+}
+
+#define JSON "application/json"
+
+static const struct route routes[] = {
+    {"/api/run", JSON, .about_database = answer_run},
+    {"/api/check", JSON, .about_database = answer_check},
+    {"/api/text", JSON, .about_database = answer_text},
+    {"/api/tile", MEDIA_TYPE_TILE, .about_database = answer_tile},
+    {"/api/summary", JSON, .about_profile = answer_summary},
+    {"/api/rows", JSON, .about_profile = answer_rows},
+    {"/api/spread", JSON, .about_profile = answer_spread},
+    {"/api/files", JSON, .about_profile = answer_files},
+    {"/api/lines", JSON, .about_profile = answer_lines},
+};
+
+const struct route *route_find(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(routes); i++) {
+        if (g_str_equal(routes[i].path, path))
+            return &routes[i];
+    }
+    return NULL;
+}

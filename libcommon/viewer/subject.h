@@ -1,0 +1,33 @@
+// A database with what the viewer derives from it once. Threads share it without a lock.
+// The JSON that this folder makes is described in share/viewer/data/types.js.
+#pragma once
+
+#include "libcommon/timeline/timeline.h"
+
+#include <jansson.h>
+
+struct subject {
+    const struct database *db;
+    const struct timeline *timeline;
+    uint8_t *activities; // by context
+    uint8_t *origins;    // by function
+    bool *does_work;     // by function; the others only ever wait
+    bool *is_idle;       // by line of the timeline: it has no sample
+};
+
+// `db` and `timeline` must outlive it.
+struct subject *subject_new(const struct database *db, const struct timeline *timeline);
+void subject_free(struct subject *subject);
+DEFINE_OWNER(subject, subject_free)
+
+// A Run without its `databases`. `first`, if given, leads the metrics that have any cost.
+json_t *subject_describe(const struct subject *subject, const struct db_metric *first);
+json_t *subject_describe_metric(const struct db_metric *metric);
+// Sets `name`, `stem`, `module` and `waits`.
+void subject_describe_function(const struct subject *subject, const struct db_function *function,
+                               json_t *object);
+
+// The file with this path, or NULL.
+const struct db_file *subject_find_file(const struct subject *subject, const char *path);
+// Its lines, or JSON's null if the database has no copy of it.
+json_t *subject_text(const struct subject *subject, const struct db_file *file);
