@@ -118,6 +118,13 @@ static bool list_children(struct listing *listing, const struct request *request
     return true;
 }
 
+static void list_wide(struct listing *listing, struct row *row)
+{
+    double percent = costs_percent(listing->analysis->costs, row->inclusive[0]);
+    struct view_limits limits = {.min_percent = percent / FLAME_WIDTH};
+    listing_add_costliest(listing, row, limits, MAX_FLAME_BOXES);
+}
+
 static void list_matches(struct listing *listing, const char *text)
 {
     g_autoptr(GPtrArray) found = view_search(listing->view, text ? text : "", MAX_MATCHES);
@@ -156,7 +163,7 @@ static json_t *answer_rows(const struct request *request, struct analysis *analy
     if (opening == HOT)
         listing_add_with_siblings(listing, view_hot_path(listing->view, row));
     if (opening == WIDE)
-        listing_add_costliest(listing, row, row->inclusive[0] / FLAME_WIDTH, MAX_FLAME_BOXES);
+        list_wide(listing, row);
     if (opening == SEARCH)
         list_matches(listing, request_text(request, "text"));
     return listing_describe(listing);

@@ -92,7 +92,7 @@ static int by_weight(const void *left, const void *right, void *start)
     return (a_weight < b_weight) - (a_weight > b_weight);
 }
 
-bool listing_add_costliest(struct listing *listing, struct row *start, double least, uint32_t most)
+bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits, uint32_t most)
 {
     g_autoptr(GSequence) waiting = g_sequence_new(NULL);
     uint64_t reading_left =
@@ -100,14 +100,15 @@ bool listing_add_costliest(struct listing *listing, struct row *start, double le
     bool complete = true;
     append_with_ancestors(listing, start);
     for (struct row *row = start;; most--) {
-        bool opens = row->member_count <= reading_left && row->depth < MAX_ROW_DEPTH;
-        complete &= opens;
+        bool wanted = !limits.depth || row->depth - start->depth < limits.depth;
+        bool opens = wanted && row->member_count <= reading_left && row->depth < MAX_ROW_DEPTH;
+        complete &= opens == wanted;
         if (opens) {
             reading_left -= row->member_count;
             view_open(listing->view, row);
         }
         for (uint32_t i = 0; opens && i < row->child_count; i++) {
-            if (row->children[i].inclusive[0] >= least)
+            if (view_shows(listing->view, &row->children[i], limits.min_percent))
                 g_sequence_insert_sorted(waiting, &row->children[i], by_weight, start);
         }
         if (g_sequence_is_empty(waiting) || most == 0)

@@ -27,9 +27,9 @@ void listing_add_found(struct listing *listing, struct row *row);
 void listing_add_children(struct listing *listing, struct row *row, uint32_t skip);
 // Adds the row, and the first page of children of each of its ancestors.
 void listing_add_with_siblings(struct listing *listing, struct row *row);
-// Adds the `most` weightiest rows below `start` that cost at least `least`, preferring those near
-// it. Returns whether that was all of them.
-bool listing_add_costliest(struct listing *listing, struct row *start, double least, uint32_t most);
+// Adds the `most` weightiest rows below `start` and within `limits`, preferring those near it.
+// Returns whether that was all of them.
+bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits, uint32_t most);
 
 // A Listing, whose `rows` are in the order of `listing->rows`.
 json_t *listing_describe(const struct listing *listing);

@@ -10,6 +10,7 @@
 // A thread without samples has only the records of its start and end. Longer traces are not read,
 // so that opening does not touch a page of each.
 enum { MAX_IDLE_RECORDS = 4 };
+enum { MAX_NAME_WIDTH = 1000 };
 
 static bool is_idle(const struct subject *subject, const struct db_trace *trace)
 {
@@ -84,9 +85,10 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
 void subject_describe_function(const struct subject *subject, const struct db_function *function,
                                json_t *object)
 {
-    g_autofree char *stem = name_stem(function->name);
-    json_object_set_new(object, "name", json_string(function->name));
-    if (*stem && !g_str_equal(stem, function->name))
+    g_autofree char *name = name_fold(function->name, MAX_NAME_WIDTH);
+    g_autofree char *stem = name_stem(name);
+    json_object_set_new(object, "name", json_string(name));
+    if (*stem && !g_str_equal(stem, name))
         json_object_set_new(object, "stem", json_string(stem));
     if (function->module)
         json_object_set_new(object, "module", json_string(function->module->name));

@@ -11,6 +11,7 @@
  * @property {boolean} ranked
  * @property {number} profiles
  * @property {number} duration Of the traces; 0 without any.
+ * @property {string} [selection] Only in an exported page: the options that narrowed it.
  * @property {string[]} [omissions] Only in an exported page: what it leaves out.
  */
 
@@ -72,6 +73,7 @@
  * @property {number} [count] Of its children: -1 for some, absent for none.
  * @property {boolean} [hot] Its parent's hot path goes on through it.
  * @property {boolean} [waits]
+ * @property {{name: string, stem?: string}} [owner] Of a loop that stands alone.
  * @property {Spread} [spread] Only in an exported page.
  */
 

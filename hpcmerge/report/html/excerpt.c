@@ -1,0 +1,113 @@
+#include "hpcmerge/report/html/excerpt.h"
+
+#include "libcommon/viewer/listing.h"
+#include "libcommon/views/spread.h"
+
+enum {
+    BARS = 64,
+    // For each row that a view may have:
+    BARS_PER_ROW = 2,
+    VALUES_READ_PER_ROW = 2000,
+    SOURCE_LINES_PER_ROW = 16,
+};
+
+struct shortfall {
+    bool rows, spreads;
+};
+
+// The rows are in the order of their weight.
+static bool add_spreads(const struct excerpt *excerpt, const struct listing *listing, json_t *rows,
+                        struct shortfall *shortfall, struct error *err)
+{
+    const struct costs *costs = listing->analysis->costs;
+    uint32_t peers = spread_peers(costs).count;
+    uint64_t reading_left = (uint64_t)excerpt->rows * VALUES_READ_PER_ROW;
+    uint32_t spreads_left = excerpt->rows * BARS_PER_ROW / CLAMP(peers, 1, BARS);
+    for (unsigned i = 0; peers > 1 && i < listing->rows->len; i++) {
+        const struct row *row = listing->rows->pdata[i];
+        uint64_t reading = (uint64_t)row->member_count * costs->db->profile_count;
+        if (spreads_left == 0 || reading > reading_left) {
+            shortfall->spreads = true;
+            continue;
+        }
+        spreads_left--;
+        reading_left -= reading;
+        json_t *spread = analysis_spread(listing->view, row, BARS, err);
+        if (!spread)
+            return false;
+        json_object_set_new(json_array_get(rows, i), "spread", spread);
+    }
+    return true;
+}
+
+static json_t *take_views(const struct excerpt *excerpt, struct analysis *analysis,
+                          struct shortfall *shortfall, struct error *err)
+{
+    json_auto_t *views = json_object();
+    for (size_t kind = 0; kind < VIEW_KIND_COUNT; kind++) {
+        OWNED(listing) listing = listing_new(analysis, kind);
+        struct row *root = view_root(listing->view);
+        shortfall->rows |= !listing_add_costliest(listing, root, excerpt->limits, excerpt->rows);
+        json_t *described = listing_describe(listing);
+        json_object_set_new(views, view_names[kind], described);
+        if (!add_spreads(excerpt, listing, json_object_get(described, "rows"), shortfall, err))
+            return NULL;
+    }
+    return json_incref(views);
+}
+
+// Returns the costs by line of each file that fits.
+static json_t *take_sources(const struct excerpt *excerpt, struct analysis *analysis,
+                            uint32_t *left_out)
+{
+    const struct source_view *source = analysis_source(analysis);
+    size_t lines_left = (size_t)excerpt->rows * SOURCE_LINES_PER_ROW;
+    json_t *costs = json_object();
+    for (uint32_t i = 0; i < source->file_count; i++) {
+        const struct file_cost *cost = &source->files[i];
+        if (i >= excerpt->rows || cost->line_count > lines_left) {
+            ++*left_out;
+            continue;
+        }
+        lines_left -= cost->line_count;
+        json_object_set_new(costs, cost->file->path, analysis_lines(analysis, cost->file));
+        if (json_object_get(excerpt->texts, cost->file->path))
+            continue;
+        json_auto_t *text = subject_text(analysis->subject, cost->file);
+        if (json_array_size(text) > lines_left) {
+            ++*left_out;
+            continue;
+        }
+        lines_left -= json_array_size(text);
+        json_object_set(excerpt->texts, cost->file->path, text);
+    }
+    return costs;
+}
+
+json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, struct error *err)
+{
+    struct shortfall shortfall = {0};
+    json_auto_t *summary = analysis_summary(analysis, err);
+    json_t *views = summary ? take_views(excerpt, analysis, &shortfall, err) : NULL;
+    if (!views)
+        return NULL;
+    uint32_t files_left_out = 0;
+    json_t *lines = take_sources(excerpt, analysis, &files_left_out);
+
+    const char *metric = analysis->query->metrics[0]->name;
+    if (shortfall.rows)
+        json_array_append_new(excerpt->omissions,
+                              json_sprintf("%s: a view holds up to %u of its costliest rows, and "
+                                           "marks where others are missing.",
+                                           metric, excerpt->rows));
+    if (shortfall.spreads)
+        json_array_append_new(
+            excerpt->omissions,
+            json_sprintf("%s: only some rows have their spread over the run.", metric));
+    if (files_left_out)
+        json_array_append_new(excerpt->omissions,
+                              json_sprintf("%s: %u of %u source files did not fit.", metric,
+                                           files_left_out, analysis->source->file_count));
+    return json_pack("{sOsososo}", "summary", summary, "views", views, "files",
+                     analysis_files(analysis, excerpt->rows), "lines", lines);
+}
