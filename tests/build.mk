@@ -39,9 +39,14 @@ soak: all
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g' offline units
 
+NODE_TOOLS := tests/node_modules/.package-lock.json
+$(NODE_TOOLS): tests/package-lock.json
+	tests/install-viewer-tools node
+
 # A second make, because this one looked for libraries before they were installed.
-check:
+check: $(NODE_TOOLS)
 	share/packaging/install-packages build test
+	tests/install-viewer-tools browser
 	$(MAKE) -j$$(nproc) test
 
 test: all units bench-tools sanitized fuzzers
@@ -51,8 +56,12 @@ test: all units bench-tools sanitized fuzzers
 FILES ?= $(shell git ls-files --cached --others --exclude-standard)
 LINT_CFLAGS = $(filter-out -Werror,$(TOOL_CFLAGS)) $(if $(MPI)$(PAPI),$(call package_cflags,$(MPI) $(PAPI)))
 
-lint: generated
+WEB_FILES = $(filter %.js %.css,$(FILES))
+
+lint: generated $(if $(WEB_FILES),$(NODE_TOOLS))
 	@LINT_CFLAGS='$(subst ',,$(LINT_CFLAGS))' tests/lint $(FILES)
 
-format:
-	@clang-format -i $(filter %.c %.h %.cpp,$(FILES))
+format: $(if $(WEB_FILES),$(NODE_TOOLS))
+	@echo $(filter %.c %.h %.cpp,$(FILES)) | xargs -r clang-format -i
+	@echo $(WEB_FILES) | xargs -r tests/node_modules/.bin/prettier --config tests/prettier.config.js \
+	    --log-level warn --write

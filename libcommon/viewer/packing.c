@@ -1,5 +1,7 @@
 #include "libcommon/viewer/packing.h"
 
+#include <stdint.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
