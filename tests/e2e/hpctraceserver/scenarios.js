@@ -1,0 +1,162 @@
+// Usage: node scenarios.js SCENARIO URL [ARGUMENT...]
+// What a user does in the viewer, and must then see. browser.bats supplies the databases.
+import assert from "node:assert/strict";
+import { withPage } from "../../browser.js";
+
+const ODD_NAME = "</svg><script>alert(1)</script>";
+const SELECTED = ".row[aria-selected=true]";
+
+const shown = (page, selector) => page.locator("[data-shown=true]").locator(selector);
+const see = (page, selector, hasText) => shown(page, selector).filter({ hasText }).first().waitFor();
+const tab = (page, name) => page.locator("nav").getByRole("button", { name }).click();
+const urlHas = (page, pattern) => page.waitForURL((url) => pattern.test(url.hash));
+
+async function press(page, ...keys) {
+    for (const key of keys) await page.keyboard.press(key);
+}
+
+/** Waits until a canvas holds this colour, or until it holds none of it. */
+function canvasHas(page, selector, color, wanted = true) {
+    return page.waitForFunction(
+        ([query, rgb, present]) => {
+            const canvas = document.querySelector(query);
+            if (!canvas) return false;
+            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const pixel = new Uint32Array(Uint8Array.of(...rgb, 255).buffer)[0];
+            return new Uint32Array(data.buffer).includes(pixel) === present;
+        },
+        [selector, color.match(/\d+/g).map(Number), wanted],
+        { polling: 100 },
+    );
+}
+
+function colorOf(page, name) {
+    const swatch = shown(page, ".shares li").filter({ hasText: name }).first().locator(".swatch");
+    return swatch.evaluate((node) => getComputedStyle(node).backgroundColor);
+}
+
+const scenarios = {
+    async timeline(page) {
+        await see(page, ".legend", "MPI");
+        await shown(page, ".preview").click();
+        await see(page, ".extent", "8 threads");
+        const waitColor = await colorOf(page, "MPI_Allreduce");
+        for (const canvas of [".chart", ".band", ".depth-view"]) await canvasHas(page, canvas, waitColor);
+        await see(page, ".totals", "others run");
+
+        await press(page, "]", "[", "[", "[", "[", "[", "[", "]");
+        await see(page, ".shares li", /step\s*(99|100)\./);
+        await canvasHas(page, ".chart", waitColor, false);
+        await press(page, "c");
+        await see(page, ".shares li", /^work/);
+
+        const { x, y, width, height } = await shown(page, ".chart").boundingBox();
+        await page.mouse.click(x + width / 2, y + height - 10);
+        await see(page, ".call-stack h3", "rank 3 thread 1");
+        await see(page, "h3", /Depth view.*rank 3 thread 1/);
+        await page.mouse.wheel(0, -600);
+        await urlHas(page, /\bt=[\d.]+:[\d.]+/);
+        const zoomed = page.url();
+        await page.mouse.down();
+        await page.mouse.move(x + width / 3, y + height - 10);
+        await page.mouse.up();
+        await page.waitForURL((url) => url.href !== zoomed);
+
+        await page.getByLabel("Ranks").fill("1-2");
+        await press(page, "Enter");
+        await see(page, ".extent", "4 threads");
+        await page.getByLabel("Ranks").fill("many");
+        await press(page, "Enter");
+        await page.getByRole("alert").getByText("many").waitFor();
+        await shown(page, ".frame").filter({ hasText: "step" }).click();
+        await see(page, SELECTED, "step");
+        await see(page, ".spread", "Over 2 ranks");
+    },
+
+    async tables(page, pairPercent) {
+        await see(page, "h1", "weave");
+        await press(page, "3");
+        await see(page, SELECTED, "pair_energy");
+        await see(page, SELECTED, `${pairPercent}%`);
+        await see(page, ".spread", "Over 4 ranks");
+        await press(page, "x");
+        assert.equal(await shown(page, ".list .row").count(), 1);
+        await press(page, "ArrowRight");
+        await see(page, ".row", "main");
+        await press(page, "ArrowDown", "/");
+        await page.keyboard.type("OPAL");
+        await see(page, SELECTED, "opal_progress");
+        await see(page, "[role=status]", "1 of 1");
+
+        await tab(page, "Bottom-up");
+        await see(page, SELECTED, "pair_energy");
+        await press(page, "h");
+        await see(page, ".row.hot", "main");
+        await tab(page, "Flat");
+        await shown(page, "button").getByText("Modules").click();
+        await see(page, ".row .name", "libmpi.so.40");
+
+        await tab(page, "Flame graph");
+        await see(page, ".about", "The whole profile");
+        await press(page, "ArrowDown", "ArrowDown", "Enter");
+        await see(page, ".about h2", "step");
+        await urlHas(page, /zoom=2/);
+    },
+
+    async url(page) {
+        await tab(page, "Bottom-up");
+        await see(page, SELECTED, "pair_energy");
+        await press(page, "ArrowRight");
+        await see(page, ".row[aria-level='2']", "compute");
+        await press(page, "ArrowDown", "t");
+        await urlHas(page, /row=0\.0.*theme=dark/);
+        await page.reload();
+        await see(page, SELECTED, "compute");
+        assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+
+        await press(page, "2");
+        await see(page, ".extent", "8 threads");
+        await press(page, "w", "w");
+        await page.getByText("Profile this window").click();
+        await see(page, SELECTED, "pair_energy");
+        await page.locator(".chip").waitFor();
+        await page.goBack();
+        await see(page, ".extent", "ms");
+        await page.locator(".chip").waitFor({ state: "hidden" });
+    },
+
+    async names(page) {
+        await see(page, ".item", ODD_NAME);
+        await tab(page, "Timeline");
+        await see(page, ".shares", ODD_NAME);
+        await tab(page, "Flat");
+        await shown(page, ".row").filter({ hasText: ODD_NAME }).click();
+        await see(page, ".about h2", ODD_NAME);
+        assert.equal(await page.locator("body script").count(), 0);
+    },
+
+    async source(page) {
+        await shown(page, ".item").filter({ hasText: "two_loops.c:9" }).first().click();
+        await see(page, ".code-line[aria-current=true]", /%.*<img src=x onerror=alert\(1\)>/);
+        assert.equal(await page.locator("main img").count(), 0);
+        await tab(page, "Timeline");
+        await see(page, ".notice", "no traces");
+        await tab(page, "Top-down");
+        await see(page, ".row.hot", "heavy");
+        await see(page, ".code-line", "sink += i");
+    },
+
+    async exported(page, pairPercent) {
+        await see(page, ".omissions", "8 of 8 threads");
+        await scenarios.tables(page, pairPercent);
+        await tab(page, "Timeline");
+        await canvasHas(page, ".chart", await colorOf(page, "MPI_Allreduce"));
+        await shown(page, ".frame").filter({ hasText: "step" }).click();
+        await see(page, SELECTED, "step");
+        await tab(page, "Summary");
+        await scenarios.names(page);
+    },
+};
+
+const [name, url, ...parameters] = process.argv.slice(2);
+await withPage(url, (page) => scenarios[name](page, ...parameters));
