@@ -2,6 +2,8 @@
 /** @import { Child } from "./dom.js" */
 import { clamp, element, fill, setAttributes } from "./dom.js";
 
+const SHORT_NAME = 64; // Up to this length a name keeps its template arguments.
+
 /** Strokes on a 16 by 16 grid. */
 const ICONS = {
     alert: "M8 2.2 14.3 13.3H1.7zM8 6.5v3M8 11.3v.2",
@@ -85,7 +87,8 @@ export function bar(share, color) {
  * @param {{name: string, stem?: string}} callee
  */
 export function functionName({ name, stem = name }) {
-    const inner = /(?:[^:]+::)?[^:]+$/.exec(stem)?.index ?? 0;
+    if (!name.includes(stem) && name.length <= SHORT_NAME) stem = name.replace(/\([^()]*\)( const)?$/, "");
+    const inner = /(?:[^:<]+::)?[^:<]+(<.*)?$/.exec(stem)?.index ?? 0;
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(
         "span",

@@ -2,7 +2,7 @@
 /** @import { Tile, TileFunction } from "../data/tile.js" */
 import { activityColor, functionColor } from "../core/colors.js";
 import { state } from "../core/state.js";
-import { IDLE } from "../data/tile.js";
+import { IDLE, WORK } from "../data/tile.js";
 import { Picture } from "./picture.js";
 
 /** @typedef {(TileFunction & {color?: string})[]} Legend Entry 0 is idleness. */
@@ -81,7 +81,7 @@ export class Coloring {
         const keys = new Uint32Array(tile.cells.length);
         for (let i = 0; i < keys.length; i++) keys[i] = keyOf[tile.cells[i]];
         const legend = this.byActivity
-            ? [NOT_RUNNING, ...activities.map((name) => ({ name, color: activityColor(name) }))]
+            ? [NOT_RUNNING, ...activities.map((name, i) => ({ name, waits: i !== WORK, color: activityColor(name) }))]
             : functionLegend(tile, keys);
         this.picture = new Picture(tile, keys, legend);
     }

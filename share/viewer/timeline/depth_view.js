@@ -71,7 +71,7 @@ export class DepthView extends Lanes {
             picture.draw(this, this.xOf, 0, height);
             picture.label(this, this.xOf, 0, height, GUTTER);
             if (height >= 6) this.separateRows(0, height, 1);
-            this.paintCursor();
+            this.paintCursor(height * picture.rows);
         });
         const stride = Math.ceil(14 / height);
         for (let depth = stride; depth <= picture.rows; depth += stride)

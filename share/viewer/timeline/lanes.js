@@ -94,11 +94,11 @@ export class Lanes extends Surface {
             this.pen.clearRect(GUTTER, Math.round(y) - gap, this.plotWidth, gap);
     }
 
-    paintCursor() {
+    paintCursor(height = this.height) {
         const x = Math.round(this.xOf(this.viewport.cursor.time));
         this.pen.fillStyle = this.color("surface");
-        this.pen.fillRect(x - 1, 0, 3, this.height);
+        this.pen.fillRect(x - 1, 0, 3, height);
         this.pen.fillStyle = this.color("text");
-        this.pen.fillRect(x, 0, 1, this.height);
+        this.pen.fillRect(x, 0, 1, height);
     }
 }

@@ -58,13 +58,14 @@ export class WindowSummary {
         return counts;
     }
 
-    /** The share of the threads in each colour over time, stacked with the commonest lowest. */
+    /** The share of the threads in each colour over time, stacked with the waits on top. */
     band() {
         const { tile, picture } = this.coloring;
         const [start, end] = this.columns;
         const width = Math.max(1, Math.ceil((end - start) / BIN_COLUMNS));
         const keys = new Uint32Array(width * BAND_HEIGHT);
-        const order = ranking(this.counts).filter((key) => key !== IDLE);
+        const waits = (/** @type {number} */ key) => Number(!!picture.legend[key].waits);
+        const order = ranking(this.counts).filter((key) => key !== IDLE).sort((a, b) => waits(a) - waits(b));
         const counts = new Uint32Array(this.counts.length);
         for (let bin = 0; bin < width; bin++) {
             const left = start + bin * BIN_COLUMNS;
