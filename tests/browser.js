@@ -10,7 +10,10 @@ import { chromium } from "playwright-core";
  * @param {import("playwright-core").BrowserContextOptions} [options]
  */
 export async function withPage(url, drive, options) {
-    const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+    const browser = await chromium.launch({
+        executablePath: process.env.CHROMIUM,
+        args: ["--disable-gpu", "--disable-quic"],
+    });
     try {
         const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
         const own = url.split("#")[0];
@@ -22,7 +25,8 @@ export async function withPage(url, drive, options) {
             if (message.type() === "error" && !refused) faults.push(message.text());
         });
         page.on("request", (request) => {
-            if (![own, "data:"].some((start) => request.url().startsWith(start))) faults.push(`request for ${request.url()}`);
+            if (![own, "data:"].some((start) => request.url().startsWith(start)))
+                faults.push(`request for ${request.url()}`);
         });
         await page.goto(url);
         await drive(page).finally(() => assert.deepEqual(faults, []));

@@ -92,7 +92,8 @@ static int by_weight(const void *left, const void *right, void *start)
     return (a_weight < b_weight) - (a_weight > b_weight);
 }
 
-bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits, uint32_t most)
+bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits,
+                           uint32_t most)
 {
     g_autoptr(GSequence) waiting = g_sequence_new(NULL);
     uint64_t reading_left =

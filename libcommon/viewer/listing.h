@@ -29,7 +29,8 @@ void listing_add_children(struct listing *listing, struct row *row, uint32_t ski
 void listing_add_with_siblings(struct listing *listing, struct row *row);
 // Adds the `most` weightiest rows below `start` and within `limits`, preferring those near it.
 // Returns whether that was all of them.
-bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits, uint32_t most);
+bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits,
+                           uint32_t most);
 
 // A Listing, whose `rows` are in the order of `listing->rows`.
 json_t *listing_describe(const struct listing *listing);

@@ -80,8 +80,8 @@ static json_t *describe_run(const struct subject *subject, const struct report *
     if (report->depth)
         json_array_append_new(omissions, json_sprintf("The views end at depth %u.", report->depth));
     if (report->min_percent > 0)
-        json_array_append_new(
-            omissions, json_sprintf("Rows below %g%% are left out.", report->min_percent));
+        json_array_append_new(omissions,
+                              json_sprintf("Rows below %g%% are left out.", report->min_percent));
     json_object_set_new(run, "databases", json_array());
     json_object_set_new(run, "selection", describe_selection(report->query_text));
     json_object_set_new(run, "omissions", omissions);

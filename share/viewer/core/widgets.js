@@ -87,7 +87,8 @@ export function bar(share, color) {
  * @param {{name: string, stem?: string}} callee
  */
 export function functionName({ name, stem = name }) {
-    if (!name.includes(stem) && name.length <= SHORT_NAME) stem = name.replace(/\([^()]*\)( const)?$/, "");
+    if (!name.includes(stem) && name.length <= SHORT_NAME)
+        stem = name.replace(/\([^()]*\)( const)?$/, "");
     const inner = /(?:[^:<]+::)?[^:<]+(<.*)?$/.exec(stem)?.index ?? 0;
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(

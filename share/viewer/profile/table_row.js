@@ -35,7 +35,11 @@ export function rowCells(row, tree) {
             rowMark(row),
             rowName(row),
             data.kind === "inlined" && element("span", "badge", "inlined"),
-            element("span", "site", data.owner?.stem ?? data.owner?.name ?? place(data.callFile, data.callLine)),
+            element(
+                "span",
+                "site",
+                data.owner?.stem ?? data.owner?.name ?? place(data.callFile, data.callLine),
+            ),
         ),
         costCell(data.inclusive, tree),
         costCell(data.exclusive, tree),

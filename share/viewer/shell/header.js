@@ -82,7 +82,8 @@ function scopeControls(app) {
     );
     // The profile of a time window comes from the traces, which have no metrics.
     state.watch(() => (metrics.hidden = !run.metrics.length || !!state.get("time")));
-    if (!source.live) return [!!run.selection && element("code", "badge warning", run.selection), metrics];
+    if (!source.live)
+        return [!!run.selection && element("code", "badge warning", run.selection), metrics];
     return [
         windowChip(),
         metrics,

@@ -81,7 +81,14 @@ export class Coloring {
         const keys = new Uint32Array(tile.cells.length);
         for (let i = 0; i < keys.length; i++) keys[i] = keyOf[tile.cells[i]];
         const legend = this.byActivity
-            ? [NOT_RUNNING, ...activities.map((name, i) => ({ name, waits: i !== WORK, color: activityColor(name) }))]
+            ? [
+                  NOT_RUNNING,
+                  ...activities.map((name, i) => ({
+                      name,
+                      waits: i !== WORK,
+                      color: activityColor(name),
+                  })),
+              ]
             : functionLegend(tile, keys);
         this.picture = new Picture(tile, keys, legend);
     }

@@ -65,7 +65,9 @@ export class WindowSummary {
         const width = Math.max(1, Math.ceil((end - start) / BIN_COLUMNS));
         const keys = new Uint32Array(width * BAND_HEIGHT);
         const waits = (/** @type {number} */ key) => Number(!!picture.legend[key].waits);
-        const order = ranking(this.counts).filter((key) => key !== IDLE).sort((a, b) => waits(a) - waits(b));
+        const order = ranking(this.counts)
+            .filter((key) => key !== IDLE)
+            .sort((a, b) => waits(a) - waits(b));
         const counts = new Uint32Array(this.counts.length);
         for (let bin = 0; bin < width; bin++) {
             const left = start + bin * BIN_COLUMNS;

@@ -7,7 +7,8 @@ const ODD_NAME = "</svg><script>alert(1)</script>";
 const SELECTED = ".row[aria-selected=true]";
 
 const shown = (page, selector) => page.locator("[data-shown=true]").locator(selector);
-const see = (page, selector, hasText) => shown(page, selector).filter({ hasText }).first().waitFor();
+const see = (page, selector, hasText) =>
+    shown(page, selector).filter({ hasText }).first().waitFor();
 const tab = (page, name) => page.locator("nav").getByRole("button", { name }).click();
 const urlHas = (page, pattern) => page.waitForURL((url) => pattern.test(url.hash));
 
@@ -21,7 +22,9 @@ function canvasHas(page, selector, color, wanted = true) {
         ([query, rgb, present]) => {
             const canvas = document.querySelector(query);
             if (!canvas) return false;
-            const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const { data } = canvas
+                .getContext("2d")
+                .getImageData(0, 0, canvas.width, canvas.height);
             const pixel = new Uint32Array(Uint8Array.of(...rgb, 255).buffer)[0];
             return new Uint32Array(data.buffer).includes(pixel) === present;
         },
@@ -41,7 +44,8 @@ const scenarios = {
         await shown(page, ".preview").click();
         await see(page, ".extent", "8 threads");
         const waitColor = await colorOf(page, "MPI_Allreduce");
-        for (const canvas of [".chart", ".band", ".depth-view"]) await canvasHas(page, canvas, waitColor);
+        for (const canvas of [".chart", ".band", ".depth-view"])
+            await canvasHas(page, canvas, waitColor);
         await see(page, ".totals", "others run");
 
         await press(page, "]", "[", "[", "[", "[", "[", "[", "]");
