@@ -5,6 +5,7 @@
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/messages/progress.h"
+#include "libcommon/structure/writer.h"
 
 enum { BATCH_BYTES = 32768 }; // of code: enough to outweigh the cost of a task
 
@@ -17,6 +18,7 @@ struct job {
 struct batch {
     const struct job *first, *end;
     struct fragment fragment;
+    bool is_done;
 };
 
 struct analysis {
@@ -25,6 +27,10 @@ struct analysis {
     struct debug_info *debug_info;
     _Atomic uint8_t *verdicts;
     GArray *batches;
+    struct structure_writer *writer;
+    GMutex output_lock;
+    guint written; // batches
+    bool is_writing;
 };
 
 static uint64_t lowest_code_address(const struct binary *binary)
@@ -74,6 +80,30 @@ static GArray *make_batches(const GArray *jobs)
     return batches;
 }
 
+static void write_fragment(struct analysis *analysis, struct fragment *fragment)
+{
+    structure_writer_add(analysis->writer, fragment->scopes, fragment->ranges);
+    fragment_release(fragment);
+}
+
+// Batches are written in order, by whichever thread finds the next one done; the others go on.
+static void deliver(struct analysis *analysis, struct batch *done)
+{
+    struct batch *batches = (struct batch *)analysis->batches->data;
+    HOLD(&analysis->output_lock);
+    done->is_done = true;
+    if (analysis->is_writing)
+        return;
+    analysis->is_writing = true;
+    while (analysis->written < analysis->batches->len && batches[analysis->written].is_done) {
+        struct batch *next = &batches[analysis->written++];
+        g_mutex_unlock(&analysis->output_lock);
+        write_fragment(analysis, &next->fragment);
+        g_mutex_lock(&analysis->output_lock);
+    }
+    analysis->is_writing = false;
+}
+
 static void run_batch(size_t index, void *context)
 {
     struct analysis *analysis = context;
@@ -91,6 +121,7 @@ static void run_batch(size_t index, void *context)
     }
     if (reader)
         debug_info_give_back(analysis->debug_info, reader);
+    deliver(analysis, batch);
     progress_advance(ANALYSIS_PROGRESS / analysis->batches->len);
 }
 
@@ -103,19 +134,21 @@ static void add_strays(struct analysis *analysis, const GArray *elf_addrs)
         if (!bounds_find(analysis->bounds, elf_addr))
             function_scopes_add_stray(&fragment, &analysis->findings, elf_addr);
     }
-    fragment_move_into(&fragment, analysis->findings.structure);
+    write_fragment(analysis, &fragment);
 }
 
-struct structure *analysis_run(const struct binary *binary, const char *path,
-                               const GArray *elf_addrs, char **trouble)
+char *analysis_run(const struct binary *binary, const char *path, const GArray *elf_addrs,
+                   FILE *stream)
 {
-    struct structure *structure = structure_new(
-        &(struct structure_subject){(char *)path, binary->identity, elf_addrs != NULL});
     OWNED(bounds) bounds = bounds_load(binary, ALL_SOURCES);
     g_autofree _Atomic uint8_t *verdicts = g_malloc0(bounds->count);
-    struct analysis analysis = {
-        .findings.structure = structure, .bounds = bounds, .verdicts = verdicts};
+    struct structure_subject subject = {(char *)path, binary->identity, elf_addrs != NULL};
+    struct analysis analysis = {.findings.strings = g_string_chunk_new(16384),
+                                .bounds = bounds,
+                                .verdicts = verdicts,
+                                .writer = structure_writer_begin(&subject, stream)};
     g_mutex_init(&analysis.findings.lock);
+    g_mutex_init(&analysis.output_lock);
     analysis.findings.no_file =
         findings_adopt(&analysis.findings, g_strdup_printf("[%s]", basename(path)));
     const struct binary *debug_file = bounds->symbols->debug_file;
@@ -123,15 +156,15 @@ struct structure *analysis_run(const struct binary *binary, const char *path,
                                           lowest_code_address(binary), &analysis.findings);
 
     g_autoptr(GArray) jobs = list_jobs(&analysis, elf_addrs);
-    g_autoptr(GArray) batches = make_batches(jobs);
-    analysis.batches = batches;
+    g_autoptr(GArray) batches = analysis.batches = make_batches(jobs);
     tasks_run(batches->len, run_batch, &analysis);
-    debug_info_close(analysis.debug_info);
-    for (guint i = 0; i < batches->len; i++)
-        fragment_move_into(&g_array_index(batches, struct batch, i).fragment, structure);
     if (elf_addrs)
         add_strays(&analysis, elf_addrs);
+
+    structure_writer_end(analysis.writer);
+    debug_info_close(analysis.debug_info);
+    g_string_chunk_free(analysis.findings.strings);
     g_mutex_clear(&analysis.findings.lock);
-    *trouble = analysis.findings.trouble;
-    return structure;
+    g_mutex_clear(&analysis.output_lock);
+    return analysis.findings.trouble;
 }

@@ -3,13 +3,15 @@
 #pragma once
 
 #include "libcommon/binary/binary.h"
-#include "libcommon/structure/structure.h"
+
+#include <glib.h>
+#include <stdio.h>
 
 // How far each analysis moves the progress bar.
 enum { ANALYSIS_PROGRESS = 1 << 20 };
 
-// The structure of the functions that hold `elf_addrs` (of uint64_t, ascending), or with NULL of
-// all, filed under `path`. It is ready to be written. If some debug information was unreadable,
-// `*trouble` says why; free it with g_free.
-struct structure *analysis_run(const struct binary *binary, const char *path,
-                               const GArray *elf_addrs, char **trouble);
+// Writes the structure of the functions that hold `elf_addrs` (of uint64_t, ascending), or with
+// NULL of all, filed under `path`. Returns why some debug information was unreadable, or NULL; free
+// that with g_free.
+char *analysis_run(const struct binary *binary, const char *path, const GArray *elf_addrs,
+                   FILE *stream);

@@ -13,4 +13,4 @@ char *cache_entry(const char *cache, const struct binary *binary, const char *pa
 
 // Writes the entry to `stream`, under `subject`. False if it is missing or damaged.
 bool cache_fetch(const char *entry, const struct structure_subject *subject, FILE *stream);
-bool cache_store(const char *entry, const struct structure *structure, struct error *err);
+bool cache_store(const char *entry, const char *text, size_t size, struct error *err);

@@ -3,7 +3,7 @@
 const char *findings_intern(struct findings *findings, const char *text)
 {
     HOLD(&findings->lock);
-    return structure_intern(findings->structure, text);
+    return text ? g_string_chunk_insert_const(findings->strings, text) : NULL;
 }
 
 const char *findings_adopt(struct findings *findings, char *text)

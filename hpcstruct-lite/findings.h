@@ -1,17 +1,19 @@
 // What the threads that analyse one binary share. Any of them may call these.
 #pragma once
 
+#include "libcommon/io/cleanup.h"
 #include "libcommon/messages/error.h"
-#include "libcommon/structure/structure.h"
+
+#include <glib.h>
 
 struct findings {
-    struct structure *structure;
+    GStringChunk *strings;
     const char *no_file; // stands for the source of code that has none
     char *trouble;       // why some debug information could not be read, or NULL
     GMutex lock;
 };
 
-// The structure's own copy of `text`.
+// A lasting copy of `text`, the same one for equal texts. NULL stays NULL.
 const char *findings_intern(struct findings *findings, const char *text);
 // The same, and frees `text`.
 const char *findings_adopt(struct findings *findings, char *text);

@@ -5,22 +5,31 @@
 #include "libcommon/io/output.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
-#include "libcommon/structure/writer.h"
 
-static void analyse(const struct structure_order *order, const char *entry, FILE *stream)
+// False if the result lacks something that a later analysis may find.
+static bool analyse(const struct structure_order *order, const GArray *elf_addrs, FILE *stream)
 {
-    g_autofree char *trouble = NULL;
-    OWNED(structure)
-    structure =
-        analysis_run(order->binary, order->filed_under, entry ? NULL : order->elf_addrs, &trouble);
-    structure_write(structure, stream);
-    struct error err;
+    g_autofree char *trouble = analysis_run(order->binary, order->filed_under, elf_addrs, stream);
     if (trouble)
         message_warn("%s: some debug information is unreadable, so lines or inlined calls are "
                      "missing: %s",
                      order->filed_under, trouble);
-    else if (entry && !cache_store(entry, structure, &err))
-        message_warn("the cache was not updated: %s", err.text);
+    return !trouble;
+}
+
+static bool analyse_for_cache(const struct structure_order *order, const char *entry, FILE *stream,
+                              struct error *err)
+{
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    bool is_complete = memory && analyse(order, NULL, memory);
+    if (!memory || (ferror(memory) | fclose(memory)) != 0)
+        return error_set(err, "there is no memory for the structure of %s", order->filed_under);
+    fwrite(text, 1, size, stream);
+    if (is_complete && !cache_store(entry, text, size, err))
+        message_warn("the cache was not updated: %s", err->text);
+    return true;
 }
 
 bool structure_file_make(const struct structure_order *order, struct error *err)
@@ -31,9 +40,11 @@ bool structure_file_make(const struct structure_order *order, struct error *err)
     g_autofree char *entry =
         order->cache ? cache_entry(order->cache, order->binary, order->filed_under) : NULL;
     struct structure_subject subject = {(char *)order->filed_under, order->binary->identity, false};
-    if (entry && cache_fetch(entry, &subject, out.stream))
+    if (!entry)
+        analyse(order, order->elf_addrs, out.stream);
+    else if (cache_fetch(entry, &subject, out.stream))
         progress_advance(ANALYSIS_PROGRESS);
-    else
-        analyse(order, entry, out.stream);
+    else if (!analyse_for_cache(order, entry, out.stream, err))
+        return false;
     return output_commit(&out, err);
 }

@@ -10,17 +10,8 @@ void fragment_init(struct fragment *fragment)
                                   .slot_count = FIRST_SLOT_COUNT};
 }
 
-void fragment_move_into(struct fragment *fragment, struct structure *structure)
+void fragment_release(struct fragment *fragment)
 {
-    uint32_t base = structure->scopes->len;
-    for (guint i = 0; i < fragment->scopes->len; i++) {
-        struct scope *scope = &g_array_index(fragment->scopes, struct scope, i);
-        scope->parent += scope->parent == NO_SCOPE ? 0 : base;
-    }
-    for (guint i = 0; i < fragment->ranges->len; i++)
-        g_array_index(fragment->ranges, struct scope_range, i).scope += base;
-    g_array_append_vals(structure->scopes, fragment->scopes->data, fragment->scopes->len);
-    g_array_append_vals(structure->ranges, fragment->ranges->data, fragment->ranges->len);
     g_array_unref(fragment->scopes);
     g_array_unref(fragment->ranges);
     g_free(fragment->slots);

@@ -1,4 +1,4 @@
-// Part of a structure, built by one thread. Its strings already belong to the whole.
+// The scopes of some functions, built by one thread. Its strings belong to the findings.
 #pragma once
 
 #include "libcommon/structure/structure.h"
@@ -10,8 +10,7 @@ struct fragment {
 };
 
 void fragment_init(struct fragment *fragment);
-// Appends it to `structure` and frees it.
-void fragment_move_into(struct fragment *fragment, struct structure *structure);
+void fragment_release(struct fragment *fragment);
 
 // Adds a scope and returns its index. A function comes before the scopes inside it. A line or an
 // inlined function that its parent already has is not added again.

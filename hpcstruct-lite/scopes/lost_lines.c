@@ -2,7 +2,7 @@
 
 #include "libcommon/binary/bounds/imports.h"
 
-enum { EPILOGUE_PIECES = 32 };
+enum { SETUP_REACH = 4096, EPILOGUE_PIECES = 32 }; // in pieces
 
 // The lines in a loop, as seen from the function that it stands in.
 struct extent {
@@ -97,7 +97,6 @@ static bool shares_out_loops(const struct body *body)
 static void place_shared_loop(const struct body *body, struct loop_place *place,
                               const struct extent *extent)
 {
-    enum { SETUP_REACH = 4096 };
     uint32_t best = 0;
     for (guint i = extent->last_piece + 1; i-- && extent->last_piece - i < SETUP_REACH;) {
         uint32_t line = line_beside(body, place, i);
@@ -108,19 +107,44 @@ static void place_shared_loop(const struct body *body, struct loop_place *place,
         place->position = (struct position){place->position.file, best, 0};
 }
 
+static void place_shared_loops(const struct body *body, struct loop_place *places,
+                               const struct extent *extents)
+{
+    for (uint32_t loop = body->forest->count; loop--;) {
+        const struct extent *extent = &extents[loop];
+        struct loop_place *place = &places[loop];
+        uint32_t parent = body->forest->loops[loop].parent, line = place->position.line;
+        if (extent->first_inner ? line >= extent->first_inner
+                                : line == extent->last && parent == NO_LOOP)
+            place_shared_loop(body, place, extent);
+        // Under a dynamic schedule, one loop fetches chunks and the next runs them.
+        if (parent != NO_LOOP && are_comparable(place, &places[parent]) &&
+            place->position.line <= places[parent].position.line)
+            *place = places[parent];
+    }
+}
+
+static bool ends_in_branch(const struct body *body, guint piece)
+{
+    const struct code *code = &body->graph->code;
+    uint64_t end = g_array_index(body->pieces, struct piece, piece).location.end;
+    return code->items[code_holding(code, end - 1)].flow == FLOW_BRANCH;
+}
+
 // What is left over from a vectorised loop follows it, and still has the loop's line.
 static void place_vector_loop(const struct body *body, struct loop_place *place,
                               const struct extent *extent, uint32_t above)
 {
-    // GCC marks each statement of C, so there the loop itself has some code with its line.
+
     bool is_fortran = names_is_fortran(body->unit->naming.language);
     uint32_t line = place->position.line, best = 0;
-    if (line == extent->first && (!is_fortran || line != extent->last))
+    if (line == extent->first && line != extent->last)
         return;
     guint end = MIN(extent->last_piece + EPILOGUE_PIECES, body->pieces->len);
     for (guint i = extent->last_piece + 1; i < end; i++) {
         uint32_t other = line_beside(body, place, i);
-        bool heads_it = other == extent->first || (is_fortran && other + 1 == extent->first);
+        bool heads_it = other == extent->first ||
+                        (other + 1 == extent->first && (is_fortran || ends_in_branch(body, i)));
         if (heads_it && other > above && other < line)
             best = lower(best, other);
     }
@@ -135,13 +159,7 @@ void lost_lines_recover(const struct body *body, struct loop_place *places)
     join_detours(body, places);
     measure(body, places, extents);
     if (shares_out_loops(body)) {
-        for (uint32_t loop = 0; loop < forest->count; loop++) {
-            const struct extent *extent = &extents[loop];
-            uint32_t line = places[loop].position.line;
-            if (extent->first_inner ? line >= extent->first_inner
-                                    : line == extent->last && forest->loops[loop].parent == NO_LOOP)
-                place_shared_loop(body, &places[loop], extent);
-        }
+        place_shared_loops(body, places, extents);
         measure(body, places, extents);
     }
     for (uint32_t loop = 0; loop < forest->count; loop++)

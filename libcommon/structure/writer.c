@@ -15,12 +15,14 @@ struct links {
     uint32_t first_child, next_sibling, first_range;
 };
 
-struct writer {
-    const struct structure *structure;
+struct structure_writer {
+    const struct scope *scopes; // being added
+    const struct scope_range *ranges;
     struct links *links;
     uint32_t *next_range;
-    uint32_t first_function, last_id;
-    GHashTable *escaped; // by the address of the structure's string
+    uint64_t last_id;
+    const char *open_file;
+    GHashTable *escaped; // by the address of the string
     FILE *stream;
     size_t used;
     char buffer[FLUSH_SIZE];
@@ -73,7 +75,7 @@ static void write_head(const struct structure_subject *subject, FILE *stream)
 }
 
 // Elements are many and short: through stdio they would take longer than the analysis.
-static inline void put_bytes(struct writer *out, const char *bytes, size_t size)
+static inline void put_bytes(struct structure_writer *out, const char *bytes, size_t size)
 {
     if (size > FLUSH_SIZE - out->used) {
         fwrite(out->buffer, 1, out->used, out->stream);
@@ -85,12 +87,12 @@ static inline void put_bytes(struct writer *out, const char *bytes, size_t size)
     out->used += size;
 }
 
-static inline void put(struct writer *out, const char *text)
+static inline void put(struct structure_writer *out, const char *text)
 {
     put_bytes(out, text, strlen(text));
 }
 
-static inline void put_number(struct writer *out, uint64_t value, unsigned base)
+static inline void put_number(struct structure_writer *out, uint64_t value, unsigned base)
 {
     char digits[NUMBER_SIZE];
     size_t start = sizeof digits;
@@ -101,7 +103,7 @@ static inline void put_number(struct writer *out, uint64_t value, unsigned base)
     put_bytes(out, digits + start, sizeof digits - start);
 }
 
-static void put_text(struct writer *out, const char *attribute, const char *text)
+static void put_text(struct structure_writer *out, const char *attribute, const char *text)
 {
     char *escaped = g_hash_table_lookup(out->escaped, text);
     if (!escaped) {
@@ -114,7 +116,7 @@ static void put_text(struct writer *out, const char *attribute, const char *text
     put(out, "\"");
 }
 
-static inline void open_element(struct writer *out, const char *start)
+static inline void open_element(struct structure_writer *out, const char *start)
 {
     put(out, start);
     put(out, " i=\"");
@@ -122,14 +124,14 @@ static inline void open_element(struct writer *out, const char *start)
     put(out, "\"");
 }
 
-static void put_line_number(struct writer *out, uint32_t line)
+static void put_line_number(struct structure_writer *out, uint32_t line)
 {
     put(out, " l=\"");
     put_number(out, line, 10);
     put(out, "\"");
 }
 
-static void put_range(struct writer *out, uint64_t start, uint64_t end)
+static void put_range(struct structure_writer *out, uint64_t start, uint64_t end)
 {
     put(out, "[0x");
     put_number(out, start, 16);
@@ -138,7 +140,7 @@ static void put_range(struct writer *out, uint64_t start, uint64_t end)
     put(out, ")");
 }
 
-static void open_alien(struct writer *out, const struct scope *place, const char *name)
+static void open_alien(struct structure_writer *out, const struct scope *place, const char *name)
 {
     open_element(out, "<A");
     put_line_number(out, place->line);
@@ -147,19 +149,17 @@ static void open_alien(struct writer *out, const struct scope *place, const char
     put(out, " v=\"{}\">\n");
 }
 
-static void put_statement(struct writer *out, uint32_t index)
+static void put_statement(struct structure_writer *out, uint32_t index)
 {
-    const struct scope *line = structure_scope(out->structure, index);
-    bool elsewhere = line->file != structure_scope(out->structure, line->parent)->file;
+    const struct scope *line = &out->scopes[index];
+    bool elsewhere = line->file != out->scopes[line->parent].file;
     if (elsewhere)
         open_alien(out, line, "<inline>");
     open_element(out, "<S");
     put_line_number(out, line->line);
     put(out, " v=\"{");
     for (uint32_t i = out->links[index].first_range; i != NO_SCOPE; i = out->next_range[i]) {
-        const struct scope_range *range =
-            &g_array_index(out->structure->ranges, struct scope_range, i);
-        put_range(out, range->start, range->end);
+        put_range(out, out->ranges[i].start, out->ranges[i].end);
         if (out->next_range[i] != NO_SCOPE)
             put(out, " ");
     }
@@ -168,16 +168,16 @@ static void put_statement(struct writer *out, uint32_t index)
         put(out, "</A>\n");
 }
 
-static void open_scope(struct writer *out, uint32_t index)
+static void open_scope(struct structure_writer *out, uint32_t index)
 {
-    const struct scope *scope = structure_scope(out->structure, index);
+    const struct scope *scope = &out->scopes[index];
     switch (scope->kind) {
     case SCOPE_LINE:
         if (out->links[index].first_range != NO_SCOPE)
             put_statement(out, index);
         return;
     case SCOPE_INLINED:
-        open_alien(out, structure_scope(out->structure, scope->parent), "");
+        open_alien(out, &out->scopes[scope->parent], "");
         open_alien(out, scope, scope->name);
         return;
     case SCOPE_FUNCTION:
@@ -198,7 +198,7 @@ static void open_scope(struct writer *out, uint32_t index)
     put(out, "}\">\n");
 }
 
-static void put_function(struct writer *out, uint32_t function)
+static void put_function(struct structure_writer *out, uint32_t function)
 {
     static const char *const end_tags[] = {[SCOPE_FUNCTION] = "</P>\n",
                                            [SCOPE_LOOP] = "</L>\n",
@@ -209,7 +209,7 @@ static void put_function(struct writer *out, uint32_t function)
         open_scope(out, at);
         uint32_t next = out->links[at].first_child;
         while (next == NO_SCOPE) {
-            const struct scope *scope = structure_scope(out->structure, at);
+            const struct scope *scope = &out->scopes[at];
             put(out, end_tags[scope->kind]);
             if (at == function)
                 return;
@@ -220,49 +220,63 @@ static void put_function(struct writer *out, uint32_t function)
     }
 }
 
-static void link_scopes(struct writer *out)
+// Returns the first function.
+static uint32_t link_scopes(struct structure_writer *out, uint32_t scope_count,
+                            uint32_t range_count)
 {
-    const GArray *scopes = out->structure->scopes, *ranges = out->structure->ranges;
-    out->links = g_new(struct links, scopes->len + 1);
-    memset(out->links, 0xff, scopes->len * sizeof *out->links);
-    out->next_range = g_new(uint32_t, ranges->len);
-    out->first_function = NO_SCOPE;
-    for (uint32_t i = scopes->len; i--;) {
-        uint32_t parent = structure_scope(out->structure, i)->parent;
-        uint32_t *first =
-            parent == NO_SCOPE ? &out->first_function : &out->links[parent].first_child;
+    out->links = g_new(struct links, scope_count + 1);
+    memset(out->links, 0xff, scope_count * sizeof *out->links);
+    out->next_range = g_new(uint32_t, range_count);
+    uint32_t first_function = NO_SCOPE;
+    for (uint32_t i = scope_count; i--;) {
+        uint32_t parent = out->scopes[i].parent;
+        uint32_t *first = parent == NO_SCOPE ? &first_function : &out->links[parent].first_child;
         out->links[i].next_sibling = *first;
         *first = i;
     }
-    for (uint32_t i = ranges->len; i--;) {
-        struct links *line = &out->links[g_array_index(ranges, struct scope_range, i).scope];
+    for (uint32_t i = range_count; i--;) {
+        struct links *line = &out->links[out->ranges[i].scope];
         out->next_range[i] = line->first_range;
         line->first_range = i;
     }
+    return first_function;
 }
 
-void structure_write(const struct structure *structure, FILE *stream)
+struct structure_writer *structure_writer_begin(const struct structure_subject *subject,
+                                                FILE *stream)
 {
-    g_autoptr(GHashTable) escaped = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    struct writer out = {
-        .structure = structure, .last_id = 1, .escaped = escaped, .stream = stream};
-    link_scopes(&out);
-    write_head(&structure->subject, stream);
-    const char *open_file = NULL;
-    for (uint32_t i = out.first_function; i != NO_SCOPE; i = out.links[i].next_sibling) {
-        const char *file = structure_scope(structure, i)->file;
-        if (file != open_file) {
-            open_element(&out, open_file ? "</F>\n<F" : "<F");
-            put_text(&out, " n", file);
-            put(&out, ">\n");
-            open_file = file;
+    struct structure_writer *out = g_new0(struct structure_writer, 1);
+    out->last_id = 1;
+    out->escaped = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    out->stream = stream;
+    write_head(subject, stream);
+    return out;
+}
+
+void structure_writer_add(struct structure_writer *out, const GArray *scopes, const GArray *ranges)
+{
+    out->scopes = (const struct scope *)scopes->data;
+    out->ranges = (const struct scope_range *)ranges->data;
+    uint32_t first_function = link_scopes(out, scopes->len, ranges->len);
+    for (uint32_t i = first_function; i != NO_SCOPE; i = out->links[i].next_sibling) {
+        if (out->scopes[i].file != out->open_file) {
+            open_element(out, out->open_file ? "</F>\n<F" : "<F");
+            out->open_file = out->scopes[i].file;
+            put_text(out, " n", out->open_file);
+            put(out, ">\n");
         }
-        put_function(&out, i);
+        put_function(out, i);
     }
-    put(&out, open_file ? "</F>\n" FILE_END : FILE_END);
-    fwrite(out.buffer, 1, out.used, stream);
-    g_free(out.links);
-    g_free(out.next_range);
+    g_free(out->links);
+    g_free(out->next_range);
+}
+
+void structure_writer_end(struct structure_writer *out)
+{
+    put(out, out->open_file ? "</F>\n" FILE_END : FILE_END);
+    fwrite(out->buffer, 1, out->used, out->stream);
+    g_hash_table_unref(out->escaped);
+    g_free(out);
 }
 
 bool structure_write_copy(const struct structure_subject *subject, const char *text, size_t size,

@@ -1,14 +1,21 @@
-// Writes .hpcstruct files that HPCToolkit's hpcprof accepts. Errors are left in the stream.
+// Writes .hpcstruct files that HPCToolkit's hpcprof accepts, some functions at a time, so that the
+// structure of a large binary is never in memory whole. Errors are left in the stream.
 #pragma once
 
 #include "libcommon/structure/structure.h"
 
 #include <stdio.h>
 
-// The structure need not be finished. Ranges are written in the order that they have.
-void structure_write(const struct structure *structure, FILE *stream);
+struct structure_writer *structure_writer_begin(const struct structure_subject *subject,
+                                                FILE *stream);
+// `scopes` and `ranges` are like those of a structure, but the ranges need not be in order. Equal
+// strings must be the same pointer, and live until the end.
+void structure_writer_add(struct structure_writer *writer, const GArray *scopes,
+                          const GArray *ranges);
+// Completes the file and frees the writer.
+void structure_writer_end(struct structure_writer *writer);
 
-// Copies a file that structure_write made, under another subject. False, with nothing written, if
-// `text` is not the whole of such a file.
+// Copies a file that a writer made, under another subject. False, with nothing written, if `text`
+// is not the whole of such a file.
 bool structure_write_copy(const struct structure_subject *subject, const char *text, size_t size,
                           FILE *stream);

@@ -71,7 +71,7 @@ starts_found() {
 
 # strip_bare BINARY COPY [OPTION...]: a copy without symbols that leads to no debug file.
 strip_bare() {
-    llvm-objcopy --strip-all-gnu -R .gnu_debuglink -R .gnu_debugdata "${@:3}" "$1" "$2"
+    llvm-objcopy --allow-broken-links --strip-all -R .gnu_debuglink -R .gnu_debugdata "${@:3}" "$1" "$2"
     llvm-objcopy --update-section .note.gnu.build-id=/dev/null "$2" 2>/dev/null || true
 }
 

@@ -4,6 +4,7 @@
 #include "libcommon/binary/bounds/cold_parts.h"
 #include "libcommon/binary/bounds/discovery.h"
 #include "libcommon/binary/bounds/imports.h"
+#include "libcommon/binary/code/code.h"
 
 // Makes `found`, whose bounds may overlap, the functions. A function that starts inside another
 // takes over from there if it has a symbol, and is dropped if not.
@@ -54,12 +55,28 @@ static void add_symbols(GArray *found, const struct symbols *symbols)
     }
 }
 
-static void add_frames(GArray *found, const struct eh_section *frames)
+// In assembly an entry may take in the padding before its code, as a signal trampoline's must.
+static uint64_t start_of_code(const struct binary *binary, const struct fde *fde)
+{
+    if (fde->start % FUNCTION_ALIGNMENT == 0)
+        return fde->start;
+    uint64_t aligned = (fde->start | (FUNCTION_ALIGNMENT - 1)) + 1;
+    if (aligned >= fde->end || (aligned - fde->start == 1) != fde->is_signal_frame)
+        return fde->start;
+    struct decoder decoder;
+    decoder_start(&decoder, binary, fde->start, aligned);
+    for (struct instruction next; !fde->is_signal_frame && decoder_next(&decoder, &next);)
+        if (next.role != ROLE_PADDING)
+            return fde->start;
+    return aligned;
+}
+
+static void add_frames(GArray *found, const struct binary *binary, const struct eh_section *frames)
 {
     struct fde fde;
     for (size_t offset = 0; eh_frame_next(frames, &offset, &fde);) {
-        // The entry of a signal trampoline begins one byte before its code.
-        struct function function = {.start = fde.start + (fde.is_signal_frame && fde.start % 2),
+
+        struct function function = {.start = start_of_code(binary, &fde),
                                     .end = fde.end,
                                     .lsda = fde.lsda,
                                     .source = FROM_EH_FRAME};
@@ -98,7 +115,7 @@ struct bounds *bounds_load(const struct binary *binary, unsigned sources)
     if (sources & 1 << FROM_PLT)
         imports_add_stubs(bounds, found);
     add_symbols(found, bounds->symbols);
-    add_frames(found, &frames);
+    add_frames(found, binary, &frames);
     settle(bounds, found);
     g_autoptr(GArray) discovered = discovery_run(bounds, sources & 1 << FROM_DISCOVERY);
     g_array_append_vals(found, discovered->data, discovered->len);

@@ -6,7 +6,7 @@
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/bounds/evidence.h"
 
-enum { CERTAIN = MARK_FIRST | MARK_NAMED | MARK_CALLED, ALIGNMENT = 16, EPILOGUE_REACH = 4 };
+enum { CERTAIN = MARK_FIRST | MARK_NAMED | MARK_CALLED, EPILOGUE_REACH = 4 };
 
 // What is worked out for each instruction.
 struct spot {
@@ -19,6 +19,7 @@ struct spot {
 
 struct discovery {
     const struct bounds *bounds;
+    const struct code *code;
     const struct instruction *items;
     const uint8_t *marks;
     struct spot *spots;
@@ -27,7 +28,7 @@ struct discovery {
 
 static bool is_aligned(const struct discovery *search, uint32_t index)
 {
-    return search->items[index].elf_addr % ALIGNMENT == 0;
+    return search->items[index].elf_addr % FUNCTION_ALIGNMENT == 0;
 }
 
 static bool has_prologue(const struct discovery *search, uint32_t index)
@@ -36,21 +37,33 @@ static bool has_prologue(const struct discovery *search, uint32_t index)
     return search->items[index].role == ROLE_OPENS_FRAME;
 }
 
+// A pointer to code is one to a function, unless it is one to a label in a jump table.
+static bool is_pointed_to(const struct discovery *search, uint32_t index, bool stopped)
+{
+    uint8_t marks = search->marks[index];
+    if (marks & MARK_CASE)
+        return false;
+    return is_aligned(search, index) ? (marks & MARK_TAKEN) || (stopped && (marks & MARK_STORED))
+                                     : stopped && (marks & MARK_TAKEN) && !(marks & MARK_JUMPED_TO);
+}
+
 static void survey(struct discovery *search)
 {
     bool stopped = true, in_frame = false;
     for (uint32_t i = 0, region = 0; i < search->count; i++) {
         const struct instruction *instruction = &search->items[i];
         struct spot *spot = &search->spots[i];
-        spot->is_start = search->marks[i] & CERTAIN;
+        uint8_t marks = search->marks[i];
+        spot->is_start = (marks & CERTAIN) || is_pointed_to(search, i, stopped);
         spot->region = region = spot->is_start ? i : region;
-        if (instruction->role == ROLE_PADDING)
+        if (instruction->role == ROLE_PADDING && !spot->is_start)
             continue;
         spot->follows_stop = stopped;
-        if (spot->is_start || (stopped && (search->marks[i] & MARK_TAKEN)))
+        bool is_unreached = stopped && !(marks & (MARK_JUMPED_TO | MARK_CASE));
+        if (spot->is_start || (is_unreached && is_aligned(search, i)))
             in_frame = false;
         spot->in_frame = in_frame |= instruction->role == ROLE_OPENS_FRAME;
-        stopped = !instruction_continues(instruction) || (search->marks[i] & MARK_FINAL);
+        stopped = !instruction_continues(instruction) || (marks & MARK_FINAL);
     }
 }
 
@@ -70,11 +83,14 @@ static bool is_tail_call(const struct discovery *search, const struct transfer *
     uint32_t source = transfer->source, target = transfer->target;
     if (search->items[source].flow != FLOW_JUMP || !search->spots[target].follows_stop)
         return false;
-    if (follows_epilogue(search, source) || (search->marks[target] & MARK_TAKEN))
+    if (follows_epilogue(search, source))
         return true;
     if (search->spots[source].in_frame)
         return false;
-    return has_prologue(search, target) || is_aligned(search, target);
+    // Assembly jumps over the padding before a loop.
+    bool is_next = search->items[target].elf_addr - instruction_end(&search->items[source]) <
+                   FUNCTION_ALIGNMENT;
+    return has_prologue(search, target) || (is_aligned(search, target) && !is_next);
 }
 
 static void count_crossings(struct discovery *search, const GArray *transfers)
@@ -103,15 +119,17 @@ static bool is_open_to_start(const struct discovery *search, uint32_t index)
 // A landing pad is reached by no jump. It saves the exception and goes off to the clean-up code.
 static bool is_like_landing_pad(const struct discovery *search, uint32_t index)
 {
+    uint8_t before = search->items[index - 1].flow;
+    if (before != FLOW_RETURN && before != FLOW_JUMP && before != FLOW_INDIRECT_JUMP)
+        return true;
     uint32_t i = index;
     while (i + 1 < search->count && i - index < EPILOGUE_REACH &&
            search->items[i].flow == FLOW_NEXT)
         i++;
-    if (search->items[i].flow != FLOW_JUMP || search->items[index - 1].role == ROLE_PADDING)
+    if (search->items[i].flow != FLOW_JUMP)
         return false;
-    const struct code code = {.items = (struct instruction *)search->items, .count = search->count};
-    uint32_t target = code_holding(&code, search->items[i].target);
-    return target != NO_INSTRUCTION && !(search->marks[target] & CERTAIN);
+    uint32_t target = code_holding(search->code, search->items[i].target);
+    return target != NO_INSTRUCTION && !search->spots[target].is_start;
 }
 
 static void accept_hot_starts(struct discovery *search)
@@ -123,7 +141,8 @@ static void accept_hot_starts(struct discovery *search)
         bool is_padded = search->items[i - 1].role == ROLE_PADDING;
         bool returned_to = spot->far_source && spot->far_source < search->items[i].elf_addr;
         spot->is_start =
-            (search->marks[i] & MARK_TAKEN) || has_prologue(search, i) ||
+            (search->marks[i] & (MARK_TAKEN | MARK_STORED)) ||
+            (has_prologue(search, i) && (!spot->far_source || is_aligned(search, i))) ||
             (is_padded && !returned_to) ||
             (is_aligned(search, i) && !spot->far_source && !is_like_landing_pad(search, i));
     }
@@ -179,8 +198,8 @@ GArray *discovery_run(const struct bounds *bounds, bool unnamed_too)
     AUTO(evidence_release) struct evidence evidence;
     evidence_gather(&evidence, bounds);
     g_autofree struct spot *spots = g_new0(struct spot, evidence.code.count + 1);
-    struct discovery search = {bounds, evidence.code.items, evidence.marks, spots,
-                               evidence.code.count};
+    struct discovery search = {bounds,         &evidence.code, evidence.code.items,
+                               evidence.marks, spots,          evidence.code.count};
     survey(&search);
     count_crossings(&search, evidence.transfers);
     accept_hot_starts(&search);

@@ -7,13 +7,15 @@
 // Most binaries have only a few start-up routines there.
 enum { WORTH_READING_ALL = 16 };
 
-static void decode_gap(struct code *code, uint64_t start, uint64_t end)
+static void decode_gap(struct code *code, uint64_t start, uint64_t end, bool starts_section)
 {
     struct decoder decoder;
     decoder_start(&decoder, code->binary, start, end);
     for (struct instruction first; decoder_next(&decoder, &first);) {
         if (first.role != ROLE_PADDING) {
-            code_append(code, first.elf_addr, end);
+            // On AArch64, _init and _fini begin with a nop.
+            bool is_lone_nop = starts_section && first.elf_addr == start + first.length;
+            code_append(code, is_lone_nop ? start : first.elf_addr, end);
             return;
         }
     }
@@ -34,7 +36,7 @@ static uint64_t decode_gaps(struct code *code, const struct bounds *bounds)
             bool is_last = next == bounds->count || bounds->functions[next].start >= end;
             uint64_t gap_end = is_last ? end : bounds->functions[next].start;
             if (at < gap_end)
-                decode_gap(code, at, gap_end);
+                decode_gap(code, at, gap_end, at == section->elf_addr);
             at = is_last ? end : MAX(at, bounds->functions[next].end);
             if (is_last)
                 break;
@@ -63,8 +65,10 @@ static void note_instruction(struct evidence *evidence, const struct instruction
     } else if (instruction_is_branch(instruction)) {
         struct transfer transfer = {instruction->elf_addr, index,
                                     code_holding(&evidence->code, instruction->target)};
-        if (transfer.target != NO_INSTRUCTION)
+        if (transfer.target != NO_INSTRUCTION) {
             g_array_append_val(evidence->transfers, transfer);
+            evidence->marks[transfer.target] |= MARK_JUMPED_TO;
+        }
     }
 }
 
@@ -81,15 +85,17 @@ static void read_known_functions(struct evidence *evidence, const struct bounds 
 }
 
 // The relocations are among the data, so it does not matter whether pointers are filled in yet.
-static void read_data(struct evidence *evidence, const struct binary *binary)
+static void read_data(struct evidence *evidence, const struct binary *binary, bool all)
 {
     for (size_t i = 0; i < binary->section_count; i++) {
         const struct section *section = &binary->sections[i];
+        if (!all && section->type != SHT_INIT_ARRAY && section->type != SHT_FINI_ARRAY)
+            continue;
         if (!section->bytes || !(section->flags & SHF_ALLOC) || section_is_code(section))
             continue;
         struct cursor in = cursor_over(section->bytes, section->size);
         for (cursor_take(&in, -section->elf_addr % sizeof(uint64_t)); cursor_left(&in);)
-            mark(evidence, cursor_u64(&in), MARK_TAKEN);
+            mark(evidence, cursor_u64(&in), MARK_STORED);
     }
 }
 
@@ -105,6 +111,7 @@ static void read_tables(struct evidence *evidence)
         struct transfer transfer = {evidence->code.items[jump->instruction].elf_addr,
                                     jump->instruction, found.instruction};
         g_array_append_val(evidence->transfers, transfer);
+        evidence->marks[found.instruction] |= MARK_CASE;
     }
 }
 
@@ -149,10 +156,10 @@ void evidence_gather(struct evidence *evidence, const struct bounds *bounds)
         if (bounds->symbols->items[i].size == 0)
             mark(evidence, bounds->symbols->items[i].elf_addr, MARK_NAMED);
     read_tables(evidence);
-    if (gap_size >= code_size / WORTH_READING_ALL) {
+    bool read_all = gap_size >= code_size / WORTH_READING_ALL;
+    if (read_all)
         read_known_functions(evidence, bounds);
-        read_data(evidence, bounds->binary);
-    }
+    read_data(evidence, bounds->binary, read_all);
     mark_final_calls(evidence, bounds);
 }
 

@@ -10,8 +10,11 @@ enum evidence_mark {
     MARK_FIRST = 1, // the first of a gap that is not padding
     MARK_NAMED = 2, // a symbol or the ELF header points there
     MARK_CALLED = 4,
-    MARK_TAKEN = 8,  // its address is in an instruction or in data
-    MARK_FINAL = 16, // a call that does not return
+    MARK_TAKEN = 8,   // its address is in an instruction
+    MARK_STORED = 16, // its address is in data
+    MARK_CASE = 32,   // a jump table leads there
+    MARK_JUMPED_TO = 64,
+    MARK_FINAL = 128, // a call that does not return
 };
 
 // A jump, a branch, or one case of a jump table, into the gaps.

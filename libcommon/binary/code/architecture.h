@@ -28,6 +28,7 @@ enum role {
 };
 
 enum { NO_REGISTER = 0xff };
+enum { FUNCTION_ALIGNMENT = 16 }; // what optimising compilers aim for
 
 struct instruction {
     uint64_t elf_addr;

@@ -2,9 +2,11 @@
 
 #include <Zydis/Zydis.h>
 #include <elf.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum { RSP = 4, MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
+enum { KNOWN_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5 };
 
 static ZydisDecoder full_decoder, quick_decoder;
 
@@ -116,10 +118,46 @@ static void classify(const ZydisDecodedInstruction *decoded, struct instruction 
     }
 }
 
+// Most instructions matter only for their length, which their first bytes decide, and few such
+// beginnings are common. Remembering them spares most calls to Zydis. An entry is the bytes, then
+// the length; any thread may overwrite it.
+static _Atomic uint64_t known_lengths[1 << KNOWN_BITS];
+
+static _Atomic uint64_t *entry_for(const uint8_t *bytes, size_t count, uint64_t *key)
+{
+    memcpy(key, bytes, sizeof *key);
+    *key = (*key & ((UINT64_C(1) << count * 8) - 1)) << 8 | count << 4;
+    return &known_lengths[*key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_BITS)];
+}
+
+static unsigned recall_length(const uint8_t *bytes, size_t count)
+{
+    uint64_t key, entry = atomic_load_explicit(entry_for(bytes, count, &key), memory_order_relaxed);
+    return (entry & ~UINT64_C(15)) == key ? entry & 15 : 0;
+}
+
+static void remember_length(const uint8_t *bytes, const ZydisDecodedInstruction *decoded)
+{
+    size_t head =
+        decoded->length -
+        (decoded->raw.disp.size + decoded->raw.imm[0].size + decoded->raw.imm[1].size) / 8;
+    bool may_be_address =
+        decoded->mnemonic == ZYDIS_MNEMONIC_MOV && (decoded->opcode & 0xf8) == 0xb8;
+    if (head > LONG_HEAD || may_be_address || decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_3DNOW)
+        return;
+    uint64_t key;
+    _Atomic uint64_t *entry = entry_for(bytes, head <= SHORT_HEAD ? SHORT_HEAD : LONG_HEAD, &key);
+    atomic_store_explicit(entry, key | decoded->length, memory_order_relaxed);
+}
+
 static void decode(const uint8_t *bytes, size_t size,
                    __attribute__((unused)) struct decoder_memory *memory, struct instruction *out)
 {
     ZydisDecodedInstruction decoded;
+    bool has_room = size >= ZYDIS_MAX_INSTRUCTION_LENGTH;
+    if (has_room && ((out->length = recall_length(bytes, SHORT_HEAD)) ||
+                     (out->length = recall_length(bytes, LONG_HEAD))))
+        return;
     if (bytes[0] == 0 && (size == 1 || bytes[1] == 0)) {
         // Some linkers fill with zeros, of which there may be an odd number.
         out->length = size > 2 && bytes[2] == 0 && (out->elf_addr & 1) ? 3 : size > 1 ? 2 : 1;
@@ -128,6 +166,8 @@ static void decode(const uint8_t *bytes, size_t size,
                    ZydisDecoderDecodeInstruction(&quick_decoder, NULL, bytes, size, &decoded))) {
         out->length = decoded.length;
         classify(&decoded, out);
+        if (has_room && out->flow == FLOW_NEXT && out->role == ROLE_NONE)
+            remember_length(bytes, &decoded);
     } else {
         out->length = unknown_length(bytes, size);
     }
