@@ -1,0 +1,173 @@
+#include "libcommon/guest/recording/profile.h"
+#include "libcommon/guest/recording/recording.h"
+#include "libcommon/guest/storage/storage.h"
+#include "libcommon/io/process_status.h"
+#include "libcommon/measurement/own/own.h"
+#include "tests/unit/unit.h"
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+enum { START_NS = 1000000, CLOCK_START_NS = 500 };
+
+static char *folder, *path;
+static struct arena arena;
+static struct profile profile;
+static uint32_t module;
+
+static void never_fails(int error, bool in_background)
+{
+    (void)in_background;
+    fail_msg("storage failed with error %d", error);
+}
+
+static void start_recording(enum storage_mode mode)
+{
+    struct stored_header header = {
+        .flags = STORED_TRACED, .start_ns = START_NS, .start_clock_ns = CLOCK_START_NS};
+    storage_abandon();
+    g_unlink(path);
+    assert_int_equal(storage_open(path, mode, &header, never_fails), 0);
+    recording_begin(&(struct recording_names){"app", "app 'a b'", "run", "host"});
+    module = recording_add_module("/bin/app", &(struct module_identity){.size = 7}, "kept/app");
+    profile = (struct profile){0};
+    assert_true(profile_init(&profile, 0, &arena));
+}
+
+static struct measurement *read_back(void)
+{
+    struct error err;
+    storage_save();
+    struct measurement *measurement = measurement_open(path, &err);
+    assert_non_null(measurement);
+    assert_null(measurement->damage);
+    return measurement;
+}
+
+// A path of `depth` frames, each one of three addresses as the digits of `choice` say.
+static uint32_t add_path(unsigned choice, int depth)
+{
+    uint32_t node = CCT_TOP;
+    for (int i = 0; i < depth; i++, choice /= 3)
+        node = cct_child(&profile.bundle.tree, node, module, choice % 3);
+    cct_node(&profile.bundle.tree, node)->values[1] += 1;
+    return node;
+}
+
+static void check_tree_survives(void)
+{
+    enum { DEPTH = 10, PATHS = 59049, NODES = (3 * PATHS - 1) / 2 };
+    for (unsigned i = 0; i < 2 * PATHS; i++)
+        add_path(i * 7919 % PATHS, DEPTH);
+    OWNED(measurement) measurement = read_back();
+    const struct measured_profile *read = &measurement->profiles[0];
+    assert_int_equal(read->node_count, NODES);
+    assert_int_equal(read->value_count, PATHS);
+    for (size_t i = 0; i < read->value_count; i++) {
+        struct measured_node leaf = read->nodes[read->values[i].node];
+        assert_true(read->values[i].metric == 1 && read->values[i].value == 2);
+        assert_int_equal(cct_child(&profile.bundle.tree, leaf.parent, leaf.module, leaf.elf_addr),
+                         read->values[i].node);
+    }
+    assert_string_equal(measurement->process.command, "app 'a b'");
+    assert_string_equal(measurement->modules[module].path, "/bin/app");
+    assert_true(g_str_has_prefix(measurement->modules[module].kept_path, folder));
+}
+
+// One gap is longer than a record can say.
+static int64_t time_of_event(uint64_t number)
+{
+    return number * 1000 + (number >= 77 ? INT64_C(1) << 40 : 0);
+}
+
+static void check_events(const struct measured_event *events, size_t count, void *context)
+{
+    uint64_t *number = context;
+    for (size_t i = 0; i < count; i++, ++*number)
+        assert_true(events[i].time_ns == (uint64_t)time_of_event(*number) + START_NS &&
+                    events[i].node == 1 + *number % 3);
+}
+
+static long resident_bytes(void)
+{
+    char pages[128];
+    process_file_read(getpid(), "statm", pages, sizeof pages);
+    return strtol(strchr(pages, ' '), NULL, 10) * getpagesize();
+}
+
+static void check_long_trace_survives_in_little_memory(void)
+{
+    enum { EVENTS = 3 << 20, SAVED_EVERY = 1 << 17 };
+    long before = resident_bytes();
+    for (uint64_t i = 0; i < EVENTS; i++) {
+        trace_append(&profile.trace, CLOCK_START_NS + time_of_event(i), 1 + i % 3);
+        if (i % SAVED_EVERY == 0)
+            storage_save();
+    }
+    assert_true(resident_bytes() - before < EVENTS * (long)sizeof(struct stored_event) / 3);
+    OWNED(measurement) measurement = read_back();
+    uint64_t count = 0;
+    measurement_read_trace(measurement, 0, check_events, &count);
+    assert_int_equal(count, EVENTS);
+}
+
+TEST(a_mapped_file_holds_its_tree_and_a_long_trace)
+{
+    start_recording(STORAGE_MAPPED);
+    check_tree_survives();
+    check_long_trace_survives_in_little_memory();
+}
+
+TEST(a_cut_file_gives_what_is_left_and_says_so)
+{
+    start_recording(STORAGE_MAPPED);
+    for (unsigned i = 0; i < 81; i++)
+        add_path(i, 4);
+    size_t whole = storage_header()->size, nodes = 0;
+    for (size_t size = 0; size < whole; size++) {
+        struct error err;
+        OWNED(measurement) measurement = own_parse(path, storage_header(), size, &err);
+        assert_int_equal(measurement != NULL, size >= sizeof(struct stored_header));
+        assert_true(!measurement || measurement->damage);
+        if (measurement && measurement->profile_count) {
+            assert_true(measurement->profiles[0].node_count >= nodes);
+            nodes = measurement->profiles[0].node_count;
+        }
+    }
+    assert_int_equal(nodes, profile.bundle.tree.node_count);
+}
+
+TEST(a_later_version_is_refused_by_its_number)
+{
+    start_recording(STORAGE_MAPPED);
+    storage_header()->version = 99;
+    struct error err;
+    assert_null(measurement_open(path, &err));
+    assert_non_null(strstr(err.text, "version 99"));
+}
+
+// Last, because its writer lives as long as the process.
+TEST(a_file_written_behind_holds_its_tree_and_a_long_trace)
+{
+    start_recording(STORAGE_WRITE_BEHIND);
+    check_tree_survives();
+    check_long_trace_survives_in_little_memory();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mapped_file_holds_its_tree_and_a_long_trace),
+        cmocka_unit_test(a_cut_file_gives_what_is_left_and_says_so),
+        cmocka_unit_test(a_later_version_is_refused_by_its_number),
+        cmocka_unit_test(a_file_written_behind_holds_its_tree_and_a_long_trace),
+    };
+    folder = g_dir_make_tmp(NULL, NULL);
+    path = g_build_filename(folder, "app.hpcrun", NULL);
+    recording_add_metric("first", "", SAMPLING_EXACT, 1);
+    recording_add_metric("second", "", SAMPLING_EXACT, 1);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    g_unlink(path);
+    g_rmdir(folder);
+    return failures;
+}
