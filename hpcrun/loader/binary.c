@@ -2,7 +2,7 @@
 #include "hpcrun/loader/binary.h"
 
 #include "hpcrun/loader/keep.h"
-#include "hpcrun/loader/path_text.h"
+#include "hpcrun/shared/text.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/eh_frame/eh_frame.h"
 #include "libcommon/guest/raw_syscall.h"
@@ -30,7 +30,7 @@ static enum role role_of(const struct image *image, const char *path)
     };
     if (image->bias == _r_debug.r_ldbase)
         return ROLE_DYNAMIC_LOADER;
-    const char *name = path_file_name(path);
+    const char *name = base_name(path);
     for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
         if (strncmp(name, libraries[i].prefix, strlen(libraries[i].prefix)) == 0)
             return libraries[i].role;

@@ -9,7 +9,7 @@
 #include "hpcrun/loader/path_text.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/clock.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/masked_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -165,13 +165,12 @@ struct bounds_table bounds_query(enum syserv_type query, const char *path)
     talk->deadline_ns = clock_now_ns() + (int64_t)PATIENCE_SECONDS * NS_PER_SECOND;
 
     // No handler of the program may run in the clones.
-    uint64_t all = UINT64_MAX, before;
+    uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
     int saved_errno = errno;
-    RAW_SYSCALL(rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
     pid_t child = clone(go_between, talk->stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, talk);
     if (child > 0)
         reap(child);
-    RAW_SYSCALL(rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+    signal_mask_change(SIG_SETMASK, mask);
     errno = saved_errno;
 
     struct bounds_table answer = talk->answer;

@@ -4,8 +4,8 @@
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/loader/image_search.h"
 #include "hpcrun/loader/readable.h"
-#include "hpcrun/loader/wide_hash.h"
 #include "libcommon/guest/cursor.h"
+#include "libcommon/guest/hash.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -113,15 +113,12 @@ static void read_notes(struct image *image, const Elf64_Phdr *segment)
     }
 }
 
-static void add_bytes(struct wide_hash *hash, const void *bytes, size_t size)
+static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     struct cursor in = cursor_over(bytes, size);
-    while (cursor_left(&in) >= sizeof(uint64_t))
-        wide_hash_add(hash, cursor_u64(&in));
-    uint64_t rest = 0;
     while (cursor_left(&in))
-        rest = rest << 8 | cursor_u8(&in);
-    wide_hash_add(hash, rest);
+        hash = hash_mix(hash, cursor_left(&in) >= sizeof hash ? cursor_u64(&in) : cursor_u8(&in));
+    return hash;
 }
 
 static void take_fingerprint(struct image *image)
@@ -129,16 +126,14 @@ static void take_fingerprint(struct image *image)
     for (unsigned i = 0; i < image->segment_count && !image->build_id_size; i++)
         if (image->segments[i].p_type == PT_NOTE)
             read_notes(image, &image->segments[i]);
-    struct wide_hash hash = WIDE_HASH_EMPTY;
-    add_bytes(&hash, image->name, strlen(image->name));
+    uint64_t hash = hash_bytes(0, image->name, strlen(image->name));
     if (image->build_id_size) {
-        add_bytes(&hash, image->build_id, image->build_id_size);
-    } else {
-        add_bytes(&hash, image->segments, image->segment_count * sizeof *image->segments);
-        wide_hash_add(&hash, image->bias);
-        wide_hash_add(&hash, image->is_permanent ? 0 : unload_count);
+        image->fingerprint = hash_bytes(hash, image->build_id, image->build_id_size);
+        return;
     }
-    image->fingerprint = hash.first;
+    hash = hash_bytes(hash, image->segments, image->segment_count * sizeof *image->segments);
+    image->fingerprint =
+        hash_mix(hash_mix(hash, image->bias), image->is_permanent ? 0 : unload_count);
 }
 
 static bool read_headers(uintptr_t address, uintptr_t last_start, struct image *image)

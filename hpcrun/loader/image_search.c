@@ -2,14 +2,15 @@
 #include "hpcrun/loader/image_search.h"
 
 #include "hpcrun/core/interpose.h"
+#include "hpcrun/core/settings.h"
 #include "hpcrun/loader/memory_map.h"
 #include "hpcrun/loader/readable.h"
+#include "hpcrun/shared/variables.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/clock.h"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <stdlib.h>
 
 // struct dl_find_object, which headers before glibc 2.35 lack.
 struct found_object {
@@ -23,7 +24,7 @@ static int (*find_object)(uintptr_t address, struct found_object *result);
 
 void image_search_start(void)
 {
-    if (getenv("HPCRUN_READ_MAPS"))
+    if (variable_find(settings.variables, "HPCRUN_READ_MAPS"))
         return;
     find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");
     if (!find_object)

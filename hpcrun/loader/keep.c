@@ -4,8 +4,8 @@
 #include "hpcrun/core/process.h"
 #include "hpcrun/loader/path_text.h"
 #include "hpcrun/loader/saved_image.h"
-#include "hpcrun/loader/wide_hash.h"
 #include "libcommon/guest/clock.h"
+#include "libcommon/guest/hash.h"
 #include "libcommon/guest/raw_syscall.h"
 
 #include <errno.h>
@@ -41,16 +41,15 @@ static bool is_users_own(const struct origin *origin)
 static bool choose_paths(struct origin *origin)
 {
     const struct module_identity *identity = &origin->identity;
-    struct wide_hash hash = WIDE_HASH_EMPTY;
-    wide_hash_add(&hash, identity->size);
-    wide_hash_add(&hash, identity->build_id_size ? 0 : identity->modified_ns);
+    uint64_t hash =
+        hash_mix(hash_mix(0, identity->size), identity->build_id_size ? 0 : identity->modified_ns);
     for (size_t i = 0; i < identity->build_id_size; i++)
-        wide_hash_add(&hash, identity->build_id[i]);
-    const char *name = origin->area.path[0] == '[' ? "vdso" : path_file_name(origin->area.path);
+        hash = hash_mix(hash, identity->build_id[i]);
+    const char *name = origin->area.path[0] == '[' ? "vdso" : base_name(origin->area.path);
     if (!PATH_JOIN(origin->kept_path, settings.directory, "/binaries"))
         return false;
     RAW_SYSCALL(mkdirat, AT_FDCWD, origin->kept_path, 0777);
-    return PATH_JOIN(origin->kept_path, settings.directory, "/binaries/", HEX_TEXT(hash.first), "-",
+    return PATH_JOIN(origin->kept_path, settings.directory, "/binaries/", HEX_TEXT(hash), "-",
                      name) &&
            PATH_JOIN(origin->unfinished_path, origin->kept_path, ".part");
 }

@@ -2,18 +2,25 @@
 // Signal-safe.
 #pragma once
 
+#include "hpcrun/shared/text.h"
+
 #include <limits.h>
-#include <stdbool.h>
-#include <stdint.h>
 
-// Joins the strings into `path`. If they are too long it is left empty, and the result is false.
+// Joins the strings into `path`. False if they are too long.
 #define PATH_JOIN(path, ...) path_join(path, (const char *const[]){__VA_ARGS__, NULL})
-bool path_join(char path[PATH_MAX], const char *const *parts);
+static inline bool path_join(char path[PATH_MAX], const char *const *parts)
+{
+    struct text text = text_over(path, PATH_MAX);
+    text_add_all(&text, parts);
+    return !text.overflowed;
+}
 
-// In lower-case hexadecimal. The text lasts to the end of the enclosing block.
+// The text lasts to the end of the enclosing block.
 #define HEX_TEXT(number) hex_text((char[HEX_TEXT_SIZE]){0}, number)
 enum { HEX_TEXT_SIZE = 17 };
-const char *hex_text(char buffer[HEX_TEXT_SIZE], uint64_t number);
-
-// What follows the last slash.
-const char *path_file_name(const char *path);
+static inline const char *hex_text(char buffer[HEX_TEXT_SIZE], uint64_t number)
+{
+    struct text text = text_over(buffer, HEX_TEXT_SIZE);
+    text_add_number(&text, number, 16, 1);
+    return buffer;
+}

@@ -8,9 +8,6 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-// In a value of the path cache: the node is the parent of the innermost frame's.
-#define LEAF_FOLLOWS (UINT32_C(1) << 31)
-
 enum { KEY_OF_WALK, KEY_OF_GRAFT };
 
 void call_path_process_start(void)
@@ -63,6 +60,36 @@ static void choose_root(struct thread *thread, struct call_path *path, struct se
     }
 }
 
+// The sibling of a node for another address in the same function.
+static uint32_t move_leaf(struct cct *tree, uint32_t node, uintptr_t distance)
+{
+    const struct stored_node *leaf = cct_node(tree, node);
+    return cct_child(tree, node - leaf->distance, leaf->module, leaf->elf_addr + distance);
+}
+
+static uint32_t node_of_frames(struct unwinder *unwinder, struct wide_hash key,
+                               const struct setting *setting)
+{
+    uintptr_t leaf_address = unwinder->frames[0].address;
+    struct known_path *known = path_cache_slot(&unwinder->paths, key);
+    if (!known->node) {
+        struct insertion new = insert_frames(unwinder, setting);
+        unwinder->shows_leaf = new.shows_leaf;
+        if (new.node != CCT_NONE)
+            path_cache_add(&unwinder->paths,
+                           &(struct known_path){key, new.shows_leaf ? leaf_address : 0, new.node});
+        return new.node;
+    }
+    unwinder->shows_leaf = known->leaf_address;
+    if (!known->leaf_address || known->leaf_address == leaf_address)
+        return known->node;
+    uint32_t node = move_leaf(&unwinder->thread->profile.bundle.tree, known->node,
+                              leaf_address - known->leaf_address);
+    if (node != CCT_NONE)
+        *known = (struct known_path){key, leaf_address, node};
+    return node;
+}
+
 static struct call_path find_path(struct thread *thread, const struct registers *start,
                                   const ucontext_t *context, bool hides_runtime)
 {
@@ -74,19 +101,7 @@ static struct call_path find_path(struct thread *thread, const struct registers 
     struct setting setting = {.is_whole = !walk.partial, .hides_runtime = hides_runtime};
     choose_root(thread, &path, &setting);
 
-    struct wide_hash key = key_of(walk.hash, &setting);
-    uint32_t known = path_cache_find(&unwinder->paths, key);
-    if (!known) {
-        struct insertion new = insert_frames(unwinder, &setting);
-        if (new.node == CCT_NONE)
-            return (struct call_path){.node = CCT_NONE};
-        known = new.node | (new.leaf_follows ? LEAF_FOLLOWS : 0);
-        path_cache_add(&unwinder->paths, key, known);
-    }
-    path.node = known & ~LEAF_FOLLOWS;
-    unwinder->shows_leaf = known & LEAF_FOLLOWS;
-    if (unwinder->shows_leaf)
-        path.node = insert_address(unwinder, path.node, unwinder->frames[0].address);
+    path.node = node_of_frames(unwinder, key_of(walk.hash, &setting), &setting);
     return path;
 }
 
@@ -115,8 +130,7 @@ struct call_path call_path_move_leaf(struct thread *thread, struct call_path pat
     struct position position = {{code, unwinder->frames[0].sp, 0}, .is_interrupted = true};
     if (unwinder_site(unwinder, &position, &moved) == SITE_FOUND &&
         site_function(&moved) == site_function(&leaf))
-        path.node =
-            insert_address(unwinder, cct_parent(&thread->profile.bundle.tree, path.node), code);
+        path.node = move_leaf(&thread->profile.bundle.tree, path.node, code - leaf.address);
     return path;
 }
 
@@ -129,8 +143,8 @@ uint32_t call_path_graft(struct thread *thread, const struct cct *tree, uint32_t
     struct wide_hash key = WIDE_HASH_EMPTY;
     wide_hash_add(&key, (uint64_t)node << 32 | below);
     wide_hash_add(&key, (uintptr_t)tree | KEY_OF_GRAFT);
-    uint32_t copy = path_cache_find(&unwinder->paths, key);
+    uint32_t copy = path_cache_slot(&unwinder->paths, key)->node;
     if (!copy && (copy = insert_copy(unwinder, tree, node, below)) != CCT_NONE)
-        path_cache_add(&unwinder->paths, key, copy);
+        path_cache_add(&unwinder->paths, &(struct known_path){.hash = key, .node = copy});
     return copy;
 }

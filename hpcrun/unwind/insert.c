@@ -23,20 +23,6 @@ struct builder {
     uint64_t held_function, caller_function;
 };
 
-static uint32_t child_in(struct unwinder *unwinder, uint32_t parent, const struct mapping *mapping,
-                         uintptr_t address)
-{
-    struct cct *tree = &unwinder->thread->profile.bundle.tree;
-    if (!mapping || !mapping_holds_code(mapping, address))
-        return cct_child(tree, parent, MODULE_PLACEHOLDER, PLACEHOLDER_NO_MODULE);
-    return cct_child(tree, parent, mapping->binary->module, address - mapping->bias);
-}
-
-uint32_t insert_address(struct unwinder *unwinder, uint32_t parent, uintptr_t address)
-{
-    return child_in(unwinder, parent, unwinder_mapping(unwinder, address), address);
-}
-
 static void add_held(struct builder *builder)
 {
     if (builder->held < 0)
@@ -47,8 +33,11 @@ static void add_held(struct builder *builder)
         const struct mapping *mapping = unwinder_mapping(unwinder, address);
         builder->mapping = mapping ? *mapping : (struct mapping){0};
     }
-    builder->node = child_in(unwinder, builder->node,
-                             builder->mapping.binary ? &builder->mapping : NULL, address);
+    struct cct *tree = &unwinder->thread->profile.bundle.tree;
+    const struct mapping *in = &builder->mapping;
+    builder->node = in->binary && mapping_holds_code(in, address)
+                        ? cct_child(tree, builder->node, in->binary->module, address - in->bias)
+                        : cct_child(tree, builder->node, MODULE_PLACEHOLDER, PLACEHOLDER_NO_MODULE);
 }
 
 // A run of one function keeps its outermost frame and its innermost.
@@ -142,9 +131,8 @@ struct insertion insert_frames(struct unwinder *unwinder, const struct setting *
         shows_runtime = work < 0;
         number = work < 0 ? number : work;
     }
-    if (builder.held != 0)
-        add_held(&builder);
-    return (struct insertion){builder.node, builder.held == 0};
+    add_held(&builder);
+    return (struct insertion){builder.node, builder.held == 0 && builder.held_function != 0};
 }
 
 uint32_t insert_copy(struct unwinder *unwinder, const struct cct *tree, uint32_t node,

@@ -15,13 +15,10 @@ struct setting {
 
 struct insertion {
     uint32_t node;
-    bool leaf_follows; // the innermost frame is shown, and is left for the caller to add
+    bool shows_leaf; // `node` is the address of the innermost frame
 };
 
 struct insertion insert_frames(struct unwinder *unwinder, const struct setting *setting);
-
-// The child of `parent` for a process address.
-uint32_t insert_address(struct unwinder *unwinder, uint32_t parent, uintptr_t address);
 
 // See call_path_graft. The frames of the last walk stay as they are.
 uint32_t insert_copy(struct unwinder *unwinder, const struct cct *tree, uint32_t node,

@@ -14,37 +14,37 @@ static size_t bytes_of(const struct path_cache *cache)
     return (cache->mask + (size_t)1) * sizeof *cache->slots;
 }
 
+bool path_cache_init(struct path_cache *cache)
+{
+    *cache = (struct path_cache){.mask = FIRST_SLOTS - 1};
+    cache->slots = pages_map(bytes_of(cache));
+    return cache->slots;
+}
+
 void path_cache_clear(struct path_cache *cache)
 {
-    if (cache->count)
-        memset(cache->slots, 0, bytes_of(cache));
+    memset(cache->slots, 0, bytes_of(cache));
     cache->count = 0;
 }
 
 static void make_room(struct path_cache *cache)
 {
-    uint32_t slots = cache->slots ? (cache->mask + 1) * GROWTH : FIRST_SLOTS;
-    struct path_cache larger = {.mask = slots - 1, .count = cache->count};
-    if (slots > MOST_SLOTS || !(larger.slots = pages_map(bytes_of(&larger)))) {
+    struct path_cache larger = {.mask = (cache->mask + 1) * GROWTH - 1, .count = cache->count};
+    if (larger.mask >= MOST_SLOTS || !(larger.slots = pages_map(bytes_of(&larger)))) {
         path_cache_clear(cache);
         return;
     }
-    for (uint32_t i = 0; cache->slots && i <= cache->mask; i++) {
-        struct known_path path = cache->slots[i];
-        if (path.value)
-            *path_cache_slot(&larger, path.first, path.second) = path;
-    }
+    for (uint32_t i = 0; i <= cache->mask; i++)
+        if (cache->slots[i].node)
+            *path_cache_slot(&larger, cache->slots[i].hash) = cache->slots[i];
     pages_unmap(cache->slots, bytes_of(cache));
     *cache = larger;
 }
 
-void path_cache_add(struct path_cache *cache, struct wide_hash hash, uint32_t value)
+void path_cache_add(struct path_cache *cache, const struct known_path *path)
 {
     if (cache->count >= cache->mask / 2)
         make_room(cache);
-    if (!cache->slots)
-        return;
-    *path_cache_slot(cache, hash.first, hash.second) =
-        (struct known_path){hash.first, hash.second, value};
+    *path_cache_slot(cache, path->hash) = *path;
     cache->count++;
 }

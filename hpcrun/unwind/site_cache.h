@@ -4,6 +4,8 @@
 
 #include "hpcrun/unwind/site.h"
 
+_Static_assert(sizeof(struct site) == 32, "a power of two, for site_cache_slot");
+
 // An open-addressed table. An empty slot has address 0.
 struct site_cache {
     struct site *slots;
@@ -16,8 +18,12 @@ void site_cache_clear(struct site_cache *cache);
 // The site, or an empty slot.
 static inline struct site *site_cache_slot(const struct site_cache *cache, uintptr_t address)
 {
-    for (size_t i = address * 0x9e3779b97f4a7c15 >> 40;; i++) {
-        struct site *slot = &cache->slots[i & cache->mask];
+    // Each step of a walk waits for this, so it takes the return address as it was loaded, and
+    // goes to a byte offset in three operations.
+    size_t offset_mask = cache->mask * sizeof *cache->slots;
+    for (size_t offset = (address + 1) * 0x9e3779b97f4a7c15 >> 36;;
+         offset += sizeof *cache->slots) {
+        struct site *slot = (struct site *)((char *)cache->slots + (offset & offset_mask));
         if (__builtin_expect(slot->address == address, 1) || !slot->address)
             return slot;
     }

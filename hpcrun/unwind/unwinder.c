@@ -8,7 +8,8 @@ enum { FIRST_FRAMES = 256, GROWTH = 4 };
 struct unwinder *unwinder_new(struct thread *thread)
 {
     struct unwinder *unwinder = arena_allocate(&thread->arena, sizeof *unwinder);
-    if (!unwinder || !site_cache_init(&unwinder->sites) || !unwinder_grow_frames(unwinder))
+    if (!unwinder || !site_cache_init(&unwinder->sites) || !path_cache_init(&unwinder->paths) ||
+        !unwinder_grow_frames(unwinder))
         return NULL;
     unwinder->thread = thread;
     stack_memory_init(&unwinder->memory, thread);

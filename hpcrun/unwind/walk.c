@@ -26,8 +26,9 @@ static bool give_up(struct walk *walk, enum partial_reason reason)
 }
 
 // Where a walk spends its time: frames whose site is cached and plain, on the thread's own stack.
-// It chooses without branches, since the kinds of frame follow each other at random.
-static void take_plain_steps(struct walk *walk)
+
+// True if it has reached the outermost frame.
+static inline bool take_plain_steps(struct walk *walk)
 {
     struct unwinder *unwinder = walk->unwinder;
     const struct site_cache sites = unwinder->sites;
@@ -38,19 +39,24 @@ static void take_plain_steps(struct walk *walk)
     uintptr_t address = position_address(&walk->at), sp = walk->at.registers.sp,
               fp = walk->at.registers.fp;
     if (sp < unwinder->memory.own.low)
-        return;
-    for (; frame < end; frame++) {
-        const struct site *site = site_cache_slot(&sites, address);
+        return false;
+    const struct site *site = site_cache_slot(&sites, address);
+    uintptr_t hashed = unwinder->frame_count ? address : address - site->into_function;
+    for (; frame < end; site = site_cache_slot(&sites, hashed = address)) {
         const struct rule *rule = &site->rule;
-        if (!site->is_plain ||
-            (site->is_unloadable && address - walk->confirmed.low >= walk->confirmed.size))
-            break;
-        uintptr_t cfa = (rule->cfa_base == DWARF_FP ? fp : sp) + rule->cfa_offset;
+        uintptr_t cfa = sp + rule->cfa_offset;
+        if (rule->cfa_base == DWARF_FP) {
+            cfa = fp + rule->cfa_offset;
+            __asm__ volatile(""); // a branch is predicted; a conditional move would be waited for
+        }
         uintptr_t return_slot = cfa + rule->return_offset, fp_slot = cfa + rule->fp_offset;
-        if (cfa > top || fp_slot < sp || fp_slot > top) // see is_plain for the other slot
+        if (site->is_unloadable && address - walk->confirmed.low >= walk->confirmed.size)
             break;
-        *frame = (struct frame){address, sp};
-        wide_hash_add(&hash, address);
+        if (!site->is_plain || cfa > top || fp_slot < sp ||
+            fp_slot > top) // the other slot lies between
+            break;
+        *frame++ = (struct frame){address, sp};
+        wide_hash_add(&hash, hashed);
         uintptr_t saved_fp = load_word(fp_slot);
         fp = rule->flags & FP_SAVED ? saved_fp : fp;
         address = code_address(load_word(return_slot)) - 1;
@@ -58,8 +64,14 @@ static void take_plain_steps(struct walk *walk)
     }
     if (frame != unwinder->frames + unwinder->frame_count)
         walk->at = (struct position){{address + 1, sp, fp}, false};
+    bool is_outermost = site->rule.kind == RULE_OUTERMOST && !site->is_unloadable && frame < end;
+    if (is_outermost) {
+        *frame++ = (struct frame){address, sp};
+        wide_hash_add(&hash, hashed);
+    }
     unwinder->frame_count = frame - unwinder->frames;
     walk->result.hash = hash;
+    return is_outermost;
 }
 
 static bool read_register(const struct walk *walk, unsigned number, uintptr_t *value)
@@ -171,7 +183,7 @@ static bool record_frame(struct walk *walk, const struct site *site)
     return true;
 }
 
-static bool take_step(struct walk *walk)
+__attribute__((noinline)) static bool take_step(struct walk *walk)
 {
     if (!walk->at.registers.pc && !walk->at.is_interrupted)
         return false; // how some coroutine libraries end a stack
@@ -205,7 +217,7 @@ struct walk_result walk_stack(struct unwinder *unwinder, const struct registers 
     unwinder->memory.other.size = 0;
     if (start->sp < unwinder->memory.own.low)
         stack_memory_reach(&unwinder->memory, unwinder->thread, start->sp);
-    while (take_step(&walk))
-        take_plain_steps(&walk);
+    while (!take_plain_steps(&walk) && take_step(&walk))
+        ;
     return walk.result;
 }
