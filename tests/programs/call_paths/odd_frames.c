@@ -1,0 +1,62 @@
+// x86-64 frames whose unwind tables no compact rule expresses.
+#include "work.h"
+
+#include <stdlib.h>
+
+typedef void callback(void);
+void by_rbx(callback *next), by_expression(callback *next);
+
+__asm__(".text\n"
+        ".type by_rbx, @function\n"
+        "by_rbx: .cfi_startproc\n"
+        "    push %rbx\n"
+        "    .cfi_def_cfa_offset 16\n"
+        "    .cfi_offset %rbx, -16\n"
+        "    mov %rsp, %rbx\n"
+        "    .cfi_def_cfa_register %rbx\n"
+        "    and $-256, %rsp\n"
+        "    call *%rdi\n"
+        "    mov %rbx, %rsp\n"
+        "    pop %rbx\n"
+        "    .cfi_def_cfa %rsp, 8\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size by_rbx, . - by_rbx\n"
+        ".type by_expression, @function\n"
+        "by_expression: .cfi_startproc\n"
+        "    mov %rsp, %rax\n"
+        "    .cfi_def_cfa_register %rax\n"
+        "    and $-256, %rsp\n"
+        "    push %rax\n"
+        "    push %rax\n"
+        "    .cfi_escape 0x0f, 5, 0x77, 8, 0x06, 0x23, 8\n" // CFA = *(rsp + 8) + 8
+        "    call *%rdi\n"
+        "    pop %rsp\n"
+        "    .cfi_def_cfa %rsp, 8\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size by_expression, . - by_expression\n");
+
+FRAME void leaf(void)
+{
+    void *volatile block = malloc(4096); // NOLINT(clang-analyzer-deadcode.DeadStores)
+    (void)block;
+    work(120);
+}
+
+FRAME void inner(void)
+{
+    by_rbx(leaf);
+}
+
+FRAME void middle(void)
+{
+    by_expression(inner);
+}
+
+FRAME void outer(void)
+{
+    by_rbx(middle);
+}
+
+MAIN_OF(SCENARIO(outer))

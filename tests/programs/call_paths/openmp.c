@@ -1,0 +1,117 @@
+// OpenMP programs for two threads. All work is in the functions that say so.
+#include "work.h"
+
+#include <omp.h>
+
+FRAME void parallel_work(double ms)
+{
+    work(ms);
+}
+
+FRAME void serial_work(double ms)
+{
+    work(ms);
+}
+
+FRAME void task_work(double ms)
+{
+    work(ms);
+}
+
+FRAME void region(double ms)
+{
+#pragma omp parallel num_threads(2)
+    parallel_work(ms);
+}
+
+FRAME void small(void)
+{
+    region(15);
+}
+
+FRAME void large(void)
+{
+    region(35);
+}
+
+FRAME void two_callers(void)
+{
+    for (int i = 0; i < 3; i++) {
+        small();
+        large();
+    }
+}
+
+FRAME void idling(void)
+{
+    region(5);
+    serial_work(150);
+}
+
+FRAME void uneven_region(void)
+{
+#pragma omp parallel num_threads(2)
+    parallel_work(omp_get_thread_num() ? 1 : 150);
+}
+
+FRAME void uneven_phase(void)
+{
+#pragma omp parallel num_threads(2)
+    {
+        parallel_work(omp_get_thread_num() ? 150 : 1);
+#pragma omp barrier
+        parallel_work(1);
+    }
+}
+
+FRAME void tasks(void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp single nowait
+    for (int i = 0; i < 20; i++) {
+#pragma omp task
+        task_work(10);
+    }
+}
+
+FRAME void nested(void)
+{
+    omp_set_max_active_levels(2);
+#pragma omp parallel num_threads(2)
+    region(50);
+}
+
+// Each construct opens its region through another function of GCC's runtime.
+FRAME void constructs(void)
+{
+    static _Atomic long sum;
+#pragma omp parallel for schedule(dynamic, 3) num_threads(2)
+    for (long i = 5; i < 100; i += 7)
+        sum += i;
+#pragma omp parallel for schedule(monotonic : guided, 2) num_threads(2)
+    for (long i = 0; i < 100; i++)
+        sum += 2 * i;
+#pragma omp parallel for schedule(runtime) num_threads(2)
+    for (long i = 100; i > 0; i--)
+        sum += 3 * i;
+#pragma omp parallel sections num_threads(2)
+    {
+        sum += 1000;
+#pragma omp section
+        sum += 2000;
+    }
+    long reduced = 0;
+#pragma omp parallel reduction(task, + : reduced) num_threads(2)
+#pragma omp task in_reduction(+ : reduced)
+    reduced += 21;
+    printf("%ld %ld\n", (long)sum, reduced);
+}
+
+// As a plug-in, with a runtime of its own.
+FRAME void run(double ms)
+{
+    region(ms);
+}
+
+MAIN_OF(SCENARIO(two_callers), SCENARIO(idling), SCENARIO(uneven_region), SCENARIO(uneven_phase),
+        SCENARIO(tasks), SCENARIO(nested), SCENARIO(constructs))
