@@ -30,7 +30,7 @@ static struct {
     uint32_t metric;
     int64_t period_ns;
     int64_t ns_per_thread; // the least interval for each live thread
-    int64_t tick_ns; // a CPU timer expires only at the kernel's tick; else 0
+    int64_t tick_ns;       // a CPU timer expires only at the kernel's tick; else 0
 } timing;
 
 static THREAD_LOCAL struct timer {

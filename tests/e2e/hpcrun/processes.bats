@@ -37,6 +37,12 @@ setup_file() {
     spent 40 'forks;in_child'
 }
 
+@test "the children of clone are measured" {
+    unchanged processes clones
+    spent 40 'work_in_clone;in_child'
+    fact '[0,4,4]' '[.processes[].status // 0] | sort'
+}
+
 # bats test_tags=racy
 @test "the child of vfork leaves its parent's measurement alone" {
     unchanged processes vforks

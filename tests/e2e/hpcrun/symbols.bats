@@ -3,7 +3,7 @@ load ../helpers
 # What code that runs in a signal handler may take from libc: pure functions, and these.
 SAFE_IMPORTS='(mem|str|stp)(chr|cmp|cpy|cspn|len|move|ncmp|nlen|pcpy|rchr|set|spn|str)
 __errno_location|__libc_current_sigrtmin|__libc_stack_end|__chk_fail|_r_debug|environ
-clock_gettime|clone|getpagesize|getauxval|getcontext|sigaddset|fileno_unlocked'
+clock_gettime|clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|fileno_unlocked'
 
 # What such a file calls only at start-up, or names only to know its address.
 START_UP_IMPORTS='unwind/general.o (dlopen|dlsym|dlerror)
@@ -43,7 +43,7 @@ system_symbols() {
 }
 
 @test "the preloads export only what they wrap" {
-    symbols -D --defined-only "$BUILD"/lib/hpclite/libhpcrun*.so >exports
+    symbols -gD --defined-only "$BUILD"/lib/hpclite/libhpcrun*.so >exports
     grep -qx pthread_create exports
     system_symbols | comm -23 exports - >own
     run -1 grep -vxE -e "$OWN_EXPORTS" -e "$NEWER_EXPORTS" own

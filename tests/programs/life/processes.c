@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 WORKER(in_parent)
 WORKER(in_child)
@@ -80,6 +81,23 @@ static void forks_large(void)
     forks();
 }
 
+static int work_in_clone(void *unused)
+{
+    (void)unused;
+    in_child(20);
+    return 4;
+}
+
+static void clones(void)
+{
+    static _Alignas(16) char stack[1 << 16];
+    report_child(clone(work_in_clone, stack + sizeof stack, SIGCHLD, NULL));
+    pid_t child = syscall(SYS_clone, SIGCHLD, NULL, NULL, NULL, NULL);
+    if (child == 0)
+        _exit(work_in_clone(NULL));
+    report_child(child);
+}
+
 static void vforks(void)
 {
     pid_t child = vfork(); // NOLINT(clang-analyzer-unix.Vfork)
@@ -138,5 +156,5 @@ static void waits_for_none(void)
 }
 
 PLAY(SCENARIO(program), SCENARIO(forks), SCENARIO(forks_many), SCENARIO(forks_among_threads),
-     SCENARIO(forks_large), SCENARIO(vforks), SCENARIO(spawns), SCENARIO(uses_shell),
-     SCENARIO(execs), SCENARIO(execs_descriptor), SCENARIO(waits_for_none))
+     SCENARIO(forks_large), SCENARIO(clones), SCENARIO(vforks), SCENARIO(spawns),
+     SCENARIO(uses_shell), SCENARIO(execs), SCENARIO(execs_descriptor), SCENARIO(waits_for_none))
