@@ -1,0 +1,52 @@
+load ../helpers
+
+DRILL=$BATS_FILE_TMPDIR/bin/ranks_drill
+
+# The plug-in is found from a program in bin/.
+setup_file() {
+    install -D "$BUILD/tests/bench/tools/ranks_drill" "$DRILL"
+    ln -s "$BUILD/lib" "$BATS_FILE_TMPDIR/lib"
+}
+
+@test "messages of several pieces and reductions are right on one rank and on three" {
+    [[ $("$DRILL" 100) == '1 ranks' ]]
+    need_mpi
+    [[ $(ranks 3 "$DRILL" 3145729) == '3 ranks' ]]
+}
+
+@test "one rank's failure ends all, with its message" {
+    need_mpi
+    run -1 ranks 3 "$DRILL" 1 fail
+    [[ $output == *'rank 2: the disk is full'* ]]
+    run -1 ranks 3 "$DRILL" 1 abort
+    [[ $output == *'rank 2: something went wrong'* ]]
+}
+
+@test "MPI is not loaded in a batch script, a step of one task or an interactive shell" {
+    "$BUILD/tests/bench/tools/weave" db 1 1 10
+    for variables in 'SLURM_PROCID=0 SLURM_NTASKS=8' 'SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1' \
+        'SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=8 SLURM_PTY_PORT=1'; do
+        read -ra settings <<<"$variables"
+        env "${settings[@]}" LD_DEBUG=files hpctraceserver --render a.png db 2>loaded
+        grep -q libglib loaded
+        run -1 grep mpi loaded
+    done
+}
+
+@test "without MPI the first task does all the work, and --mpi fails" {
+    mkdir bin
+    cp "$(command -v hpctraceserver)" bin
+    "$BUILD/tests/bench/tools/weave" db 1 1 10
+    run -0 env PMI_SIZE=2 PMI_RANK=1 bin/hpctraceserver --render a.png db
+    [[ -z $output && ! -e a.png ]]
+    run -0 env PMI_SIZE=2 PMI_RANK=0 bin/hpctraceserver --render a.png db
+    [[ $output == *'built without MPI; one of the 2 tasks'* && -e a.png ]]
+    run -1 bin/hpctraceserver --mpi --render a.png db
+}
+
+@test "the stages that rank 0 runs do not take themselves for ranks" {
+    need_mpi
+    hpcrun -q -t -o m sleep 0.1
+    ASAN_OPTIONS=detect_leaks=0 run -0 ranks 2 hpctraceserver --render a.png m
+    [[ -s a.png ]]
+}
