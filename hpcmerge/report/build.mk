@@ -1,1 +1,3 @@
 $(eval $(call tool,hpcreport,$(call sources_in,hpcmerge/report)))
+
+include hpcmerge/report/exports/build.mk

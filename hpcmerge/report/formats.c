@@ -1,6 +1,9 @@
 #include "hpcmerge/report/formats.h"
 
 #include "hpcmerge/report/data/data.h"
+#include "hpcmerge/report/exports/flame.h"
+#include "hpcmerge/report/exports/perfetto.h"
+#include "hpcmerge/report/exports/pprof.h"
 #include "hpcmerge/report/folded.h"
 #include "hpcmerge/report/html/page.h"
 #include "hpcmerge/report/text/text.h"
@@ -10,6 +13,9 @@ const struct format formats[] = {
     {.name = "csv", .write = csv_write, .compares = true, .derives = true},
     {.name = "json", .write = json_write, .compares = true, .derives = true},
     {.name = "folded", .write = folded_write, .compares = true},
+    {.name = "pprof", .write = pprof_write, .derives = true, .binary = true},
+    {.name = "svg", .write = flame_write, .compares = true},
+    {.name = "perfetto", .write = perfetto_write},
     {.name = "html", .write = html_write, .binary = true},
 };
 
