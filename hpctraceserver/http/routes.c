@@ -18,7 +18,7 @@ static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *e
     json_t *run = subject_describe(call->subject, query ? query->metrics[0] : NULL);
     json_t *databases = json_array();
     for (size_t i = 0; i < engine_database_count(call->engine); i++) {
-        g_autofree char *name = g_filename_display_basename(engine_database(call->engine, i)->path);
+        g_autofree char *name = g_filename_display_name(engine_database(call->engine, i)->path);
         json_array_append_new(databases, json_string(name));
     }
     json_object_set_new(run, "databases", databases);

@@ -5,6 +5,7 @@
 #include "libcommon/views/activity.h"
 #include "libcommon/views/names.h"
 #include "libcommon/views/origin.h"
+#include "libcommon/views/quantity.h"
 #include "libcommon/views/query.h"
 
 // A thread without samples has only the records of its start and end. Longer traces are not read,
@@ -53,9 +54,7 @@ void subject_free(struct subject *subject)
 
 json_t *subject_describe_metric(const struct db_metric *metric)
 {
-    static const char *const units[] = {
-        [UNIT_COUNT] = "count", [UNIT_SECONDS] = "seconds", [UNIT_BYTES] = "bytes"};
-    return json_pack("{ssss}", "name", metric->name, "unit", units[metric->unit]);
+    return json_pack("{ssss}", "name", metric->name, "unit", quantity_unit_name(metric->unit));
 }
 
 json_t *subject_describe(const struct subject *subject, const struct db_metric *first)

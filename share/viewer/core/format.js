@@ -78,6 +78,11 @@ export function counted(count, noun) {
     return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {string} name Of a function. */
+export function withoutParameters(name) {
+    return name.replace(/(?<!^|operator)\([^()]*\)( const)?$/, "");
+}
+
 /** @param {string} path */
 export function baseName(path) {
     return path.slice(path.lastIndexOf("/") + 1);

@@ -1,6 +1,7 @@
 // Small parts that every page uses.
 /** @import { Child } from "./dom.js" */
 import { clamp, element, fill, setAttributes } from "./dom.js";
+import { withoutParameters } from "./format.js";
 
 const SHORT_NAME = 64; // Up to this length a name keeps its template arguments.
 
@@ -86,9 +87,9 @@ export function bar(share, color) {
  * A function's name, with its outer scopes and its parameters toned down.
  * @param {{name: string, stem?: string}} callee
  */
-export function functionName({ name, stem = name }) {
+export function functionName({ name, stem = withoutParameters(name) }) {
     if (!name.includes(stem) && name.length <= SHORT_NAME)
-        stem = name.replace(/\([^()]*\)( const)?$/, "");
+        stem = withoutParameters(name);
     const inner = /(?:[^:<]+::)?[^:<]+(<.*)?$/.exec(stem)?.index ?? 0;
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(

@@ -27,21 +27,23 @@
  * @property {string?} file
  * @property {number?} line
  * @property {number} value
+ * @property {Metric["unit"]} unit
+ * @property {string} [storage] Of a variable.
  * @property {number} percent
  * @property {string?} text
  * @property {string?} callee
  * @property {number?} callee_percent
  */
 
-/** @typedef {"hot_path" | "lines" | "loops" | "functions" | "allocations" | "variables"} ListName */
+/** @typedef {"hot_path" | "lines" | "loops" | "functions" | "allocations" | "leaks" | "variables"} ListName */
 
 /**
- * @typedef {Record<ListName, SummaryItem[]?> & {
- *     title: string, metric: Metric, total: number,
+ * @typedef {Record<ListName, SummaryItem[]> & {
+ *     title: string, metric: Metric & {multiplexed: boolean}, total: number, left_out: number,
  *     run: {command: string?, hosts: number?, processes: number?, ranks: number?, threads: number,
  *           active_threads: number?, samples: number?, wall_seconds: number?},
- *     time: {activity: string, seconds: number, percent: number}[]?,
- *     findings: {text: string}[], doubts: {text: string, remedy: string?}[]}} Summary
+ *     time: {activity: string, seconds: number, percent: number, overlaps: boolean}[],
+ *     findings: {kind: string, text: string}[], doubts: {text: string, remedy: string?}[]}} Summary
  */
 
 /**

@@ -1,9 +1,9 @@
 // The summary's lists. Each item leads to the view that says more about it.
 /** @import { ListName, Summary, SummaryItem } from "../data/types.js" */
 import { element } from "../core/dom.js";
-import { quantity } from "../core/format.js";
+import { quantity, withoutParameters } from "../core/format.js";
 import { state } from "../core/state.js";
-import { bar } from "../core/widgets.js";
+import { bar, functionName } from "../core/widgets.js";
 
 /** @param {SummaryItem} item */
 function showCallers({ name, function: owner }) {
@@ -22,8 +22,9 @@ function showHotPath() {
 
 /** @type {[list: ListName, title: string, hint: string, follow: (item: SummaryItem) => void][]} */
 const LISTS = [
-    ["allocations", "Allocation sites", "", showSource],
     ["variables", "Variables", "", showSource],
+    ["leaks", "Leaks", "by the line that allocated them", showSource],
+    ["allocations", "Allocations", "", showSource],
     ["hot_path", "Hot path", "with all that each frame calls", showHotPath],
     ["functions", "Functions", "", showCallers],
     ["lines", "Lines", "", showSource],
@@ -42,19 +43,18 @@ export function card(title, hint, ...content) {
 
 /**
  * @param {SummaryItem} item
- * @param {Summary} summary
  * @param {() => void} onclick
  */
-function itemButton(item, summary, onclick) {
+function itemButton(item, onclick) {
     const owner = item.function && !item.name.includes(item.function) ? item.function : "";
     const more = item.callee
-        ? element("span", "callee", `→ ${item.callee}`)
-        : element("span", "muted", owner);
+        ? element("span", "callee", `→ ${withoutParameters(item.callee)}`)
+        : element("span", "muted", item.storage ?? withoutParameters(owner));
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
-        element("span", "what", element("span", "stem", item.name), more),
-        element("span", "muted number", quantity(item.value, summary.metric.unit)),
+        element("span", "what", functionName(item), more),
+        element("span", "muted number", quantity(item.value, item.unit)),
         bar(item.percent / 100),
         element("b", "number", `${item.percent.toFixed(1)}%`),
         item.text && element("code", {}, item.text.trim()),
@@ -64,8 +64,8 @@ function itemButton(item, summary, onclick) {
 /** @param {Summary} summary */
 export function listCards(summary) {
     return LISTS.flatMap(([list, title, hint, follow]) => {
-        const items = (summary[list] ?? []).map((item) =>
-            itemButton(item, summary, () => follow(item)),
+        const items = summary[list].map((item) =>
+            itemButton(item, () => follow(item)),
         );
         return items.length ? card(title, hint, ...items) : [];
     });

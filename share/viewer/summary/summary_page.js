@@ -15,7 +15,7 @@ function facts({ run, metric, total }) {
     /** @type {[label: string, value: string | number | null][]} */
     const all = [
         ["Wall time", run.wall_seconds && quantity(run.wall_seconds, "seconds")],
-        [metric.name, quantity(total, metric.unit)],
+        [metric.name + (metric.multiplexed ? " (multiplexed)" : ""), quantity(total, metric.unit)],
         run.ranks ? ["Ranks", run.ranks] : ["Processes", run.processes],
         someIdle ? ["Active threads", run.active_threads] : ["Threads", run.threads],
         ["Hosts", run.hosts],
@@ -29,18 +29,18 @@ function facts({ run, metric, total }) {
     return element("dl", "facts", known);
 }
 
-/** @param {NonNullable<Summary["time"]>} time */
+/** @param {Summary["time"]} time */
 function timeSplit(time) {
     const parts = time.filter((part) => part.percent >= 0.05);
-    const blocks = parts.map(({ activity, percent }) =>
+    const blocks = parts.filter(({ overlaps }) => !overlaps).map(({ activity, percent }) =>
         element("span", { "--share": percent, "--color": activityColor(activity) }),
     );
-    const legend = parts.map(({ activity, seconds, percent }) =>
+    const legend = parts.map(({ activity, seconds, percent, overlaps }) =>
         element(
             "li",
             {},
-            swatch(activityColor(activity)),
-            activity,
+            !overlaps && swatch(activityColor(activity)),
+ overlaps ? `of all this, ${activity}` : activity,
             element("b", {}, `${percent.toFixed(1)}%`),
             element("span", "muted", quantity(seconds, "seconds")),
         ),
@@ -49,13 +49,18 @@ function timeSplit(time) {
 }
 
 /**
- * @param {"bulb" | "alert"} kind
- * @param {string} text
- * @param {string?} [remedy]
+ * @param {"bulb" | "alert"} style
+ * @param {{kind?: string, text: string, remedy?: string?}} remark
  */
-function callout(kind, text, remedy) {
-    const body = element("p", {}, text, remedy && element("span", "remedy", remedy));
-    return element("div", `callout ${kind}`, icon(kind), body);
+function callout(style, { kind, text, remedy }) {
+    const body = element("p", {}, style === "bulb" && element("b", {}, `${kind}: `), text, remedy && element("span", "remedy", remedy));
+    return element("div", `callout ${style}`, icon(style), body);
+}
+
+/** @param {Summary} summary */
+function helpersRemark({ left_out, metric }) {
+    const cost = quantity(left_out, metric.unit);
+    return { text: `This page leaves out ${cost} in idle helper threads. The other views have it.` };
 }
 
 /** @param {string[]} omissions */
@@ -83,10 +88,10 @@ export function summaryPage(app) {
     function show(summary) {
         const { time } = summary;
         const parts = [
-            ...(time?.length ? timeSplit(time) : []),
+            ...(time.length ? timeSplit(time) : []),
             ...(preview ? [preview.node] : []),
         ];
-        const hint = time?.length ? "mean over the active threads" : "";
+        const hint = time.length ? "mean over the active threads" : "";
         fill(
             content,
             element(
@@ -96,11 +101,12 @@ export function summaryPage(app) {
                 summary.run.command && element("code", {}, summary.run.command),
             ),
             facts(summary),
-            summary.findings.map(({ text }) => callout("bulb", text)),
+            summary.findings.map((finding) => callout("bulb", finding)),
             parts.length > 0 && card("Where the time went", hint, ...parts),
             element("div", "cards", listCards(summary)),
-            summary.doubts.map(({ text, remedy }) => callout("alert", text, remedy)),
-            !!run.omissions?.length && omissionsCard(run.omissions),
+            summary.doubts.map((doubt) => callout("alert", doubt)),
+            summary.left_out > 0 && callout("alert", helpersRemark(summary)),
+!!run.omissions?.length && omissionsCard(run.omissions),
         );
     }
 
