@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # For the caller.
 start_viewer() {
     rm -f viewer.url && mkfifo viewer.url
-    timeout -k 5 600 "$@" </dev/null >viewer.url 2>viewer.log 3>&- &
+    timeout --foreground -k 5 600 "$@" </dev/null >viewer.url 2>viewer.log 3>&- &
     VIEWER=$!
     read -r URL <viewer.url || { cat viewer.log >&2 && return 1; }
     [[ $URL =~ :([0-9]+)/ ]] && PORT=${BASH_REMATCH[1]}

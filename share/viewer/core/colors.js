@@ -31,7 +31,7 @@ const WAIT_COLORS = [
 
 /** @type {Record<string, string>} */
 const ACTIVITY_COLORS = {
-    work: WORK_COLORS[0],
+    work: "#7ea6dd",
     MPI: WAIT_COLORS[0],
     "OpenMP barriers": WAIT_COLORS[1],
     "serial idling": WAIT_COLORS[2],

@@ -25,9 +25,11 @@ const SCALES = {
     ],
 };
 
+const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+
 /** @param {number} value */
 export function whole(value) {
-    return Math.round(value).toLocaleString("en-US");
+    return grouped.format(value);
 }
 
 /**

@@ -110,9 +110,12 @@ class TimelinePage {
             .map((tile) => Coloring.of(tile, this.run.activities));
         this.toolbar.update(tiles.at(-1) ?? null);
         this.#showThread();
-        if (!this.#hovering) this.#side.showStack(this.#cursorCell(), true);
+        if (!this.#hovering && !viewport.shownTimes.moving) this.#showStack();
         clearTimeout(this.#settleTimer);
-        this.#settleTimer = setTimeout(() => this.#sumUp(), SETTLE_MS);
+        this.#settleTimer = setTimeout(() => {
+ this.#sumUp();
+ if (!this.#hovering) this.#showStack();
+}, SETTLE_MS);
         this.#drawFrame();
     }
 
@@ -207,8 +210,12 @@ class TimelinePage {
     #leave() {
         this.#hovering = false;
         tooltip.hide();
-        this.#side.showStack(this.#cursorCell(), false);
-    }
+        this.#showStack();
+}
+
+#showStack() {
+this.#side.showStack(this.#cursorCell(), true);
+}
 
     /** @param {MouseEvent} event */
     #hover(event) {

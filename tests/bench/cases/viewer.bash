@@ -1,0 +1,53 @@
+# shellcheck source=../../viewer.bash
+source "$ROOT/tests/viewer.bash"
+
+# time_request QUERY: the first time, and the median of the next ones, as a browser would ask.
+time_request() {
+    local times size
+    times=$(for _ in {1..8}; do
+        curl -sf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}\n' "${URL}api/$1"
+    done | awk '{ print 1000 * $1 }')
+    size=$(($(stat -c %s reply) / 1024))
+    printf '  %-46s first %7.1f ms, then %7.1f ms, %5d KiB\n' "$1" "$(head -n 1 <<<"$times")" \
+        "$(tail -n +2 <<<"$times" | median)" "$size"
+}
+
+time_viewer() {
+    local database=$1 started=$EPOCHREALTIME query file
+    start_viewer hpctraceserver "$database"
+    figure "until the URL" "$(awk "BEGIN { printf \"%.0f ms\", 1000 * ($EPOCHREALTIME - $started) }")"
+    for query in run 'check?threads=0' 'tile?rows=1000&width=2000' 'tile?rows=500&width=1200&to=9000000' \
+        summary 'rows?view=top-down&open=hot' 'rows?view=top-down&open=context&context=9' \
+        'rows?view=top-down&open=search&text=e' 'rows?view=calls&open=wide' 'rows?view=bottom-up&row=0' \
+        rows?view={functions,files,modules,loops} 'spread?view=functions&row=0' files \
+        'rows?threads=0' 'rows?time=0:0.1'; do
+        time_request "$query"
+    done
+    file=$(curl -sf --noproxy '*' "${URL}api/files" | jq -r '.files[0].path | @uri')
+    time_request "lines?file=$file" | sed 's/=[^ ]* */ /'
+    time_request "text?file=$file" | sed 's/=[^ ]* */ /'
+    if find_browser; then
+        node "$BENCH/zoom.js" "$URL" | while IFS=$'\t' read -r label text; do figure "$label" "$text"; done
+    fi
+    stop_viewer
+    race -n 3 "hpcreport --format html" "hpcreport --format html -o page.html $database"
+    figure "its size" "$(($(stat -c %s page.html) / 1024)) KiB"
+}
+
+bench_viewer() {
+    trap stop_viewer EXIT
+    title "The viewer: 8 threads"
+    "$BENCH_TOOLS/weave" small 4 2 2000
+    time_viewer small
+
+    title "The viewer: 100,000 threads, 1.2 GB of traces"
+    "$BENCH_TOOLS/weave" wide 25000 4 1000
+    time_viewer wide
+    rm -r wide
+
+    title "The viewer: the many call paths of swarm"
+    compile swarm.c
+    hpcrun -q -t -o measured ./swarm >/dev/null
+    hpcmerge -o deep measured >/dev/null
+    time_viewer deep
+}

@@ -1,0 +1,91 @@
+# The data behind the page.
+load ../helpers
+load ../../viewer
+
+setup_file() {
+    "$BUILD/tests/bench/tools/weave" "$BATS_FILE_TMPDIR/db" 4 2 500
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    DB=$BATS_FILE_TMPDIR/db
+}
+
+teardown() {
+    stop_viewer
+}
+
+ask() {
+    curl -sSf --noproxy '*' --compressed -m 60 "${URL}api/$1"
+}
+
+# The JSON at the start of a tile.
+tile_header() {
+    ask "tile?$1" >tile
+    tail -c +5 tile | head -c "$(od -An -tu4 -N4 tile)"
+}
+
+costs='[.name, (.inclusive, .exclusive | . * 1e4 | round)]'
+
+@test "rows, their spread and the summary are those of hpcreport, in any scope" {
+    start_viewer hpctraceserver "$DB"
+    while IFS='|' read -r scope options; do
+        read -ra options <<<"$options"
+        hpcreport --format json --view flat --depth 1 --min-percent 0 "${options[@]}" "$DB" >flat
+        [[ $(jq '.rows | length' flat) == 8 ]]
+        diff <(jq -c ".rows[] | $costs" flat) <(ask "rows?view=functions&$scope" | jq -c ".rows[1:][] | $costs")
+        spread='[.min, .mean, .max | . * 1e4 | round]'
+        diff <(jq -c ".rows[0] | $spread" flat) <(ask "spread?view=functions&row=0&$scope" | jq -c "$spread")
+        shares='[.time[].percent, .lines[].name]'
+        diff <(hpcreport --format json "${options[@]}" "$DB" | jq -c "$shares") <(ask "summary?$scope" | jq -c "$shares")
+    done <<'END'
+|
+ranks=1-2|--rank 1-2
+threads=1|--thread 1
+time=0.5:1.5|--time 0.5:1.5
+|
+END
+}
+
+@test "a table comes a level at a time, and a search brings the way to its matches" {
+    start_viewer hpctraceserver "$DB"
+    [[ $(ask 'rows?row=0' | jq -c '[.rows[1:][].name]') == '["<program root>","main"]' ]]
+    ask 'rows?open=search&text=Opal' >found
+    [[ $(jq -c '[.rows[2:][].name]' found) == '["main","step","MPI_Allreduce","opal_progress"]' ]]
+    [[ $(jq -c '[.rows[.found[]] | .name, .waits]' found) == '["opal_progress",true]' ]]
+}
+
+@test "a tile spreads its rows over the lines that the filter leaves" {
+    start_viewer hpctraceserver "$DB"
+    [[ $(tile_header 'rows=2' | jq -c '[.lines, .labels]') == '[8,["rank 1 thread 0","rank 3 thread 0"]]' ]]
+    [[ $(tile_header 'ranks=0,2-3&threads=1&first=1&count=9' | jq -c '[.lines, .labels]') == \
+        '[3,["rank 2 thread 1","rank 3 thread 1"]]' ]]
+    [[ $(tile_header 'first=8' | jq -c .labels) == '[]' ]]
+}
+
+@test "a tile is the same from threads and from MPI ranks" {
+    need_mpi
+    start_viewer hpctraceserver "$DB"
+    ask 'tile?width=700&from=1000&to=2000000000' >threads
+    stop_viewer
+    start_viewer mpirun -n 3 hpctraceserver "$DB"
+    ask 'tile?width=700&from=1000&to=2000000000' >ranks
+    stop_viewer || true # mpirun reports the signal.
+    cmp threads ranks
+}
+
+@test "each of HPCToolkit's databases answers every request" {
+    need_samples
+    databases=("$SAMPLES"/*/database)
+    start_viewer hpctraceserver "${databases[@]}"
+    for i in "${!databases[@]}"; do
+        ask "run?database=$i" >run
+        total=$(ask "summary?database=$i" | jq '.total + .left_out')
+        for view in top-down calls bottom-up functions files modules; do
+            share=$(ask "rows?database=$i&view=$view&open=wide" | jq ".rows[0].inclusive / $total")
+            between 0.999 "$share" 1.001
+        done
+        ask "files?database=$i" | jq -e .files
+        [[ $(jq .duration run) == 0 ]] || tile_header "database=$i" | jq -e '.nodes > 1'
+    done
+}
