@@ -37,10 +37,12 @@ function filter({ source }, name, label) {
         autocomplete: "off",
         async onchange() {
             const value = input.value.trim();
-            await source.check({ ...state.scope(), [name]: value }).catch((failure) => {
-                input.value = state.get(name);
-                throw failure;
-            });
+            try {
+ await source.check({ ...state.scope(), [name]: value });
+} catch (failure) {
+ input.value = state.get(name);
+ return toast.show(/** @type {Error} */ (failure).message);
+}
             toast.hide();
             state.go({ [name]: value, lines: "", cursor: "", row: "" });
         },
