@@ -80,7 +80,7 @@ END
     start_viewer hpctraceserver "${databases[@]}"
     for i in "${!databases[@]}"; do
         ask "run?database=$i" >run
-        total=$(ask "summary?database=$i" | jq '.total + .left_out')
+        total=$(ask "summary?database=$i" | jq .total)
         for view in top-down calls bottom-up functions files modules; do
             share=$(ask "rows?database=$i&view=$view&open=wide" | jq ".rows[0].inclusive / $total")
             between 0.999 "$share" 1.001
