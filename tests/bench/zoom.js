@@ -14,7 +14,12 @@ async function zoom(frames) {
     let last = await new Promise(requestAnimationFrame);
     performance.clearResourceTimings();
     performance.setResourceTimingBufferSize(10_000);
-    for (const [deltaY, shiftKey] of [[-25, false], [-50, true], [25, false], [50, true]]) {
+    for (const [deltaY, shiftKey] of [
+        [-25, false],
+        [-50, true],
+        [25, false],
+        [50, true],
+    ]) {
         for (let frame = 0; frame < frames; frame++) {
             chart.dispatchEvent(new WheelEvent("wheel", { ...place, deltaY, shiftKey }));
             const now = await new Promise(requestAnimationFrame);
@@ -22,7 +27,9 @@ async function zoom(frames) {
             last = now;
         }
     }
-    const tiles = performance.getEntriesByType("resource").filter(({ name }) => !name.endsWith("rows=1"));
+    const tiles = performance
+        .getEntriesByType("resource")
+        .filter(({ name }) => !name.endsWith("rows=1"));
     return { intervals, tiles: tiles.map(({ duration }) => duration) };
 }
 

@@ -88,8 +88,7 @@ export function bar(share, color) {
  * @param {{name: string, stem?: string}} callee
  */
 export function functionName({ name, stem = withoutParameters(name) }) {
-    if (!name.includes(stem) && name.length <= SHORT_NAME)
-        stem = withoutParameters(name);
+    if (!name.includes(stem) && name.length <= SHORT_NAME) stem = withoutParameters(name);
     const inner = /^(\w+::)+(?=[^:]+::)/.exec(stem)?.[0].length ?? 0;
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(

@@ -38,11 +38,11 @@ function filter({ source }, name, label) {
         async onchange() {
             const value = input.value.trim();
             try {
- await source.check({ ...state.scope(), [name]: value });
-} catch (failure) {
- input.value = state.get(name);
- return toast.show(/** @type {Error} */ (failure).message);
-}
+                await source.check({ ...state.scope(), [name]: value });
+            } catch (failure) {
+                input.value = state.get(name);
+                return toast.show(/** @type {Error} */ (failure).message);
+            }
             toast.hide();
             state.go({ [name]: value, lines: "", cursor: "", row: "" });
         },

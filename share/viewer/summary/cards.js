@@ -64,9 +64,7 @@ function itemButton(item, onclick) {
 /** @param {Summary} summary */
 export function listCards(summary) {
     return LISTS.flatMap(([list, title, hint, follow]) => {
-        const items = summary[list].map((item) =>
-            itemButton(item, () => follow(item)),
-        );
+        const items = summary[list].map((item) => itemButton(item, () => follow(item)));
         return items.length ? card(title, hint, ...items) : [];
     });
 }

@@ -32,15 +32,17 @@ function facts({ run, metric, total }) {
 /** @param {Summary["time"]} time */
 function timeSplit(time) {
     const parts = time.filter((part) => part.percent >= 0.05);
-    const blocks = parts.filter(({ overlaps }) => !overlaps).map(({ activity, percent }) =>
-        element("span", { "--share": percent, "--color": activityColor(activity) }),
-    );
+    const blocks = parts
+        .filter(({ overlaps }) => !overlaps)
+        .map(({ activity, percent }) =>
+            element("span", { "--share": percent, "--color": activityColor(activity) }),
+        );
     const legend = parts.map(({ activity, seconds, percent, overlaps }) =>
         element(
             "li",
             {},
             !overlaps && swatch(activityColor(activity)),
- overlaps ? `of all this, ${activity}` : activity,
+            overlaps ? `of all this, ${activity}` : activity,
             element("b", {}, `${percent.toFixed(1)}%`),
             element("span", "muted", quantity(seconds, "seconds")),
         ),
@@ -53,14 +55,22 @@ function timeSplit(time) {
  * @param {{kind?: string, text: string, remedy?: string?}} remark
  */
 function callout(style, { kind, text, remedy }) {
-    const body = element("p", {}, style === "bulb" && element("b", {}, `${kind}: `), text, remedy && element("span", "remedy", remedy));
+    const body = element(
+        "p",
+        {},
+        style === "bulb" && element("b", {}, `${kind}: `),
+        text,
+        remedy && element("span", "remedy", remedy),
+    );
     return element("div", `callout ${style}`, icon(style), body);
 }
 
 /** @param {Summary} summary */
 function helpersRemark({ left_out, metric }) {
     const cost = quantity(left_out, metric.unit);
-    return { text: `This page leaves out ${cost} in idle helper threads. The other views have it.` };
+    return {
+        text: `This page leaves out ${cost} in idle helper threads. The other views have it.`,
+    };
 }
 
 /** @param {string[]} omissions */
@@ -87,10 +97,7 @@ export function summaryPage(app) {
     /** @param {Summary} summary */
     function show(summary) {
         const { time } = summary;
-        const parts = [
-            ...(time.length ? timeSplit(time) : []),
-            ...(preview ? [preview.node] : []),
-        ];
+        const parts = [...(time.length ? timeSplit(time) : []), ...(preview ? [preview.node] : [])];
         const hint = time.length ? "mean over the active threads" : "";
         fill(
             content,
@@ -106,7 +113,7 @@ export function summaryPage(app) {
             element("div", "cards", listCards(summary)),
             summary.doubts.map((doubt) => callout("alert", doubt)),
             summary.left_out > 0 && callout("alert", helpersRemark(summary)),
-!!run.omissions?.length && omissionsCard(run.omissions),
+            !!run.omissions?.length && omissionsCard(run.omissions),
         );
     }
 

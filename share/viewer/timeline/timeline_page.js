@@ -113,9 +113,9 @@ class TimelinePage {
         if (!this.#hovering && !viewport.shownTimes.moving) this.#showStack();
         clearTimeout(this.#settleTimer);
         this.#settleTimer = setTimeout(() => {
- this.#sumUp();
- if (!this.#hovering) this.#showStack();
-}, SETTLE_MS);
+            this.#sumUp();
+            if (!this.#hovering) this.#showStack();
+        }, SETTLE_MS);
         this.#drawFrame();
     }
 
@@ -211,11 +211,11 @@ class TimelinePage {
         this.#hovering = false;
         tooltip.hide();
         this.#showStack();
-}
+    }
 
-#showStack() {
-this.#side.showStack(this.#cursorCell(), true);
-}
+    #showStack() {
+        this.#side.showStack(this.#cursorCell(), true);
+    }
 
     /** @param {MouseEvent} event */
     #hover(event) {

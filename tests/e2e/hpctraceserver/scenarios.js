@@ -153,13 +153,12 @@ const scenarios = {
     async exported(page, pairPercent) {
         await see(page, ".omissions", "8 of 8 threads");
         await scenarios.names(page);
-await tab(page, "Summary");
-await scenarios.tables(page, pairPercent);
+        await tab(page, "Summary");
+        await scenarios.tables(page, pairPercent);
         await tab(page, "Timeline");
         await canvasHas(page, ".chart", await colorOf(page, "MPI_Allreduce"));
         await shown(page, ".frame").filter({ hasText: "step" }).click();
         await see(page, SELECTED, "step");
-        
     },
 };
 
