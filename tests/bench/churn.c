@@ -36,7 +36,7 @@ static void do_malloc(struct worker *worker)
 {
     void **block = &worker->blocks[(worker->random >> 20 & 0xffffffff) % live];
     free(*block);
-    *block = malloc(16 + (worker->random >> 12 & 0xff));
+    *block = malloc(24 + 32 * (worker->random >> 17 & 7));
 }
 
 static void do_write(struct worker *worker)

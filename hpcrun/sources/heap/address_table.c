@@ -21,18 +21,31 @@ static uint64_t hash_of(uint64_t key)
     return hash_mix(0, key);
 }
 
-static struct address_shard *lock(struct address_table *table, uint64_t key)
+static bool try_lock(struct address_shard *shard)
+{
+    return !atomic_exchange_explicit(&shard->locked, true, memory_order_acquire);
+}
+
+__attribute__((cold)) static bool wait_for_lock(struct address_shard *shard)
+{
+    for (int tries = 0; tries < SPINS + YIELDS; tries++) {
+        if (try_lock(shard))
+            return true;
+        if (tries >= SPINS)
+            RAW_SYSCALL(sched_yield);
+    }
+    return false;
+}
+
+static inline struct address_shard *lock(struct address_table *table, uint64_t key)
 {
     if (holds_a_lock)
         return NULL;
     holds_a_lock = true;
     struct address_shard *shard = &table->shards[hash_of(key) >> SHARD_SHIFT];
-    for (int tries = 0; tries < SPINS + YIELDS; tries++) {
-        if (!atomic_exchange_explicit(&shard->locked, true, memory_order_acquire))
-            return shard;
-        if (tries >= SPINS)
-            RAW_SYSCALL(sched_yield);
-    }
+    atomic_signal_fence(memory_order_seq_cst);
+    if (is_only_thread() || try_lock(shard) || wait_for_lock(shard))
+        return shard;
     holds_a_lock = false;
     return NULL;
 }

@@ -38,6 +38,14 @@ static bool is_chosen(void)
     return random_state >> 32 < tracked_share;
 }
 
+static inline void add_shared(double *value, double amount)
+{
+    if (is_only_thread())
+        *value += amount;
+    else
+        cct_value_add_shared(value, amount);
+}
+
 static void charge_allocation(struct thread *thread, struct call_path path, uintptr_t address,
                               size_t size)
 {
@@ -45,7 +53,7 @@ static void charge_allocation(struct thread *thread, struct call_path path, uint
     if (path.node != CCT_NONE)
         block.values = cct_node(&thread->profile.bundle.tree, path.node)->values;
     if (block.values && address_table_put(&blocks, address, &block))
-        cct_value_add_shared(&block.values[leaked_metric], (double)size);
+        add_shared(&block.values[leaked_metric], (double)size);
     else
         path.node = CCT_NONE;
     sample_charge(thread, path, allocated_metric, (double)size);
@@ -84,8 +92,8 @@ static void charge_release(const struct records *records)
 {
     if (!records->is_block)
         return;
-    cct_value_add_shared(&records->block.values[freed_metric], (double)records->block.size);
-    cct_value_add_shared(&records->block.values[leaked_metric], -(double)records->block.size);
+    add_shared(&records->block.values[freed_metric], (double)records->block.size);
+    add_shared(&records->block.values[leaked_metric], -(double)records->block.size);
 }
 
 void hpcrun_heap_freeing(void *block)
