@@ -11,7 +11,7 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-enum { FIRST_CAPACITY = 128, SPINS = 100, YIELDS = 1000000, SHARD_SHIFT = 58 };
+enum { FIRST_CAPACITY = 128, SPARSE_BELOW = 1024, SPINS = 100, YIELDS = 1000000, SHARD_SHIFT = 58 };
 _Static_assert(ADDRESS_TABLE_SHARDS == 1 << (64 - SHARD_SHIFT), "the top bits choose the shard");
 
 static THREAD_LOCAL volatile bool holds_a_lock;
@@ -74,6 +74,12 @@ static size_t probe(const struct address_shard *shard, size_t stride, uint64_t k
     return index;
 }
 
+// While the table fits in a cache, what costs is the mispredicted branch of a collision.
+static bool has_room(const struct address_shard *shard)
+{
+    return shard->count < shard->capacity / 8 * (shard->capacity < SPARSE_BELOW ? 1 : 5);
+}
+
 static bool grow(struct address_shard *shard, size_t stride)
 {
     size_t old_capacity = shard->capacity;
@@ -133,7 +139,7 @@ enum address_put address_table_put(struct address_table *table, uint64_t key, co
         return ADDRESS_NOT_STORED;
     size_t stride = table->value_words + 1;
     enum address_put outcome = ADDRESS_NOT_STORED;
-    if (shard->count < shard->capacity / 8 * 5 || grow(shard, stride)) {
+    if (has_room(shard) || grow(shard, stride)) {
         uint64_t *slot = shard->slots + probe(shard, stride, key) * stride;
         outcome = *slot ? ADDRESS_REPLACED : ADDRESS_ADDED;
         shard->count += !*slot;

@@ -3,8 +3,9 @@
 #include "hpcrun/sources/papi/papi.h"
 
 #include "hpcrun/core/signals.h"
-#include "hpcrun/sources/papi/component.h"
 #include "hpcrun/sources/papi/descriptors.h"
+#include "hpcrun/sources/papi/reader.h"
+#include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/recording/recording.h"
 
 #include <dlfcn.h>
@@ -115,12 +116,26 @@ static void thread_stop_papi(struct thread *thread)
     papi_is_called_by_us = false;
 }
 
+// Any name is accepted for an sde counter, since a library may define it later.
+static void warn_of_silent_counters(void)
+{
+    if (RAW_SYSCALL(getpid) != settings.first_pid)
+        return;
+    for (const struct papi_component *c = components; c < components + component_count; c++)
+        for (uint32_t i = 0; c->reader && i < c->count; i++)
+            if (papi_name_is_sde(c->members[i].event->name) && c->reader->latest[i] == 0)
+                PROCESS_SAY(c->members[i].event->name,
+                            " stayed at 0 in this process; does the program define it?");
+}
+
 // A library's counters and callbacks do not outlive its destructors.
 static void before_exit_handlers(void *unused)
 {
     (void)unused;
     struct thread *thread = process_is_measured() ? thread_enter() : NULL;
     if (thread) {
+        read_all(thread, CCT_NONE, sampling_is_on() ? READING_LAST : READING_DISCARDED);
+ warn_of_silent_counters();
         thread_stop_papi(thread);
         is_off = true;
     }
