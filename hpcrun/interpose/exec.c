@@ -16,9 +16,6 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-EXPORT int execveat(int folder, const char *path, char *const argv[], char *const envp[],
-                    int flags); // from glibc 2.34
-
 // In the caller's frame.
 #define COMPLETED(environment)                                                                     \
     ({                                                                                             \
@@ -102,7 +99,7 @@ EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
     return NEXT(fexecve)(fd, argv, COMPLETED(envp));
 }
 
-int execveat(int folder, const char *path, char *const argv[], char *const envp[], int flags)
+EXPORT int execveat(int folder, const char *path, char *const argv[], char *const envp[], int flags)
 {
     if (folder == AT_FDCWD || *path == '/')
         warn_if_unmeasurable(path, false);

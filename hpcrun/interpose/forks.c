@@ -9,9 +9,7 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-EXPORT pid_t _Fork(void); // from glibc 2.34
-
-pid_t _Fork(void)
+EXPORT pid_t _Fork(void)
 {
     return FORK_BY(NEXT_IF_ANY(_Fork, ));
 }

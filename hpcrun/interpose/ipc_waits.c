@@ -27,7 +27,7 @@ EXPORT int semop(int id, struct sembuf *operations, size_t count)
 EXPORT int semtimedop(int id, struct sembuf *operations, size_t count,
                       const struct timespec *timeout)
 {
-    return WAIT_FOR(timeout, left, NEXT(semtimedop)(id, operations, count, left));
+    return WAIT_FOR(timeout, NEXT(semtimedop)(id, operations, count, left));
 }
 
 EXPORT ssize_t msgrcv(int id, void *message, size_t size, long type, int flags)
@@ -42,7 +42,7 @@ EXPORT int msgsnd(int id, const void *message, size_t size, int flags)
 
 EXPORT int aio_suspend(const struct aiocb *const list[], int count, const struct timespec *timeout)
 {
-    return WAIT_FOR(timeout, left, NEXT(aio_suspend)(list, count, left));
+    return WAIT_FOR(timeout, NEXT(aio_suspend)(list, count, left));
 }
 
 EXPORT int aio_suspend64(const struct aiocb64 *const list[], int count,

@@ -11,8 +11,6 @@
 #include "libcommon/guest/signal_safe.h"
 
 _Noreturn void __chk_fail(void);
-EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int count,
-                        const struct timespec *timeout, const sigset_t *mask); // from glibc 2.35
 
 // A negative number of milliseconds is no limit, and so is NULL.
 static const struct timespec *from_ms(int ms, struct timespec *time)
@@ -29,7 +27,7 @@ static int to_ms(const struct timespec *time)
 EXPORT int poll(struct pollfd *fds, nfds_t count, int ms)
 {
     struct timespec time;
-    return WAIT_FOR(from_ms(ms, &time), left, NEXT(poll)(fds, count, to_ms(left)));
+    return WAIT_FOR(from_ms(ms, &time), NEXT(poll)(fds, count, to_ms(left)));
 }
 
 EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
@@ -37,7 +35,7 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeou
 {
     sigset_t real;
     mask = signals_without_claimed(mask, &real);
-    return WAIT_FOR(timeout, left, NEXT(ppoll)(fds, count, left, mask));
+    return WAIT_FOR(timeout, NEXT(ppoll)(fds, count, left, mask));
 }
 
 EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int ms, size_t size)
@@ -79,13 +77,13 @@ EXPORT int pselect(int count, fd_set *readable, fd_set *writable, fd_set *failed
 {
     sigset_t real;
     mask = signals_without_claimed(mask, &real);
-    return WAIT_FOR(timeout, left, NEXT(pselect)(count, readable, writable, failed, left, mask));
+    return WAIT_FOR(timeout, NEXT(pselect)(count, readable, writable, failed, left, mask));
 }
 
 EXPORT int epoll_wait(int fd, struct epoll_event *events, int count, int ms)
 {
     struct timespec time;
-    return WAIT_FOR(from_ms(ms, &time), left, NEXT(epoll_wait)(fd, events, count, to_ms(left)));
+    return WAIT_FOR(from_ms(ms, &time), NEXT(epoll_wait)(fd, events, count, to_ms(left)));
 }
 
 EXPORT int epoll_pwait(int fd, struct epoll_event *events, int count, int ms, const sigset_t *mask)
@@ -93,14 +91,13 @@ EXPORT int epoll_pwait(int fd, struct epoll_event *events, int count, int ms, co
     struct timespec time;
     sigset_t real;
     mask = signals_without_claimed(mask, &real);
-    return WAIT_FOR(from_ms(ms, &time), left,
-                    NEXT(epoll_pwait)(fd, events, count, to_ms(left), mask));
+    return WAIT_FOR(from_ms(ms, &time), NEXT(epoll_pwait)(fd, events, count, to_ms(left), mask));
 }
 
-int epoll_pwait2(int fd, struct epoll_event *events, int count, const struct timespec *timeout,
-                 const sigset_t *mask)
+EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int count,
+                        const struct timespec *timeout, const sigset_t *mask)
 {
     sigset_t real;
     mask = signals_without_claimed(mask, &real);
-    return WAIT_FOR(timeout, left, NEXT_IF_ANY(epoll_pwait2, fd, events, count, left, mask));
+    return WAIT_FOR(timeout, NEXT_IF_ANY(epoll_pwait2, fd, events, count, left, mask));
 }

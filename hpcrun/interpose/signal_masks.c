@@ -63,7 +63,7 @@ static int wait_for_signal(const sigset_t *set, siginfo_t *info, const struct ti
 
 EXPORT int sigtimedwait(const sigset_t *set, siginfo_t *info, const struct timespec *timeout)
 {
-    return WAIT_FOR(timeout, left, wait_for_signal(set, info, left));
+    return WAIT_FOR(timeout, wait_for_signal(set, info, left));
 }
 
 EXPORT int sigwaitinfo(const sigset_t *set, siginfo_t *info)

@@ -27,16 +27,16 @@ EXPORT void hpcrun_wait_begin(struct wait *wait, clockid_t clock, const struct t
 EXPORT bool hpcrun_wait_resumes(struct wait *wait, int error);
 
 // The result of `call`, which fails with -1 and errno.
-#define WAIT_ON(call) WAIT_FOR(NULL, unlimited, ((void)unlimited, (call)))
+#define WAIT_ON(call) WAIT_FOR(NULL, call)
 
-// The same for a call with a relative timeout, which may be NULL. It passes on `name` in its place.
-#define WAIT_FOR(timeout, name, call)                                                              \
+// The same for a call with a relative timeout, which may be NULL. `call` passes on `left` instead.
+#define WAIT_FOR(timeout, call)                                                                    \
     ({                                                                                             \
         struct wait wait;                                                                          \
-        const struct timespec *name = timeout;                                                     \
-        hpcrun_wait_begin(&wait, CLOCK_MONOTONIC, name);                                           \
+        const struct timespec *left = timeout;                                                     \
+        hpcrun_wait_begin(&wait, CLOCK_MONOTONIC, left);                                           \
         __typeof__(call) result;                                                                   \
         while ((result = (call)) == -1 && hpcrun_wait_resumes(&wait, errno))                       \
-            name = name ? &wait.left : NULL;                                                       \
+            left = left ? &wait.left : NULL;                                                       \
         result;                                                                                    \
     })

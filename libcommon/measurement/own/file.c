@@ -214,7 +214,7 @@ static void describe_damage(struct reading *reading)
 
 struct measurement *own_parse(const char *path, const void *bytes, size_t size, struct error *err)
 {
-    struct stored_header header;
+    struct stored_header header = {0};
     if (!read_header(&header, path, bytes, size, err))
         return NULL;
     struct reading *reading = g_new0(struct reading, 1);

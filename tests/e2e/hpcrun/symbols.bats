@@ -38,7 +38,7 @@ system_symbols() {
         [[ ! -e $object ]] || symbols -u "$object" | comm -12 - system | sed "s|^|${source%.c}.o |"
     done < <(cd "$ROOT" && grep -rl --include='*.c' 'include.*signal_safe.h' hpcrun libcommon) >imports
     grep -q 'timer.o clock_gettime' imports
-    run -1 grep -vE -e "$(sed 's/.*/ (&)$/' <<<"$SAFE_IMPORTS")" -e "$(sed 's/$/$/' <<<"$START_UP_IMPORTS")" \
+    run -1 grep -vE -e " (${SAFE_IMPORTS//$'\n'/|})$" -e "(${START_UP_IMPORTS//$'\n'/|})$" \
         -e 'realtime/transfers.o ppoll$' imports
 }
 
