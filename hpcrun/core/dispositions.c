@@ -48,17 +48,24 @@ static int install(int number, signal_handler *handler)
     return real_sigaction(number, &action, NULL);
 }
 
+static bool is_faulting_instruction(int number, const siginfo_t *info)
+{
+    bool is_precise = info && info->si_code > 0 && info->si_code != SI_KERNEL;
+    return is_precise && (number == SIGSEGV || number == SIGFPE || number == SIGILL ||
+                          (number == SIGBUS && info->si_code != BUS_MCEERR_AO));
+}
+
 // The same signal comes again once this returns, so a core dump shows the program's own state.
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     pid_t pid = RAW_SYSCALL(getpid), tid = RAW_SYSCALL(gettid);
-    bool is_fault = info && info->si_code > 0 && number != SIGIO;
-    if (pid == 1 && !is_fault) // The first process of a container ignores it.
+    if (pid == 1 && (!info || info->si_code <= 0)) // The first process of a container ignores it.
         return;
     process_end(END_SIGNAL, number);
     real_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    if (!info || RAW_SYSCALL(rt_tgsigqueueinfo, pid, tid, number, info) != 0)
+    if (!is_faulting_instruction(number, info) &&
+        (!info || RAW_SYSCALL(rt_tgsigqueueinfo, pid, tid, number, info) != 0))
         RAW_SYSCALL(tgkill, pid, tid, number);
 }
 
