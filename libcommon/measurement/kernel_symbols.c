@@ -1,5 +1,6 @@
 #include "libcommon/measurement/kernel_symbols.h"
 
+#include "libcommon/binary/address_search.h"
 #include "libcommon/io/mapped_file.h"
 
 #include <lzma.h>
@@ -49,19 +50,6 @@ static bool read_text(const char *path, GString *text, struct error *err)
            error_set(err, "%s holds more than %d MB of symbols", path, MAX_TEXT_BYTES >> 20);
 }
 
-static size_t count_below(const uint64_t *addresses, size_t count, uint64_t limit)
-{
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + (count - low) / 2;
-        if (addresses[middle] < limit)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
-}
-
 // Offers each function only to the first address at or after it, so the list need not be sorted.
 static void find_candidates(const char *text, const uint64_t *addresses, size_t count,
                             struct candidate *candidates)
@@ -71,7 +59,7 @@ static void find_candidates(const char *text, const uint64_t *addresses, size_t 
         for (; g_ascii_isxdigit(*line); line++)
             start = start << 4 | (unsigned)g_ascii_xdigit_value(*line);
         if (start && (strncmp(line, " t ", 3) == 0 || strncmp(line, " T ", 3) == 0)) {
-            size_t first = count_below(addresses, count, start);
+            size_t first = ADDRESS_RANK(addresses, count, start - 1);
             if (first < count && start >= candidates[first].start)
                 candidates[first] = (struct candidate){start, line + 3};
         }

@@ -112,7 +112,7 @@ static void reduce(uint64_t *values, size_t count, enum ranks_operation operatio
 {
     MPI_Op combine[] = {
         [RANKS_SUM] = MPI_SUM, [RANKS_MIN] = MPI_MIN, [RANKS_MAX] = MPI_MAX, [RANKS_OR] = MPI_BOR};
-    bool ordered = operation != RANKS_SUM;
+    bool ordered = operation == RANKS_MIN || operation == RANKS_MAX;
     flip_top_bits(values, ordered ? count : 0);
     for (size_t at = 0; at < count; at += PIECE_VALUES) {
         MPI_Request request;

@@ -1,0 +1,1 @@
+$(eval $(call tool,hpcmerge,$(filter-out hpcmerge/report/%,$(call sources_in,hpcmerge))))

@@ -1,0 +1,187 @@
+#include "hpcmerge/contexts/labeller.h"
+
+#include "hpcmerge/order.h"
+#include "libcommon/measurement/kernel_symbols.h"
+#include "libcommon/measurement/placeholder_names.h"
+
+struct labeller {
+    const struct sites *sites;
+    const struct modules *modules;
+    struct sources *sources;
+    GArray *labels;
+    GHashTable *numbers; // by label; one more than the number
+    GArray *chains;      // the label numbers of all sites so far
+    uint32_t *chain_of;  // by site; 0 until it is asked for
+    GStringChunk *strings;
+};
+
+static int compare_text(const char *a, const char *b)
+{
+    return a == b ? 0 : g_strcmp0(a, b);
+}
+
+int label_compare(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    const struct context_label *a = left, *b = right;
+    return COMPARE(a->entry, b->entry)      ?: compare_text(a->file, b->file)
+               ?: COMPARE(a->line, b->line) ?: COMPARE(a->type, b->type)
+               ?: COMPARE(a->relation, b->relation) ?: compare_text(a->name, b->name)
+               ?: compare_text(a->module, b->module) ?: COMPARE(a->elf_addr, b->elf_addr);
+}
+
+static guint hash_label(const void *key)
+{
+    const struct context_label *label = key;
+    return (g_direct_hash(label->name) ^ g_direct_hash(label->file) ^ (guint)label->elf_addr) * 31 +
+           label->line;
+}
+
+static gboolean is_same_label(const void *a, const void *b)
+{
+    return label_compare(a, b, NULL) == 0;
+}
+
+struct labeller *labeller_new(const struct sites *sites, const struct modules *modules,
+                              struct sources *sources)
+{
+    struct labeller *labeller = g_new(struct labeller, 1);
+    *labeller = (struct labeller){
+        .sites = sites,
+        .modules = modules,
+        .sources = sources,
+        .labels = g_array_new(FALSE, FALSE, sizeof(struct context_label)),
+        .numbers = g_hash_table_new_full(hash_label, is_same_label, g_free, NULL),
+        .chains = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1),
+        .chain_of = g_new0(uint32_t, sites->table.count),
+        .strings = g_string_chunk_new(1 << 16),
+    };
+    return labeller;
+}
+
+void labeller_free(struct labeller *labeller)
+{
+    if (!labeller)
+        return;
+    g_array_unref(labeller->labels);
+    g_hash_table_unref(labeller->numbers);
+    g_array_unref(labeller->chains);
+    g_free(labeller->chain_of);
+    g_string_chunk_free(labeller->strings);
+    g_free(labeller);
+}
+
+static uint32_t number_of(struct labeller *labeller, struct context_label label)
+{
+    if (label.name)
+        label.name = g_string_chunk_insert_const(labeller->strings, label.name);
+    uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(labeller->numbers, &label));
+    if (known)
+        return known - 1;
+    struct context_label *key = g_new(struct context_label, 1);
+    *key = label;
+    g_array_append_val(labeller->labels, label);
+    g_hash_table_insert(labeller->numbers, key, GUINT_TO_POINTER(labeller->labels->len));
+    return labeller->labels->len - 1;
+}
+
+static void extend_chain(struct labeller *labeller, struct context_label label)
+{
+    uint32_t number = number_of(labeller, label);
+    g_array_append_val(labeller->chains, number);
+}
+
+static struct context_label label_of_scope(struct labeller *labeller, const char *module,
+                                           const struct scope *scope)
+{
+    bool is_function = scope->kind == SCOPE_FUNCTION || scope->kind == SCOPE_INLINED;
+    return (struct context_label){
+        .name = is_function ? scope->name ?: "" : NULL,
+        .module = scope->kind == SCOPE_LINE ? NULL : module,
+        .file = sources_add(labeller->sources, scope->file),
+        .elf_addr = scope->elf_addr,
+        .line = scope->line,
+        .type = is_function                 ? DB_FUNCTION
+                : scope->kind == SCOPE_LOOP ? DB_LOOP
+                                            : DB_LINE,
+        .relation = !is_function                   ? DB_INSIDE
+                    : scope->kind == SCOPE_INLINED ? DB_INLINED
+                                                   : DB_CALLED,
+    };
+}
+
+static void label_scopes(struct labeller *labeller, const struct known_module *known, uint32_t line)
+{
+    guint first = labeller->chains->len;
+    for (uint32_t index = line; index != NO_SCOPE;) {
+        const struct scope *scope = structure_scope(known->structure, index);
+        extend_chain(labeller, label_of_scope(labeller, known->moved.path, scope));
+        index = scope->parent;
+    }
+    uint32_t *chain = &g_array_index(labeller->chains, uint32_t, first);
+    REVERSE(chain, labeller->chains->len - first);
+}
+
+static void label_code(struct labeller *labeller, const struct known_module *known,
+                       uint64_t elf_addr)
+{
+    uint32_t line = known->structure ? structure_find(known->structure, elf_addr) : NO_SCOPE;
+    if (line == NO_SCOPE) {
+        extend_chain(labeller, (struct context_label){.module = known->moved.path,
+                                                      .elf_addr = elf_addr,
+                                                      .type = DB_INSTRUCTION,
+                                                      .relation = DB_CALLED});
+    } else if (module_is_kernel(&known->moved)) {
+        // Each host has a module of its own and other addresses, so only the name can count.
+        uint32_t function = structure_scope(known->structure, line)->parent;
+        extend_chain(labeller, (struct context_label){
+                                   .name = structure_scope(known->structure, function)->name,
+                                   .module = "vmlinux",
+                                   .relation = DB_CALLED});
+    } else {
+        label_scopes(labeller, known, line);
+    }
+}
+
+static char *variable_name(const struct known_module *known, uint64_t elf_addr)
+{
+    char *name = known->variables ? variables_name_at(known->variables, elf_addr) : NULL;
+    return name ?: g_strdup_printf("%s+0x%jx", basename(known->moved.path), (uintmax_t)elf_addr);
+}
+
+static void label_site(struct labeller *labeller, struct key site)
+{
+    const struct known_module *known = &labeller->modules->items[site.group];
+    if (site.group == MODULE_PLACEHOLDER) {
+        g_autofree char *name = placeholder_name(site.value);
+        extend_chain(labeller, (struct context_label){.name = name, .relation = DB_CALLED});
+    } else if (site.parent == SITE_VARIABLE) {
+        g_autofree char *name = variable_name(known, site.value);
+        extend_chain(labeller, (struct context_label){.name = name,
+                                                      .module = known->moved.path,
+                                                      .elf_addr = site.value,
+                                                      .relation = DB_CALLED});
+    } else {
+        label_code(labeller, known, site.value);
+    }
+}
+
+const uint32_t *labeller_site(struct labeller *labeller, uint32_t site)
+{
+    if (!labeller->chain_of[site]) {
+        labeller->chain_of[site] = labeller->chains->len;
+        label_site(labeller, labeller->sites->table.keys[site]);
+        g_array_append_vals(labeller->chains, &(uint32_t){NO_KEY}, 1);
+    }
+    return &g_array_index(labeller->chains, uint32_t, labeller->chain_of[site]);
+}
+
+uint32_t labeller_entry(struct labeller *labeller, enum db_entry_kind kind)
+{
+    return number_of(labeller, (struct context_label){.entry = kind, .relation = DB_CALLED});
+}
+
+const GArray *labeller_labels(const struct labeller *labeller)
+{
+    return labeller->labels;
+}

@@ -1,0 +1,35 @@
+// Finds out what can be known about the modules that have samples, and runs hpcstruct-lite for
+// those that lack structure. A module that is gone or was rebuilt costs only a warning.
+#pragma once
+
+#include "hpcmerge/contexts/sites.h"
+#include "hpcmerge/inputs.h"
+#include "hpcmerge/warnings.h"
+#include "libcommon/binary/variables.h"
+#include "libcommon/structure/structure.h"
+
+struct known_module {
+    const struct surveyed_module *surveyed;
+    struct measured_module moved; // with its path after -R
+    GArray *code_addrs;           // ascending
+    bool has_variables, needs_analysis;
+    struct structure *structure; // or NULL
+    struct binary *binary;
+    struct variables *variables; // or NULL
+    char *problem;               // why some of its addresses have no names, or NULL
+};
+
+struct modules {
+    struct known_module *items; // numbered as in the survey
+    uint32_t count;
+};
+
+struct modules *modules_study(const struct settings *settings, const struct inputs *inputs,
+                              const struct survey *survey, const struct sites *sites,
+                              struct error *err);
+void modules_free(struct modules *modules);
+DEFINE_OWNER(modules, modules_free)
+
+// Warns of the modules that lack names. If one of the files added to `awaited` changes, merging
+// again may give more; and so may merging again at all if this returns false.
+bool modules_report(const struct modules *modules, struct warnings *warnings, GPtrArray *awaited);

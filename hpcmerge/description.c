@@ -1,0 +1,171 @@
+#include "hpcmerge/description.h"
+
+#include "hpcmerge/contexts/tree.h"
+#include "hpcmerge/order.h"
+#include "hpcmerge/phase.h"
+#include "hpcmerge/survey/verdict.h"
+#include "hpcmerge/threads/run_facts.h"
+#include "hpcmerge/threads/tuples.h"
+#include "libcommon/database/writer/columns_writer.h"
+#include "libcommon/messages/message.h"
+
+// A process that was heard from this recently, and has no recorded end, may still be running.
+#define RECENT_NS (60 * INT64_C(1000000000))
+
+struct describer {
+    struct description *description;
+    struct plan *plan;
+    const struct survey *survey;
+    struct warnings warnings;
+    struct roster roster;
+    struct metric_entry *metrics;
+};
+
+static void describer_clear(struct describer *describer)
+{
+    warnings_clear(&describer->warnings);
+    roster_clear(&describer->roster);
+    g_free(describer->metrics);
+}
+
+// Reports show the first metric unless told otherwise, so the order of the events is kept.
+static int compare_metrics(const void *left, const void *right, void *unused)
+{
+    (void)unused;
+    const struct surveyed_metric *a = left, *b = right;
+    return COMPARE(a->position, b->position) ?: strcmp(a->metric.name, b->metric.name);
+}
+
+static void number_metrics(struct describer *describer)
+{
+    struct plan *plan = describer->plan;
+    uint32_t count = describer->survey->metrics->len;
+    g_autofree uint32_t *order = order_of(describer->survey->metrics, compare_metrics, NULL);
+    plan->metrics =
+        (struct metric_list){NULL, count, plan->settings->spread, plan->settings->extrema};
+    plan->numbering.metric = g_new(uint32_t, count);
+    describer->metrics = g_new(struct metric_entry, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct measured_metric *metric = &survey_metric(describer->survey, order[i])->metric;
+        describer->metrics[i] =
+            (struct metric_entry){metric->name, metric->description, metric->hidden};
+        plan->numbering.metric[order[i]] = i;
+    }
+}
+
+static void number_profiles(struct describer *describer)
+{
+    struct plan *plan = describer->plan;
+    describer->roster = roster_of(describer->survey);
+    describer->description->tuples = tuples_of(describer->survey, &describer->roster);
+    plan->profile_count = describer->survey->profiles->len;
+    plan->numbering.profile = g_new(uint32_t, plan->profile_count);
+    for (uint32_t i = 0; i < plan->profile_count; i++)
+        plan->numbering.profile[describer->roster.order[i]] = i;
+    for (uint32_t i = 0; i < describer->survey->processes->len; i++)
+        plan->traced |= survey_process(describer->survey, i)->traced;
+}
+
+static void hand_over_shape(struct plan *plan, struct context_tree *tree)
+{
+    plan->context_count = tree->count;
+    plan->parent = g_steal_pointer(&tree->parent);
+    plan->nesting = g_new0(uint8_t, tree->count);
+    for (uint32_t id = 1; id < tree->count; id++) {
+        enum db_lexical_type type = tree->labels[tree->label[id]].type;
+        plan->nesting[id] = type == DB_LOOP   ? NESTING_LOOP
+                            : type == DB_LINE ? NESTING_LINE
+                                              : NESTING_CALL;
+    }
+}
+
+// A process that writes through a mapping need not change its file's size or time.
+static bool may_still_grow(const struct run *run, bool quiet)
+{
+    size_t running = 0, unheard = 0;
+    int64_t recently_ns = g_get_real_time() * 1000 - RECENT_NS;
+    for (size_t i = 0; i < run->process_count; i++) {
+        running += run->processes[i].end == END_RUNNING;
+        unheard +=
+            run->processes[i].end == END_UNRECORDED && run->processes[i].end_ns > recently_ns;
+    }
+    if (running && !quiet)
+        message_note("%zu of %zu processes still running; this is the profile so far", running,
+                     run->process_count);
+    return running || unheard;
+}
+
+static bool write_files(struct describer *describer, const struct context_tree *tree,
+                        const struct sources *sources, struct run *run, struct error *err)
+{
+    const struct plan *plan = describer->plan;
+    g_autoptr(GHashTable) copied = NULL;
+    if (!plan->settings->no_source) {
+        int64_t last_start_ns = run->launches[run->launch_count - 1].start_ns;
+        copied = sources_copy(sources, plan->folder, last_start_ns, &describer->warnings, err);
+        if (!copied)
+            return false;
+    }
+    struct metric_list metrics = plan->metrics;
+    metrics.entries = describer->metrics;
+    struct meta_contents contents = {plan->settings->title ?: run->processes[0].program,
+                                     "Merged by hpclite " HPCLITE_VERSION ".", &metrics, tree,
+                                     copied};
+    GPtrArray *warnings = describer->warnings.texts;
+    run->warnings = g_new(const char *, warnings->len);
+    for (; run->warning_count < warnings->len; run->warning_count++)
+        run->warnings[run->warning_count] = warnings->pdata[run->warning_count];
+    return meta_write(&contents, plan->folder, err) && columns_write(&metrics, plan->folder, err) &&
+           run_write(run, plan->folder, err);
+}
+
+static bool describe_contexts(struct describer *describer, const struct sites *sites,
+                              const struct modules *modules, struct error *err)
+{
+    struct plan *plan = describer->plan;
+    OWNED(sources) sources = sources_new(plan->settings);
+    OWNED(labeller) labeller = labeller_new(sites, modules, sources);
+    AUTO(context_tree_clear) struct context_tree tree = {0};
+    plan->numbering.context_of_call =
+        context_tree_build(&tree, &describer->survey->calls, sites, labeller);
+    OWNED(run) run = run_facts_of(describer->survey, &describer->roster, &plan->numbering);
+    if (run->launch_count > 1 && !plan->settings->quiet)
+        message_note("these measurements hold %zu runs, which are added together",
+                     run->launch_count);
+
+    GPtrArray **awaited = &describer->description->awaited;
+    *awaited = g_ptr_array_new_with_free_func(g_free);
+    bool is_final = modules_report(modules, &describer->warnings, *awaited);
+    if (may_still_grow(run, plan->settings->quiet) || !is_final)
+        g_clear_pointer(awaited, g_ptr_array_unref);
+    if (!write_files(describer, &tree, sources, run, err))
+        return false;
+    hand_over_shape(plan, &tree);
+    return true;
+}
+
+bool description_write(struct description *description, struct plan *plan,
+                       const struct inputs *inputs, const struct survey *survey, struct error *err)
+{
+    AUTO(describer_clear)
+    struct describer describer = {description, plan, survey,
+                                  .warnings = warnings_new(plan->settings)};
+    phase_begin(plan->settings, "finding structure", 0);
+    if (!verdict_on(plan->settings, inputs, survey, &describer.warnings, err))
+        return false;
+    AUTO(sites_clear) struct sites sites = sites_of(&survey->calls);
+    OWNED(modules) modules = modules_study(plan->settings, inputs, survey, &sites, err);
+    if (!modules)
+        return false;
+    phase_begin(plan->settings, "naming contexts and threads", 0);
+    number_metrics(&describer);
+    number_profiles(&describer);
+    return describe_contexts(&describer, &sites, modules, err);
+}
+
+void description_clear(struct description *description)
+{
+    if (description->tuples)
+        g_string_free(description->tuples, TRUE);
+    g_clear_pointer(&description->awaited, g_ptr_array_unref);
+}

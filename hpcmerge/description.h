@@ -1,0 +1,17 @@
+// Rank 0's part between reading and writing the values: it names and numbers all that the survey
+// holds, and writes the files that describe it (meta.db, the columns, the sources and run.json).
+#pragma once
+
+#include "hpcmerge/inputs.h"
+#include "hpcmerge/values/plan.h"
+
+struct description {
+    GString *tuples;
+    GPtrArray *awaited; // for destination_publish
+};
+
+// Fills in the plan's numbering, and all of it that comes from rank 0.
+bool description_write(struct description *description, struct plan *plan,
+                       const struct inputs *inputs, const struct survey *survey, struct error *err);
+// Accepts a zeroed struct.
+void description_clear(struct description *description);

@@ -1,0 +1,30 @@
+// What the command line asks of a merge.
+#pragma once
+
+#include "libcommon/mpi/ranks.h"
+
+#include <glib.h>
+
+struct settings {
+    const char *output, *title;   // NULL for the default
+    GPtrArray *structure_files;   // -S
+    GPtrArray *replacements;      // -R, for replacement_apply
+    GPtrArray *replacement_texts; // the same, as typed
+    GPtrArray *programs;          // --only-exe; empty for all
+    bool spread, extrema;         // -M
+    bool force, no_traces, no_source, dry_run, quiet, verbose;
+    int jobs;
+    enum ranks_mode ranks_mode;
+};
+
+enum { SETTINGS_GO_ON = -1 };
+
+// Returns SETTINGS_GO_ON, with `optind` at the first operand, or else the status to exit with.
+int settings_parse(struct settings *settings, int argc, char **argv);
+void settings_clear(struct settings *settings);
+
+// How many threads to start for that many pieces of work.
+static inline int settings_jobs_for(const struct settings *settings, uint64_t pieces)
+{
+    return (int)CLAMP(pieces, 1, (uint64_t)settings->jobs);
+}

@@ -1,0 +1,290 @@
+#include "hpcmerge/survey/intake.h"
+
+#include "hpcmerge/order.h"
+#include "hpcmerge/phase.h"
+#include "libcommon/messages/progress.h"
+
+enum { TRACE_BATCH = 1 << 15 };
+
+struct intake {
+    const struct settings *settings;
+    struct survey *survey;
+    struct spool *spool;
+    GRWLock calls_lock;
+    GMutex lock; // for all else
+};
+
+// One file on its way in.
+struct file_intake {
+    struct intake *shared;
+    const struct measurement *measurement;
+    uint32_t *module_numbers, *metric_numbers;
+    GArray *spooled;        // of struct spooled_profile
+    GArray *creations;      // of struct surveyed_creation, by creator
+    uint32_t next_creation; // the first whose creator is still to come
+    uint64_t lost_events;
+};
+
+struct trace_intake {
+    struct spool *spool;
+    const struct measured_profile *profile;
+    struct spooled_profile *spooled;
+    bool *is_used;
+    struct stored_trace_event *batch;
+    size_t batch_length;
+    uint64_t seen;
+    uint32_t last_node;
+};
+
+static bool is_idle(const struct measured_node *node)
+{
+    return node->parent == 0 && node->module == MODULE_PLACEHOLDER &&
+           node->elf_addr == PLACEHOLDER_NO_ACTIVITY;
+}
+
+static void flush_events(struct trace_intake *trace)
+{
+    shared_file_write(&trace->spool->file, trace->batch, trace->batch_length * sizeof *trace->batch,
+                      spooled_event_at(trace->spooled, trace->spooled->trace_length));
+    trace->spooled->trace_length += trace->batch_length;
+    trace->batch_length = 0;
+}
+
+// In a database, time never goes back and idle never follows idle.
+static void take_events(const struct measured_event *events, size_t count, void *context)
+{
+    struct trace_intake *trace = context;
+    struct spooled_profile *spooled = trace->spooled;
+    count = MIN(count, trace->profile->trace_length - trace->seen);
+    if (count && trace->seen == 0)
+        spooled->first_ns = events[0].time_ns;
+    trace->seen += count;
+    for (const struct measured_event *event = events; event < events + count; event++) {
+        uint32_t node = is_idle(&trace->profile->nodes[event->node]) ? 0 : event->node;
+        if (node == 0 && trace->last_node == 0)
+            continue;
+        trace->last_node = node;
+        trace->is_used[node] = true;
+        spooled->last_ns = MAX(spooled->last_ns, event->time_ns);
+        trace->batch[trace->batch_length++] = (struct stored_trace_event){spooled->last_ns, node};
+        if (trace->batch_length == TRACE_BATCH)
+            flush_events(trace);
+    }
+}
+
+static void take_trace(struct file_intake *file, uint32_t index, struct spooled_profile *spooled,
+                       bool *is_used)
+{
+    const struct measured_profile *profile = &file->measurement->profiles[index];
+    g_autofree struct stored_trace_event *batch =
+        g_new(struct stored_trace_event, MIN(profile->trace_length, TRACE_BATCH));
+    struct trace_intake trace = {file->shared->spool, profile, spooled, .batch = batch,
+                                 .last_node = NO_KEY};
+    trace.is_used = is_used;
+    measurement_read_trace(file->measurement, index, take_events, &trace);
+    flush_events(&trace);
+    file->lost_events += profile->trace_length - trace.seen;
+}
+
+// Fills in the calls that are still NO_KEY. Without `add`, those that are new stay so.
+static bool find_calls(const struct file_intake *file, const struct measured_profile *profile,
+                       uint32_t *calls, bool add)
+{
+    struct key_table *table = &file->shared->survey->calls;
+    bool found_all = true;
+    for (size_t i = 1; i < profile->node_count; i++) {
+        const struct measured_node *node = &profile->nodes[i];
+        if (calls[i] != NO_KEY || calls[node->parent] == NO_KEY)
+            continue;
+        struct key key = {calls[node->parent], file->module_numbers[node->module], node->elf_addr};
+        calls[i] = add ? key_table_add(table, key) : key_table_find(table, key);
+        found_all &= calls[i] != NO_KEY;
+    }
+    return found_all;
+}
+
+// The call of each node that is used or leads to one that is. Profiles are much alike, so most
+// need only look at the tree, which threads can do together.
+static uint32_t *unify(const struct file_intake *file, const struct measured_profile *profile,
+                       bool *is_used)
+{
+    uint32_t *calls = g_new(uint32_t, profile->node_count);
+    calls[0] = TOP_CALL;
+    for (size_t i = profile->node_count - 1; i > 0; i--) {
+        is_used[profile->nodes[i].parent] |= is_used[i];
+        calls[i] = is_used[i] && !is_idle(&profile->nodes[i]) ? NO_KEY : TOP_CALL;
+    }
+    GRWLock *lock = &file->shared->calls_lock;
+    g_rw_lock_reader_lock(lock);
+    bool found_all = find_calls(file, profile, calls, false);
+    g_rw_lock_reader_unlock(lock);
+    if (!found_all) {
+        g_rw_lock_writer_lock(lock);
+        find_calls(file, profile, calls, true);
+        g_rw_lock_writer_unlock(lock);
+    }
+    return calls;
+}
+
+static void spool_values(const struct file_intake *file, const struct measured_profile *profile,
+                         const struct spooled_profile *spooled, const uint32_t *calls)
+{
+    g_autofree struct measured_value *values = g_new(struct measured_value, profile->value_count);
+    for (size_t i = 0; i < profile->value_count; i++) {
+        const struct measured_value *value = &profile->values[i];
+        values[i] = (struct measured_value){calls[value->node], file->metric_numbers[value->metric],
+                                            value->value};
+    }
+    struct shared_file *spool = &file->shared->spool->file;
+    shared_file_write(spool, values, profile->value_count * sizeof *values, spooled->at);
+    shared_file_write(spool, calls, spooled->node_count * sizeof *calls, spooled_nodes_at(spooled));
+}
+
+static struct creation_facts *creation_at(const struct file_intake *file, uint32_t index)
+{
+    return &g_array_index(file->creations, struct surveyed_creation, index).facts;
+}
+
+static void take_profile(struct file_intake *file, uint32_t index)
+{
+    const struct measured_profile *profile = &file->measurement->profiles[index];
+    uint64_t trace_length = file->shared->settings->no_traces ? 0 : profile->trace_length;
+    struct spooled_profile spooled = spool_reserve(file->shared->spool, profile, trace_length);
+    g_autofree bool *is_used = g_new0(bool, profile->node_count);
+    if (trace_length)
+        take_trace(file, index, &spooled, is_used);
+    for (size_t i = 0; i < profile->value_count; i++)
+        is_used[profile->values[i].node] = true;
+    uint32_t end = file->next_creation;
+    for (; end < file->creations->len && creation_at(file, end)->creator == index; end++)
+        is_used[creation_at(file, end)->context] = true;
+
+    g_autofree uint32_t *calls = unify(file, profile, is_used);
+    spool_values(file, profile, &spooled, calls);
+    for (; file->next_creation < end; file->next_creation++) {
+        struct creation_facts *creation = creation_at(file, file->next_creation);
+        creation->context = calls[creation->context];
+    }
+    g_array_append_val(file->spooled, spooled);
+}
+
+static int compare_creators(const void *left, const void *right)
+{
+    const struct surveyed_creation *a = left, *b = right;
+    return COMPARE(a->facts.creator, b->facts.creator);
+}
+
+static GArray *list_creations(const struct measurement *measurement)
+{
+    GArray *creations = g_array_new(FALSE, FALSE, sizeof(struct surveyed_creation));
+    for (uint32_t i = 0; i < measurement->profile_count; i++) {
+        for (size_t k = 0; k < measurement->profiles[i].creation_count; k++) {
+            struct surveyed_creation creation = {i, measurement->profiles[i].creations[k]};
+            g_array_append_val(creations, creation);
+        }
+    }
+    g_array_sort(creations, compare_creators);
+    return creations;
+}
+
+static void number_names(struct file_intake *file, const struct surveyed_process *process)
+{
+    HOLD(&file->shared->lock);
+    const struct measurement *measurement = file->measurement;
+    for (size_t i = MODULE_PLACEHOLDER + 1; i < measurement->module_count; i++)
+        file->module_numbers[i] = survey_add_module(
+            file->shared->survey,
+            &(struct surveyed_module){measurement->modules[i], process->folder, process->file});
+    for (uint32_t i = 0; i < measurement->metric_count; i++)
+        file->metric_numbers[i] = survey_add_metric(
+            file->shared->survey, &(struct surveyed_metric){measurement->metrics[i], i});
+}
+
+static void enlist_profiles(const struct file_intake *file, const struct surveyed_process *process)
+{
+    HOLD(&file->shared->lock);
+    struct survey *survey = file->shared->survey;
+    uint32_t number = survey_add_process(survey, process), first = survey->profiles->len;
+    for (size_t i = 0; i < file->measurement->profile_count; i++) {
+        const struct measured_profile *measured = &file->measurement->profiles[i];
+        struct surveyed_profile profile = {measured->facts, measured->placement, number,
+                                           measured->value_count};
+        g_array_append_val(survey->profiles, profile);
+    }
+    for (uint32_t i = 0; i < file->creations->len; i++) {
+        struct surveyed_creation creation =
+            g_array_index(file->creations, struct surveyed_creation, i);
+        creation.profile += first;
+        creation.facts.creator += first;
+        g_array_append_val(survey->creations, creation);
+    }
+    g_array_append_vals(file->shared->spool->profiles, file->spooled->data, file->spooled->len);
+}
+
+static void note_damage(struct intake *intake, char *sentence)
+{
+    HOLD(&intake->lock);
+    g_ptr_array_add(intake->survey->damage, sentence);
+}
+
+static void take_measurement(struct intake *intake, const struct measurement *measurement,
+                             const struct surveyed_process *process)
+{
+    g_autofree uint32_t *module_numbers = g_new0(uint32_t, measurement->module_count + 1);
+    g_autofree uint32_t *metric_numbers = g_new(uint32_t, measurement->metric_count);
+    g_autoptr(GArray) spooled = g_array_new(FALSE, FALSE, sizeof(struct spooled_profile));
+    g_autoptr(GArray) creations = list_creations(measurement);
+    struct file_intake file = {intake,         measurement, module_numbers,
+                               metric_numbers, spooled,     .creations = creations};
+    number_names(&file, process);
+    for (uint32_t i = 0; i < measurement->profile_count; i++)
+        take_profile(&file, i);
+    enlist_profiles(&file, process);
+    if (measurement->damage)
+        note_damage(intake,
+                    g_strdup_printf("%s is damaged: %s", measurement->path, measurement->damage));
+    if (file.lost_events)
+        note_damage(intake, g_strdup_printf("%s is damaged: %ju records of its trace are lost",
+                                            measurement->path, (uintmax_t)file.lost_events));
+}
+
+static void take_file(struct intake *intake, const struct input_file *input, uint32_t number)
+{
+    struct error err;
+    OWNED(measurement) measurement = measurement_open(input->path, &err);
+    if (!measurement) {
+        note_damage(intake, g_strconcat(err.text, "; the file is left out", NULL));
+        return;
+    }
+    GPtrArray *programs = intake->settings->programs;
+    if (programs->len && !g_ptr_array_find_with_equal_func(programs, measurement->process.program,
+                                                           g_str_equal, NULL))
+        return;
+    struct surveyed_process process = {
+        .facts = measurement->process,
+        .host_id = measurement->host_id,
+        .file = number,
+        .folder = input->folder,
+        .from_hpctoolkit = measurement->from_hpctoolkit,
+        .traced = measurement->traced && !intake->settings->no_traces,
+    };
+    take_measurement(intake, measurement, &process);
+}
+
+bool intake_run(const struct settings *settings, const struct inputs *inputs, struct survey *survey,
+                struct spool *spool, struct error *err)
+{
+    phase_begin(settings, "reading measurements", inputs->share);
+    struct intake intake = {.settings = settings, .survey = survey, .spool = spool};
+    g_rw_lock_init(&intake.calls_lock);
+    g_mutex_init(&intake.lock);
+#pragma omp parallel for schedule(dynamic) num_threads(settings_jobs_for(settings, inputs->share))
+    for (uint32_t i = 0; i < inputs->share; i++) {
+        if (!spool->file.failure)
+            take_file(&intake, inputs_file(inputs, i), inputs->first_file + i);
+        progress_advance(1);
+    }
+    g_rw_lock_clear(&intake.calls_lock);
+    g_mutex_clear(&intake.lock);
+    return shared_file_check(&spool->file, err);
+}

@@ -1,0 +1,209 @@
+#include "hpcmerge/survey/reduction.h"
+
+#include "hpcmerge/parcel.h"
+#include "libcommon/mpi/ranks.h"
+
+// A rank whose survey went into ours, and the numbers that its things have here.
+struct branch {
+    int rank;
+    uint32_t *calls, *metrics;
+    uint32_t call_count, metric_count, first_profile, profile_count;
+};
+
+static void branch_clear(void *pointer)
+{
+    struct branch *branch = pointer;
+    g_free(branch->calls);
+    g_free(branch->metrics);
+}
+
+static int parent_rank(void)
+{
+    return ranks_self() & (ranks_self() - 1);
+}
+
+static void put_array(GString *parcel, const void *items, uint64_t count, size_t item_size)
+{
+    parcel_put_count(parcel, count);
+    parcel_put(parcel, items, count * item_size);
+}
+
+static void put_names(GString *parcel, const struct survey *survey)
+{
+    parcel_put_count(parcel, survey->modules->len);
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < survey->modules->len; i++) {
+        const struct surveyed_module *entry = survey_module(survey, i);
+        parcel_put(parcel, entry, sizeof *entry);
+        parcel_put_string(parcel, entry->module.path);
+        if (entry->module.kept_path)
+            parcel_put_string(parcel, entry->module.kept_path);
+    }
+    parcel_put_count(parcel, survey->metrics->len);
+    for (uint32_t i = 0; i < survey->metrics->len; i++) {
+        const struct surveyed_metric *entry = survey_metric(survey, i);
+        parcel_put(parcel, entry, sizeof *entry);
+        parcel_put_string(parcel, entry->metric.name);
+        parcel_put_string(parcel, entry->metric.description);
+    }
+}
+
+// Returns the numbers that the modules have here.
+static uint32_t *take_names(struct cursor *in, struct survey *survey, struct branch *branch)
+{
+    uint64_t module_count = cursor_u64(in);
+    uint32_t *modules = g_new0(uint32_t, module_count);
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < module_count; i++) {
+        struct surveyed_module entry;
+        parcel_take(in, &entry, sizeof entry);
+        entry.module.path = cursor_string(in);
+        entry.module.kept_path = entry.module.kept_path ? cursor_string(in) : NULL;
+        modules[i] = survey_add_module(survey, &entry);
+    }
+    branch->metric_count = (uint32_t)cursor_u64(in);
+    branch->metrics = g_new(uint32_t, branch->metric_count);
+    for (uint32_t i = 0; i < branch->metric_count; i++) {
+        struct surveyed_metric entry;
+        parcel_take(in, &entry, sizeof entry);
+        entry.metric.name = cursor_string(in);
+        entry.metric.description = cursor_string(in);
+        branch->metrics[i] = survey_add_metric(survey, &entry);
+    }
+    return modules;
+}
+
+static void take_calls(struct cursor *in, struct survey *survey, struct branch *branch,
+                       const uint32_t *modules)
+{
+    branch->call_count = (uint32_t)cursor_u64(in);
+    branch->calls = g_new0(uint32_t, branch->call_count);
+    for (uint32_t i = 0; i < branch->call_count; i++) {
+        struct key call;
+        parcel_take(in, &call, sizeof call);
+        if (i != TOP_CALL)
+            branch->calls[i] =
+                key_table_add(&survey->calls, (struct key){branch->calls[call.parent],
+                                                           modules[call.group], call.value});
+    }
+}
+
+static void put_threads(GString *parcel, const struct survey *survey)
+{
+    parcel_put_count(parcel, survey->processes->len);
+    for (uint32_t i = 0; i < survey->processes->len; i++) {
+        const struct surveyed_process *entry = survey_process(survey, i);
+        parcel_put(parcel, entry, sizeof *entry);
+        parcel_put_string(parcel, entry->facts.program);
+        parcel_put_string(parcel, entry->facts.command);
+        parcel_put_string(parcel, entry->facts.run);
+        parcel_put_string(parcel, entry->facts.host);
+        parcel_put_string(parcel, entry->facts.stopped_by);
+    }
+    put_array(parcel, survey->profiles->data, survey->profiles->len,
+              sizeof(struct surveyed_profile));
+    put_array(parcel, survey->creations->data, survey->creations->len,
+              sizeof(struct surveyed_creation));
+}
+
+static void take_threads(struct cursor *in, struct survey *survey, struct branch *branch)
+{
+    uint32_t first_process = survey->processes->len;
+    for (uint64_t left = cursor_u64(in); left; left--) {
+        struct surveyed_process entry;
+        parcel_take(in, &entry, sizeof entry);
+        entry.facts.program = cursor_string(in);
+        entry.facts.command = cursor_string(in);
+        entry.facts.run = cursor_string(in);
+        entry.facts.host = cursor_string(in);
+        entry.facts.stopped_by = cursor_string(in);
+        survey_add_process(survey, &entry);
+    }
+    branch->first_profile = survey->profiles->len;
+    branch->profile_count = (uint32_t)cursor_u64(in);
+    for (uint32_t i = 0; i < branch->profile_count; i++) {
+        struct surveyed_profile entry;
+        parcel_take(in, &entry, sizeof entry);
+        entry.process += first_process;
+        g_array_append_val(survey->profiles, entry);
+    }
+    for (uint64_t left = cursor_u64(in); left; left--) {
+        struct surveyed_creation entry;
+        parcel_take(in, &entry, sizeof entry);
+        entry.profile += branch->first_profile;
+        entry.facts.creator += branch->first_profile;
+        entry.facts.context = branch->calls[entry.facts.context];
+        g_array_append_val(survey->creations, entry);
+    }
+}
+
+static void send_survey(const struct survey *survey, int rank)
+{
+    g_autoptr(GString) parcel = g_string_new(NULL);
+    put_names(parcel, survey);
+    put_array(parcel, survey->calls.keys, survey->calls.count, sizeof(struct key));
+    put_threads(parcel, survey);
+    for (guint i = 0; i < survey->damage->len; i++)
+        parcel_put_string(parcel, survey->damage->pdata[i]);
+    ranks_send(rank, parcel->str, parcel->len);
+}
+
+static struct branch receive_survey(struct survey *survey, int rank)
+{
+    struct branch branch = {.rank = rank};
+    g_autoptr(GBytes) parcel = ranks_receive(rank);
+    struct cursor in = parcel_open(parcel);
+    g_autofree uint32_t *modules = take_names(&in, survey, &branch);
+    take_calls(&in, survey, &branch, modules);
+    take_threads(&in, survey, &branch);
+    while (cursor_left(&in))
+        g_ptr_array_add(survey->damage, g_strdup(cursor_string(&in)));
+    return branch;
+}
+
+GArray *reduction_gather(struct survey *survey)
+{
+    GArray *branches = g_array_new(FALSE, FALSE, sizeof(struct branch));
+    g_array_set_clear_func(branches, branch_clear);
+    for (int step = 1; !(ranks_self() & step) && ranks_self() + step < ranks_count(); step *= 2) {
+        struct branch branch = receive_survey(survey, ranks_self() + step);
+        g_array_append_val(branches, branch);
+    }
+    if (ranks_self() != 0)
+        send_survey(survey, parent_rank());
+    return branches;
+}
+
+static void put_renumbered(GString *parcel, const uint32_t *ours, uint32_t count,
+                           const uint32_t *final)
+{
+    parcel_put_count(parcel, count);
+    for (uint32_t i = 0; i < count; i++)
+        parcel_put(parcel, &final[ours[i]], sizeof *final);
+}
+
+static uint32_t *take_numbers(struct cursor *in)
+{
+    uint64_t count = cursor_u64(in);
+    uint32_t *numbers = g_new(uint32_t, count);
+    parcel_take(in, numbers, count * sizeof *numbers);
+    return numbers;
+}
+
+void reduction_hand_down(const GArray *branches, struct numbering *numbering)
+{
+    if (ranks_self() != 0) {
+        g_autoptr(GBytes) parcel = ranks_receive(parent_rank());
+        struct cursor in = parcel_open(parcel);
+        numbering->context_of_call = take_numbers(&in);
+        numbering->metric = take_numbers(&in);
+        numbering->profile = take_numbers(&in);
+    }
+    for (guint i = branches->len; i--;) {
+        const struct branch *branch = &g_array_index(branches, struct branch, i);
+        g_autoptr(GString) parcel = g_string_new(NULL);
+        put_renumbered(parcel, branch->calls, branch->call_count, numbering->context_of_call);
+        put_renumbered(parcel, branch->metrics, branch->metric_count, numbering->metric);
+        put_array(parcel, branch->profile_count ? &numbering->profile[branch->first_profile] : NULL,
+                  branch->profile_count, sizeof(uint32_t));
+        ranks_send(branch->rank, parcel->str, parcel->len);
+    }
+}

@@ -1,0 +1,10 @@
+// Whether a complete survey can make a database, and if not, why.
+#pragma once
+
+#include "hpcmerge/inputs.h"
+#include "hpcmerge/survey/survey.h"
+#include "hpcmerge/warnings.h"
+
+// Warns of damaged files too.
+bool verdict_on(const struct settings *settings, const struct inputs *inputs,
+                const struct survey *survey, struct warnings *warnings, struct error *err);
