@@ -7,11 +7,13 @@
 #include "hpcrun/events/perf_check.h"
 #include "hpcrun/events/syntax.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_PERIOD = 2000000 };
+// A clock counts nanoseconds, and cannot keep to a period near the time that a signal takes.
+enum { DEFAULT_PERIOD = 2000000, CLOCK_PERIOD_MIN = 100000 };
 
 static bool loaded;
 
@@ -75,6 +77,11 @@ static bool is_derived(const PAPI_event_info_t *info)
            strcmp(info->derived, "DERIVED_CMPD") != 0;
 }
 
+static bool is_clock(const char *name)
+{
+    return fnmatch("*[ku][-_]clock*", name, FNM_CASEFOLD) == 0; // task-clock and cpu-clock
+}
+
 bool papi_find(struct event *event, struct error *err)
 {
     if (!load(err))
@@ -95,6 +102,8 @@ bool papi_find(struct event *event, struct error *err)
         event->rate.value = 0;
     else if (event->rate.value == RATE_UNSET)
         event->rate.value = DEFAULT_PERIOD;
+    else if (event->rate.value && event->rate.value < CLOCK_PERIOD_MIN && is_clock(event->name))
+        event->rate.value = CLOCK_PERIOD_MIN;
     return event->rate.value <= INT_MAX ||
            error_set(err, "PAPI takes periods of at most %d", INT_MAX);
 }

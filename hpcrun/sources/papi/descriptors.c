@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/perf_event.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
@@ -19,8 +20,9 @@ THREAD_LOCAL bool papi_is_called_by_us;
 
 static _Atomic uint64_t ours[DESCRIPTOR_LIMIT / 64];
 static atomic_bool lost;
+static THREAD_LOCAL int leader;
 
-int hpcrun_papi_adopt(int fd)
+int hpcrun_papi_adopt(int fd, bool is_leader)
 {
     struct rlimit limit;
     if (!papi_is_called_by_us || fd < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
@@ -30,6 +32,8 @@ int hpcrun_papi_adopt(int fd)
         RAW_SYSCALL(close, fd);
         fd = (int)moved;
     }
+    if (is_leader)
+        leader = fd;
     if (fd < DESCRIPTOR_LIMIT)
         ours[fd / 64] |= UINT64_C(1) << fd % 64;
     return fd;
@@ -66,6 +70,15 @@ void hpcrun_papi_lose(int fd)
         !atomic_exchange(&lost, true))
         PROCESS_SAY("the program has taken a descriptor of PAPI's, so PAPI's events stop here; "
                     "perf events need no descriptors");
+}
+
+void papi_descriptors_restart_group(void)
+{
+    if (lost)
+        return;
+    RAW_SYSCALL(ioctl, leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);
+    RAW_SYSCALL(ioctl, leader, PERF_EVENT_IOC_DISABLE, 0);
+    RAW_SYSCALL(ioctl, leader, PERF_EVENT_IOC_ENABLE, 0);
 }
 
 bool papi_descriptors_are_lost(void)

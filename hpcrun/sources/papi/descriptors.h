@@ -9,6 +9,11 @@
 // Set round our own calls of PAPI, to tell them from the program's.
 extern THREAD_LOCAL bool papi_is_called_by_us;
 
+// Signal-safe. PAPI disables a counter at its overflow and enables it again. If that is not the
+// first of the thread's group and is of another PMU, recent kernels leave it off until the next
+// context switch, unless the whole group is restarted.
+void papi_descriptors_restart_group(void);
+
 // True once the program has replaced one. PAPI must then be left alone: it would use that file.
 bool papi_descriptors_are_lost(void);
 

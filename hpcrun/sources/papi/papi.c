@@ -135,7 +135,7 @@ static void before_exit_handlers(void *unused)
     struct thread *thread = process_is_measured() ? thread_enter() : NULL;
     if (thread) {
         read_all(thread, CCT_NONE, sampling_is_on() ? READING_LAST : READING_DISCARDED);
- warn_of_silent_counters();
+        warn_of_silent_counters();
         thread_stop_papi(thread);
         is_off = true;
     }

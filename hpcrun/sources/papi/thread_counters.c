@@ -2,29 +2,39 @@
 #ifdef HAVE_PAPI
 
 #include "hpcrun/sources/papi/component.h"
+#include "hpcrun/sources/papi/descriptors.h"
 #include "libcommon/guest/clock.h"
 
 #include "libcommon/guest/signal_safe.h"
 
 static THREAD_LOCAL struct component_state *running_state;
 
+static void charge_overflows(struct thread *thread, const int *indices, int count, void *context)
+{
+    struct call_path path = call_path_of_signal(thread, context);
+    for (int i = 0; i < count; i++) {
+        const struct papi_member *member = &running_state->component->members[indices[i]];
+        if (member->event->rate.value == 0)
+            continue; // A derived event that shares the counter.
+        sample_charge(thread, path, member->metric, (double)member->event->rate.value);
+        sample_finish(thread, member->event, path.node, clock_now_ns(), 0);
+    }
+}
+
 // From PAPI's signal handler.
 static void on_overflow(int event_set, void *address, long long counters, void *context)
 {
     (void)address;
     int indices[EVENT_COUNT_MAX], count = EVENT_COUNT_MAX;
-    struct thread *thread = running_state ? sample_enter() : NULL;
-    if (thread && papi.get_overflow_event_index(event_set, counters, indices, &count) == PAPI_OK) {
-        struct call_path path = call_path_of_signal(thread, context);
-        for (int i = 0; i < count; i++) {
-            const struct papi_member *member = &running_state->component->members[indices[i]];
-            if (member->event->rate.value == 0)
-                continue; // A derived event that shares the counter.
-            sample_charge(thread, path, member->metric, (double)member->event->rate.value);
-            sample_finish(thread, member->event, path.node, clock_now_ns(), 0);
-        }
-    }
+    if (!running_state ||
+        papi.get_overflow_event_index(event_set, counters, indices, &count) != PAPI_OK)
+        return;
+    struct thread *thread = sample_enter();
+    if (thread)
+        charge_overflows(thread, indices, count, context);
     sample_leave(thread);
+    if (counters != 1)
+        papi_descriptors_restart_group();
 }
 
 static int enable_overflows(struct component_state *state)

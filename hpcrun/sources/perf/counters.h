@@ -16,7 +16,7 @@ struct counter {
     uint64_t count; // at the group's last sample
     uint32_t group_size;
     uint64_t sample_type;
-    struct event_rate rate; // the event's, or a lower one that the handler can keep up with
+    struct event_rate rate; // as opened, which may differ from the event's
     uint64_t enabled_ns, running_ns;
     uint64_t blocked_since_ns;
     uint32_t last_node, last_variable_node;

@@ -13,7 +13,7 @@
 #include "libcommon/guest/signal_safe.h"
 
 // Over each window of signals, the program must get this long between two of them.
-enum { WINDOW_SIGNALS = 32, LEAST_GAP_NS = 40 * NS_PER_US };
+enum { WINDOW_SIGNALS = 64, LEAST_GAP_NS = 40 * NS_PER_US };
 
 static const struct event *leaders[EVENT_COUNT_MAX];
 static size_t leader_count;
@@ -33,27 +33,49 @@ static void open_group(struct thread *thread, const struct event *leader, struct
                                     : "the kernel would not open it");
 }
 
-// Time and hardware events go on while a signal is handled, so a high rate could starve the
-// program.
-static void back_off_if_too_fast(struct thread *thread, const struct event *leader,
-                                 int64_t entry_ns, int64_t now_ns)
+// Such events come in bursts, after one of which the kernel's own search for a frequency can leave
+// a period longer than the rest of the run. Ours grows from 1, and stays a small part of the total.
+static bool is_software_count(const struct event *leader)
 {
-    struct counter *group = perf_group_of(thread, leader);
-    if (leader->code.type == PERF_TYPE_SOFTWARE && !perf_code_is_clock(&leader->code))
-        return;
-    group->window_handler_ns += now_ns - entry_ns;
-    if (++group->window_signals < WINDOW_SIGNALS)
-        return;
-    int64_t program_ns = now_ns - group->window_start_ns - group->window_handler_ns;
-    if (program_ns < MAX(group->window_handler_ns, WINDOW_SIGNALS * LEAST_GAP_NS)) {
-        struct event_rate rate = group->rate;
+    return leader->code.type == PERF_TYPE_SOFTWARE && !perf_code_is_clock(&leader->code);
+}
+
+static struct event_rate rate_after_window(const struct event *leader, const struct counter *group,
+                                           int64_t window_ns)
+{
+    struct event_rate rate = group->rate;
+    if (is_software_count(leader)) {
+        int64_t wanted_ns = (int64_t)WINDOW_SIGNALS * NS_PER_SECOND / (int64_t)leader->rate.value;
+        if (window_ns < wanted_ns)
+            rate.value *= 2;
+        else if (window_ns > 4 * wanted_ns)
+            rate.value = (rate.value + 1) / 2;
+    } else if (window_ns - group->window_handler_ns <
+               MAX(group->window_handler_ns, WINDOW_SIGNALS * LEAST_GAP_NS)) {
+        // Time and cycles go on while a signal is handled, and would starve the program.
         rate.value = rate.per_second ? (rate.value + 1) / 2 : rate.value * 2;
+    }
+    return rate;
+}
+
+static void adapt_rate(struct thread *thread, const struct event *leader, int64_t entry_ns)
+{
+    if (is_software_count(leader) && !leader->rate.per_second)
+        return;
+    struct counter *group = perf_group_of(thread, leader);
+    int64_t now_ns = clock_now_ns();
+    if (group->window_signals++ == 0)
+        group->window_start_ns = entry_ns;
+    group->window_handler_ns += now_ns - entry_ns;
+    if (group->window_signals < WINDOW_SIGNALS)
+        return;
+    struct event_rate rate = rate_after_window(leader, group, now_ns - group->window_start_ns);
+    group->window_signals = 0;
+    group->window_handler_ns = 0;
+    if (rate.value != group->rate.value) {
         counters_close(group);
         open_group(thread, leader, rate);
     }
-    group->window_signals = 0;
-    group->window_handler_ns = 0;
-    group->window_start_ns = now_ns;
 }
 
 static void drop_samples(struct thread *thread, uint32_t node)
@@ -94,7 +116,7 @@ static void take_samples(struct thread *thread, ucontext_t *context)
                 expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])->rate));
     drop_samples(thread, CCT_NONE);
     for (; due; due &= due - 1)
-        back_off_if_too_fast(thread, leaders[__builtin_ctzll(due)], entry_ns, clock_now_ns());
+        adapt_rate(thread, leaders[__builtin_ctzll(due)], entry_ns);
 }
 
 static bool is_sample(const siginfo_t *info)
@@ -118,8 +140,11 @@ static void thread_start_perf(struct thread *thread)
     void **counters = &thread->sources[SOURCE_PERF];
     if (!*counters)
         *counters = arena_allocate(&thread->arena, settings.events.count * sizeof(struct counter));
-    for (size_t i = 0; i < leader_count && *counters; i++)
-        open_group(thread, leaders[i], leaders[i]->rate);
+    for (size_t i = 0; i < leader_count && *counters; i++) {
+        struct event_rate rate = leaders[i]->rate;
+        bool grows = rate.per_second && is_software_count(leaders[i]);
+        open_group(thread, leaders[i], grows ? (struct event_rate){.value = 1} : rate);
+    }
 }
 
 static void thread_stop_perf(struct thread *thread)

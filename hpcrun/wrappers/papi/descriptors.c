@@ -31,7 +31,7 @@ WRAPPER(long, syscall, (long number, long a, long b, long c, long d, long e, lon
     if (number == SYS_close_range)
         return close_around_ours((unsigned)a, (unsigned)b, (unsigned)c);
     long result = NEXT(syscall)(number, a, b, c, d, e, f);
-    return number == SYS_perf_event_open ? hpcrun_papi_adopt((int)result) : result;
+    return number == SYS_perf_event_open ? hpcrun_papi_adopt((int)result, (int)d < 0) : result;
 }
 
 WRAPPER(int, close, (int fd))

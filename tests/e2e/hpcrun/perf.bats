@@ -24,6 +24,12 @@ faults_are_right() {
     between 850 "$(total PAGE-FAULTS touch_1000)" 1100
 }
 
+@test "the default frequency loses little of a burst" {
+    hpcrun -q -o m -e page-faults ./workloads touch_3000 touch_1000
+    between 2900 "$(total page-faults touch_3000)" 3050
+    between 900 "$(total page-faults touch_1000)" 1100
+}
+
 @test "task-clock by frequency shows a known split, and can be traced" {
     hpcrun -q -t -o m -e task-clock@f1000 ./workloads spin_300ms spin_100ms
     between 65 "$(paths task-clock | percent spin_300ms)" 85
