@@ -38,6 +38,13 @@ static char *escape(const char *text)
 {
     GString *out = g_string_sized_new(strlen(text) + 16);
     while (*text) {
+        const char *plain = text;
+        while (*text >= ' ' && *text <= '~' && *text != '<' && *text != '>' && *text != '&' &&
+               *text != '"')
+            text++;
+        g_string_append_len(out, plain, text - plain);
+        if (!*text)
+            break;
         gunichar character = (guchar)*text;
         if (character >= 0x80)
             character = g_utf8_get_char_validated(text, -1);
@@ -49,8 +56,7 @@ static char *escape(const char *text)
             g_string_append(out, character == '<' ? "&lt;" : "&gt;");
         else if (character == '&' || character == '"')
             g_string_append(out, character == '&' ? "&amp;" : "&quot;");
-        else if (character < 0x80)
-            g_string_append_c(out, *text);
+
         else
             g_string_append_unichar(out, character);
         text = g_utf8_next_char(text);

@@ -1,5 +1,6 @@
 #include "libcommon/binary/bounds/evidence.h"
 
+#include "libcommon/binary/address_search.h"
 #include "libcommon/binary/bounds/no_return.h"
 #include "libcommon/binary/code/jump_tables.h"
 
@@ -21,25 +22,39 @@ static void decode_gap(struct code *code, uint64_t start, uint64_t end, bool sta
     }
 }
 
+// Nearly every gap just aligns the next function. Not reading those leaves most of the code on
+// disk.
+static bool is_alignment(const struct bounds *bounds, uint64_t start, uint64_t end)
+{
+    return end % FUNCTION_ALIGNMENT == 0 && end - start < FUNCTION_ALIGNMENT &&
+           !symbols_at(bounds->symbols, start);
+}
+
+static void decode_gaps_of(struct code *code, const struct bounds *bounds,
+                           const struct section *section)
+{
+    uint64_t at = section->elf_addr, end = at + section->size;
+    size_t next = at ? ADDRESS_RANK(bounds->functions, bounds->count, at - 1) : 0;
+    for (; at < end; next++) {
+        bool is_last = next == bounds->count || bounds->functions[next].start >= end;
+        uint64_t gap_end = is_last ? end : bounds->functions[next].start;
+        bool starts_section = at == section->elf_addr;
+        if (at < gap_end && (starts_section || !is_alignment(bounds, at, gap_end)))
+            decode_gap(code, at, gap_end, starts_section);
+        at = is_last ? end : bounds->functions[next].end;
+    }
+}
+
 // Returns the size of all code.
 static uint64_t decode_gaps(struct code *code, const struct bounds *bounds)
 {
-    uint64_t at = 0, size = 0;
-    size_t next = 0;
+    uint64_t done = 0, size = 0;
     for (size_t i = 0; i < bounds->binary->section_count; i++) {
         const struct section *section = &bounds->binary->sections[i];
-        if (!section_is_code(section) || section->elf_addr < at)
-            continue;
-        uint64_t end = section->elf_addr + section->size;
-        size += section->size;
-        for (at = section->elf_addr; at < end; next++) {
-            bool is_last = next == bounds->count || bounds->functions[next].start >= end;
-            uint64_t gap_end = is_last ? end : bounds->functions[next].start;
-            if (at < gap_end)
-                decode_gap(code, at, gap_end, at == section->elf_addr);
-            at = is_last ? end : MAX(at, bounds->functions[next].end);
-            if (is_last)
-                break;
+        if (section_is_code(section) && section->elf_addr >= done) {
+            decode_gaps_of(code, bounds, section);
+            done = section->elf_addr + section->size;
+            size += section->size;
         }
     }
     return size;
