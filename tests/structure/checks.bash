@@ -51,12 +51,14 @@ symbolizer_agreement() {
         END { printf "%.2f\n", 100 * agreed / n }' expected.txt -
 }
 
-# loop_agreement STRUCTURE STRUCTURE: of the bytes that either has in a loop, the percentage that
-# both have.
+# loop_agreement STRUCTURE OTHER: the percentage of the bytes in OTHER's loops that are in a loop of
+# STRUCTURE too, and the same the other way round.
 loop_agreement() {
-    { scopes "$1" && scopes "$2"; } | awk -F '\t' '/ \/ loop / { print $1, 1; print $2, -1 }' | sort -n |
-        awk '{ bytes[depth] += $1 - at; at = $1; depth += $2 }
-            END { printf "%.1f\n", 100 * bytes[2] / (bytes[1] + bytes[2]) }'
+    # shellcheck disable=SC2016
+    local edges='/ \/ loop / { print $1, side; print $2, -side }'
+    { scopes "$1" | awk -v side=1 "$edges" && scopes "$2" | awk -v side=2 "$edges"; } | sort -n |
+        awk '{ bytes[sides] += $1 - at; at = $1; sides += $2 }
+            END { printf "%.1f %.1f\n", 100 * bytes[3] / (bytes[2] + bytes[3]), 100 * bytes[3] / (bytes[1] + bytes[3]) }'
 }
 
 # starts_found SYMBOLS STRIPPED: the percentage of the functions in the symbol table of SYMBOLS that
@@ -71,8 +73,9 @@ starts_found() {
 
 # strip_bare BINARY COPY [OPTION...]: a copy without symbols that leads to no debug file.
 strip_bare() {
-    llvm-objcopy --allow-broken-links --strip-all -R .gnu_debuglink -R .gnu_debugdata "${@:3}" "$1" "$2"
-    llvm-objcopy --update-section .note.gnu.build-id=/dev/null "$2" 2>/dev/null || true
+    local tools=
+    if readelf -h "$1" | grep -q AArch64; then tools=aarch64-linux-gnu-; fi
+    ${tools}objcopy --strip-all -R .gnu_debuglink -R .gnu_debugdata -R .note.gnu.build-id "${@:3}" "$1" "$2"
 }
 
 # debug_file BINARY: where the distribution keeps its debug file.

@@ -6,7 +6,7 @@
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/bounds/evidence.h"
 
-enum { CERTAIN = MARK_FIRST | MARK_NAMED | MARK_CALLED, EPILOGUE_REACH = 4 };
+enum { LANDING_PAD_LENGTH = 4 }; // in instructions
 
 // What is worked out for each instruction.
 struct spot {
@@ -24,6 +24,7 @@ struct discovery {
     const uint8_t *marks;
     struct spot *spots;
     uint32_t count;
+    bool knows_branches;
 };
 
 static bool is_aligned(const struct discovery *search, uint32_t index)
@@ -37,14 +38,26 @@ static bool has_prologue(const struct discovery *search, uint32_t index)
     return search->items[index].role == ROLE_OPENS_FRAME;
 }
 
-// A pointer to code is one to a function, unless it is one to a label in a jump table.
+// A pointer to code is one to a function, unless it is one to a label. Data holds many of those,
+// so a pointer there counts only once it is known that no branch passes over its target.
 static bool is_pointed_to(const struct discovery *search, uint32_t index, bool stopped)
 {
     uint8_t marks = search->marks[index];
     if (marks & MARK_CASE)
         return false;
-    return is_aligned(search, index) ? (marks & MARK_TAKEN) || (stopped && (marks & MARK_STORED))
+    return is_aligned(search, index) ? (marks & MARK_TAKEN) || (stopped && (marks & MARK_STORED) &&
+                                                                search->knows_branches &&
+                                                                search->spots[index].crossings == 0)
                                      : stopped && (marks & MARK_TAKEN) && !(marks & MARK_JUMPED_TO);
+}
+
+// Padding ends at an aligned address, so a single nop that starts at one belongs to the code.
+static bool is_leading_nop(const struct discovery *search, uint32_t index)
+{
+    return is_aligned(search, index) && index + 1 < search->count &&
+           search->items[index + 1].role != ROLE_PADDING && !is_aligned(search, index + 1) &&
+           search->items[index].length <= sizeof(uint32_t) &&
+           !(search->marks[index + 1] & MARK_CERTAIN);
 }
 
 static void survey(struct discovery *search)
@@ -54,9 +67,9 @@ static void survey(struct discovery *search)
         const struct instruction *instruction = &search->items[i];
         struct spot *spot = &search->spots[i];
         uint8_t marks = search->marks[i];
-        spot->is_start = (marks & CERTAIN) || is_pointed_to(search, i, stopped);
+        spot->is_start = (marks & MARK_CERTAIN) || is_pointed_to(search, i, stopped);
         spot->region = region = spot->is_start ? i : region;
-        if (instruction->role == ROLE_PADDING && !spot->is_start)
+        if (instruction->role == ROLE_PADDING && !spot->is_start && !is_leading_nop(search, i))
             continue;
         spot->follows_stop = stopped;
         bool is_unreached = stopped && !(marks & (MARK_JUMPED_TO | MARK_CASE));
@@ -67,23 +80,12 @@ static void survey(struct discovery *search)
     }
 }
 
-static bool follows_epilogue(const struct discovery *search, uint32_t jump)
-{
-    for (uint32_t i = jump - 1; i < jump && jump - i <= EPILOGUE_REACH; i--) {
-        if (search->items[i].flow != FLOW_NEXT)
-            return false;
-        if (search->items[i].role == ROLE_CLOSES_FRAME)
-            return true;
-    }
-    return false;
-}
-
 static bool is_tail_call(const struct discovery *search, const struct transfer *transfer)
 {
     uint32_t source = transfer->source, target = transfer->target;
     if (search->items[source].flow != FLOW_JUMP || !search->spots[target].follows_stop)
         return false;
-    if (follows_epilogue(search, source))
+    if (code_follows_epilogue(search->code, source))
         return true;
     if (search->spots[source].in_frame)
         return false;
@@ -96,12 +98,15 @@ static bool is_tail_call(const struct discovery *search, const struct transfer *
 static void count_crossings(struct discovery *search, const GArray *transfers)
 {
     struct spot *spots = search->spots;
+    for (uint32_t i = 0; i <= search->count; i++)
+        spots[i].far_source = spots[i].crossings = 0;
     for (guint i = 0; i < transfers->len; i++) {
         const struct transfer *transfer = &g_array_index(transfers, struct transfer, i);
         uint32_t source = transfer->source, target = transfer->target;
         if (source == NO_INSTRUCTION || spots[source].region != spots[target].region) {
             spots[target].far_source = MAX(spots[target].far_source, transfer->source_addr);
-        } else if (!is_tail_call(search, transfer)) {
+        } else if (search->knows_branches ? !is_tail_call(search, transfer)
+                                          : search->items[source].flow == FLOW_BRANCH) {
             spots[MIN(source, target) + 1].crossings++;
             spots[MAX(source, target) + 1].crossings--;
         }
@@ -123,7 +128,7 @@ static bool is_like_landing_pad(const struct discovery *search, uint32_t index)
     if (before != FLOW_RETURN && before != FLOW_JUMP && before != FLOW_INDIRECT_JUMP)
         return true;
     uint32_t i = index;
-    while (i + 1 < search->count && i - index < EPILOGUE_REACH &&
+    while (i + 1 < search->count && i - index < LANDING_PAD_LENGTH &&
            search->items[i].flow == FLOW_NEXT)
         i++;
     if (search->items[i].flow != FLOW_JUMP)
@@ -132,19 +137,39 @@ static bool is_like_landing_pad(const struct discovery *search, uint32_t index)
     return target != NO_INSTRUCTION && !search->spots[target].is_start;
 }
 
+// A bit for each offset from the usual alignment at which this binary's functions often start.
+static unsigned usual_offsets(const struct discovery *search)
+{
+    uint32_t counts[FUNCTION_ALIGNMENT] = {0}, total = 0;
+    for (uint32_t i = 0; i < search->count; i++) {
+        if (search->marks[i] & MARK_CALLED) {
+            counts[search->items[i].elf_addr % FUNCTION_ALIGNMENT]++;
+            total++;
+        }
+    }
+    unsigned offsets = 1;
+    for (unsigned i = 1; i < FUNCTION_ALIGNMENT; i++)
+        offsets |= (unsigned)(counts[i] > total / (2 * FUNCTION_ALIGNMENT) + 1) << i;
+    return offsets;
+}
+
 static void accept_hot_starts(struct discovery *search)
 {
+    unsigned offsets = usual_offsets(search);
     for (uint32_t i = 0; i < search->count; i++) {
         if (!is_open_to_start(search, i))
             continue;
         struct spot *spot = &search->spots[i];
         bool is_padded = search->items[i - 1].role == ROLE_PADDING;
         bool returned_to = spot->far_source && spot->far_source < search->items[i].elf_addr;
+        if (search->marks[i] & MARK_CASE)
+            continue;
         spot->is_start =
             (search->marks[i] & (MARK_TAKEN | MARK_STORED)) ||
             (has_prologue(search, i) && (!spot->far_source || is_aligned(search, i))) ||
             (is_padded && !returned_to) ||
-            (is_aligned(search, i) && !spot->far_source && !is_like_landing_pad(search, i));
+            ((offsets >> search->items[i].elf_addr % FUNCTION_ALIGNMENT & 1) && !spot->far_source &&
+             !is_like_landing_pad(search, i));
     }
 }
 
@@ -199,7 +224,11 @@ GArray *discovery_run(const struct bounds *bounds, bool unnamed_too)
     evidence_gather(&evidence, bounds);
     g_autofree struct spot *spots = g_new0(struct spot, evidence.code.count + 1);
     struct discovery search = {bounds,         &evidence.code, evidence.code.items,
-                               evidence.marks, spots,          evidence.code.count};
+                               evidence.marks, spots,          evidence.code.count,
+                               false};
+    survey(&search);
+    count_crossings(&search, evidence.transfers);
+    search.knows_branches = true;
     survey(&search);
     count_crossings(&search, evidence.transfers);
     accept_hot_starts(&search);

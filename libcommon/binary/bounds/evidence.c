@@ -119,6 +119,7 @@ static void read_tables(struct evidence *evidence)
     AUTO(jump_tables_release) struct jump_tables tables;
     jump_tables_find(&tables, &evidence->code);
     const struct table_jump *jump = (const struct table_jump *)tables.jumps->data;
+
     for (guint i = 0; i < tables.cases->len; i++) {
         struct table_case found = g_array_index(tables.cases, struct table_case, i);
         while (jump->table < found.table)
@@ -136,8 +137,7 @@ static void mark_final_calls(struct evidence *evidence, const struct bounds *bou
     const struct code *code = &evidence->code;
     g_autoptr(GHashTable) final = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0, last = 0; i < code->count; i++) {
-        if (i && (evidence->marks[i] & (MARK_FIRST | MARK_NAMED | MARK_CALLED)) &&
-            code->items[last].flow == FLOW_CALL)
+        if (i && (evidence->marks[i] & MARK_CERTAIN) && code->items[last].flow == FLOW_CALL)
             g_hash_table_add(final, GSIZE_TO_POINTER(code->items[last].target));
         if (code->items[i].role != ROLE_PADDING)
             last = i;
@@ -167,6 +167,9 @@ void evidence_gather(struct evidence *evidence, const struct bounds *bounds)
         gap_size += code->items[i].length;
     }
     mark(evidence, bounds->binary->entry, MARK_NAMED);
+    for (size_t i = 0; i < bounds->binary->section_count; i++)
+        if (section_is_code(&bounds->binary->sections[i]))
+            mark(evidence, bounds->binary->sections[i].elf_addr, MARK_FIRST);
     for (size_t i = 0; i < bounds->symbols->count; i++)
         if (bounds->symbols->items[i].size == 0)
             mark(evidence, bounds->symbols->items[i].elf_addr, MARK_NAMED);
@@ -175,6 +178,7 @@ void evidence_gather(struct evidence *evidence, const struct bounds *bounds)
     if (read_all)
         read_known_functions(evidence, bounds);
     read_data(evidence, bounds->binary, read_all);
+
     mark_final_calls(evidence, bounds);
 }
 

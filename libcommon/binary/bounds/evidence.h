@@ -14,7 +14,8 @@ enum evidence_mark {
     MARK_STORED = 16, // its address is in data
     MARK_CASE = 32,   // a jump table leads there
     MARK_JUMPED_TO = 64,
-    MARK_FINAL = 128, // a call that does not return
+    MARK_FINAL = 128,                                     // a call that does not return
+    MARK_CERTAIN = MARK_FIRST | MARK_NAMED | MARK_CALLED, // a function starts there
 };
 
 // A jump, a branch, or one case of a jump table, into the gaps.

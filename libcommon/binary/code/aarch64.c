@@ -62,26 +62,26 @@ static bool writes_register(uint32_t word)
     return (is_arithmetic && !is_conditional_compare) || is_load;
 }
 
-// An address takes two instructions: adrp for its page, and an add or a load for the rest.
+// An address takes several instructions: adrp for its page, then adds or a load for the rest.
 static void follow_addresses(uint32_t word, struct decoder_memory *memory, struct instruction *out)
 {
     unsigned destination = bits(word, 0, 5);
-    uint64_t source_page = memory->pages[bits(word, 5, 5)], page = 0, slot = 0;
+    uint64_t source = memory->addresses[bits(word, 5, 5)];
     uint64_t offset = signed_bits(word, 5, 19) << 2 | bits(word, 29, 2);
+    uint64_t address = 0, slot = 0;
     if ((word & 0x9f000000) == 0x90000000) // adrp
-        page = ((out->elf_addr >> PAGE_BITS) + offset) << PAGE_BITS;
+        address = (((out->elf_addr >> PAGE_BITS) + offset) << PAGE_BITS) + 1;
     else if ((word & 0x9f000000) == 0x10000000) // adr
-        out->target = out->elf_addr + offset;
-    else if ((word & 0xff800000) == 0x91000000 && source_page) // add
-        out->target = source_page - 1 + add_immediate(word);
-    else if ((word & 0xffc00000) == 0xf9400000 && source_page) // ldr
-        slot = source_page - 1 + bits(word, 10, 12) * 8;
+        address = (out->target = out->elf_addr + offset) + 1;
+    else if ((word & 0xff800000) == 0x91000000 && source) // add
+        address = (out->target = source - 1 + add_immediate(word)) + 1;
+    else if ((word & 0xffc00000) == 0xf9400000 && source) // ldr
+        slot = source - 1 + bits(word, 10, 12) * 8;
     if (out->target) {
         out->role = ROLE_ADDRESS;
         out->destination = destination;
     }
-    // One is added so that page 0 differs from no page.
-    memory->pages[destination] = (word & 0x9f000000) == 0x90000000 ? page + 1 : 0;
+    memory->addresses[destination] = address;
     memory->slots[destination] = slot;
 }
 

@@ -50,7 +50,8 @@ struct operation {
 
 // What a decoder remembers from one instruction to the next. It starts as zeros.
 struct decoder_memory {
-    uint64_t pages[32], slots[32]; // by register
+    uint64_t addresses[32]; // by register, one more than the address that it holds
+    uint64_t slots[32];     // by register, where it was loaded from
 };
 
 struct architecture {

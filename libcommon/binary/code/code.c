@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { MAX_INSTRUCTIONS = 1 << 30 };
+enum { MAX_INSTRUCTIONS = 1 << 30, EPILOGUE_REACH = 6 };
 
 const struct architecture *architecture_of(const struct binary *binary)
 {
@@ -63,4 +63,14 @@ uint32_t code_starting_at(const struct code *code, uint64_t elf_addr)
     uint32_t index = code_holding(code, elf_addr);
     return index != NO_INSTRUCTION && code->items[index].elf_addr == elf_addr ? index
                                                                               : NO_INSTRUCTION;
+}
+
+bool code_follows_epilogue(const struct code *code, uint32_t index)
+{
+    for (uint32_t back = 1; back <= MIN(index, EPILOGUE_REACH); back++) {
+        const struct instruction *before = &code->items[index - back];
+        if (before->flow != FLOW_NEXT || before->role == ROLE_CLOSES_FRAME)
+            return before->role == ROLE_CLOSES_FRAME;
+    }
+    return false;
 }

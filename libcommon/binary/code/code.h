@@ -36,6 +36,9 @@ void code_release(struct code *code);
 uint32_t code_holding(const struct code *code, uint64_t elf_addr);
 uint32_t code_starting_at(const struct code *code, uint64_t elf_addr);
 
+// Whether the frame was taken down just before instruction `index`.
+bool code_follows_epilogue(const struct code *code, uint32_t index);
+
 static inline uint64_t instruction_end(const struct instruction *instruction)
 {
     return instruction->elf_addr + instruction->length;

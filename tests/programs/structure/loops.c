@@ -23,8 +23,8 @@ KEPT void several_back_edges(void)
     while (sink != 100) { // several
         if (sink == 3)
             continue;
-        if (sink == 5) {
-            sink = 6; // before_continue
+        if (sink == 5) { // between_continues
+            sink = 6;
             continue;
         }
         sink = 7;
@@ -43,37 +43,30 @@ second:
         goto first;
 }
 
-KEPT void jump_table(const volatile unsigned char *steps)
+// Enough cases, and different enough, for every compiler to make a table of them.
+#define CASE(number, action)                                                                       \
+    case number:                                                                                   \
+        sink action(number) + 3;                                                                   \
+        break;
+#define FOUR_CASES(first)                                                                          \
+    CASE(first, +=) CASE((first) + 1, *=) CASE((first) + 2, ^=) CASE((first) + 3, /=)
+#define CASES(first)                                                                               \
+    FOUR_CASES(first)                                                                              \
+    FOUR_CASES((first) + 4) FOUR_CASES((first) + 8) FOUR_CASES((first) + 12)                       \
+        FOUR_CASES((first) + 16)
+
+KEPT void jump_tables(const volatile unsigned char *steps)
 {
     while (*steps) { // switching
         switch (*steps++) {
-        case 1:
-            sink += 11; // first_case
-            break;
-        case 2:
-            sink *= 13;
-            break;
-        case 3:
-            sink ^= 17;
-            break;
-        case 4:
-            sink /= 19;
-            break;
-        case 5:
+            CASES(1) // cases_inside
+        case 21:
             sink = 23; // leaving_case
             return;
-        case 6:
-            sink %= 29;
-            break;
-        case 7:
-            sink |= 31;
-            break;
-        case 8:
-            sink &= 37; // last_case
-            break;
-        default:
-            break;
         }
+    }
+    switch (steps[1]) {
+        CASES(40) // cases_after
     }
 }
 
@@ -104,10 +97,14 @@ KEPT __attribute__((cold)) void complain(void)
 KEPT void dead_ends(int count)
 {
     for (int i = 0; i < count; i++) { // guarded
-        if (sink == 41)
-            exit(3); // exit_call
-        if (sink == 43)
-            give_up(); // own_dead_end
+        if (sink == 41) {
+            sink = 42; // before_exit
+            exit(3);
+        }
+        if (sink == 43) {
+            sink = 44; // before_giving_up
+            give_up();
+        }
         if (sink == 47) {
             complain(); // cold_call
             sink = 48;
@@ -144,6 +141,17 @@ KEPT void inlined_nest(int count)
         sweep(sink);                            // sweep_call
 }
 
+#ifdef __x86_64__
+KEPT void from_the_future(int count)
+{
+    for (int i = 0; i < count; i++) { // futuristic
+        // An EVEX instruction from an unassigned map. Its last byte alone would be a return.
+        __asm__ volatile(".byte 0x62, 0xf7, 0x7c, 0x18, 0x01, 0xc3");
+        sink = i; // after_unknown
+    }
+}
+#endif
+
 int main(int argc, char **argv)
 {
     nest(argc);
@@ -152,7 +160,7 @@ int main(int argc, char **argv)
     if (argc > 5) {
         several_back_edges();
         two_entries(argc);
-        jump_table((const unsigned char *)argv[0]);
+        jump_tables((const unsigned char *)argv[0]);
         computed_goto((const unsigned char *)argv[1]);
     }
     return ping(argc);

@@ -1,0 +1,85 @@
+# shellcheck disable=SC2154 # `run` sets stderr.
+load structure
+
+functions_in() {
+    sed -n 's/^<P i="[0-9]*" n="\(first\|second\)".*/\1/p' "$@" | sort | xargs
+}
+
+@test "only sampled functions are analysed, and the file grows with the samples" {
+    compile structure/spin.c
+    hpcrun -q -o m ./spin
+    run -0 hpcstruct-lite m/
+    [ "$output" = m ]
+    [ "$(functions_in m/structs/spin.hpcstruct)" = first ]
+    grep -q covers=sampled m/structs/spin.hpcstruct
+
+    before=$(stat -c %i m/structs/spin.hpcstruct)
+    hpcstruct-lite m
+    [ "$(stat -c %i m/structs/spin.hpcstruct)" = "$before" ]
+
+    hpcrun -q -o m ./spin again
+    hpcstruct-lite m
+    [ "$(functions_in m/structs/spin*)" = "first second" ]
+}
+
+@test "two builds of one path, and two programs of one name, each get their own file" {
+    mkdir other
+    compile structure/spin.c
+    hpcrun -q -o m ./spin
+    compile structure/spin.c -DVARIANT=2
+    hpcrun -q -o m ./spin again
+    compile structure/spin.c -DVARIANT=3 -Wl,--build-id=none -o other/spin
+    hpcrun -q -o m other/spin
+    run -0 hpcstruct-lite m
+    [ "$output" = m ]
+    [ "$(for file in m/structs/spin*; do functions_in "$file"; done | sort | xargs)" = "first first second" ]
+}
+
+@test "a binary that was rebuilt or is gone is a warning, and is never replaced by another" {
+    compile structure/spin.c
+    hpcrun -q -o m ./spin
+    find m -type f ! -name '*.hpcrun' -delete
+    mkdir moved
+    mv spin moved/
+    run -0 --separate-stderr hpcstruct-lite m
+    [[ $stderr == *"/spin is gone"* && $output == m ]]
+    compile structure/spin.c -DVARIANT=2
+    run -0 --separate-stderr hpcstruct-lite m
+    [[ $stderr == *"/spin was rebuilt after it was measured"* && ! -e m/structs/spin.hpcstruct ]]
+    hpcstruct-lite -R "$(pwd -P)=$PWD/moved" m
+    [ "$(functions_in m/structs/spin.hpcstruct)" = first ]
+}
+
+@test "a damaged structure file is made again" {
+    compile structure/spin.c
+    hpcrun -q -o m ./spin
+    hpcstruct-lite m
+    cp m/structs/spin.hpcstruct whole
+    truncate -s -40 m/structs/spin.hpcstruct
+    run -0 hpcstruct-lite m
+    [[ $output == *"is not a valid structure file"* ]]
+    cmp whole m/structs/spin.hpcstruct
+}
+
+@test "with -o the measurements are left as they are" {
+    compile structure/spin.c
+    hpcrun -q -o m ./spin
+    hpcstruct-lite -o elsewhere m
+    [[ $(functions_in elsewhere/spin.hpcstruct) == first && ! -e m/structs ]]
+}
+
+@test "through a cache, measurements get the whole binary" {
+    compile structure/spin.c -Wl,--build-id
+    hpcrun -q -o m ./spin
+    hpcstruct-lite -c cache m
+    [ "$(functions_in m/structs/spin.hpcstruct)" = "first second" ]
+    grep -q covers=whole m/structs/spin.hpcstruct
+}
+
+@test "HPCToolkit's structure files are final" {
+    need_samples
+    cp -r "$SAMPLES/small/measurements" m
+    chmod -R u+w m
+    hpcstruct-lite m
+    cmp m/structs/testmeas-small.hpcstruct "$SAMPLES/small/measurements/structs/testmeas-small.hpcstruct"
+}

@@ -1,0 +1,54 @@
+load structure
+
+@test "C++ names read as written, with lambdas and regions by their place" {
+    for build in 'g++ -O0' 'g++ -O2 -flto' 'clang++ -O2'; do
+        # shellcheck disable=SC2086
+        COMPILER=${build%% *} compile structure/names.cpp -w -fopenmp ${build#* }
+        analyse names
+        has names.cpp '^physics::grid<double>::relax\(int\) / '
+        has names.cpp '^physics::grid<double>::relax::\{OpenMP region at @region\} / '
+        has names.cpp ' / physics::\(anonymous namespace\)::hidden(\(int\))? / @hidden_body$'
+        has names.cpp '^main::\{lambda at @kept_lambda\} / '
+        has names.cpp 'main::\{lambda at @inlined_lambda\} / '
+        lacks names.cpp '(^| / )_Z|omp_outlined|_omp_fn|\.isra|\.constprop'
+    done
+}
+
+@test "an OpenMP region is named after its function without debug information too" {
+    for compiler in gcc clang; do
+        COMPILER=$compiler compile structure/kernels.c -fopenmp -g0
+        analyse kernels
+        has kernels.c '^shared::\{OpenMP region'
+    done
+}
+
+@test "Fortran names read as written" {
+    for flags in -O0 '-O2 -flto'; do
+        # shellcheck disable=SC2086
+        compile structure/names.f90 -fopenmp $flags
+        analyse names
+        for name in fluid::advect weather weather::show legacy; do
+            has names.f90 "(^| / )$name / "
+        done
+        has names.f90 '^fluid::diffuse::\{OpenMP region at @region\} / loop '
+    done
+}
+
+@test "the public alias is shown, and code without a symbol is not named after its neighbour" {
+    compile structure/symbols.c -g0 -shared -fPIC -o libsymbols.so
+    helper=$(nm libsymbols.so | sed -n 's/^0*\(.*\) t private_helper$/\1/p')
+    strip libsymbols.so
+    analyse libsymbols.so
+    has symbols.c '^public_name / '
+    lacks symbols.c __internal_name
+    has symbols.c "^<unknown procedure> 0x$helper \[libsymbols.so\] / loop "
+    grep -q '^puts@plt / ' chains
+}
+
+@test "source paths are absolute, and survive any bytes" {
+    mkdir -p $'d\xc3\xa9j\xc3\xa0 <&\xff\x01' build
+    cp "$PROGRAMS/structure/loops.c" d*/
+    (cd build && gcc -g ../d*/loops.c -o loops)
+    analyse build/loops
+    grep -qF "n=\"$(pwd -P)/"$'d\xc3\xa9j\xc3\xa0 &lt;&amp;\xef\x9f\xbf\xef\x9c\x81/loops.c"' analysed.hpcstruct
+}

@@ -1,0 +1,21 @@
+// Loops that compilers rewrite. A test finds a line by the word in its comment.
+void multiply(int n, double *restrict a, double *restrict b, double *restrict c)
+{
+    for (int i = 0; i < n; i++)         // rows
+        for (int k = 0; k < n; k++)     // terms
+            for (int j = 0; j < n; j++) // columns
+                c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
+
+void shared(int n, double *restrict a, const double *restrict b)
+{
+#pragma omp parallel for            // directive
+    for (int i = 0; i < n; i++)     // shared
+        for (int j = 0; j < n; j++) // within_shared
+            a[i] += b[j * n + i];
+}
+
+int main(void)
+{
+    return 0;
+}

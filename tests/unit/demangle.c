@@ -1,0 +1,56 @@
+#include "libcommon/binary/demangle.h"
+#include "tests/unit/unit.h"
+
+#include <glib.h>
+
+static void expect(const char *link_name, const char *name)
+{
+    g_autofree char *actual = demangle(link_name);
+    assert_string_equal(actual, name);
+}
+
+TEST(each_language_reads_as_written)
+{
+    expect("_ZN6solver4stepIdEEvT_", "solver::step<double>(double)");
+    expect("_ZN5ocean4wave5depth17h0123456789abcdefE", "ocean::wave::depth");
+    expect("_RNvNtCs1234_5ocean4wave5depth", "ocean::wave::depth");
+    expect("__fluid_MOD_advect", "fluid::advect");
+    expect("_QMfluidPadvect", "fluid::advect");
+    expect("fluid_mp_advect_", "fluid::advect");
+}
+
+TEST(suffixes_of_copies_and_versions_go)
+{
+    expect("solve.constprop.0.isra.0", "solve");
+    expect("_Z5solvei.part.0.cold", "solve(int)");
+    expect("_ZN5ocean5depth17h0123456789abcdefE.llvm.123", "ocean::depth");
+    expect("memcpy@@GLIBC_2.14", "memcpy");
+}
+
+TEST(other_names_stay)
+{
+    expect("f", "f");
+    expect("_Zebra", "_Zebra");
+    expect("main.main", "main.main");
+    expect("set_mp_count", "set_mp_count");
+    expect(".0", ".0");
+}
+
+TEST(a_name_that_doubles_with_each_parameter_stays_mangled)
+{
+    g_autoptr(GString) name = g_string_new("_Z1f1AIiiE");
+    for (const char *last = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *last; last++)
+        g_string_append_printf(name, "S_IS%c_S%c_E", *last, *last);
+    expect(name->str, name->str);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_language_reads_as_written),
+        cmocka_unit_test(suffixes_of_copies_and_versions_go),
+        cmocka_unit_test(other_names_stay),
+        cmocka_unit_test(a_name_that_doubles_with_each_parameter_stays_mangled),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
