@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+load report
+
+changes() {
+    ask '[.rows[] | select(.exclusive_significant) | [.name, .exclusive_change]]' --hide '^write$' "$@"
+}
+
+@test "a diff matches across a renamed binary, moved lines and changed inlining" {
+    compile report/ledger.c -o old
+    { printf '\n\n\n' && cat "$PROGRAMS/report/ledger.c"; } >moved.c
+    PROGRAMS=. compile moved.c -DTUCKED=NAMED -o new
+    profile base -e IO ./old
+    profile db -e IO ./new 900
+    same "$(changes --diff base db)" '[["leaf",700]]'
+    same "$(hpcreport --diff base --format folded --hide '^write$' db | awk '$NF != $(NF - 1)')" 'main;relay;leaf 200 900'
+    same "$(ask '.rows[:3] | map(.name)' --diff base --view top-down db)" '["<program root>","main","relay"]'
+}
+
+@test "inlining is no change without debug information either" {
+    compile report/ledger.c -g0 -o old
+    compile report/ledger.c -g0 -DTUCKED=NAMED -o new
+    profile base -e IO ./old
+    profile db -e IO ./new
+    same "$(changes --diff base db)" '[]'
+    same "$(changes --diff db base)" '[]'
+}
+
+@test "a function whose time stayed has not changed, whatever its share did" {
+    compile report/phases.c
+    profile base ./phases 300 100 0
+    profile db ./phases 300 600 0
+    run -0 hpcreport --diff base --hide 'spin|ms_on|clock_gettime|vdso' db
+    [[ $output == *'wall time'*'CPUTIME'*'second'* && $output != *first* ]]
+    run -3 --separate-stderr hpcreport --diff base --fail-above 50 db
+    [[ $stderr == *'by more than the 50%'* && $output == *'wall time'* ]]
+    run -0 hpcreport --diff base --fail-above 200 db
+    run -0 hpcreport --diff base --fail-above 20 --focus first db
+    run -0 hpcreport --diff db --fail-above 0 base
+}
+
+@test "sampling noise is no change" {
+    compile report/phases.c
+    profile base ./phases 100 100 0
+    profile db ./phases 103 100 0
+    run -0 hpcreport --diff base --fail-above 0 --hide 'spin|ms_on|clock_gettime|vdso' db
+    [[ $output == *'No function changed beyond sampling noise'* ]]
+}
+
+@test "the scalability loss is the cost beyond the ideal, strong or weak" {
+    need_mpi
+    compile report/ledger.c
+    ranks 1 hpcrun -q -o one -m 0 -e IO ./ledger 600
+    ranks 2 hpcrun -q -o two -m 0 -e IO ./ledger 300
+    loss() {
+        ask ".rows[] | select(.name == \"$1\").inclusive_loss_percent" --scaling one "${@:2}" two
+    }
+    same "$(loss relay)" 0
+    same "$(loss worker)" 44.199 # 4000 more of 9050
+    same "$(loss worker --weak)" 0
+    same "$(loss relay --weak)" -6.63
+    hpcreport --scaling one two | grep 'Scalability loss: 46.7%'
+}
+
+@test "a base without the metric is refused" {
+    compile report/ledger.c
+    profile base -e MEMLEAK ./ledger
+    profile db -e IO ./ledger
+    run -1 hpcreport --diff base db
+    [[ $output == *"in the base base: there is no metric 'IO Bytes Written'"* ]]
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bats
+load report
+
+finding() {
+    ask ".findings[] | select(.kind == \"$1\") | .$2" db
+}
+
+doubt() {
+    ask ".doubts[] | select(.kind == \"$1\") | \"\(.text) \(.remedy)\"" db
+}
+
+@test "the summary fits a screen, and says what ran and where the wall time went" {
+    compile report/phases.c
+    hpcrun -q -o m ./phases 420 180 500
+    run -0 env COLUMNS=80 hpcreport m
+    ((${#lines[@]} <= 36))
+    same "$(awk 'length > 80' <<<"$output")" ''
+    [[ $output == *'./phases 420 180 500'*'1 active thread'*' samples, wall time'*'-e REALTIME'* ]]
+    between 0.55 "$(ask '.time[] | select(.activity == "work").seconds' m)" 0.65
+    between 0.45 "$(ask '.time[] | select(.activity == "blocked").seconds' m)" 100
+    between 64 "$(ask '.hot_path[] | select(.name == "first").percent' m)" 76
+}
+
+@test "time in standard templates is charged to the user's line, until --expand" {
+    compile report/counting.cpp
+    profile db ./counting
+    hpcreport db | grep -E "counting.cpp:$(line_of 'the lookup' counting.cpp) -> unordered_map::operator\[\] .*counts\[word\]"
+    between 80 "$(ask '.lines[0].percent' db)" 100
+    same "$(ask '.functions[0].name' db)" main
+    [[ $(ask '.functions[0].name' --expand db) != main ]]
+    same "$(COLUMNS=100 hpcreport --view flat db | awk 'length > 100')" ''
+    hpcreport --view flat --full-names db | awk 'length > 200' | grep -q 'std::'
+}
+
+@test "an imbalance of ranks is told by its cause, and helper threads are in no mean" {
+    need_mpi
+    COMPILER=mpicc compile report/uneven_ranks.c
+    ranks 2 hpcrun -q -o m -e REALTIME ./uneven_ranks 1500 100
+    hpcmerge -o db m
+    same "$(ask '[.run.ranks, .run.active_threads]' db)" '[2,2]'
+    [[ $(finding imbalance text) =~ ^rank\ 1\ waits\ .*MPI_Barrier\;\ rank\ 0\ has\ [0-9.]+x\ its\ time\ in\ .*\;\ balanced,\ about ]]
+    same "$(ask '.spread' --view flat db)" '{"over":"ranks","count":2}'
+}
+
+@test "an imbalance of threads and serial code are told apart, each with its saving" {
+    compile report/uneven_threads.c -fopenmp
+    profile db ./uneven_threads 0 700 100
+    between 0.26 "$(finding imbalance saving_seconds)" 0.34
+    [[ $(finding imbalance text) == 'thread 1 '*'; thread 0 has '* ]]
+    same "$(finding 'serial code' text)" ''
+    rm -r db db.m
+    profile db ./uneven_threads 800 100 100
+    between 0.36 "$(finding 'serial code' saving_seconds)" 0.44
+    same "$(finding imbalance text)" ''
+}
+
+@test "few samples, no debug information, a failure and several runs are each told, with a remedy" {
+    compile report/phases.c -g0
+    hpcrun -q -o m ./phases 100 0 0
+    run -99 hpcrun -q -o m ./phases
+    hpcmerge -o db m
+    [[ $(doubt 'few samples') == *'CPUTIME@1000'* ]]
+    [[ $(doubt 'no debug information') == 'phases has no debug information'*' -g '* ]]
+    [[ $(doubt ending) == *'exit status 99'* ]]
+    [[ $(doubt 'several runs') == *'2 runs'* ]]
+}
+
+@test "an interpreter's frames are not passed off as the script's" {
+    profile db python3 -c 'import time
+while time.process_time() < 0.3: sum(range(1000))'
+    [[ $(doubt interpreter) == *Python* ]]
+}
+
+@test "without run.json it shows what it can and says what it assumed" {
+    compile report/phases.c
+    profile db -t ./phases 100 0 0
+    local total
+    total=$(ask .total db)
+    rm db/run.json
+    same "$(ask '[.total, .run.samples]' db)" "[$total,null]"
+    [[ $(doubt assumed) == *'no run.json'* ]]
+    echo '{ "version": ' >db/run.json
+    run -0 --separate-stderr hpcreport db
+    [[ $stderr == *'going on without it'* ]]
+}
+
+@test "a time window holds only what ran then" {
+    compile report/phases.c
+    profile db -t ./phases 200 200 0
+    same "$(hpcreport --format folded --time :100ms db | cost second)" 0
+    between 1 "$(hpcreport --format folded --time :100ms db | cost first)" 100001
+    local whole early late
+    whole=$(ask .total --time : db) early=$(ask .total --time 0:0.3 db) late=$(ask .total --time 0.3: db)
+    between -1e-6 "$(jq -n "$whole - $early - $late")" 1e-6
+    same "$(ask '.rows[] | select(.name == "main") | .max == .inclusive' --view flat --time 0.1:0.3 db)" true
+    run -2 hpcreport --time 1000: db
+}
+
+@test "memory metrics lead with allocation sites" {
+    gcc -O2 -g "$ROOT/share/examples/leak/stepper.c" -o stepper -lm
+    profile db -e MEMLEAK ./stepper
+    same "$(ask '.leaks[0].function' db)" copy_history
+    hpcreport db | sed -n 4,5p | tr '\n' ' ' | grep -E '^Leaks.* stepper.c:[0-9]+'
+}
+
+@test "data-centric metrics lead with variables, and who touched them first" {
+    gcc -O2 -g -fopenmp "$ROOT/share/examples/first-touch/fields.c" -o fields -lm
+    hpcrun -q -o probe -e DATACENTRIC true || skip "page faults cannot be sampled here"
+    OMP_NUM_THREADS=2 profile db -e DATACENTRIC ./fields
+    same "$(ask '.variables[0] | [.storage, .function, .main_thread]' db)" '["heap","new_field",0]'
+    [[ $(finding 'first touch' text) == 'thread 0 alone first touches fields.c:'* ]]
+}

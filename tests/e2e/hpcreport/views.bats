@@ -1,0 +1,136 @@
+#!/usr/bin/env bats
+load report
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    compile report/ledger.c
+    profile db -m 0 -e IO ./ledger
+    export DB=$PWD/db
+}
+
+# costs_of NAME HPCREPORT_ARGUMENT...: inclusive and exclusive, with write() charged to its callers.
+costs_of() {
+    local name=$1
+    shift
+    ask "[.rows[] | select(.name == \"$name\") | [.inclusive, .exclusive]]" --hide '^write$' "$@" "$DB"
+}
+
+@test "folded gives each call path its exact cost, inlined calls included" {
+    run -0 hpcreport --format folded --hide '^write$' "$DB"
+    same "$(sort <<<"$output")" "$(sort <<'END'
+<thread root>;worker;leaf 4000
+main;leaf 100
+main;nested 40
+main;nested;tucked 35
+main;relay;leaf 200
+END
+        grep recurse <<<"$output")"
+    same "$(cost recurse <<<"$output")" 50
+}
+
+@test "the total is the same in every view and format" {
+    same "$(ask .total "$DB")" 4425
+    same "$(hpcreport --format folded "$DB" | cost .)" 4425
+    same "$(hpcreport --format folded --depth 1 "$DB" | cost .)" 4425
+    same "$(hpcreport --format folded --min-percent 3 "$DB" | cost .)" 4425
+    same "$(hpcreport --format folded --hide . "$DB" | cost .)" 4425
+    same "$(ask '[.rows[] | select(.depth == 0).inclusive] | add' --view top-down "$DB")" 4425
+    same "$(ask '[.rows[] | select(.depth == 0).exclusive] | add' --view bottom-up "$DB")" 4425
+    for kind in function file module; do
+        same "$(ask '[.rows[].exclusive] | add' --view flat --by $kind "$DB")" 4425
+    done
+    same "$(ask '([.rows[].exclusive] | add) + .without_line' --view source "$DB")" 4425
+    same "$(ask '[.rows[].total] | add' --view ranks "$DB")" 4425
+    same "$(hpcreport --view flat --format csv "$DB" | awk -F , '{ sum += $5 } END { print sum }')" 4425
+}
+
+@test "recursion is counted once, and an inlined call as a call" {
+    same "$(costs_of recurse --view flat)" '[[50,50]]'
+    same "$(costs_of nested --view flat)" '[[75,40]]'
+    same "$(costs_of tucked --view flat)" '[[35,35]]'
+    same "$(costs_of main --view flat)" '[[425,0]]'
+}
+
+@test "top-down rows carry their call site and their spread" {
+    same "$(ask '.rows[] | select(.name == "leaf" and .inclusive == 100).call_line' --view top-down "$DB")" \
+        "$(line_of 'the direct call' ledger.c)"
+    same "$(ask '.rows[] | select(.name == "worker") | [.min, .max]' --view top-down --thread 1-2 "$DB")" '[1000,3000]'
+    same "$(ask '.rows[] | select(.name == "leaf") | [.min, (.mean | floor), .max]' --view flat "$DB")" '[300,1433,3000]'
+    same "$(ask '[.rows[] | select(.kind == "line" and .function == "leaf") | [.min, .max]]' \
+        --view top-down --hide '^write$' --thread 1,2 "$DB")" '[[1000,3000]]'
+}
+
+@test "bottom-up shares a function's cost among its callers" {
+    same "$(ask '.rows[:4] | map([.depth, .name, .exclusive])' --view bottom-up --depth 2 --hide '^write$' "$DB")" \
+        '[[0,"leaf",4300],[1,"worker",4000],[1,"relay",200],[1,"main",100]]'
+}
+
+@test "a loop's own cost has its inlined calls but not its inner loop" {
+    same "$(costs_of "loop at ledger.c:$(line_of 'the outer loop' ledger.c)" --view loops)" '[[75,50]]'
+    same "$(costs_of "loop at ledger.c:$(line_of 'the inner loop' ledger.c)" --view loops)" '[[25,25]]'
+}
+
+@test "the hot path ends at the costliest line" {
+    same "$(ask '[.rows[].name] | join(" ")' --view hot-path --hide '^write$' "$DB")" \
+        "<thread root> worker leaf ledger.c:$(line_of "the leaf's line" ledger.c)"
+}
+
+@test "the source view puts costs beside the text" {
+    run -0 hpcreport --view source "$DB"
+    grep -E "97\.2% +4300 +$(line_of "the leaf's line" ledger.c) +PUT\(count\);" <<<"$output"
+    [[ $output != *'#include'* ]]
+}
+
+@test "the ranks view has every thread, and who created it" {
+    same "$(ask '[.rows[] | [.thread, .total, .created_by]]' --view ranks "$DB")" \
+        '[[0,425,null],[1,1000,"thread 0"],[2,3000,"thread 0"]]'
+    hpcreport --view ranks "$DB" | grep -E 'thread 2 +3000 .*#{20} +created by thread 0 in main > spawn \(ledger.c:'
+}
+
+@test "--focus keeps the paths through a function, and --hide charges it to its caller" {
+    same "$(hpcreport --format folded --focus relay --hide '^write$' "$DB")" 'main;relay;leaf 200'
+    same "$(ask '[.total, .in_focus, (.rows[] | select(.name == "main").max)]' --view flat --focus relay "$DB")" '[4425,200,200]'
+    same "$(hpcreport --format folded --hide 'relay|^write$' "$DB" | grep '^main;leaf')" 'main;leaf 300'
+    same "$(hpcreport --format folded --focus '*ela?' --focus tucked "$DB" | cost .)" 235
+    run -0 --separate-stderr hpcreport --focus nothing_here "$DB"
+    [[ $stderr == *'--focus matches no function'* ]]
+}
+
+@test "--depth and --min-percent limit the rows" {
+    same "$(ask '[.rows[].depth] | max' --view top-down --depth 2 "$DB")" 1
+    same "$(ask '[.rows[].name] | sort' --view flat --min-percent 50 --hide '^write$' "$DB")" '["leaf","worker"]'
+}
+
+@test "a formula is computed from each row's sums" {
+    same "$(ask '.rows[] | select(.name == "main") | [.inclusive, .["IO Bytes Read inclusive"], .["ratio inclusive"], .["ratio exclusive"]]' \
+        --view flat --metric written --metric 'ratio = (read - 35) / written' "$DB")" '[425,885,2,null]'
+    hpcreport --view flat --metric 'twice=2*written' "$DB" | grep -E ' 850 .*main'
+}
+
+@test "names of views and metrics go in any case or as a prefix, and a wrong one lists the choices" {
+    same "$(ask '[.view, .metric.name]' --view BOT --metric 'io bytes r' "$DB")" '["bottom-up","IO Bytes Read"]'
+    run -2 hpcreport --view sideways "$DB"
+    [[ $output == *"'top-down', 'bottom-up'"* ]]
+    run -2 hpcreport --metric cycles "$DB"
+    [[ $output == *"'IO Bytes Read', 'IO Bytes Written'"* ]]
+    run -2 hpcreport --metric io "$DB"
+    [[ $output == *'could be any of'* ]]
+}
+
+@test "a choice that cannot be met is a usage error that says why" {
+    run -2 hpcreport --thread 7 "$DB"
+    [[ $output == *'no thread 7'*'from 0 to 2'* ]]
+    run -2 hpcreport --rank 1-x "$DB"
+    run -2 hpcreport --time 0:1 "$DB"
+    [[ $output == *'hpcrun -t'* ]]
+    run -2 hpcreport --fail-above 5 "$DB"
+    run -2 hpcreport --min-percent 200 "$DB"
+    run -2 hpcreport --format folded --metric 'x=read+written' "$DB"
+}
+
+@test "a closed pipe is quiet, and a full disk is not" {
+    run --separate-stderr bash -c "trap '' PIPE; { sleep 0.2; hpcreport --view top-down '$DB'; } | true"
+    same "$stderr" ''
+    run -1 hpcreport -o /dev/full "$DB"
+    [[ $output == *'No space left'* ]]
+}

@@ -1,0 +1,74 @@
+// The database reader, and every view of what it accepts. An input is the files of a database, with
+// a separator after each.
+#include "hpcmerge/report/formats.h"
+#include "libcommon/database/layout.h"
+#include "libcommon/views/compare.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static void unpack(const uint8_t *bytes, size_t size)
+{
+    static const char separator[] = "<next file>";
+    static const char *const names[] = {DB_META_FILE, DB_PROFILE_FILE, DB_CCT_FILE, DB_TRACE_FILE,
+                                        DB_RUN_FILE};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const uint8_t *end = memmem(bytes, size, separator, strlen(separator));
+        unlink(names[i]);
+        if (!end)
+            continue;
+        if (end > bytes)
+            fuzz_file(names[i], bytes, end - bytes);
+        size -= end + strlen(separator) - bytes;
+        bytes = end + strlen(separator);
+    }
+}
+
+static void write_views(struct report report, FILE *out)
+{
+    struct error err;
+    for (report.view = 0; report.costs && report.view < REPORT_VIEW_COUNT; report.view++) {
+        for (size_t i = 0; i < format_count; i++) {
+            if (formats[i].derives ||
+                (report.view == REPORT_SUMMARY && g_str_equal(formats[i].name, "folded")))
+                formats[i].write(&report, out, &err);
+        }
+        if (report.costs->comparison && report.view == REPORT_FLAT)
+            break;
+    }
+}
+
+static void report_on(const struct database *db, const struct query_text *text, FILE *out)
+{
+    struct error err;
+    OWNED(query) query = query_parse(db, text, &err);
+    if (!query)
+        return;
+    OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &err);
+    OWNED(costs) comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, &err);
+    struct report report = {db, text, query, costs, .flat_by = VIEW_FUNCTIONS, .min_percent = -1};
+    write_views(report, out);
+    report.costs = comparison;
+    write_views(report, out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static FILE *out;
+    static const char *const none[] = {NULL}, *const focus[] = {"e", NULL},
+                             *const hide[] = {"^ma", NULL};
+    if (!out)
+        out = fopen("/dev/null", "w");
+    unpack(bytes, size);
+    struct error err;
+    OWNED(database) db = database_open(".", &err);
+    if (db && size % 2)
+        report_on(db, &(struct query_text){.focus = none, .hide = none}, out);
+    else if (db)
+        report_on(db,
+                  &(struct query_text){
+                      .time = db->trace_count ? ":" : NULL, .focus = focus, .hide = hide},
+                  out);
+    return 0;
+}

@@ -1,0 +1,30 @@
+seeds_formula() {
+    printf '%s' 'CPI = cycles / instructions' >"$1/ratio"
+    printf '%s' '-(CPUTIME (sec) + 1.5e3) * task-clock - leaked' >"$1/names"
+    printf '%s\n' 'void std::vector<int, A<é> >::operator()<B>(int) const [clone .isra.0]' \
+        'void std::vector<int, A<e> >::operator()<B>(int) const' >"$1/functions"
+}
+
+# pack_database DATABASE SEED: twice, since the target takes an odd size for one query and an even one for another.
+pack_database() {
+    local name
+    for name in meta.db profile.db cct.db trace.db run.json; do
+        cat "$1/$name" 2>/dev/null || true
+        printf '<next file>'
+    done >"$2"
+    { cat "$2" && echo; } >"$2-longer"
+}
+
+seeds_database() {
+    compile report/ledger.c
+    compile report/uneven_threads.c -fopenmp
+    hpcrun -q -o exact -e IO -e MEMLEAK ./ledger
+    hpcrun -q -o timed -t -e CPUTIME -e DATACENTRIC ./uneven_threads 40 80 10
+    local name
+    for name in exact timed; do
+        pack_database "$(hpcmerge "$name")" "$1/$name"
+    done
+    for name in small ping-pong; do
+        [[ ! -d $SAMPLES ]] || pack_database "$SAMPLES/$name/database" "$1/$name"
+    done
+}
