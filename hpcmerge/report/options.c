@@ -37,7 +37,7 @@ static const char help[] =
     "Output\n"
     "  -f, --format FORMAT    text (the default), csv, json, folded, pprof, svg, perfetto\n"
     "                         or html\n"
-    "  -o, --output FILE      write to FILE instead of stdout\n"
+    "  -o, --output FILE      write to FILE; a suffix such as .svg implies the format\n"
     "  -h, --help             print this help\n"
     "  -V, --version          print the version\n"
     "\n"
@@ -119,6 +119,17 @@ static bool parse_format(const char *text, const struct format **format, struct 
         return false;
     *format = &formats[index];
     return true;
+}
+
+// Text, unless the output's name ends in that of a format.
+static const struct format *implied_format(const char *output)
+{
+    const char *dot = output ? strrchr(output, '.') : NULL;
+    for (size_t i = 0; dot && i < format_count; i++) {
+        if (g_ascii_strcasecmp(dot + 1, formats[i].name) == 0)
+            return &formats[i];
+    }
+    return formats;
 }
 
 static bool parse_percent(const char *option, const char *text, double most, double *percent,
@@ -241,7 +252,6 @@ int options_read(struct options *options, int argc, char **argv)
 {
     *options = (struct options){
         .report = {.query_text = &options->query, .flat_by = VIEW_FUNCTIONS, .min_percent = -1},
-        .format = formats,
         .fail_above = -1,
         .metrics = g_ptr_array_new(),
         .focus = g_ptr_array_new(),
@@ -261,6 +271,8 @@ int options_read(struct options *options, int argc, char **argv)
         if (!take_option(options, code, &err))
             return message_usage("%s", err.text);
     }
+    if (!options->format)
+        options->format = implied_format(options->output);
     if (!check_together(options, weak, &err))
         return message_usage("%s", err.text);
 

@@ -45,7 +45,7 @@ static void number_functions(struct match *match, unsigned run, const struct dat
     for (uint32_t i = 0; i < other->module_count; i++)
         g_hash_table_add(other_modules, (char *)other->modules[i].name);
 
-    match->numbers[run] = g_new(uint32_t, db->function_count);
+    match->numbers[run] = g_new0(uint32_t, db->function_count);
     for (uint32_t i = 0; i < db->function_count; i++) {
         char *name = lasting_name(db->functions[i], other_modules);
         void *number;
@@ -130,7 +130,7 @@ void match_functions(struct match *match, const struct costs *const runs[2])
     find_untraceable_inlining(first, second, count, is_inlined);
     find_untraceable_inlining(second, first, count, is_inlined);
     for (unsigned run = 0; run < 2; run++) {
-        for (uint32_t i = 0; i < runs[run]->function_count; i++) {
+        for (uint32_t i = 0; i < runs[run]->db->function_count; i++) {
             if (is_inlined[match->numbers[run][i]])
                 match->numbers[run][i] = NO_MATCH;
         }

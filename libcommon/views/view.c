@@ -224,8 +224,8 @@ void view_open(struct view *view, struct row *row)
 
     // One block holds the rows, then their costs, then their members.
     size_t count = view->groups->len, columns = view->costs->column_count;
-    struct row *children = g_malloc(count * (sizeof(struct row) + 2 * columns * sizeof(double)) +
-                                    candidates->len * sizeof(struct row_member));
+    struct row *children = g_malloc0(count * (sizeof(struct row) + 2 * columns * sizeof(double)) +
+                                     candidates->len * sizeof(struct row_member));
     double *values = (double *)(children + count);
     struct row_member *members = (struct row_member *)(values + 2 * columns * count);
     for (size_t i = 0; i < count; i++) {

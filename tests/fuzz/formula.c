@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const size_t widths[] = {24, 24, 8};
     g_auto(GStrv) folded =
         names_fold_apart((const char *const *)lines, widths, g_strv_length(lines));
-    g_autofree char *brief = name_brief(valid);
+    g_free(name_brief(valid));
     for (char **name = folded; *name; name++) {
         if (!g_utf8_validate(*name, -1, NULL))
             abort();

@@ -176,8 +176,20 @@ static void append_tail(const struct table *table, const struct table_tail *tail
     }
 }
 
+// A shallow tree has room for wider steps.
+static void widen_indents(struct table *table)
+{
+    struct table_row *rows = (struct table_row *)table->rows->data;
+    unsigned deepest = 0;
+    for (unsigned i = 0; i < table->rows->len; i++)
+        deepest = MAX(deepest, rows[i].tail.indent);
+    for (unsigned i = 0; deepest <= table->screen->width / 10 && i < table->rows->len; i++)
+        rows[i].tail.indent *= 2;
+}
+
 void table_print(struct table *table)
 {
+    widen_indents(table);
     g_auto(GStrv) names = fold_names(table);
     GString *line = table->scratch;
     for (unsigned i = 0, first_cell = 0; i < table->rows->len; i++) {

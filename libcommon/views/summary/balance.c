@@ -153,9 +153,10 @@ static void check_waiting(struct draft *draft, enum activity activity, const cha
     if (waiting <= 0 || waiting < MUCH_WAITING * all)
         return;
     g_autofree char *cause = cause_of_activity(draft, activity);
-    draft_finding(draft, kind,
-                  "the totals of work are even, yet %.0f%% goes to %s, above all to %s; %s",
-                  100 * waiting / all, activity_name(activity), cause, advice);
+    draft_finding(
+        draft, kind,
+        "evening out the total work would save little, yet %.0f%% goes to %s, above all to %s; %s",
+        100 * waiting / all, activity_name(activity), cause, advice);
 }
 
 static bool *mark_work(const struct draft *draft, const bool *within)

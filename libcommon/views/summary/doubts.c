@@ -67,24 +67,46 @@ static char *name_process(const struct run *run, const struct process_facts *pro
 }
 
 // A crash says more than the signals that then end the other ranks.
-static int gravity(const struct process_facts *process)
+enum gravity { NORMAL, TERMINATED, GONE, FAILED, CRASHED };
+
+static enum gravity gravity(const struct process_facts *process)
 {
+    int status = process->end_status;
     if (process->end == END_SIGNAL)
-        return process->end_status == SIGTERM || process->end_status == SIGPIPE ? 1 : 4;
-    return process->end == END_EXIT
-               ? 3 * (process->end_status != 0)
-               : 2 * (process->end == END_UNRECORDED || process->end == END_RUNNING);
+        return status == SIGTERM || status == SIGPIPE || status == SIGHUP ? TERMINATED : CRASHED;
+    if (process->end == END_EXIT)
+        return status ? FAILED : NORMAL;
+    return process->end == END_UNRECORDED || process->end == END_RUNNING ? GONE : NORMAL;
+}
+
+// By process. That a script's grep found nothing is no failure of the run.
+static bool *find_main_processes(const struct draft *draft)
+{
+    const struct run *run = draft->db->run;
+    bool *is_main = g_new0(bool, run->process_count);
+    size_t first = 0;
+    for (size_t i = 0; i < run->profile_count; i++) {
+        size_t process = run->profiles[i].process;
+        is_main[process] |= draft->threads->threads[i].is_active;
+        if (run->processes[process].start_ns < run->processes[first].start_ns)
+            first = process;
+    }
+    is_main[first] = true;
+    return is_main;
 }
 
 static void check_ends(struct draft *draft)
 {
     const struct run *run = draft->db->run;
+    g_autofree bool *is_main = find_main_processes(draft);
     const struct process_facts *worst = NULL, *stopped = NULL;
     size_t count = 0;
     for (const struct process_facts *process = run->processes;
          process < run->processes + run->process_count; process++) {
-        count += gravity(process) > 0;
-        if (gravity(process) > (worst ? gravity(worst) : 0))
+        bool is_notable = gravity(process) == CRASHED ||
+                          (gravity(process) != NORMAL && is_main[process - run->processes]);
+        count += is_notable;
+        if (is_notable && (!worst || gravity(process) > gravity(worst)))
             worst = process;
         if (*process->stopped_by && !stopped)
             stopped = process;
@@ -223,7 +245,7 @@ static void check_debug_information(struct draft *draft)
             worst = function->module;
     }
     double percent = worst ? costs_percent(costs, by_module[worst->index]) : 0;
-    if (percent >= NOTABLE_PERCENT)
+    if (worst && percent >= NOTABLE_PERCENT)
         draft_doubt(draft, "no debug information",
                     "Compile with -g (keep -O2), or install its debug package.",
                     "%s has no debug information, so %.0f%% has no source lines.", worst->name,
