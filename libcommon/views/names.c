@@ -113,6 +113,13 @@ static void cut_at(char *text, const char *mark)
         *found = '\0';
 }
 
+// As in "memcpy [libc.so.6]". Code without a name keeps its module.
+static void cut_module(char *name)
+{
+    if (name[0] != '<' && g_str_has_suffix(name, "]"))
+        cut_at(name, " [");
+}
+
 char *name_stem(const char *name)
 {
     static const char *const suffixes[] = {" [clone ", " const",    ".constprop", ".isra", ".part.",
@@ -152,6 +159,9 @@ char *name_fold(const char *name, size_t width)
         if (fits(folded, width))
             return g_steal_pointer(&folded);
     }
+    cut_module(folded);
+    if (fits(folded, width))
+        return g_steal_pointer(&folded);
     // The class stays with its method.
     char *rest = folded;
     for (char *scope; (scope = strstr(rest, "::")) && strstr(scope + 2, "::");) {
@@ -165,8 +175,7 @@ char *name_fold(const char *name, size_t width)
 char *name_brief(const char *name)
 {
     g_autofree char *stem = name_stem(name);
-    if (stem[0] != '<' && g_str_has_suffix(stem, "]"))
-        cut_at(stem, " [");
+    cut_module(stem);
     cut_at(stem, "@plt");
     size_t skipped = g_str_has_prefix(stem, "PMPI_") ? strlen("P") : 0;
     if (g_str_has_prefix(stem, "std::"))
