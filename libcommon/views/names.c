@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 #define ELLIPSIS "..."
@@ -174,6 +175,9 @@ char *name_fold(const char *name, size_t width)
 
 char *name_brief(const char *name)
 {
+    char address[20], module[BRIEF_WIDTH];
+    if (sscanf(name, "<unknown procedure> %19[0-9a-fx] [%32[!-\\^-~]", address, module) == 2)
+        return g_strconcat(module, "+", address, NULL);
     g_autofree char *stem = name_stem(name);
     cut_module(stem);
     cut_at(stem, "@plt");

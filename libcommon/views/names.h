@@ -15,4 +15,5 @@ char **names_fold_apart(const char *const *names, const size_t *widths, size_t c
 char *name_stem(const char *name);
 
 // For a sentence: the stem without "std::", the P of PMPI or a module, and not too long.
+// Code without a name becomes "module+0x1a2b".
 char *name_brief(const char *name);

@@ -5,7 +5,7 @@
 #include "libcommon/views/quantity.h"
 
 enum { NUMBERS_WIDTH = 20, MAX_PATH_LINES = 4 };
-static const double MIN_PERCENT = 1;
+static const double MIN_PERCENT = 1, MIN_PATH_PERCENT = 10;
 
 struct layout {
     const struct report *report;
@@ -51,7 +51,7 @@ static char *callee_text(const json_t *entry)
         return g_strdup("");
     if (in_callee >= 0.9 * percent)
         return g_strconcat(" -> ", text_in(entry, "callee"), NULL);
-    return g_strdup_printf(" -> %s %.0f%%", text_in(entry, "callee"), in_callee);
+    return g_strdup_printf(" -> %s %.*f%%", text_in(entry, "callee"), in_callee < 10, in_callee);
 }
 
 // A line or a loop, with its text or else its function.
@@ -59,20 +59,20 @@ static void add_site(const struct layout *layout, struct table *table, const jso
 {
     g_autofree char *callee = callee_text(entry),
                     *function = short_name(layout, text_in(entry, "function"));
+    bool has_text = *text_in(entry, "text");
     bool is_function = g_str_equal(text_in(entry, "name"), text_in(entry, "function"));
     bool is_loop = g_str_equal(text_in(entry, "kind"), "loop");
     g_autofree char *site = g_strconcat(
         is_function ? function : text_in(entry, "name") + (is_loop ? strlen("loop at ") : 0),
-        is_loop ? " in " : callee, is_loop ? function : "", NULL);
+        is_loop ? " in " : "", is_loop ? function : "", is_loop && has_text ? "" : callee, NULL);
     table_cell(table, LEFT, CYAN, site);
-    bool has_text = *text_in(entry, "text");
+
     table_end_row(table,
                   (struct table_tail){.note = has_text || is_function || is_loop ? NULL : function,
                                       .text = text_in(entry, "text")});
 }
 
-static void add_function(G_GNUC_UNUSED const struct layout *layout, struct table *table,
-                         const json_t *entry)
+static void add_function(const struct layout *layout, struct table *table, const json_t *entry)
 {
     g_autofree char *callee = callee_text(entry);
     g_autoptr(GString) note = g_string_new(NULL);
@@ -81,8 +81,10 @@ static void add_function(G_GNUC_UNUSED const struct layout *layout, struct table
         g_string_printf(note, "%s:%.0f", file, number_in(entry, "line"));
     }
     g_string_append(note, callee);
-    table_end_row(
-        table, (struct table_tail){.name = text_in(entry, "name"), .note = g_strchug(note->str)});
+    const char *name = text_in(entry, "name");
+    g_autofree char *label = *name == '<' ? short_name(layout, name) : NULL;
+    table_end_row(table,
+                  (struct table_tail){.name = label ? label : name, .note = g_strchug(note->str)});
 }
 
 static void add_variable(const struct layout *layout, struct table *table, const json_t *entry)
@@ -176,7 +178,10 @@ static bool *find_line_starts(const json_t *path)
 
 static void print_hot_path(const struct layout *layout)
 {
-    const json_t *path = json_object_get(layout->summary, "hot_path");
+    json_auto_t *path = json_copy(json_object_get(layout->summary, "hot_path"));
+    for (size_t last = json_array_size(path);
+         last-- > 1 && number_in(json_array_get(path, last), "percent") < MIN_PATH_PERCENT;)
+        json_array_remove(path, last);
     if (json_array_size(path) == 0)
         return;
     g_autofree bool *starts = find_line_starts(path);

@@ -88,10 +88,10 @@ static char *describe_place(const struct report *report, const struct row *row)
     if (!is_call && row->file && row->line)
         return g_strdup_printf("%s:%u", row->file->name, row->line);
     bool is_new_module = row->module && row->module != row->parent->module;
-    bool names_module = is_new_module && (strstr(row->function->name, row->module->name) || g_str_has_suffix(row->function->name, "]"));
-    return is_new_module && !names_module
-               ? g_strdup_printf("[%s]", row->module->name)
-               : g_strdup(inlined);
+    bool names_module = is_new_module && (strstr(row->function->name, row->module->name) ||
+                                          g_str_has_suffix(row->function->name, "]"));
+    return is_new_module && !names_module ? g_strdup_printf("[%s]", row->module->name)
+                                          : g_strdup(inlined);
 }
 
 void text_end_tree_row(const struct report *report, struct table *table, const struct row *row)

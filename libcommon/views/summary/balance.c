@@ -3,42 +3,28 @@
 // by that peer's excess over the mean.
 #include "libcommon/views/summary/causes.h"
 
-#include "libcommon/views/breakdown.h"
 #include "libcommon/views/names.h"
-#include "libcommon/views/origin.h"
+#include "libcommon/views/summary/teams.h"
 
-#include <string.h>
-
-// Shares of the wall time.
+// Shares of the longest thread's time.
 static const double WORTH_SAVING = 0.08, MUCH_SERIAL_CODE = 0.15, MUCH_WAITING = 0.2;
-static const double FEWEST_SAMPLES = 8; // in a saving that is more than chance
+static const double FEWEST_SAMPLES = 8;  // in a saving that is more than chance
+static const double NARROW_RANGE = 0.12; // of the wall time
 
-// Ranks, or the threads of one process, that share work.
-struct team {
-    bool of_ranks;
-    const bool *shared; // by context: the work that they share
-    GArray *members;
-};
-
-struct member {
-    uint32_t profile;
-    double work; // in seconds; of a rank, its busiest thread's
-};
-
-// The wall time, or without a record of it the longest time that a thread was seen.
-static double run_seconds(const struct draft *draft)
+// The longest that one thread was seen, in seconds.
+static double longest_thread(const struct draft *draft)
 {
     double longest = 0;
     for (uint32_t p = 0; p < draft->db->profile_count; p++)
         longest = MAX(longest, draft->threads->threads[p].total * draft->seconds_per_unit);
-    return draft->extent.wall_seconds > longest ? draft->extent.wall_seconds : longest;
+    return longest;
 }
 
 static bool is_worth_saying(const struct draft *draft, double seconds, double share)
 {
-    double samples = draft->extent.samples * seconds /
-                     (draft->costs->columns[0].total * draft->seconds_per_unit);
-    return seconds >= share * run_seconds(draft) && !(samples < FEWEST_SAMPLES);
+    double all = draft->costs->columns[0].total * draft->seconds_per_unit;
+    return seconds >= share * longest_thread(draft) &&
+           !(draft->extent.samples * seconds / all < FEWEST_SAMPLES);
 }
 
 static bool *select_member(const struct draft *draft, bool is_rank, uint32_t profile)
@@ -100,13 +86,19 @@ static void tell_excess(GString *text, const struct draft *draft, const char *na
 static void add_with_prediction(struct draft *draft, const char *kind, GString *text,
                                 const char *cure, double saving, bool is_of_whole_run)
 {
-    double wall = run_seconds(draft);
-    if (is_of_whole_run)
-        g_string_append_printf(text, "; %s, about %s instead of %s.", cure,
-                               seconds_text(wall - saving).text, seconds_text(wall).text);
-    else
+    // Time off the CPU stays if it is I/O, and shrinks with the work if it is a wait for a core.
+    double seen = longest_thread(draft), wall = fmax(draft->extent.wall_seconds, seen);
+    double most = wall - saving, least = wall * (1 - saving / seen);
+    if (!is_of_whole_run)
         g_string_append_printf(text, "; %s, that rank would save about %s.", cure,
                                seconds_text(saving).text);
+    else if (most - least < NARROW_RANGE * wall)
+        g_string_append_printf(text, "; %s, about %s instead of %s.", cure, seconds_text(most).text,
+                               seconds_text(wall).text);
+    else
+        g_string_append_printf(text, "; %s, about %s to %s instead of %s.", cure,
+                               seconds_text(least).text, seconds_text(most).text,
+                               seconds_text(wall).text);
     json_t *finding = draft_finding(draft, kind, "%s", text->str);
     json_object_set_new(finding, "saving_seconds", json_form_number(saving));
 }
@@ -159,105 +151,6 @@ static void check_waiting(struct draft *draft, enum activity activity, const cha
         100 * waiting / all, activity_name(activity), cause, advice);
 }
 
-static bool *mark_work(const struct draft *draft, const bool *within)
-{
-    bool *marks = g_new(bool, draft->db->context_count);
-    for (uint32_t c = 0; c < draft->db->context_count; c++)
-        marks[c] = draft->threads->activities[c] == ACTIVITY_WORK && (!within || within[c]);
-    return marks;
-}
-
-static bool check_ranks(struct draft *draft, struct error *err)
-{
-    const struct thread_table *table = draft->threads;
-    g_autoptr(GArray) members = g_array_new(false, true, sizeof(struct member));
-    g_array_set_size(members, table->peer_count);
-    for (uint32_t peer = 0; peer < table->peer_count; peer++)
-        g_array_index(members, struct member, peer).profile = table->peer_profiles[peer];
-    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
-        if (table->threads[p].peer == NO_PEER)
-            continue;
-        struct member *member = &g_array_index(members, struct member, table->threads[p].peer);
-        member->work = MAX(member->work,
-                           table->threads[p].by_activity[ACTIVITY_WORK] * draft->seconds_per_unit);
-        if (table->threads[p].by_activity[ACTIVITY_MPI] >
-            table->threads[member->profile].by_activity[ACTIVITY_MPI])
-            member->profile = p;
-    }
-    g_autofree bool *work = mark_work(draft, NULL);
-    bool found;
-    if (!check_team(draft, &(struct team){true, work, members}, &found, err))
-        return false;
-    if (!found)
-        check_waiting(draft, ACTIVITY_MPI, "communication",
-                      "a timeline (hpcrun -t, then hpctraceserver) shows whether ranks take turns "
-                      "or messages are slow.");
-    return true;
-}
-
-// Marks all that lies at or below a frame of one of the functions.
-static bool *mark_below(const struct database *db, const bool *functions)
-{
-    bool *marks = g_new0(bool, db->context_count);
-    for (uint32_t c = 1; c < db->context_count; c++)
-        marks[c] = marks[db->contexts[c].parent] || functions[db->contexts[c].function->index];
-    return marks;
-}
-
-static bool *mark_parallel_regions(const struct database *db)
-{
-    static const char *const openers[] = {"GOMP_parallel", "__kmpc_fork_call", NULL};
-    g_autofree bool *bodies = g_new(bool, db->function_count);
-    for (uint32_t f = 0; f < db->function_count; f++) {
-        const char *name = db->functions[f]->name;
-        bodies[f] = strstr(name, "{OpenMP ") || strstr(name, "._omp_fn.") ||
-                    strstr(name, ".omp_outlined") || name_has_any_prefix(name, openers);
-    }
-    return mark_below(db, bodies);
-}
-
-// All that the costliest start routine of threads does.
-static bool *mark_thread_pool(const struct draft *draft)
-{
-    const struct database *db = draft->db;
-    g_autofree double *by_routine = g_new0(double, db->function_count);
-    for (uint32_t c = 1; c < db->context_count; c++) {
-        const struct db_context *parent = &db->contexts[db->contexts[c].parent];
-        if (parent->kind == CONTEXT_ENTRY && g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
-            by_routine[db->contexts[c].function->index] += draft->costs->columns[0].inclusive[c];
-    }
-    g_autofree bool *routines = g_new0(bool, db->function_count);
-    routines[cause_find(draft, by_routine, NULL)] = true;
-    return mark_below(db, routines);
-}
-
-static bool is_same_process(const struct db_profile *a, const struct db_profile *b)
-{
-    return a->rank == b->rank && a->process == b->process;
-}
-
-// Those threads that take part in the shared work, of the process that has most of it in one
-// thread.
-static bool find_members(const struct draft *draft, struct team *team, struct error *err)
-{
-    const struct database *db = draft->db;
-    g_autofree double *work = g_new0(double, db->profile_count);
-    if (!breakdown_sum_where(draft->costs, team->shared, work, err))
-        return false;
-    uint32_t busiest = 0;
-    for (uint32_t p = 0; p < db->profile_count; p++)
-        busiest = work[p] > work[busiest] ? p : busiest;
-    for (uint32_t p = 0; p < db->profile_count && work[busiest] > 0; p++) {
-        const struct thread_cost *thread = &draft->threads->threads[p];
-        bool takes_part = work[p] > 0 || thread->by_activity[ACTIVITY_OMP_BARRIER] > 0 ||
-                          thread->by_activity[ACTIVITY_OMP_IDLE] > 0;
-        if (takes_part && is_same_process(&db->profiles[p], &db->profiles[busiest]))
-            g_array_append_val(team->members,
-                               ((struct member){p, work[p] * draft->seconds_per_unit}));
-    }
-    return true;
-}
-
 static bool check_serial_code(struct draft *draft, const struct team *team, struct error *err)
 {
     const struct member *leader = NULL;
@@ -274,9 +167,9 @@ static bool check_serial_code(struct draft *draft, const struct team *team, stru
     if (!leader || !is_worth_saying(draft, serial, MUCH_SERIAL_CODE))
         return true;
 
-    g_autofree bool *outside = mark_work(draft, NULL);
+    g_autofree bool *outside = g_new(bool, draft->db->context_count);
     for (uint32_t c = 0; c < draft->db->context_count; c++)
-        outside[c] &= !team->shared[c];
+        outside[c] = draft->threads->activities[c] == ACTIVITY_WORK && !team->shared[c];
     AUTO(time_by_function_clear) struct time_by_function time = {0};
     if (!time_by_function_compute(&time, draft, select_member(draft, false, leader->profile),
                                   outside, err))
@@ -293,55 +186,34 @@ static bool check_serial_code(struct draft *draft, const struct team *team, stru
     return true;
 }
 
-static bool check_openmp(struct draft *draft, bool *is_used, struct error *err)
+// Says that the team is out of balance, or else that it waits much for another reason.
+static bool check_waits(struct draft *draft, const struct team *team, struct error *err)
 {
-    g_autofree bool *regions = mark_parallel_regions(draft->db), *work = mark_work(draft, regions);
-    g_autoptr(GArray) members = g_array_new(false, false, sizeof(struct member));
-    struct team team = {false, work, members};
     bool found;
-    if (!find_members(draft, &team, err))
+    if (!check_team(draft, team, &found, err))
         return false;
-    *is_used = members->len > 1;
-    if (!*is_used)
+    if (found || team->members->len < 2)
         return true;
-    if (!check_team(draft, &team, &found, err))
-        return false;
-    if (!found)
+    if (team->of_ranks)
+        check_waiting(draft, ACTIVITY_MPI, "communication",
+                      "a timeline (hpcrun -t, hpctraceserver) shows whether ranks take turns or "
+                      "messages are slow.");
+    else
         check_waiting(draft, ACTIVITY_OMP_BARRIER, "barriers",
                       "look for uneven iterations within a region, or for many short regions.");
-    return check_serial_code(draft, &team, err);
-}
-
-// Threads that ran one after another share no work, whatever their start routine.
-static bool ran_together(const struct draft *draft, const struct team *team)
-{
-    double all = 0, longest = 0;
-    for (unsigned i = 0; i < team->members->len; i++) {
-        const struct thread_facts *facts =
-            draft->db->profiles[g_array_index(team->members, struct member, i).profile].facts;
-        double wall = facts ? (double)facts->wall_ns / 1e9 : 0;
-        all += wall;
-        longest = MAX(longest, wall);
-    }
-    return draft->extent.wall_seconds < (all + longest) / 2;
-}
-
-static bool check_thread_pool(struct draft *draft, struct error *err)
-{
-    g_autofree bool *pool = mark_thread_pool(draft), *work = mark_work(draft, pool);
-    g_autoptr(GArray) members = g_array_new(false, false, sizeof(struct member));
-    struct team team = {false, work, members};
-    bool found;
-    return find_members(draft, &team, err) &&
-           (!ran_together(draft, &team) || check_team(draft, &team, &found, err));
+    return true;
 }
 
 bool balance_write(struct draft *draft, struct error *err)
 {
     if (draft->seconds_per_unit == 0 || draft->query->focused || draft->extent.runs > 1 ||
-        draft->costs->columns[0].total <= 0)
+        draft->costs->columns[0].total <= 0 || draft->query->selected_count < 2)
         return true;
-    bool uses_openmp;
-    return (!draft->threads->peers_are_ranks || check_ranks(draft, err)) &&
-           check_openmp(draft, &uses_openmp, err) && (uses_openmp || check_thread_pool(draft, err));
+    AUTO(team_clear) struct team ranks = {0}, openmp = {0}, pool = {0};
+    team_of_ranks(&ranks, draft);
+    if (!check_waits(draft, &ranks, err) || !team_of_openmp(&openmp, draft, err))
+        return false;
+    if (openmp.members->len > 1)
+        return check_waits(draft, &openmp, err) && check_serial_code(draft, &openmp, err);
+    return team_of_pool(&pool, draft, err) && check_waits(draft, &pool, err);
 }

@@ -84,14 +84,14 @@ static bool *find_main_processes(const struct draft *draft)
 {
     const struct run *run = draft->db->run;
     bool *is_main = g_new0(bool, run->process_count);
-    size_t first = 0;
+    g_autoptr(GHashTable) starts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; i < run->launch_count; i++)
+        g_hash_table_add(starts, &run->launches[i].start_ns);
     for (size_t i = 0; i < run->profile_count; i++) {
         size_t process = run->profiles[i].process;
-        is_main[process] |= draft->threads->threads[i].is_active;
-        if (run->processes[process].start_ns < run->processes[first].start_ns)
-            first = process;
+        is_main[process] |= draft->threads->threads[i].is_active ||
+                            g_hash_table_contains(starts, &run->processes[process].start_ns);
     }
-    is_main[first] = true;
     return is_main;
 }
 

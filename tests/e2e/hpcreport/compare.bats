@@ -3,7 +3,7 @@
 load report
 
 changes() {
-    ask '[.rows[] | select(.exclusive_significant) | [.name, .exclusive_change]]' --hide '^write$' "$@"
+    ask '[.rows[] | select(.exclusive_significant) | [.name, .exclusive_change]]' "$@"
 }
 
 @test "a diff matches across a renamed binary, moved lines and changed inlining" {
@@ -13,7 +13,7 @@ changes() {
     profile base -e IO ./old
     profile db -e IO ./new 900
     same "$(changes --diff base db)" '[["leaf",700]]'
-    same "$(hpcreport --diff base --format folded --hide '^write$' db | awk '$NF != $(NF - 1)')" 'main;relay;leaf 200 900'
+    same "$(hpcreport --diff base --format folded db | awk '$NF != $(NF - 1)')" 'main;relay;leaf 200 900'
     same "$(ask '.rows[:3] | map(.name)' --diff base --view top-down db)" '["<program root>","main","relay"]'
 }
 

@@ -9,15 +9,15 @@ setup_file() {
     export DB=$PWD/db
 }
 
-# costs_of NAME HPCREPORT_ARGUMENT...: inclusive and exclusive, with write() charged to its callers.
+# costs_of NAME HPCREPORT_ARGUMENT...: inclusive and exclusive.
 costs_of() {
     local name=$1
     shift
-    ask "[.rows[] | select(.name == \"$name\") | [.inclusive, .exclusive]]" --hide '^write$' "$@" "$DB"
+    ask "[.rows[] | select(.name == \"$name\") | [.inclusive, .exclusive]]" "$@" "$DB"
 }
 
 @test "folded gives each call path its exact cost, inlined calls included" {
-    run -0 hpcreport --format folded --hide '^write$' "$DB"
+    run -0 hpcreport --format folded "$DB"
     same "$(sort <<<"$output")" "$(sort <<'END'
 <thread root>;worker;leaf 4000
 main;leaf 100
@@ -58,11 +58,11 @@ END
     same "$(ask '.rows[] | select(.name == "worker") | [.min, .max]' --view top-down --thread 1-2 "$DB")" '[1000,3000]'
     same "$(ask '.rows[] | select(.name == "leaf") | [.min, (.mean | floor), .max]' --view flat "$DB")" '[300,1433,3000]'
     same "$(ask '[.rows[] | select(.kind == "line" and .function == "leaf") | [.min, .max]]' \
-        --view top-down --hide '^write$' --thread 1,2 "$DB")" '[[1000,3000]]'
+        --view top-down --thread 1,2 "$DB")" '[[1000,3000]]'
 }
 
 @test "bottom-up shares a function's cost among its callers" {
-    same "$(ask '.rows[:4] | map([.depth, .name, .exclusive])' --view bottom-up --depth 2 --hide '^write$' "$DB")" \
+    same "$(ask '.rows[:4] | map([.depth, .name, .exclusive])' --view bottom-up --depth 2 "$DB")" \
         '[[0,"leaf",4300],[1,"worker",4000],[1,"relay",200],[1,"main",100]]'
 }
 
@@ -72,7 +72,7 @@ END
 }
 
 @test "the hot path ends at the costliest line" {
-    same "$(ask '[.rows[].name] | join(" ")' --view hot-path --hide '^write$' "$DB")" \
+    same "$(ask '[.rows[].name] | join(" ")' --view hot-path "$DB")" \
         "<thread root> worker leaf ledger.c:$(line_of "the leaf's line" ledger.c)"
 }
 
@@ -89,9 +89,9 @@ END
 }
 
 @test "--focus keeps the paths through a function, and --hide charges it to its caller" {
-    same "$(hpcreport --format folded --focus relay --hide '^write$' "$DB")" 'main;relay;leaf 200'
+    same "$(hpcreport --format folded --focus relay "$DB")" 'main;relay;leaf 200'
     same "$(ask '[.total, .in_focus, (.rows[] | select(.name == "main").max)]' --view flat --focus relay "$DB")" '[4425,200,200]'
-    same "$(hpcreport --format folded --hide 'relay|^write$' "$DB" | grep '^main;leaf')" 'main;leaf 300'
+    same "$(hpcreport --format folded --hide relay "$DB" | grep '^main;leaf')" 'main;leaf 300'
     same "$(hpcreport --format folded --focus '*ela?' --focus tucked "$DB" | cost .)" 235
     run -0 --separate-stderr hpcreport --focus nothing_here "$DB"
     [[ $stderr == *'--focus matches no function'* ]]
@@ -99,7 +99,7 @@ END
 
 @test "--depth and --min-percent limit the rows" {
     same "$(ask '[.rows[].depth] | max' --view top-down --depth 2 "$DB")" 1
-    same "$(ask '[.rows[].name] | sort' --view flat --min-percent 50 --hide '^write$' "$DB")" '["leaf","worker"]'
+    same "$(ask '[.rows[].name] | sort' --view flat --min-percent 50 "$DB")" '["leaf","worker"]'
 }
 
 @test "a formula is computed from each row's sums" {
