@@ -157,9 +157,8 @@ static void check_sampling(struct draft *draft)
 {
     const struct db_metric *metric = draft->query->metrics[0];
     double samples = draft->extent.samples;
-    const char *remedy = metric->unit == UNIT_SECONDS
-                             ? "Run longer, or sample faster: hpcrun -e CPUTIME@1000."
-                             : "Run longer, or sample more often.";
+    const char *remedy = metric->unit == UNIT_SECONDS ? "Run longer, or use hpcrun -e CPUTIME@1000."
+                                                      : "Run longer, or sample more often.";
     if (draft->costs->columns[0].total == 0)
         draft_doubt(draft, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
     else if (samples < FEW_SAMPLES) // Two deviations of a share of one half.

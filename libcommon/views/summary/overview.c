@@ -78,6 +78,15 @@ static void add_share(struct draft *draft, const char *activity, double seconds,
                            round(1e5 * seconds / whole) / 1e3, "overlaps", overlaps));
 }
 
+static void doubt_blocked_time(struct draft *draft, const struct wall_time *sums, double percent)
+{
+    bool uses_openmp =
+        sums->by_activity[ACTIVITY_OMP_BARRIER] + sums->by_activity[ACTIVITY_OMP_IDLE] > 0;
+    draft_doubt(draft, "blocked", "Measure with hpcrun -e REALTIME to see where.",
+                "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
+                percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");
+}
+
 static void write_wall_time(struct draft *draft)
 {
     struct wall_time sums = sum_wall_time(draft);
@@ -101,12 +110,7 @@ static void write_wall_time(struct draft *draft)
     if (sums.wall > 0)
         add_share(draft, "blocked", blocked, whole, overlaps);
     if (!draft->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
-        draft_doubt(
-            draft, "blocked",
-            "Measure with hpcrun -e REALTIME to see where, and check that each thread has a core.",
-            "Threads spent %.0f%% of their time off the CPU (I/O, locks, sleep or a shared core), "
-            "which this metric does not see.",
-            100 * blocked / whole);
+        doubt_blocked_time(draft, &sums, 100 * blocked / whole);
 }
 
 void overview_write(struct draft *draft)

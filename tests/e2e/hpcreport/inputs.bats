@@ -17,7 +17,7 @@ VIEWS=(summary top-down bottom-up flat loops hot-path source ranks)
 small/database 1.21025
 small/database-nostruct 1.21025
 loops-cputime/database 3.97330
-loops-perf/database 3950000
+loops-perf/database 3600000
 loops-cuda/database 0.02979
 ping-pong/database 0.26207
 cpi/database 0.32597

@@ -18,14 +18,11 @@ costs_of() {
 
 @test "folded gives each call path its exact cost, inlined calls included" {
     run -0 hpcreport --format folded "$DB"
-    same "$(sort <<<"$output")" "$(sort <<'END'
-<thread root>;worker;leaf 4000
+    same "$(grep -v recurse <<<"$output")" '<thread root>;worker;leaf 4000
+main;relay;leaf 200
 main;leaf 100
 main;nested 40
-main;nested;tucked 35
-main;relay;leaf 200
-END
-        grep recurse <<<"$output")"
+main;nested;tucked 35'
     same "$(cost recurse <<<"$output")" 50
 }
 
