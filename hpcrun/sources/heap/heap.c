@@ -8,6 +8,8 @@
 #include "libcommon/guest/clock.h"
 #include "libcommon/guest/recording/recording.h"
 
+#include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 struct block {
@@ -27,6 +29,7 @@ static uint32_t allocated_metric, freed_metric, leaked_metric;
 static uint64_t tracked_share; // 0 without MEMLEAK
 static THREAD_LOCAL uint64_t random_state;
 static volatile bool wrappers_ran;
+static FILE *first_stdin, *first_stdout; // static in libc, whatever the program does with them
 
 static bool is_chosen(void)
 {
@@ -154,12 +157,28 @@ static bool process_start_heap(const struct event_list *events)
     if (!memleak)
         return false;
     forget_blocks(NULL);
-    tracked_share = events->tracked_share;
+    first_stdin = stdin;
+first_stdout = stdout;
+tracked_share = events->tracked_share;
     allocated_metric = add_metric("Bytes Allocated", "bytes asked for");
     freed_metric = add_metric("Bytes Freed", "bytes freed, by the path that allocated them");
     leaked_metric = add_metric("Bytes Leaked", "bytes still allocated when the process ended");
     return true;
 }
 
-const struct source heap_source = {.process_start = process_start_heap,
-                                   .after_fork = forget_blocks};
+// What the language's libraries keep to the very end is no leak of the program's.
+static void release_runtimes_blocks(void)
+{
+    void (*free_exception_reserve)(void) = dlsym(RTLD_DEFAULT, "_ZN9__gnu_cxx9__freeresEv");
+    if (free_exception_reserve)
+        free_exception_reserve();
+    // These are only counted as freed, since exit has yet to flush them.
+    hpcrun_heap_freeing(first_stdin->_IO_buf_base);
+hpcrun_heap_freeing(first_stdout->_IO_buf_base);
+}
+
+const struct source heap_source = {
+    .process_start = process_start_heap,
+    .after_fork = forget_blocks,
+    .process_end = release_runtimes_blocks,
+};

@@ -51,8 +51,10 @@ bool component_read(const struct component_state *state, double values[static EV
     if (papi.read(state->event_set, raw) != PAPI_OK)
         return false;
     for (uint32_t i = 0; i < state->component->count; i++) {
-        values[i] = (double)raw[i];
-        if (state->component->members[i].is_real)
+        const struct papi_member *member = &state->component->members[i];
+        bool is_not_yet_defined = raw[i] == -1 && papi_name_is_sde(member->event->name);
+        values[i] = is_not_yet_defined ? 0 : (double)raw[i];
+        if (member->is_real)
             memcpy(&values[i], &raw[i], sizeof *values);
     }
     return true;

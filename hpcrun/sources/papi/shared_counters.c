@@ -70,11 +70,13 @@ static void read_share(struct thread *thread, struct component_state *state,
     for (uint32_t i = 0; i < component->count; i++) {
         double latest = reader->latest[i];
         double share = (latest - state->previous[i]) / (double)thread_count;
+        if (!component->members[i].is_real)
+            share = (double)(int64_t)share;
         double amount = claim(reader, i, takes_all ? NULL : &share);
         state->previous[i] = latest;
         if (reading == READING_AT_SAMPLE ||
             (reading == READING_LAST && is_plausible(amount, latest)))
-            sample_charge(thread, (struct call_path){.node = state->last_node},
+            sample_add(thread, state->last_node,
                           component->members[i].metric, amount);
     }
 }

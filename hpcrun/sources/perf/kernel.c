@@ -85,7 +85,7 @@ bool kernel_frames_start(const char *directory)
         mkdir(path, 0777);
         snprintf(path, sizeof path, "%s/%s", directory, name);
         save_symbols(symbols, &first, path);
-        module = recording_add_module(name, &(struct module_identity){0}, NULL);
+        module = recording_add_module(name, &(struct module_identity){0}, name);
     }
     fclose(symbols);
     return module;

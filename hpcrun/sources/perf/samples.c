@@ -76,7 +76,7 @@ static void charge_variable(const struct batch *batch, const struct perf_record 
     struct thread *thread = batch->thread;
     uint32_t node = datacentric_node(thread, record->data_address, access);
     batch->group->last_variable_node = node;
-    sample_charge(thread, (struct call_path){.node = node}, batch->metrics->by_variable, weight);
+    sample_add(thread, node, batch->metrics->by_variable, weight);
     for (uint32_t classes = data_source_classify(record->data_source); classes;
          classes &= classes - 1) {
         struct metric_pair pair = perf_metrics.of_data_source[__builtin_ctz(classes)];
@@ -113,7 +113,7 @@ static void charge_blocked_time(const struct batch *batch, uint64_t resumed_ns)
 {
     struct counter *group = batch->group;
     if (group->blocked_since_ns)
-        sample_charge(batch->thread, (struct call_path){.node = group->last_node},
+        sample_add(batch->thread, group->last_node,
                       perf_metrics.blocked_time,
                       (double)(resumed_ns - group->blocked_since_ns) / NS_PER_SECOND);
     group->blocked_since_ns = 0;

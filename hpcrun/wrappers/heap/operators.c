@@ -64,15 +64,15 @@ __attribute__((constructor)) static void find_operators(void)
 static void *fail_like_the_callers(const char *name, const void *return_address, size_t size,
                                    uintptr_t second, uintptr_t third)
 {
+    // One form may jump to another, which then has us for its caller.
+    static THREAD_LOCAL void *callers_library;
     Dl_info place;
-    void *library =
-        dladdr(return_address, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    new_function *theirs = library ? dlsym(library, name) : NULL;
-    if (library)
-        dlclose(library);
-    if (!theirs)
-        theirs = dlsym(RTLD_NEXT, name);
+    if (dladdr(return_address, &place) && place.dli_fbase != library_of(&real))
+        callers_library = dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    new_function *theirs = callers_library ? dlsym(callers_library, name) : NULL;
     if (!theirs || library_of(theirs) == library_of(&real))
+        theirs = dlsym(RTLD_NEXT, name);
+    if (!theirs)
         abort();
     return theirs(size, second, third);
 }

@@ -47,10 +47,11 @@ half_is_leaked() {
     between 80000 "$(total 'Bytes Freed' hands_over)" 112000
 }
 
-@test "every form of new counts once, and still throws" {
+@test "every form of new counts once and still throws, and the runtimes leak nothing" {
     known news.cpp -std=c++17
     hpcrun -q -o m -e MEMLEAK ./news
     half_is_leaked news.cpp
+    is $((6 * 4096)) 'Bytes Leaked' .
 }
 
 @test "new counts in a plug-in of a C program, and still throws" {

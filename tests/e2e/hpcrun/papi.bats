@@ -72,7 +72,7 @@ need_cpu_component() {
 
 @test "PAPI's events survive closed descriptors, fork and exec" {
     need_cpu_component
-    hpcrun -q -o m -e "$FAULTS@10" ./workloads close_all touch_3000 fork touch_1000 exec touch_1000
+    hpcrun -q -o m -e "$FAULTS@10" ./workloads close_all touch_3000 fork touch_1000 exec touch_1000 3>&-
     between 2900 "$(total perf::PAGE-FAULTS touch_3000)" 3050
     between 1900 "$(total perf::PAGE-FAULTS touch_1000)" 2050
 }

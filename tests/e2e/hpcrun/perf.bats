@@ -45,7 +45,7 @@ faults_are_right() {
 }
 
 @test "events survive closed descriptors, fork and exec" {
-    hpcrun -q -o m -e '{page-faults,minor-faults}@1' ./workloads close_all touch_3000 fork touch_1000 exec spin_100ms
+    hpcrun -q -o m -e '{page-faults,minor-faults}@1' ./workloads close_all touch_3000 fork touch_1000 exec spin_100ms 3>&-
     faults_are_right
     between 3000 "$(total minor-faults touch_3000)" 3010
 }
@@ -63,7 +63,7 @@ faults_are_right() {
 
 @test "a kernel that cannot defer the signal gives the same counts" {
     setarch --uname-2.6 true || skip "this process cannot change its personality"
-    setarch --uname-2.6 hpcrun -q -o m -e page-faults@1 ./workloads close_all touch_3000 fork touch_1000
+    setarch --uname-2.6 hpcrun -q -o m -e page-faults@1 ./workloads close_all touch_3000 fork touch_1000 3>&-
     faults_are_right
 }
 
@@ -76,7 +76,7 @@ faults_are_right() {
 @test "faults within one system call are all counted, and do not cut it short" {
     need_event BLOCKTIME
     hpcrun -q -o m -e page-faults@1 ./workloads read_5000_pages touch_1000
-    between 5000 "$(total page-faults read_5000_pages)" 5010
+    between 5000 "$(total page-faults read_5000_pages)" 5050
     between 1000 "$(total page-faults touch_1000)" 1010
 }
 

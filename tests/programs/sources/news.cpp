@@ -56,5 +56,6 @@ extern "C" int run_news()
 
 int main()
 {
-    return run_news();
+    puts("The buffer for this is no leak.");
+return run_news();
 }
