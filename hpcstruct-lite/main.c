@@ -57,7 +57,7 @@ static int parse_options(int argc, char **argv, struct operand_options *options,
     bool no_cache = false;
     opterr = 0;
     for (int code;
-         (code = getopt_long(argc, argv, ":o:j:c:R:qhVs:I:", long_options, NULL)) != -1;) {
+         (code = getopt_long(argc, argv, ":o:j:c:R:qhVs:I:v::", long_options, NULL)) != -1;) {
         switch (code) {
         case 'o':
             options->output = optarg;
@@ -84,6 +84,7 @@ static int parse_options(int argc, char **argv, struct operand_options *options,
         case 'V':
             return options_print_version();
         case 's':
+        case 'v':
         case 'I':
         case IGNORED:
             break;

@@ -2,6 +2,7 @@
 
 #include "hpcstruct-lite/analysis.h"
 #include "hpcstruct-lite/measurements/samples.h"
+#include "hpcstruct-lite/measurements/stand_in.h"
 #include "hpcstruct-lite/structure_file.h"
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
@@ -59,36 +60,46 @@ static void keep_functions(struct job *job, const struct structure *old)
     job->elf_addrs = sorted_addresses(job->sampled->elf_addrs);
 }
 
+static struct binary *open_binary(const struct sampled_module *sampled, const struct structure *old,
+                                  const struct directory_options *options, struct error *err)
+{
+    struct measured_module sought = sampled->module;
+    g_autofree char *moved = replacement_apply(options->replacements, sought.path);
+    if (moved)
+        sought.path = moved;
+    bool stands_in;
+    OWNED(binary) binary = module_binary_open(&sought, sampled->measurement_file, &stands_in, err);
+    if (!binary || !stands_in)
+        return g_steal_pointer(&binary);
+    if (!stand_in_fits(binary, sampled) ||
+        (old && !module_identity_equal(&old->subject.identity, &binary->identity))) {
+        error_set(err, "%s is not the build that was measured", sought.path);
+        return NULL;
+    }
+    if (!options->quiet)
+        message_warn("the measurements do not say which build of %s ran; using the one that is "
+                     "there, which is older than they are and fits their call paths",
+                     sought.path);
+    return g_steal_pointer(&binary);
+}
+
 static void examine(size_t index, void *context)
 {
     const struct update *update = context;
     struct job *job = &g_array_index(update->jobs, struct job, index);
-    const struct measured_module *module = &job->sampled->module;
     job->elf_addrs = sorted_addresses(job->sampled->elf_addrs);
     const uint64_t *elf_addrs = (const uint64_t *)job->elf_addrs->data;
+    size_t count = job->elf_addrs->len;
     OWNED(structure)
-    old = structure_catalog_load(update->catalog, module, elf_addrs, job->elf_addrs->len);
-    if (old && structure_covers(old, elf_addrs, job->elf_addrs->len))
+    old = structure_catalog_load(update->catalog, &job->sampled->module, elf_addrs, count);
+    if (old && structure_covers(old, elf_addrs, count))
         return;
-    bool stands_in;
     struct error err;
-    g_autofree char *moved = replacement_apply(update->options->replacements, module->path);
-    struct measured_module sought = {moved ? moved : module->path, module->kept_path,
-                                     module->identity};
-    job->binary = module_binary_open(&sought, job->sampled->measurement_file, &stands_in, &err);
-    if (job->binary && old && stands_in &&
-        !module_identity_equal(&old->subject.identity, &job->binary->identity)) {
-        error_set(&err, "%s has changed since its structure file was made", module->path);
-        g_clear_pointer(&job->binary, binary_close);
-    }
+    job->binary = open_binary(job->sampled, old, update->options, &err);
     if (job->binary && old)
         keep_functions(job, old);
     if (!job->binary && !update->options->quiet)
         message_warn("%s; its code will have addresses in place of names", err.text);
-    else if (job->binary && stands_in && !update->options->quiet)
-        message_warn("the measurements do not say which build of %s ran; using the one that is "
-                     "there, which is older than they are",
-                     module->path);
 }
 
 // Whether `path` is free, or holds what the job's file is meant to replace.
@@ -98,8 +109,9 @@ static bool may_write(const char *path, const struct job *job)
     struct structure_subject subject;
     if (!structure_read_subject(path, &subject, &ignored))
         return true;
-    g_autofree char *owned_path = subject.path;
-    return structure_subject_matches(&subject, &job->sampled->module);
+    bool matches = structure_subject_matches(&subject, &job->sampled->module);
+    g_free(subject.path);
+    return matches;
 }
 
 // A file is named after its binary. Other builds and namesakes get a mark of their own.

@@ -22,6 +22,7 @@ static void sampled_module_free(void *pointer)
     g_free((char *)sampled->module.kept_path);
     g_free(sampled->measurement_file);
     g_hash_table_unref(sampled->elf_addrs);
+    g_hash_table_unref(sampled->callers);
     g_free(sampled);
 }
 
@@ -42,6 +43,7 @@ static struct sampled_module *find_module(struct collection *all, const char *fi
     if (!sampled) {
         sampled = g_new0(struct sampled_module, 1);
         sampled->elf_addrs = g_hash_table_new(NULL, NULL);
+        sampled->callers = g_hash_table_new(NULL, NULL);
         g_hash_table_insert(all->by_build, g_steal_pointer(&key), sampled);
         g_ptr_array_add(all->modules, sampled);
     }
@@ -65,27 +67,39 @@ static bool is_code(const struct measured_profile *profile, const struct measure
     return node->module != MODULE_PLACEHOLDER && !is_variable && node->elf_addr != UINT64_MAX;
 }
 
-// For each module the set of its addresses, or NULL.
-static GHashTable **gather_addresses(const struct measurement *measurement)
+// What one file says of one module. The sets are NULL while they are empty.
+struct sightings {
+    GHashTable *elf_addrs, *callers;
+};
+
+static void sight(GHashTable **set, uint64_t elf_addr)
 {
-    GHashTable **sets = g_new0(GHashTable *, measurement->module_count);
+    if (!*set)
+        *set = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(*set, GSIZE_TO_POINTER(elf_addr));
+}
+
+static struct sightings *gather_addresses(const struct measurement *measurement)
+{
+    struct sightings *by_module = g_new0(struct sightings, measurement->module_count);
     for (size_t i = 0; i < measurement->profile_count; i++) {
         const struct measured_profile *profile = &measurement->profiles[i];
         for (size_t j = 0; j < profile->node_count; j++) {
             const struct measured_node *node = &profile->nodes[j];
+            const struct measured_node *parent = &profile->nodes[node->parent];
             if (!is_code(profile, node))
                 continue;
-            if (!sets[node->module])
-                sets[node->module] = g_hash_table_new(NULL, NULL);
-            g_hash_table_add(sets[node->module], GSIZE_TO_POINTER(node->elf_addr));
+            sight(&by_module[node->module].elf_addrs, node->elf_addr);
+            if (measurement->from_hpctoolkit && is_code(profile, parent))
+                sight(&by_module[parent->module].callers, parent->elf_addr);
         }
     }
-    return sets;
+    return by_module;
 }
 
-static void add_address(void *elf_addr, G_GNUC_UNUSED void *same, void *sampled)
+static void add_address(void *elf_addr, G_GNUC_UNUSED void *same, void *set)
 {
-    g_hash_table_add(((struct sampled_module *)sampled)->elf_addrs, elf_addr);
+    g_hash_table_add(set, elf_addr);
 }
 
 static void add_file(size_t index, void *context)
@@ -94,7 +108,7 @@ static void add_file(size_t index, void *context)
     const char *file = all->files->pdata[index];
     struct error cause;
     OWNED(measurement) measurement = measurement_open(file, &cause);
-    g_autofree GHashTable **sets = measurement ? gather_addresses(measurement) : NULL;
+    g_autofree struct sightings *seen = measurement ? gather_addresses(measurement) : NULL;
     HOLD(&all->lock);
     if (!measurement) {
         *all->err = cause;
@@ -102,10 +116,14 @@ static void add_file(size_t index, void *context)
     }
     all->files_read++;
     for (size_t i = 0; i < measurement->module_count; i++) {
-        g_autoptr(GHashTable) set = sets[i];
-        if (set && !module_is_kernel(&measurement->modules[i]))
-            g_hash_table_foreach(set, add_address,
-                                 find_module(all, file, &measurement->modules[i]));
+        g_autoptr(GHashTable) elf_addrs = seen[i].elf_addrs;
+        g_autoptr(GHashTable) callers = seen[i].callers;
+        if (!elf_addrs || module_is_kernel(&measurement->modules[i]))
+            continue;
+        struct sampled_module *sampled = find_module(all, file, &measurement->modules[i]);
+        g_hash_table_foreach(elf_addrs, add_address, sampled->elf_addrs);
+        if (callers)
+            g_hash_table_foreach(callers, add_address, sampled->callers);
     }
 }
 

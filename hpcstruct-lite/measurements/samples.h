@@ -7,6 +7,7 @@ struct sampled_module {
     struct measured_module module; // owns its strings
     char *measurement_file;        // one that refers to it
     GHashTable *elf_addrs;         // a set
+    GHashTable *callers;           // those of them that have a callee, in HPCToolkit's files
 };
 
 // The struct sampled_module of all `files`, ordered by path, each build once. A file that cannot be

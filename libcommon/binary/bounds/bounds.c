@@ -98,6 +98,26 @@ static void name_from_unsized_symbols(struct bounds *bounds)
     }
 }
 
+// Stripping takes the name of main, but the start-up code still hands its address to the C library.
+static void name_main(struct bounds *bounds)
+{
+    const struct function *start = bounds_find(bounds, bounds->binary->entry);
+    if (!start)
+        return;
+    struct decoder decoder;
+    decoder_start(&decoder, bounds->binary, start->start, start->end);
+    uint64_t argument = 0;
+    struct instruction next = {0};
+    while (decoder_next(&decoder, &next) && next.flow == FLOW_NEXT)
+        if (next.role == ROLE_ADDRESS && next.destination == decoder.architecture->first_argument)
+            argument = next.target;
+    const char *callee = instruction_is_call(&next) ? imports_callee(bounds, &next) : NULL;
+    struct function *found = ADDRESS_FLOOR(bounds->functions, bounds->count, argument);
+    if (g_strcmp0(callee, "__libc_start_main") == 0 && found && found->start == argument &&
+        !found->link_name)
+        found->link_name = "main";
+}
+
 struct bounds *bounds_load(const struct binary *binary, unsigned sources)
 {
     struct bounds *bounds = g_new0(struct bounds, 1);
@@ -122,6 +142,7 @@ struct bounds *bounds_load(const struct binary *binary, unsigned sources)
     settle(bounds, found);
     bounds->functions = (struct function *)g_array_free(found, FALSE);
     name_from_unsized_symbols(bounds);
+    name_main(bounds);
     cold_parts_join(bounds, &frames);
     return bounds;
 }

@@ -15,7 +15,7 @@ enum { ALL_SOURCES = (1 << SOURCE_COUNT) - 1 };
 // One stretch of code. A compiler may move the cold part of a function into a stretch of its own.
 struct function {
     uint64_t start, end;
-    const char *link_name; // NULL without a symbol; of a PLT stub, that of what it calls
+    const char *link_name; // NULL if unknown; of a PLT stub, that of what it calls
     uint64_t lsda;         // the table of its landing pads, or 0
     enum function_source source;
     uint32_t owner;     // the function that this is a cold part of, or its own index

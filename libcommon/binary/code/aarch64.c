@@ -150,6 +150,7 @@ static struct operation describe(const uint8_t *bytes, const struct instruction 
 const struct architecture architecture_aarch64 = {
     .decode = decode,
     .describe = describe,
+    .first_argument = 0,
     .stack_pointer = SP,
     .entry_cfa_offset = 0,
     .ifunc_relocation = R_AARCH64_IRELATIVE,

@@ -59,6 +59,7 @@ struct architecture {
     void (*decode)(const uint8_t *bytes, size_t size, struct decoder_memory *memory,
                    struct instruction *instruction);
     struct operation (*describe)(const uint8_t *bytes, const struct instruction *instruction);
+    uint8_t first_argument; // the register, numbered as in an instruction
     // At a function's entry the CFA is this DWARF register plus this offset.
     uint32_t stack_pointer;
     int64_t entry_cfa_offset;

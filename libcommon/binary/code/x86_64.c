@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { RSP = 4, MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
+enum { RSP = 4, RDI = 7, MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
 enum { KNOWN_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5 };
 
 static ZydisDecoder full_decoder, quick_decoder;
@@ -246,6 +246,7 @@ static struct operation describe(const uint8_t *bytes, const struct instruction 
 const struct architecture architecture_x86_64 = {
     .decode = decode,
     .describe = describe,
+    .first_argument = RDI,
     .stack_pointer = 7,
     .entry_cfa_offset = 8,
     .ifunc_relocation = R_X86_64_IRELATIVE,

@@ -76,6 +76,7 @@ check_builds() { # FLAGS...: one build with each
     strip loops
     analyse loops
     has loops.c '^<unknown procedure> 0x[0-9a-f]+ \[loops\]( / loop \[loops\]:0){3} / '
+    if [[ $(uname -m) == x86_64 ]]; then has loops.c '^main / '; fi
     [ "$(loop_agreement with_symbols analysed.hpcstruct)" = "100.0 100.0" ]
 }
 

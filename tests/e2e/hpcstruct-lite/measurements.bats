@@ -83,3 +83,15 @@ functions_in() {
     hpcstruct-lite m
     cmp m/structs/testmeas-small.hpcstruct "$SAMPLES/small/measurements/structs/testmeas-small.hpcstruct"
 }
+
+@test "a binary stands in for HPCToolkit's only if it fits the call paths" {
+    need_samples
+    cp -r "$SAMPLES/small/measurements" m
+    chmod -R u+w m
+    measured=$(sed -n 's/^<LM .* n="\([^"]*\)".*/\1/p' m/structs/*.hpcstruct)
+    rm -r m/structs
+    compile structure/loops.c -o "${measured##*/}"
+    touch -d 2001-01-01 "${measured##*/}"
+    run -0 hpcstruct-lite -R "${measured%/*}=$PWD" m
+    [[ $output == *"${measured##*/} is not the build that was measured"* && ! -e m/structs ]]
+}

@@ -1,0 +1,28 @@
+# Small libraries, so that most mutations fall on something that is read.
+small_library() { # SOURCE OUTPUT FLAG...
+    compile "structure/$1" -o "$2" -w -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,norelro,-z,max-page-size=16 "${@:3}"
+}
+
+seeds_binary() {
+    small_library loops.c "$1/x86"
+    small_library symbols.c "$1/compressed" -gz
+    small_library names.f90 "$1/fortran" -fopenmp -gdwarf-4
+    small_library loops.c "$1/bare" -s -fvisibility=hidden -fno-asynchronous-unwind-tables -g0
+    COMPILER=clang small_library kernels.c "$1/clang" -fopenmp -O1
+    COMPILER=aarch64-linux-gnu-gcc small_library loops.c "$1/aarch64" -s
+    llvm-objcopy --strip-sections "$1/compressed" "$1/headless"
+}
+
+seeds_line_table() {
+    for version in 3 4 5; do
+        small_library loops.c library -gdwarf-$version
+        objcopy --dump-section ".debug_line=$1/$version" library
+    done
+}
+
+seeds_structure_file() {
+    small_library kernels.c kernels -fopenmp
+    hpcstruct-lite kernels -o "$1/kernels"
+    small_library loops.c loops
+    hpcstruct-lite loops -o "$1/loops"
+}
