@@ -205,7 +205,7 @@ static bool answer_data(struct session *session, struct cursor *fields, struct e
                          MAX_PROTOCOL_WIDTH);
 
     uint32_t row_count = MIN(end - first, height);
-    g_autofree uint32_t *lines = g_new(uint32_t, row_count);
+    g_autofree uint32_t *lines = g_new0(uint32_t, row_count);
     for (uint64_t row = 0; row < row_count; row++)
         lines[row] = session->lines[first + row * (end - first) / row_count];
     struct engine_view view = {session->database, lines, row_count, width, from, to};

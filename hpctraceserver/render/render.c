@@ -137,7 +137,7 @@ static void draw_legend(const struct picture *picture)
 static void draw_plot(const struct picture *picture, const uint32_t *colors, uint64_t row_count)
 {
     struct box plot = picture->plot;
-    int gap = plot.height / row_count >= MIN_SEPARATED_LINE;
+    int gap = (uint64_t)plot.height >= row_count * MIN_SEPARATED_LINE;
     for (uint64_t row = 0; row < row_count; row++) {
         int top = (int)(row * plot.height / row_count);
         int height = (int)((row + 1) * plot.height / row_count) - top - gap;
@@ -147,16 +147,20 @@ static void draw_plot(const struct picture *picture, const uint32_t *colors, uin
     }
 }
 
+static int height_around_plot(const struct picture *picture, unsigned legend_entries)
+{
+    return TITLE_HEIGHT + TIME_AXIS_HEIGHT + legend_rows(picture, legend_entries) * TEXT_STEP +
+           MARGIN;
+}
+
 // Leaves room for the largest legend, since the plot's pixels decide what the legend holds.
 static void lay_out(struct picture *picture, int height)
 {
     uint32_t count = picture->lines->len;
     picture->legend_columns = CLAMP((picture->width - 2 * MARGIN) / MIN_LEGEND_COLUMN, 2, 4);
-    int legend_height = legend_rows(picture, MAX_LEGEND_ENTRIES) * TEXT_STEP;
     picture->plot.y = TITLE_HEIGHT;
-    picture->plot.height = height
-                               ? height - TITLE_HEIGHT - TIME_AXIS_HEIGHT - legend_height - MARGIN
-                               : (int)MIN((uint64_t)count * LINE_HEIGHT, USUAL_PLOT_HEIGHT);
+    picture->plot.height = height ? height - height_around_plot(picture, MAX_LEGEND_ENTRIES)
+                                  : (int)MIN((uint64_t)count * LINE_HEIGHT, USUAL_PLOT_HEIGHT);
     int label_width = 0;
     for (uint32_t i = 0; i < count; i += label_stride(picture)) {
         g_autofree char *label = line_label(picture, i);
@@ -215,9 +219,10 @@ bool render_picture(struct engine *engine, const struct query *query,
     legend_paint(&picture.legend, query, settings->depth, grid,
                  (size_t)row_count * picture.plot.width);
 
-    int needed_height = TITLE_HEIGHT + picture.plot.height + TIME_AXIS_HEIGHT +
-                        legend_rows(&picture, picture.legend.count) * TEXT_STEP + MARGIN;
-    OWNED(canvas) canvas = canvas_new(picture.width, MAX(settings->height, needed_height));
+    int margins = height_around_plot(&picture, picture.legend.count);
+    if (settings->height)
+        picture.plot.height = settings->height - margins;
+    OWNED(canvas) canvas = canvas_new(picture.width, picture.plot.height + margins);
     picture.canvas = canvas;
     g_autofree char *title = fit_text(query->db->title, picture.plot.width);
     canvas_write(canvas, picture.plot.x, MARGIN + TEXT_HEIGHT, title, INK);

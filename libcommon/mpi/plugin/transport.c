@@ -1,5 +1,6 @@
 // The only code that links MPI. Every operation is a non-blocking one followed by our own wait,
 // because MPI's waits spin.
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows no other waits.
 #include "libcommon/mpi/transport.h"
 
 #include <mpi.h>
@@ -167,3 +168,4 @@ const struct transport hpclite_transport = {
     .reduce = reduce,
     .sum_below = sum_below,
 };
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

@@ -128,7 +128,7 @@ static void write_traces(struct rows *rows)
     for (uint32_t p = 0; p < profile_count; p++)
         lengths[p] = length;
     g_autofree uint64_t *offsets = trace_offsets(lengths, profile_count);
-    g_autofree struct stored_trace_event *events = g_new(struct stored_trace_event, length);
+    g_autofree struct stored_trace_event *events = g_new0(struct stored_trace_event, length);
     AUTO(shared_file_close) struct shared_file file = {0};
     create(&file, DB_TRACE_FILE);
     double sums[MAX_CONTEXTS] = {0};
@@ -193,7 +193,7 @@ static void fill_columns(const struct cct_block *block, const struct rows *rows)
 
 static void write_contexts(const struct rows *rows)
 {
-    struct cct_column columns[MAX_CONTEXTS][VALUE_SCOPE_COUNT];
+    struct cct_column columns[MAX_CONTEXTS][VALUE_SCOPE_COUNT] = {0};
     struct cct_block block = {
         0, tree.count, VALUE_SCOPE_COUNT, cct_values_start(tree.count), 0, &columns[0][0], NULL};
     fill_columns(&block, rows);
@@ -220,7 +220,7 @@ static void write_experiment_mt(void)
 {
     static const char trace_header[32] = "HPCRUN-trace______01.01b";
     g_autofree char *path = g_build_filename(folder, "experiment.mt", NULL);
-    g_autofree struct stored_trace_event *events = g_new(struct stored_trace_event, length);
+    g_autofree struct stored_trace_event *events = g_new0(struct stored_trace_event, length);
     FILE *out = fopen(path, "w");
     check(out || error_from_errno(&err, "cannot write %s", path));
     wire_put(out, 3, 4); // It has both processes and threads.

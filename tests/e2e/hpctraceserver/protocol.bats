@@ -18,8 +18,10 @@ fingerprints() {
 @test "every port is on loopback" {
     weave db 2 1 10
     start hpctraceserver -p 0 db
-    for port in $(grep -oE -- '-L [0-9]+' err | cut -c 4-); do
-        listeners=$(awk -v port="$(printf ':%04X$' "$port")" '$4 == "0A" && $2 ~ port { print $2 }' /proc/net/tcp*)
+    read -ra numbers < <(grep -oE -- '-L [0-9]+' err | cut -c 4- | xargs)
+    ((${#numbers[@]} == 3))
+    for number in "${numbers[@]}"; do
+        listeners=$(awk -v port="$(printf ':%04X$' "$number")" '$4 == "0A" && $2 ~ port { print $2 }' /proc/net/tcp*)
         [[ $listeners == 0100007F:???? ]]
     done
 }
