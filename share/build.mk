@@ -50,11 +50,13 @@ uninstall:
 	    test ! -d "$$TARGET/$$folder" || find "$$TARGET/$$folder" -type d -empty -delete; \
 	done
 
+PACKAGE_DIR ?= $(BUILD)
+
 dist:
-	@mkdir -p $(BUILD)
-	git archive --prefix=hpclite-$(VERSION)/ -o $(BUILD)/hpclite-$(VERSION).tar.gz HEAD
+	@mkdir -p $(PACKAGE_DIR)
+	git archive --prefix=hpclite-$(VERSION)/ -o $(PACKAGE_DIR)/hpclite-$(VERSION).tar.gz HEAD
 
 deb: all
-	rm -rf $(BUILD)/deb
-	$(MAKE) install PREFIX=/usr DESTDIR=$(abspath $(BUILD))/deb
-	share/packaging/debian/build-package $(BUILD)/deb $(VERSION) $(BUILD)
+	@stage=$$(mktemp -d) && trap 'rm -rf "$$stage"' EXIT && \
+	    $(MAKE) -s install PREFIX=/usr DESTDIR="$$stage" > /dev/null && \
+	    share/packaging/debian/build-package "$$stage" $(VERSION) $(PACKAGE_DIR)

@@ -3,7 +3,7 @@
 #include <mpi.h>
 #include <stdio.h>
 
-enum { TABLE_SIZE = 1 << 14, TERMS = 16000, POINTS = 400 * 1000 * 1000 };
+enum { TABLE_SIZE = 1 << 14, TERMS = 24000, POINTS = 150 * 1000 * 1000 };
 
 static double table[TABLE_SIZE];
 

@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+load ../helpers
+
+# enter EXAMPLE: works in a copy of it.
+enter() {
+    cp -r "$BUILD/share/hpclite/examples" .
+    cd "examples/$1" || return
+    unset MAKEFLAGS MAKELEVEL CC
+}
+
+# summary FILTER: a jq filter on the summary that `make report` prints.
+summary() {
+    make -s profile >&2
+    make -s report REPORT_FLAGS='--format json' | jq -r "$1"
+}
+
+@test "the badly ordered loop tops its report, and make compare shows the fix" {
+    enter loop-order
+    [ "$(summary '.loops[0] | "\(.function) \(.line)"')" = "multiply 20" ]
+    sed -i '19s/j/k/g; 20s/k/j/g' matrix.c
+    run -0 make -s compare
+    [[ $output =~ -[0-9.]+[^$'\n']*multiply ]]
+}
+
+@test "make measures again only when the program or its command changes, and keeps every run" {
+    enter leak
+    make profile
+    make report
+    [ "$(echo profiles/run-*)" = "profiles/run-1" ]
+    make profile ARGUMENTS=again
+    touch stepper.c
+    make profile ARGUMENTS=again
+    [ "$(echo profiles/run-*/database)" = "$(echo profiles/run-{1,2,3}/database)" ]
+    [ "$(readlink profiles/previous)" = run-2 ]
+}
+
+@test "make stops when nothing could be measured, and tries again next time" {
+    enter leak
+    run ! make profile HPCRUN_FLAGS='-e NO_SUCH_EVENT'
+    run ! make profile HPCRUN_FLAGS='-e NO_SUCH_EVENT'
+    [[ $output == *"hpcrun: "*NO_SUCH_EVENT* ]]
+}
+
+@test "the stencil's report blames rank 0's relaxation for rank 1's wait" {
+    need_mpi
+    enter stencil
+    [[ $(summary '.findings[0].text') == *"rank 1 waits"*"rank 0"*relax* ]]
+}
+
+@test "the table that every rank builds tops the scaling loss" {
+    need_mpi
+    enter scaling
+    make -s scaling >&2
+    [ "$(make -s scaling REPORT_FLAGS='--format json' | jq -r '.rows[0].name')" = build_table ]
+}
+
+@test "the leak tops its report, to the byte" {
+    enter leak
+    [ "$(summary '.leaks[0] | "\(.line) \(.value)"')" = "11 $((1000 * 1024 * 8))" ]
+}
+
+@test "the array that one thread touched first tops its report" {
+    hpcrun -q -e DATACENTRIC -o probe true || skip "perf events are not permitted here"
+    enter first-touch
+    [[ $(summary '.findings[0].text') == *"thread 0 alone"*"fields.c:10"* ]]
+}
+
+@test "the job that met its time limit is reported as killed, with the loop that it hung in" {
+    enter time-limit
+    [ "$(summary '.loops[0] | "\(.function) \(.line)"')" = "solve 8" ]
+    [[ $(summary '.doubts[] | select(.kind == "ending").text') == *killed* ]]
+}

@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+load ../helpers
+
+# follow PAGE: runs the code blocks that the page marks as tested, as one script.
+# The trace server is stopped once it has printed its URL.
+follow() {
+    # shellcheck disable=SC2016 # The script expands these.
+    {
+        echo 'hpctraceserver() {
+            coproc exec hpctraceserver "$@"
+            read -r url <&"${COPROC[0]}"; kill "$COPROC_PID"; echo "$url"
+        }'
+        sed -n '/^<!-- tested -->$/,/^```$/ { /^<!--\|^```/!p }' "$ROOT/$1"
+    } >page.sh
+    env -u MAKEFLAGS -u MAKELEVEL -u CC timeout 100 bash -e page.sh
+}
+
+@test "the README's commands work" {
+    need_mpi
+    gcc -O2 -g -o app "$ROOT/share/examples/loop-order/matrix.c"
+    run -0 follow README.md
+    [[ $output == *"1 active thread"*multiply*"4 ranks"*multiply*http://* ]]
+}
+
+@test "the tutorial's commands work" {
+    run -0 follow share/doc/tutorial.md
+    [[ $output == *"matrix.c:20 in multiply"*http://*"main;multiply"*stepper.c:11* ]]
+    [ -s examples/loop-order/after.html ]
+}
+
+@test "every link in the README and the manual leads to a file" {
+    local page target checked=0
+    for page in "$ROOT"/README.md "$ROOT"/share/doc/*.md; do
+        while read -r target; do
+            [ -e "$(dirname "$page")/$target" ] || { echo "$page links to $target" && false; }
+            checked=$((checked + 1))
+        done < <(grep -oP '\]\(\K(?!http|#)[^)#]+' "$page")
+    done
+    ((checked > 20))
+}
+
+@test "every tool has help with an example, a version, and a man page with each long option" {
+    local tool option
+    for tool in "$BUILD"/bin/*; do
+        [[ $("$tool" --help) == *Example* ]]
+        [ "$("$tool" -h)" = "$("$tool" --help)" ]
+        [[ $("$tool" --version) == "${tool##*/} (hpclite) "[0-9]* ]]
+        run -2 "$tool" --no-such-option
+        sed -e 's/\\-/-/g' -e 's/Fl /-/g' "$ROOT/share/man/${tool##*/}.1" >page
+        for option in $("$tool" --help | grep -oE -- '--[a-z][-a-z]+'); do
+            grep -qF -- "$option" page || { echo "$tool.1 lacks $option" && false; }
+        done
+    done
+}
+
+@test "completion offers each tool's options, and the views" {
+    # shellcheck source=/dev/null
+    source "$BUILD/share/bash-completion/completions/hpcreport"
+    _hpclite hpcrun --pi hpcrun
+    [ "${COMPREPLY[*]}" = --pipe ]
+    _hpclite hpcmerge --no-t hpcmerge
+    [ "${COMPREPLY[*]}" = --no-traces ]
+    _hpclite hpcreport b --view
+    [ "${COMPREPLY[*]}" = bottom-up ]
+}
