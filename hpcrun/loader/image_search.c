@@ -37,23 +37,25 @@ void image_search_start(void)
 static THREAD_LOCAL struct {
     uintptr_t start, end;
     int64_t until_ns;
-} without_file;
+} without_module;
 enum { TRUSTED_NS = 100 * NS_PER_MS };
 
 static uintptr_t search_memory_map(uintptr_t address)
 {
     int64_t now_ns = clock_now_ns();
-    if (without_file.start <= address && address < without_file.end &&
-        now_ns < without_file.until_ns)
+    if (without_module.start <= address && address < without_module.end &&
+        now_ns < without_module.until_ns)
         return 0;
     struct memory_area *area = pages_map(sizeof *area);
     uintptr_t start = 0;
     if (area && memory_map_find(address, area)) {
-        start = area->file_start;
-        if (area->path[0] != '/') {
-            without_file.start = area->start;
-            without_file.end = area->end;
-            without_file.until_ns = now_ns + TRUSTED_NS;
+        if (is_readable(area->file_start, SELFMAG) &&
+            !memcmp((void *)area->file_start, ELFMAG, SELFMAG))
+            start = area->file_start;
+        if (!start || area->path[0] != '/') {
+            without_module.start = area->start;
+            without_module.end = area->end;
+            without_module.until_ns = now_ns + TRUSTED_NS;
         }
     }
     pages_unmap(area, sizeof *area);

@@ -54,8 +54,10 @@ static const struct gomp_runtime *look_up(const void *code)
     const struct gomp_runtime *global = runtime_in(RTLD_NEXT);
     struct image image;
     if (global && image_find((uintptr_t)global->functions[GOMP_INDEX_barrier], 0, &image) &&
-        image.is_permanent)
-        return global_runtime = global;
+        image.is_permanent) {
+        global_runtime = global;
+        return global;
+    }
     Dl_info module;
     void *handle = dladdr(code, &module) ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     if (!handle) {

@@ -15,6 +15,7 @@ struct saved_value {
 };
 
 struct run {
+    size_t offset; // of the next instruction
     struct place sp, fp;
     struct saved_value saved_fp, saved_link;
 };
@@ -68,23 +69,26 @@ static struct rule rule_at_return(const struct run *run)
 
 struct rule rule_from_epilogue(const uint8_t *code, size_t size, size_t offset, unsigned limit)
 {
-    struct run run = {.sp = {BY_SP, 0}, .fp = {BY_FP, 0}};
-    size_t way_out = 0; // of a loop: the last forward branch that was not taken
-    struct instruction instruction;
-    while (limit-- && offset < size &&
-           instruction_decode(code + offset, size - offset, &instruction)) {
-        if (instruction.flow == FLOW_RETURN)
+    struct run run = {.offset = offset, .sp = {BY_SP, 0}, .fp = {BY_FP, 0}};
+    struct run way_out = {0}; // of a loop or a dead end: the last forward branch that was not taken
+    struct instruction next;
+    while (limit-- && run.offset < size &&
+           instruction_decode(code + run.offset, size - run.offset, &next)) {
+        if (next.flow == FLOW_RETURN)
             return rule_at_return(&run);
-        if (instruction.flow == FLOW_TRAP || instruction.flow == FLOW_JUMP_COMPUTED)
+        apply(&next, &run);
+        if (next.flow == FLOW_BRANCH && next.target > 0) {
+            way_out = run;
+            way_out.offset += next.target;
+        }
+        bool is_dead_end = next.flow == FLOW_TRAP || next.flow == FLOW_JUMP_COMPUTED;
+        if (way_out.offset > run.offset &&
+            (is_dead_end || (next.flow == FLOW_JUMP && next.target < 0)))
+            run = way_out;
+        else if (is_dead_end)
             break;
-        apply(&instruction, &run);
-        if (instruction.flow == FLOW_BRANCH && instruction.target > 0)
-            way_out = offset + instruction.target;
-        if (instruction.flow != FLOW_JUMP)
-            offset += instruction.size;
         else
-            offset =
-                instruction.target < 0 && way_out > offset ? way_out : offset + instruction.target;
+            run.offset += next.flow == FLOW_JUMP ? next.target : next.size;
     }
     return (struct rule){.kind = RULE_NONE};
 }

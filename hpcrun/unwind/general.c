@@ -111,7 +111,8 @@ static void warm_up(void)
 
 void general_start(void)
 {
-    void *library = dlopen("libunwind-" LIBUNWIND_NAME ".so.8", RTLD_NOW | RTLD_LOCAL);
+    void *library =
+        dlmopen(LM_ID_NEWLM, "libunwind-" LIBUNWIND_NAME ".so.8", RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         dlerror();
         return;

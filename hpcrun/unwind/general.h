@@ -1,8 +1,9 @@
 // libunwind, for the frames that a compact rule cannot express.
 //
-// It is not linked, since it would take over the program's C++ exceptions and backtrace(). And it
-// is used as if on another process, through our own accessors: its local mode takes the dynamic
-// loader's lock and writes to a pipe that the program may have closed.
+// It is not linked, since it would take over the program's C++ exceptions and backtrace(). It gets
+// a namespace of its own, or a plug-in that brings another libunwind or liblzma would be handed
+// ours. And it is used as if on another process, through our own accessors: its local mode takes
+// the dynamic loader's lock and writes to a pipe that the program may have closed.
 #pragma once
 
 #include "hpcrun/unwind/unwinder.h"

@@ -67,6 +67,15 @@ static void arrive(struct reading *reading, size_t offset)
     }
 }
 
+// At a call, arguments may have been pushed. On some ports a frame may hold no return address yet.
+static bool is_better_body(const struct reading *reading, const struct instruction *instruction)
+{
+    const struct frame_shape *now = &reading->shape, *body = &reading->body;
+    if (now->sp >= -RETURN_ADDRESS_SIZE || !now->saved_link != !body->saved_link)
+        return now->sp < -RETURN_ADDRESS_SIZE && now->saved_link;
+    return instruction->flow != FLOW_CALL || body->sp == -RETURN_ADDRESS_SIZE;
+}
+
 static void follow(struct reading *reading, const struct instruction *instruction, size_t at,
                    size_t goal)
 {
@@ -76,8 +85,7 @@ static void follow(struct reading *reading, const struct instruction *instructio
     bool has_target = instruction->flow == FLOW_BRANCH || instruction->flow == FLOW_JUMP;
     if (has_target && instruction->target > 0 && at + instruction->target <= goal)
         note_branch(reading, at + instruction->target);
-    bool has_frame = reading->shape.sp < -RETURN_ADDRESS_SIZE;
-    if (has_frame && (instruction->flow != FLOW_CALL || reading->body.sp == -RETURN_ADDRESS_SIZE))
+    if (is_better_body(reading, instruction))
         reading->body = reading->shape;
     if (instruction->flow != FLOW_BRANCH && instruction->flow != FLOW_CALL)
         reading->shape = reading->body;

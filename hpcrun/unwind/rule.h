@@ -1,5 +1,5 @@
 // How to get from a frame to its caller's, for one address. The CFA (canonical frame address) is
-// the caller's stack pointer.
+// the stack pointer at the call.
 // Signal-safe.
 #pragma once
 
@@ -19,19 +19,23 @@ enum rule_flag {
     RETURN_IN_REGISTER = 2, // `return_offset` is that register's number
     FP_SAVED = 4,           // at `fp_offset`; otherwise the caller's is still in its register
     FP_SAVED_BY_FP = 8,     // `fp_offset` counts from the frame pointer
-    FROM_CODE = 16,         // inferred from instructions, so what it finds has to be checked
+    FP_IN_REGISTER = 16,    // `fp_offset` is that register's number
+    SP_IN_REGISTER = 32, // number `sp_source`, as in longjmp; otherwise the caller's sp is the CFA
+    SP_SAVED = 64,       // `sp_source` words above the CFA, as in setcontext
+    FROM_CODE = 128,     // inferred from instructions, so what it finds has to be checked
 };
 
 struct rule {
     uint8_t kind, flags;
     uint8_t cfa_base; // a DWARF register number
+    uint8_t sp_source;
     int32_t cfa_offset;
     int32_t return_offset, fp_offset; // from the CFA
 };
 
 // For a function that keeps the conventional frame pointer.
 #define FRAME_POINTER_RULE                                                                         \
-    ((struct rule){RULE_COMPACT, FP_SAVED | FROM_CODE, DWARF_FP, 16, -8, -16})
+    ((struct rule){RULE_COMPACT, FP_SAVED | FROM_CODE, DWARF_FP, 0, 16, -8, -16})
 
 static inline bool fits_rule(int64_t offset)
 {

@@ -6,7 +6,7 @@
 #include "libcommon/guest/signal_safe.h"
 
 enum {
-    STUB_INSTRUCTIONS = 12, // a PLT entry, _init, or the end of any function
+    STUB_INSTRUCTIONS = 20, // a PLT entry, the start-up code of a library, the end of a function
     MOST_INSTRUCTIONS = 200,
     CODE_AROUND = 2048,
     LARGEST_FUNCTION = 1 << 20,

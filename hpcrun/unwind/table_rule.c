@@ -24,16 +24,36 @@ static bool express_frame_pointer(struct saved_register saved, struct rule *rule
 {
     if (saved.where == SAVED_NOWHERE || saved.where == SAVED_UNDEFINED)
         return true;
+    if (saved.where == SAVED_IN_BASE) {
+        rule->flags |= FP_IN_REGISTER;
+        rule->fp_offset = saved.base;
+        return saved.base < DWARF_PC;
+    }
     bool by_fp = saved.where == SAVED_AT_BASE && saved.base == DWARF_FP;
     rule->flags |= FP_SAVED | (by_fp ? FP_SAVED_BY_FP : 0);
     rule->fp_offset = saved.offset;
     return (by_fp || saved.where == SAVED_AT_CFA) && fits_rule(saved.offset);
 }
 
+static bool express_stack_pointer(struct saved_register saved, struct rule *rule)
+{
+    if (saved.where == SAVED_IN_BASE) {
+        rule->flags |= SP_IN_REGISTER;
+        rule->sp_source = saved.base;
+        return saved.base < DWARF_PC;
+    }
+    if (saved.where == SAVED_AT_CFA) {
+        rule->flags |= SP_SAVED;
+        rule->sp_source = saved.offset / (int)sizeof(uintptr_t);
+        return saved.offset == rule->sp_source * (int)sizeof(uintptr_t);
+    }
+    return saved.where == SAVED_NOWHERE;
+}
+
 struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
 {
     struct cfa_row row;
-    if (!cfa_row_at(fde, elf_addr, DWARF_FP, &row))
+    if (!cfa_row_at(fde, elf_addr, (struct cfa_columns){DWARF_FP, DWARF_SP}, &row))
         return (struct rule){.kind = RULE_GENERAL};
     if (row.return_address.where == SAVED_UNDEFINED)
         return (struct rule){.kind = RULE_OUTERMOST};
@@ -44,6 +64,7 @@ struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
     bool compact = row.kind != CFA_OTHERWISE && row.base < DWARF_PC && fits_rule(row.offset) &&
                    !fde->is_signal_frame &&
                    express_return_address(fde, row.return_address, &rule) &&
-                   express_frame_pointer(row.frame_pointer, &rule);
+                   express_frame_pointer(row.frame_pointer, &rule) &&
+                   express_stack_pointer(row.stack_pointer, &rule);
     return compact ? rule : (struct rule){.kind = RULE_GENERAL};
 }

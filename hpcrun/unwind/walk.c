@@ -85,6 +85,8 @@ static bool read_register(const struct walk *walk, unsigned number, uintptr_t *v
 
 static bool read_frame_pointer(struct walk *walk, const struct rule *rule, struct registers *caller)
 {
+    if (rule->flags & FP_IN_REGISTER)
+        return read_register(walk, rule->fp_offset, &caller->fp);
     const struct registers *now = &walk->at.registers;
     uintptr_t slot = (rule->flags & FP_SAVED_BY_FP ? now->fp : caller->sp) + rule->fp_offset;
     // The tables of a realigned frame do not say when the frame pointer has been restored.
@@ -92,6 +94,14 @@ static bool read_frame_pointer(struct walk *walk, const struct rule *rule, struc
     caller->fp = now->fp;
     return !(rule->flags & FP_SAVED) || restored ||
            stack_memory_read(&walk->unwinder->memory, slot, &caller->fp);
+}
+
+// `*sp` comes in as the CFA.
+static bool read_stack_pointer(struct walk *walk, const struct rule *rule, uintptr_t *sp)
+{
+    if (rule->flags & SP_SAVED)
+        return stack_memory_read(&walk->unwinder->memory, *sp + rule->sp_source * sizeof *sp, sp);
+    return !(rule->flags & SP_IN_REGISTER) || read_register(walk, rule->sp_source, sp);
 }
 
 static bool apply_rule(struct walk *walk, const struct rule *rule, struct registers *caller)
@@ -107,7 +117,7 @@ static bool apply_rule(struct walk *walk, const struct rule *rule, struct regist
               : stack_memory_read(memory, caller->sp + rule->return_offset, &caller->pc)))
         return false;
     caller->pc = code_address(caller->pc);
-    return read_frame_pointer(walk, rule, caller);
+    return read_frame_pointer(walk, rule, caller) && read_stack_pointer(walk, rule, &caller->sp);
 }
 
 static bool apply_guess(struct walk *walk, const struct rule *rule, struct registers *caller)
@@ -133,7 +143,7 @@ static bool find_caller_by_table(struct walk *walk, const struct rule *rule,
     if (apply_rule(walk, rule, caller))
         return true;
     if (rule->kind == RULE_COMPACT && (rule->cfa_base == DWARF_SP || rule->cfa_base == DWARF_FP) &&
-        !(rule->flags & RETURN_IN_REGISTER))
+        !(rule->flags & (RETURN_IN_REGISTER | FP_IN_REGISTER | SP_IN_REGISTER)))
         return give_up(walk, PARTIAL_BAD_STACK);
     enum partial_reason reason;
     return general_step(walk->unwinder, &walk->general, walk->context, &walk->at, caller,

@@ -6,7 +6,7 @@ enum partial_reason {
     PARTIAL_NO_MODULE,      // generated code without a frame pointer
     PARTIAL_BAD_STACK,      // a frame that points outside any stack
     PARTIAL_TOO_DEEP,
-    PARTIAL_BUSY, // another thread held the loader's tables or the general unwinder
+    PARTIAL_BUSY, // another thread was using the general unwinder or the bounds server
     PARTIAL_REASON_COUNT
 };
 

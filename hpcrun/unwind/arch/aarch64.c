@@ -108,6 +108,16 @@ static void find_frame_effect(uint32_t word, struct instruction *out)
     }
 }
 
+// A large frame is made or removed by two instructions, which count as one: MOVZ, then ADD or SUB.
+static void find_large_adjustment(uint32_t word, uint32_t next, struct instruction *out)
+{
+    if ((word & 0xffe00000) == 0xd2800000 && (next & 0xbfe0ffff) == 0x8b2063ff &&
+        field(next, 16, 5) == field(word, 0, 5)) {
+        out->size += INSTRUCTION_SIZE;
+        out->sp_change = (field(next, 30, 1) ? -1 : 1) * (int64_t)field(word, 5, 16);
+    }
+}
+
 bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction)
 {
     struct cursor in = cursor_over(code, size);
@@ -115,7 +125,8 @@ bool instruction_decode(const uint8_t *code, size_t size, struct instruction *in
     *instruction = (struct instruction){.size = INSTRUCTION_SIZE};
     find_flow(word, instruction);
     find_frame_effect(word, instruction);
-    return !in.overrun;
+    find_large_adjustment(word, cursor_u32(&in), instruction);
+    return size >= INSTRUCTION_SIZE;
 }
 
 enum call_kind call_ending(const uint8_t code[LONGEST_CALL])

@@ -63,7 +63,7 @@ static void join_by_name(struct bounds *bounds)
 static bool starts_inside_a_frame(const struct architecture *architecture, const struct fde *fde)
 {
     struct cfa_row row;
-    return cfa_row_at(fde, fde->start, architecture->stack_pointer, &row) &&
+    return cfa_row_at(fde, fde->start, (struct cfa_columns){0}, &row) &&
            (row.kind != CFA_BASE_PLUS_OFFSET || row.base != architecture->stack_pointer ||
             row.offset != architecture->entry_cfa_offset);
 }

@@ -15,7 +15,7 @@ enum {
 struct machine {
     const struct fde *fde;
     uint64_t location, target;
-    uint32_t frame_pointer;
+    struct cfa_columns columns;
     unsigned depth;
     struct cfa_row row, initial, remembered[MAX_REMEMBERED];
     struct saved_register ignored;
@@ -25,7 +25,9 @@ static struct saved_register *column(struct machine *m, struct cfa_row *row, uin
 {
     if (number == m->fde->return_column)
         return &row->return_address;
-    return number == m->frame_pointer ? &row->frame_pointer : &m->ignored;
+    if (number == m->columns.stack_pointer)
+        return &row->stack_pointer;
+    return number == m->columns.frame_pointer ? &row->frame_pointer : &m->ignored;
 }
 
 static int64_t scaled(const struct machine *m, uint64_t count)
@@ -204,14 +206,14 @@ static bool run(struct machine *m, struct cursor program)
     return !program.overrun;
 }
 
-bool cfa_row_at(const struct fde *fde, uint64_t address, uint32_t frame_pointer,
+bool cfa_row_at(const struct fde *fde, uint64_t address, struct cfa_columns columns,
                 struct cfa_row *row)
 {
     struct machine m; // not zeroed as a whole: `remembered` is most of it
     m.fde = fde;
     m.location = fde->start;
     m.target = address;
-    m.frame_pointer = frame_pointer;
+    m.columns = columns;
     m.depth = 0;
     m.row = m.initial = (struct cfa_row){.kind = CFA_OTHERWISE};
     m.ignored = (struct saved_register){0};

@@ -29,9 +29,14 @@ struct cfa_row {
     uint32_t base;
     int64_t offset;
     struct saved_register return_address, frame_pointer;
+    struct saved_register stack_pointer; // described only where it is not the CFA, as in longjmp
 };
 
-// The row in force at `address`. `frame_pointer` is the one register followed besides the return
-// address. False if the instructions are damaged or unknown.
-bool cfa_row_at(const struct fde *fde, uint64_t address, uint32_t frame_pointer,
+// The numbers of the registers that are followed besides the return address.
+struct cfa_columns {
+    uint32_t frame_pointer, stack_pointer;
+};
+
+// The row in force at `address`. False if the instructions are damaged or unknown.
+bool cfa_row_at(const struct fde *fde, uint64_t address, struct cfa_columns columns,
                 struct cfa_row *row);

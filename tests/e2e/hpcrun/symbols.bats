@@ -6,7 +6,7 @@ __errno_location|__libc_current_sigrtmin|__libc_stack_end|__chk_fail|_r_debug|en
 clock_gettime|clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|fileno_unlocked'
 
 # What such a file calls only at start-up, or names only to know its address.
-START_UP_IMPORTS='unwind/general.o (dlopen|dlsym|dlerror)
+START_UP_IMPORTS='unwind/general.o (dlmopen|dlsym|dlerror)
 unwind/site.o makecontext
 unwind/insert.o exit
 loader/image.o dl_iterate_phdr
