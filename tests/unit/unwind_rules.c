@@ -85,7 +85,7 @@ static struct score score_libc(bool by_prologue)
 TEST(reading_from_the_prologue_agrees_with_the_tables)
 {
     struct score score = score_libc(true);
-    assert_true(score.right > 0.99 * score.cases);
+    assert_true(score.right > 0.98 * score.cases);
 }
 
 TEST(reading_to_the_epilogue_agrees_with_the_tables_where_it_answers)

@@ -7,5 +7,5 @@
 
 FRAME __attribute__((constructor)) static void NAME(void)
 {
-    work(80);
+    spin(80);
 }

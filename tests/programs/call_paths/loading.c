@@ -4,12 +4,8 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdlib.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 static void *must(void *result)
 {
@@ -159,6 +155,6 @@ FRAME void storm(void)
     puts(unwinder_in_use());
 }
 
-MAIN_OF(SCENARIO(reusing_addresses), SCENARIO(closing_behind_our_back), SCENARIO(in_namespace),
-        SCENARIO(deleted), SCENARIO(replaced), SCENARIO(after_chdir), SCENARIO(by_runpath),
-        SCENARIO(in_vdso), SCENARIO(many_cycles), SCENARIO(storm))
+PLAY(SCENARIO(reusing_addresses), SCENARIO(closing_behind_our_back), SCENARIO(in_namespace),
+     SCENARIO(deleted), SCENARIO(replaced), SCENARIO(after_chdir), SCENARIO(by_runpath),
+     SCENARIO(in_vdso), SCENARIO(many_cycles), SCENARIO(storm))

@@ -2,16 +2,12 @@
 // straight ahead, so each can be understood only from its start.
 #include "work.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-
 FRAME __attribute__((noreturn)) void leaf(void)
 {
     volatile char frame[200];
     frame[0] = 0;
-    work(150);
-    puts(wait(NULL) < 0 && errno == ECHILD ? "done" : "a stray child");
+    spin(150);
+    REQUIRE(wait(NULL) < 0 && errno == ECHILD);
     exit(frame[0]);
 }
 

@@ -1,8 +1,6 @@
 // x86-64 frames whose unwind tables no compact rule expresses.
 #include "work.h"
 
-#include <stdlib.h>
-
 typedef void callback(void);
 void by_rbx(callback *next), by_expression(callback *next);
 
@@ -41,7 +39,7 @@ FRAME void leaf(void)
 {
     void *volatile block = malloc(4096); // NOLINT(clang-analyzer-deadcode.DeadStores)
     (void)block;
-    work(120);
+    spin(120);
 }
 
 FRAME void inner(void)
@@ -59,4 +57,4 @@ FRAME void outer(void)
     by_rbx(middle);
 }
 
-MAIN_OF(SCENARIO(outer))
+PLAY(SCENARIO(outer))

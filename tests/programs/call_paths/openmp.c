@@ -5,17 +5,17 @@
 
 FRAME void parallel_work(double ms)
 {
-    work(ms);
+    spin(ms);
 }
 
 FRAME void serial_work(double ms)
 {
-    work(ms);
+    spin(ms);
 }
 
 FRAME void task_work(double ms)
 {
-    work(ms);
+    spin(ms);
 }
 
 FRAME void region(double ms)
@@ -113,5 +113,5 @@ FRAME void run(double ms)
     region(ms);
 }
 
-MAIN_OF(SCENARIO(two_callers), SCENARIO(idling), SCENARIO(uneven_region), SCENARIO(uneven_phase),
-        SCENARIO(tasks), SCENARIO(nested), SCENARIO(constructs))
+PLAY(SCENARIO(two_callers), SCENARIO(idling), SCENARIO(uneven_region), SCENARIO(uneven_phase),
+     SCENARIO(tasks), SCENARIO(nested), SCENARIO(constructs))

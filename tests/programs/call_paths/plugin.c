@@ -7,7 +7,7 @@
 
 FRAME void NAME(double ms)
 {
-    work(ms);
+    spin(ms);
 }
 
 FRAME void run(double ms)

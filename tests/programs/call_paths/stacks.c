@@ -2,10 +2,7 @@
 #include "work.h"
 
 #include <alloca.h>
-#include <pthread.h>
 #include <setjmp.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -13,7 +10,7 @@ enum { MS = 120, STACK_SIZE = 256 * 1024 };
 
 FRAME void leaf(double ms)
 {
-    work(ms);
+    spin(ms);
 }
 
 FRAME void plain(void)
@@ -29,9 +26,7 @@ FRAME void *start_routine(void *unused)
 
 FRAME void in_thread(void)
 {
-    pthread_t thread;
-    pthread_create(&thread, NULL, start_routine, NULL);
-    pthread_join(thread, NULL);
+    pthread_join(start_thread(start_routine), NULL);
 }
 
 FRAME void inner_handler(int number)
@@ -110,8 +105,8 @@ FRAME void with_longjmp(void)
 FRAME void through_plt(void)
 {
     FOR_MS(MS)
-    for (volatile int i = 0; i < 10000; i++)
-        i += abs(0); // NOLINT(bugprone-unused-return-value)
+    for (int i = 0; i < 10000; i = abs(i) + 1)
+        ;
 }
 
 // Over-aligned data beside alloca: the CFA has to be loaded from the frame.
@@ -197,7 +192,7 @@ FRAME void after_main(void)
     atexit(finish);
 }
 
-MAIN_OF(SCENARIO(plain), SCENARIO(in_thread), SCENARIO(in_handlers), SCENARIO(on_alternate_stack),
-        SCENARIO(in_coroutine), SCENARIO(with_longjmp), SCENARIO(through_plt), SCENARIO(realigned),
-        SCENARIO(deep), SCENARIO(shallow), SCENARIO(generated), SCENARIO(smashed),
-        SCENARIO(after_main))
+PLAY(SCENARIO(plain), SCENARIO(in_thread), SCENARIO(in_handlers), SCENARIO(on_alternate_stack),
+     SCENARIO(in_coroutine), SCENARIO(with_longjmp), SCENARIO(through_plt), SCENARIO(realigned),
+     SCENARIO(deep), SCENARIO(shallow), SCENARIO(generated), SCENARIO(smashed),
+     SCENARIO(after_main))

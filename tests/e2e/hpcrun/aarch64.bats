@@ -1,0 +1,50 @@
+load ../helpers
+load call_paths
+
+CROSS=aarch64-linux-gnu-gcc
+
+setup_file() {
+    command -v "$CROSS" qemu-aarch64 >/dev/null || return 0
+    MAKEFLAGS='' make -s -j2 -C "$ROOT" BUILD="$BATS_FILE_TMPDIR" CC="$CROSS" PAPI= MPI= WERROR=1 \
+        CFLAGS='-O1 -mbranch-protection=standard' "$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so"
+}
+
+setup() {
+    [[ -e $BATS_FILE_TMPDIR/lib ]] && command -v qemu-aarch64 || skip "needs $CROSS and qemu-aarch64"
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# emulate COMMAND...: as `profile`. The native launcher supplies the settings for the emulated preload.
+emulate() {
+    local settings
+    rm -rf m db
+    mapfile -t settings < <(hpcrun -q -o m -e REALTIME@1000 env | grep '^HPCRUN_')
+    rm -r m/*
+    env "${settings[@]}" timeout 60 qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu \
+        -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out
+    fold_paths
+}
+
+# walks SCENARIO PATTERN
+walks() {
+    emulate ./stacks "$1"
+    share 70 "$2" 100
+    share 0 "$PARTIAL" 1
+}
+
+@test "AArch64 stacks with signed return addresses are walked" {
+    COMPILER=$CROSS compile call_paths/stacks.c -fno-builtin -mbranch-protection=standard -fomit-frame-pointer
+    walks plain "^main;plain;leaf[; ]"
+    walks in_thread "${THREAD}start_routine;leaf[; ]|^main;in_thread;"
+    walks on_alternate_stack "^main;on_alternate_stack;.*;outer_handler;.*;inner_handler;leaf[; ]"
+    walks in_coroutine "^coroutine_body;leaf[; ]"
+    walks through_plt "^main;through_plt[; ]"
+    walks realigned "^main;realigned[; ]"
+    walks generated "^main;generated;<generated code>;plain;leaf[; ]"
+}
+
+@test "AArch64 code without tables is walked by its instructions" {
+    COMPILER=$CROSS compile call_paths/stacks.c -fno-builtin -mbranch-protection=standard "${WITHOUT_TABLES[@]}"
+    walks plain "^main;plain;leaf[; ]"
+    walks through_plt "^main;through_plt[; ]"
+}

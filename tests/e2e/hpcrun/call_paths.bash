@@ -1,0 +1,29 @@
+# Shared by the tests of call paths.
+# shellcheck disable=SC2034 # The tests use these patterns.
+THREAD='^<thread root>;'
+PARTIAL='^<partial call paths>'
+WITHOUT_TABLES=(-fno-asynchronous-unwind-tables -fno-unwind-tables -fomit-frame-pointer)
+
+# profile [HPCRUN_OPTION...] COMMAND...: measures a program, which must succeed, into `m`.
+# Leaves its output in `out` and its call paths in `folded`.
+profile() {
+    rm -rf m m-* db
+    timeout 60 hpcrun -q -o m -e "${EVENT:-CPUTIME@1000}" "$@" >out
+    fold_paths
+}
+
+fold_paths() {
+    hpcmerge -o db m >/dev/null
+    hpcreport --format folded db >folded
+}
+
+# share LOW PATTERN HIGH: the paths that match have that percentage of the profile.
+share() {
+    between "$1" "$(percent "$2" <folded)" "$3" || { cat folded >&2 && false; }
+}
+
+# mostly PATTERN: nearly all of the profile is there, and none of it is partial.
+mostly() {
+    share 85 "$1" 100
+    share 0 "$PARTIAL" 0
+}
