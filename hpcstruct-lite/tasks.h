@@ -4,5 +4,7 @@
 
 #include <stddef.h>
 
+typedef void task_fn(size_t index, void *context);
+
 // Calls `work` for each index below `count`, starting them in order, and waits for all.
-void tasks_run(size_t count, void (*work)(size_t index, void *context), void *context);
+void tasks_run(size_t count, task_fn *work, void *context);

@@ -1,19 +1,24 @@
 #include "hpcstruct-lite/dwarf/image.h"
 
+#include "hpcstruct-lite/tasks.h"
+
 #include <fcntl.h>
 #include <libdeflate.h>
 #include <zstd.h>
 
 enum { COMPRESS_ZSTD = 2, MAX_RATIO = 4096, NAME_SIZE = 24, ALIGNMENT = 8 };
 
-static const char *const wanted[] = {"line",   "line_str", "str",  "info",        "abbrev", "types",
-                                     "ranges", "rnglists", "addr", "str_offsets", "aranges"};
-enum { LINE, LINE_STR, STR, WANTED_COUNT = G_N_ELEMENTS(wanted) };
+// The largest first.
+static const char *const wanted[] = {"info",   "line",        "line_str", "str",
+                                     "abbrev", "types",       "ranges",   "rnglists",
+                                     "addr",   "str_offsets", "aranges"};
+enum { INFO, LINE, LINE_STR, STR, WANTED_COUNT = G_N_ELEMENTS(wanted) };
 
 struct piece {
     struct cursor stored;
     uint32_t compression; // 0 for none
     uint64_t size;        // once unpacked
+    uint8_t *out;
 };
 
 // The start of the unpacked image; the sections follow.
@@ -61,6 +66,14 @@ static bool unpack(const struct piece *piece, uint8_t *out)
     return unpacked;
 }
 
+static void unpack_piece(size_t index, void *pieces)
+{
+    struct piece *piece = (struct piece *)pieces + index;
+    bool unpacked = unpack(piece, piece->out);
+    piece->stored =
+        unpacked ? cursor_over(piece->out, piece->size) : (struct cursor){.overrun = true};
+}
+
 // Returns the size of the whole image.
 static size_t lay_out(struct preamble *start, const struct binary *file, const struct piece *pieces)
 {
@@ -101,15 +114,11 @@ static bool open_unpacked(struct dwarf_image *image, const struct binary *file,
     if (!(image->unpacked = g_try_malloc0(size)))
         return error_set(err, "there is no memory to unpack its %zu bytes", size);
     memcpy(image->unpacked, &start, sizeof start);
-    bool unpacked[WANTED_COUNT];
-#pragma omp taskloop grainsize(1) shared(unpacked, start)
-    for (int i = 0; i < WANTED_COUNT; i++) {
-        uint8_t *out = image->unpacked + start.sections[i].sh_offset;
-        unpacked[i] = unpack(&pieces[i], out);
-        pieces[i].stored = cursor_over(out, pieces[i].size);
-    }
     for (int i = 0; i < WANTED_COUNT; i++)
-        if (!unpacked[i])
+        pieces[i].out = image->unpacked + start.sections[i].sh_offset;
+    tasks_run(WANTED_COUNT, unpack_piece, pieces);
+    for (int i = 0; i < WANTED_COUNT; i++)
+        if (pieces[i].stored.overrun)
             return error_set(err, "compressed section .debug_%s is damaged", wanted[i]);
     image->elf = elf_memory((char *)image->unpacked, size);
     return true;

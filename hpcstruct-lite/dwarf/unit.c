@@ -17,6 +17,7 @@ struct place {
     uint32_t origin, subprogram; // NO_SUBPROGRAM outside those that have code
     unsigned depth;
     bool in_function;
+    bool in_region; // directly in a function that Clang made of an OpenMP region
 };
 
 static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32_t subprogram)
@@ -31,6 +32,12 @@ static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32
     if (at < 0)
         dwarf_source_note_failure(unit->naming.reader->source, "the addresses of a function");
     return unit->spans->len > count;
+}
+
+static bool is_region(Dwarf_Die *die)
+{
+    const char *name = dwarf_diename(die);
+    return name && (names_is_orphan_region(name) || strstr(name, ".omp_outlined"));
 }
 
 static void walk_children(struct unit *unit, Dwarf_Die *die, struct place place);
@@ -48,6 +55,7 @@ static void walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
     g_array_append_val(unit->origins, origin);
     add_spans(unit, die, index, place.subprogram);
     place.origin = index;
+    place.in_region = false;
     walk_children(unit, die, place);
     unit_origin(unit, index)->end = unit->origins->len;
 }
@@ -56,12 +64,15 @@ static void walk(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     switch (dwarf_tag(die)) {
     case DW_TAG_subprogram:
-        place = (struct place){0, unit->naming.subprograms->len, place.depth, true};
+        place = (struct place){0, unit->naming.subprograms->len, place.depth, true, is_region(die)};
         g_array_append_vals(unit->naming.subprograms, die, 1);
         if (!add_spans(unit, die, 0, place.subprogram))
             place.subprogram = NO_SUBPROGRAM;
         break;
     case DW_TAG_inlined_subroutine:
+        // Clang wraps a region in two functions, which are one to its author.
+        if (place.in_region && is_region(die))
+            break;
         if (place.subprogram != NO_SUBPROGRAM)
             walk_inlined(unit, die, place);
         return;

@@ -10,7 +10,7 @@ load structure
         has names.cpp ' / physics::\(anonymous namespace\)::hidden(\(int\))? / @hidden_body$'
         has names.cpp '^main::\{lambda at @kept_lambda\} / '
         has names.cpp 'main::\{lambda at @inlined_lambda\} / '
-        lacks names.cpp '(^| / )_Z|omp_outlined|_omp_fn|\.isra|\.constprop'
+        lacks names.cpp '(^| / )_Z|omp_outlined|_omp_fn|\.isra|\.constprop|OpenMP.*OpenMP'
     done
 }
 
