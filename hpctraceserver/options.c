@@ -140,6 +140,7 @@ static bool take_option(struct options *options, int code, struct error *err)
         break;
     case THREAD:
         options->query.threads = optarg;
+        options->render.with_idle = true;
         break;
     case TIME:
         options->query.time = optarg;

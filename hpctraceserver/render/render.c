@@ -3,6 +3,7 @@
 #include "hpctraceserver/render/canvas.h"
 #include "hpctraceserver/render/legend.h"
 #include "libcommon/io/output.h"
+#include "libcommon/views/activity.h"
 #include "libcommon/views/names.h"
 
 #include <math.h>
@@ -15,7 +16,8 @@ enum { INK = 0x202428, FAINT_INK = 0x60666d };
 struct picture {
     const struct query *query;
     const struct timeline *timeline;
-    GArray *lines; // the chosen ones
+    GArray *lines;       // the chosen ones
+    uint32_t idle_count; // of those left out
     uint64_t begin, end;
     int width, legend_columns;
     struct box plot;
@@ -70,6 +72,15 @@ static uint32_t label_stride(const struct picture *picture)
 static int line_top(const struct picture *picture, uint64_t position)
 {
     return picture->plot.y + (int)(position * picture->plot.height / picture->lines->len);
+}
+
+static void draw_title(const struct picture *picture)
+{
+    g_autofree char *title = fit_text(picture->query->db->title, picture->plot.width / 2);
+    g_autofree char *note = g_strdup_printf("idle threads left out: %u", picture->idle_count);
+    canvas_write(picture->canvas, picture->plot.x, MARGIN + TEXT_HEIGHT, title, INK);
+    if (picture->idle_count > 0)
+        write_ending_at(picture, picture->width - MARGIN, MARGIN + TEXT_HEIGHT, note);
 }
 
 static void draw_line_axis(const struct picture *picture)
@@ -183,21 +194,24 @@ static uint32_t *sample(struct engine *engine, const struct picture *picture, ui
     return grid;
 }
 
-static bool choose_lines_and_time(struct picture *picture, struct error *err)
+static bool choose_lines_and_time(struct picture *picture, bool with_idle, struct error *err)
 {
     const struct query *query = picture->query;
     const struct timeline *timeline = picture->timeline;
-    bool any_record = false;
-    for (uint32_t line = 0; line < timeline->line_count; line++) {
-        any_record |= timeline->lines[line].trace->length > 0;
-        if (query->selected[timeline->lines[line].profile])
-            g_array_append_val(picture->lines, line);
-    }
-    if (!any_record)
+    if (timeline->line_count == 0)
         return error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'",
                          query->db->path);
+    g_autofree uint8_t *activities = activity_classify(query->db);
+    for (uint32_t line = 0; line < timeline->line_count; line++) {
+        if (!query->selected[timeline->lines[line].profile])
+            continue;
+        if (!with_idle && timeline_is_idle(query->db, &timeline->lines[line], activities))
+            picture->idle_count++;
+        else
+            g_array_append_val(picture->lines, line);
+    }
     if (picture->lines->len == 0)
-        return error_set(err, "none of the chosen threads has a trace");
+        return error_set(err, "no trace to draw has a sample");
     picture->begin = query->windowed ? MAX(query->from_ns, timeline->begin) : timeline->begin;
     picture->end = query->windowed ? MIN(query->to_ns, timeline->end) : timeline->end;
     return picture->begin < picture->end || error_set(err, "the traces cover no time to draw");
@@ -211,7 +225,7 @@ bool render_picture(struct engine *engine, const struct query *query,
                               .timeline = engine_database(engine, 0)->timeline,
                               .lines = lines,
                               .width = settings->width};
-    if (!choose_lines_and_time(&picture, err))
+    if (!choose_lines_and_time(&picture, settings->with_idle, err))
         return false;
     lay_out(&picture, settings->height);
     uint32_t row_count = MIN(lines->len, (uint32_t)picture.plot.height);
@@ -224,8 +238,7 @@ bool render_picture(struct engine *engine, const struct query *query,
         picture.plot.height = settings->height - margins;
     OWNED(canvas) canvas = canvas_new(picture.width, picture.plot.height + margins);
     picture.canvas = canvas;
-    g_autofree char *title = fit_text(query->db->title, picture.plot.width);
-    canvas_write(canvas, picture.plot.x, MARGIN + TEXT_HEIGHT, title, INK);
+    draw_title(&picture);
     draw_plot(&picture, grid, row_count);
     draw_line_axis(&picture);
     draw_time_axis(&picture);

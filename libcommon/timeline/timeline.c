@@ -1,6 +1,7 @@
 #include "libcommon/timeline/timeline.h"
 
 #include "libcommon/timeline/seeker.h"
+#include "libcommon/views/activity.h"
 
 #include <glib.h>
 
@@ -45,6 +46,18 @@ void timeline_free(struct timeline *timeline)
     if (timeline)
         g_free(timeline->lines);
     g_free(timeline);
+}
+
+bool timeline_is_idle(const struct database *db, const struct timeline_line *line,
+                      const uint8_t *activities)
+{
+    // Such a thread has only the records of its start and end. Longer traces are not read, so that
+    // asking does not touch a page of each.
+    enum { MAX_IDLE_RECORDS = 4 };
+    bool idle = line->trace->length <= MAX_IDLE_RECORDS;
+    for (uint64_t i = 0; idle && i < line->trace->length; i++)
+        idle = activities[trace_context(db, line->trace, i)] == ACTIVITY_NONE;
+    return idle;
 }
 
 void timeline_sample(const struct timeline_line *line, uint64_t begin, uint64_t end, uint32_t width,

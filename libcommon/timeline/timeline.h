@@ -20,6 +20,10 @@ struct timeline *timeline_new(const struct database *db);
 void timeline_free(struct timeline *timeline);
 DEFINE_OWNER(timeline, timeline_free)
 
+// True for a thread without any sample. `activities` is from activity_classify.
+bool timeline_is_idle(const struct database *db, const struct timeline_line *line,
+                      const uint8_t *activities);
+
 // Cuts the time from `begin` to `end` into `width` pixels, and gives each the context in force at
 // its middle: a record holds until the next. That is 0 where the thread was idle, before its first
 // record and after its last. The cost follows `width`, not the number of records.

@@ -1,28 +1,13 @@
 #include "libcommon/viewer/subject.h"
 
 #include "libcommon/database/source_text.h"
-#include "libcommon/database/trace.h"
 #include "libcommon/views/activity.h"
 #include "libcommon/views/names.h"
 #include "libcommon/views/origin.h"
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/query.h"
 
-// A thread without samples has only the records of its start and end. Longer traces are not read,
-// so that opening does not touch a page of each.
-enum { MAX_IDLE_RECORDS = 4 };
 enum { MAX_NAME_WIDTH = 1000 };
-
-static bool is_idle(const struct subject *subject, const struct db_trace *trace)
-{
-    if (trace->length > MAX_IDLE_RECORDS)
-        return false;
-    for (uint64_t i = 0; i < trace->length; i++) {
-        if (subject->activities[trace_context(subject->db, trace, i)] != ACTIVITY_NONE)
-            return false;
-    }
-    return true;
-}
 
 struct subject *subject_new(const struct database *db, const struct timeline *timeline)
 {
@@ -37,7 +22,7 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
         subject->does_work[db->contexts[c].function->index] |=
             subject->activities[c] == ACTIVITY_WORK;
     for (uint32_t i = 0; i < timeline->line_count; i++)
-        subject->is_idle[i] = is_idle(subject, timeline->lines[i].trace);
+        subject->is_idle[i] = timeline_is_idle(db, &timeline->lines[i], subject->activities);
     return subject;
 }
 

@@ -44,6 +44,14 @@ share() {
     [[ $("$BATS_FILE_TMPDIR/png_colors" many.png | head -n 1) == '640 400' ]]
 }
 
+@test "threads without a sample are drawn only when asked for" {
+    "$BUILD/tests/bench/tools/weave" idle 1 2 1
+    run -1 hpctraceserver --render a.png idle
+    [[ $output == *'no trace to draw has a sample'* ]]
+    run -1 hpctraceserver --render a.png --thread 1 idle
+    [[ $output == *'cover no time'* ]]
+}
+
 @test "a failure names its cause and leaves no file" {
     cp -R "$BATS_FILE_TMPDIR/db" .
     run -2 hpctraceserver --render a.png --rank 99 db
