@@ -9,9 +9,9 @@
 #include "hpcmerge/report/text/text.h"
 
 const struct format formats[] = {
-    {.name = "text", .write = text_write, .compares = true, .derives = true},
-    {.name = "csv", .write = csv_write, .compares = true, .derives = true},
-    {.name = "json", .write = json_write, .compares = true, .derives = true},
+    {.name = "text", .write = text_write, .compares = true, .derives = true, .has_views = true},
+    {.name = "csv", .write = csv_write, .compares = true, .derives = true, .has_views = true},
+    {.name = "json", .write = json_write, .compares = true, .derives = true, .has_views = true},
     {.name = "folded", .write = folded_write, .compares = true},
     {.name = "pprof", .write = pprof_write, .derives = true, .binary = true},
     {.name = "svg", .write = flame_write, .compares = true},

@@ -4,6 +4,7 @@
 #include "libcommon/io/output.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/views/quantity.h"
+#include "libcommon/views/threads.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -59,6 +60,13 @@ static struct query *parse_base_query(const struct options *options, const struc
     return base_query;
 }
 
+// A summary is in the user's terms; the exports have no views, and keep every frame.
+static enum library_frames compared_libraries(const struct options *options)
+{
+    bool is_summary = options->report.view == REPORT_SUMMARY && options->format->has_views;
+    return is_summary && !options->query.expand ? SHOW_ONLY_WAITS : SHOW_LIBRARIES;
+}
+
 static bool write_report(const struct options *options, const struct report *report,
                          struct error *err)
 {
@@ -95,9 +103,12 @@ static int report_on(const struct options *options, const struct database *db,
     if (base && !base_query)
         return message_fail(&err);
     warn_of_idle_patterns(query, base_query);
+    if (options->report.view == REPORT_HOT_PATH && !base)
+        query_drop_helpers(query);
 
     OWNED(costs)
-    costs = base ? compare_runs(query, base_query, options->comparison, &err)
+    costs = base ? compare_runs(query, base_query, options->comparison, compared_libraries(options),
+                                &err)
                  : costs_compute(query, SHOW_LIBRARIES, &err);
     struct report report = options->report;
     report.db = db;

@@ -98,6 +98,9 @@ static bool describe_run(const struct costs *run, struct compared_run *facts, st
         .extent = extent_of(run->query, run->columns[0].total),
         .ranks = threads->rank_count,
         .active_threads = MAX(threads->active_count, 1),
+        .blocked_percent = threads->wall_seconds > 0
+                               ? 100 - 100 * threads->cpu_seconds / threads->wall_seconds
+                               : 0,
         .scale = 1,
         .period = isnan(period) ? assume_period(run) : period,
         .period_is_assumed = isnan(period),
@@ -135,13 +138,14 @@ static struct costs *combine(const struct costs *const runs[2], enum comparison_
 }
 
 struct costs *compare_runs(const struct query *query, const struct query *base,
-                           enum comparison_kind kind, struct error *err)
+                           enum comparison_kind kind, enum library_frames libraries,
+                           struct error *err)
 {
     struct compared_run facts[2];
-    OWNED(costs) new_costs = costs_compute(query, SHOW_LIBRARIES, err);
+    OWNED(costs) new_costs = costs_compute(query, libraries, err);
     if (!new_costs || !describe_run(new_costs, &facts[COLUMN_NEW], err))
         return NULL;
-    OWNED(costs) base_costs = costs_compute(base, SHOW_LIBRARIES, err);
+    OWNED(costs) base_costs = costs_compute(base, libraries, err);
     if (!base_costs || !describe_run(base_costs, &facts[COLUMN_BASE], err))
         return NULL;
     if (kind == COMPARE_WEAK_SCALING) {

@@ -18,6 +18,7 @@ struct compared_run {
     const struct query *query;
     struct extent extent;
     uint32_t ranks, active_threads;
+    double blocked_percent; // of the active threads' wall time; 0 if not known
     double scale;  // what its column was multiplied by: not 1 only for a base under weak scaling
     double period; // the cost of one sample in its column
     bool period_is_assumed;
@@ -32,7 +33,8 @@ struct comparison {
 
 // Both queries must outlive the result. Free with costs_free.
 struct costs *compare_runs(const struct query *query, const struct query *base,
-                           enum comparison_kind kind, struct error *err);
+                           enum comparison_kind kind, enum library_frames libraries,
+                           struct error *err);
 
 // Whether sampling alone is unlikely to give a difference as large as that between these costs.
 bool compare_is_significant(const struct costs *costs, double new_cost, double base_cost);

@@ -82,7 +82,7 @@ static void find_focus(struct costs *costs)
 static void find_hidden(struct costs *costs, enum library_frames libraries)
 {
     const bool *unwanted = costs->query->hidden;
-    g_autofree uint8_t *origins = libraries == HIDE_LIBRARIES ? origin_classify(costs->db) : NULL;
+    g_autofree uint8_t *origins = libraries != SHOW_LIBRARIES ? origin_classify(costs->db) : NULL;
     g_autofree uint8_t *activities = origins ? activity_classify(costs->db) : NULL;
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_context *context = &costs->contexts[c];
@@ -96,6 +96,8 @@ static void find_hidden(struct costs *costs, enum library_frames libraries)
         bool is_library = origins && costs->contexts[costs->above[c]].kind != CONTEXT_ENTRY &&
                           (origins[function] != ORIGIN_USER ||
                            (activities[c] == ACTIVITY_MPI && context->function->module));
+        if (libraries == SHOW_ONLY_WAITS && activities[c] != activities[parent])
+            is_library = false;
         costs->hidden[c] = is_library || (unwanted && unwanted[function]);
     }
 }

@@ -30,7 +30,12 @@ struct costs {
     struct comparison *comparison; // NULL unless this is one
 };
 
-enum library_frames { SHOW_LIBRARIES, HIDE_LIBRARIES }; // see origin.h
+// See origin.h.
+enum library_frames {
+    SHOW_LIBRARIES,
+    HIDE_LIBRARIES,
+    SHOW_ONLY_WAITS, // of libraries' frames, only those that enter MPI or a barrier
+};
 
 // `query` must outlive the result.
 struct costs *costs_compute(const struct query *query, enum library_frames libraries,

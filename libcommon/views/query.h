@@ -23,8 +23,8 @@ struct query {
     struct formula *formulas[MAX_METRICS]; // over `metrics`
     unsigned metric_count, formula_count;
 
-    bool *selected; // by profile
-    uint32_t selected_count;
+    bool *selected;                         // by profile
+    uint32_t selected_count, dropped_count; // see query_drop_helpers
     bool windowed;
     uint64_t from_ns, to_ns; // since 1970; the whole trace without a window
     struct db_metric traced_time;

@@ -136,6 +136,17 @@ static void number_peers(const struct costs *costs, struct thread_table *table)
     }
 }
 
+static void sum_times(const struct costs *costs, struct thread_table *table)
+{
+    for (uint32_t p = 0; p < costs->db->profile_count && !costs->query->windowed; p++) {
+        const struct thread_facts *facts = costs->db->profiles[p].facts;
+        if (facts && table->threads[p].is_active) {
+            table->wall_seconds += (double)facts->wall_ns / 1e9;
+            table->cpu_seconds += (double)MIN(facts->cpu_ns, facts->wall_ns) / 1e9;
+        }
+    }
+}
+
 const struct thread_table *thread_table_of(const struct costs *costs, struct error *err)
 {
     if (costs->breakdown->threads)
@@ -153,6 +164,7 @@ const struct thread_table *thread_table_of(const struct costs *costs, struct err
     order_profiles(costs, table);
     find_active(costs, table, busy);
     number_peers(costs, table);
+    sum_times(costs, table);
     return costs->breakdown->threads = table;
 }
 
@@ -165,4 +177,30 @@ void thread_table_free(struct thread_table *table)
     g_free(table->peer_profiles);
     g_free(table->activities);
     g_free(table);
+}
+
+double thread_table_drop_helpers(const struct costs *costs, const struct thread_table *table,
+                                 bool *selected)
+{
+    double cost = 0;
+    for (uint32_t p = 0; p < costs->db->profile_count; p++)
+        cost += table->threads[p].is_active ? 0 : table->threads[p].total;
+    if (cost <= ALL_HELPERS_SHARE * costs->columns[0].total)
+        return 0;
+    for (uint32_t p = 0; p < costs->db->profile_count; p++)
+        selected[p] = table->threads[p].is_active;
+    return cost;
+}
+
+double query_drop_helpers(struct query *query)
+{
+    struct error unused; // The caller meets it when it computes costs.
+    OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &unused);
+    const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
+    double cost = table ? thread_table_drop_helpers(costs, table, query->selected) : 0;
+    if (cost > 0) {
+        query->dropped_count = query->selected_count - table->active_count;
+        query->selected_count = table->active_count;
+    }
+    return cost;
 }

@@ -30,7 +30,7 @@ static void write_views(struct report report, FILE *out)
     struct error err;
     for (report.view = 0; report.costs && report.view < REPORT_VIEW_COUNT; report.view++) {
         for (size_t i = 0; i < format_count; i++) {
-            if (formats[i].derives ||
+            if (formats[i].has_views ||
                 (report.view == REPORT_SUMMARY && g_str_equal(formats[i].name, "folded")))
                 formats[i].write(&report, out, &err);
         }
@@ -46,7 +46,8 @@ static void report_on(const struct database *db, const struct query_text *text, 
     if (!query)
         return;
     OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &err);
-    OWNED(costs) comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, &err);
+    OWNED(costs)
+    comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, SHOW_ONLY_WAITS, &err);
     struct report report = {db, text, query, costs, .flat_by = VIEW_FUNCTIONS, .min_percent = -1};
     write_views(report, out);
     report.costs = comparison;

@@ -5,12 +5,13 @@
 #include "libcommon/views/quantity.h"
 
 enum { SUMMARY_ROWS = 20, CALLER_DEPTH = 6 };
-static const double MIN_PERCENT = 0.5;
+static const double MIN_PERCENT = 0.5, NOTABLE_BLOCKED_POINTS = 15;
 
 struct walk {
     const struct report *report;
     struct table *table;
     double smallest; // of the changes that the summary lists
+    double listed;   // their sum
     unsigned left_out;
 };
 
@@ -48,6 +49,12 @@ static char *describe_run(const struct compared_run *run)
     return g_strdup_printf("%s (%s)", run->query->db->path, list);
 }
 
+static double total_change(const struct costs *costs)
+{
+    return costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT] -
+           costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT];
+}
+
 static void print_efficiency(const struct costs *costs, const struct screen *screen)
 {
     const struct comparison *comparison = costs->comparison;
@@ -55,8 +62,7 @@ static void print_efficiency(const struct costs *costs, const struct screen *scr
                               *base = &comparison->runs[COLUMN_BASE];
     double growth = (double)now->active_threads / base->active_threads;
     double speedup = base->extent.wall_seconds / now->extent.wall_seconds;
-    double loss = costs_percent(costs, costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT] -
-                                           costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]);
+    double loss = costs_percent(costs, total_change(costs));
     g_autoptr(GString) text = g_string_new(NULL);
     if (isfinite(speedup) && comparison->kind == COMPARE_STRONG_SCALING)
         g_string_printf(text, "Speedup %.2f on %.3g times the threads: efficiency %.0f%%. ",
@@ -69,6 +75,19 @@ static void print_efficiency(const struct costs *costs, const struct screen *scr
         g_string_append(text, " The base should be the run on fewer ranks or threads.");
     fputc('\n', screen->out);
     screen_line(screen, PLAIN, "%s", text->str);
+}
+
+// It explains a wall time that did not follow the metric.
+static void print_blocked_time(const struct costs *costs, const struct screen *screen)
+{
+    double now = costs->comparison->runs[COLUMN_NEW].blocked_percent;
+    double base = costs->comparison->runs[COLUMN_BASE].blocked_percent;
+    if (fabs(now - base) >= NOTABLE_BLOCKED_POINTS &&
+        costs->columns[COLUMN_NEW].metric->unit != UNIT_BYTES)
+        screen_line(screen, YELLOW,
+                    "Threads were off the CPU for %.0f%% of the wall time, against %.0f%% in the "
+                    "base: they slept, did I/O or shared cores.",
+                    now, base);
 }
 
 static void print_totals(const struct report *report, const struct screen *screen)
@@ -101,6 +120,7 @@ static void print_totals(const struct report *report, const struct screen *scree
     table_print(table);
     if (costs->comparison->kind != COMPARE_DIFFERENCE)
         print_efficiency(costs, screen);
+    print_blocked_time(costs, screen);
     fputc('\n', screen->out);
 }
 
@@ -140,6 +160,7 @@ static bool add_row(struct row *row, void *closure)
             walk->left_out++;
             return true;
         }
+        walk->listed += row->exclusive[COLUMN_NEW] - row->exclusive[COLUMN_BASE];
     } else {
         add_change(costs, walk->table, row->inclusive);
     }
@@ -160,21 +181,35 @@ static void add_header(const struct report *report, struct table *table)
     table_end_row(table, (struct table_tail){0});
 }
 
+static void tell_the_rest(const struct walk *walk, GString *notes)
+{
+    const struct costs *costs = walk->report->costs;
+    double rest = total_change(costs) - walk->listed;
+    if (costs->comparison->kind != COMPARE_DIFFERENCE)
+        g_string_printf(notes, "The other functions make up %.1f%%", costs_percent(costs, rest));
+    else
+        g_string_printf(notes, "The other functions make up %s%s", rest > 0 ? "+" : "",
+                        quantity_brief(costs->columns[COLUMN_NEW].metric->unit, rest).text);
+    g_string_append_printf(notes,
+                           ", each %swithin sampling noise. --view top-down shows call paths.",
+                           walk->left_out ? "by less or " : "");
+}
+
 static void print_footnotes(const struct walk *walk, const struct screen *screen)
 {
     const struct compared_run *runs = walk->report->costs->comparison->runs;
     g_autoptr(GString) notes = g_string_new(NULL);
-    if (walk->left_out)
-        g_string_printf(notes, "Smaller changes left out: %u. ", walk->left_out);
-    g_string_append(notes, walk->report->view == REPORT_SUMMARY
-                               ? "Changes within sampling noise are not listed. --view top-down or "
-                                 "bottom-up shows call paths."
-                               : "~ marks a difference within sampling noise.");
+    if (walk->report->view != REPORT_SUMMARY)
+        g_string_append(notes, "~ marks a difference within sampling noise.");
+    else if (table_row_count(walk->table) > 1)
+        tell_the_rest(walk, notes);
     if (runs[COLUMN_NEW].period_is_assumed || runs[COLUMN_BASE].period_is_assumed)
         g_string_append(notes, " A run does not record its sampling period, so that is assumed "
                                "from its smallest cost.");
-    fputc('\n', screen->out);
-    screen_line(screen, FAINT, "%s", notes->str);
+    if (notes->len) {
+        fputc('\n', screen->out);
+        screen_line(screen, FAINT, "%s", g_strchug(notes->str));
+    }
 }
 
 bool comparison_text(const struct report *report, const struct screen *screen,
@@ -186,11 +221,9 @@ bool comparison_text(const struct report *report, const struct screen *screen,
         (struct view_limits){report->view == REPORT_BOTTOM_UP ? CALLER_DEPTH : 0, MIN_PERCENT});
     OWNED(view) view = report_open_view(report);
     OWNED(table) table = table_new(screen, report->full_names);
-    struct walk walk = {report, table,
-                        limits.min_percent / 100 *
-                            MIN(costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
-                                costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]),
-                        0};
+    double smaller_total = MIN(costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
+                               costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]);
+    struct walk walk = {report, table, .smallest = limits.min_percent / 100 * smaller_total};
     if (report->view == REPORT_SUMMARY)
         limits = (struct view_limits){0};
     add_header(report, table);

@@ -26,6 +26,8 @@ static void append_total(GString *list, const json_t *metric, double value)
     struct quantity total =
         unit == UNIT_SECONDS ? quantity_brief(unit, value) : quantity_in_column(unit, value, value);
     list_append(list, "%s %s%s", text_in(metric, "name"), total.text, scaled);
+    if (unit == UNIT_BYTES && value >= 10 * 1024)
+        g_string_append_printf(list, " (%s)", quantity_brief(unit, value).text);
 }
 
 static void print_run(const struct report *report, const struct screen *screen,
@@ -113,18 +115,31 @@ static void print_wall_time(const struct screen *screen, const json_t *summary)
     table_print(table);
 }
 
-static void print_remarks(const struct screen *screen, const json_t *remarks, bool are_doubts)
+enum remark_class { FINDING, WARNING, NOTE };
+
+// A doubt about which run this is, or whether it is whole, stands before any figure.
+static enum remark_class class_of_doubt(const json_t *doubt)
 {
-    if (json_array_size(remarks))
-        fputc('\n', screen->out);
-    for (size_t i = 0; i < json_array_size(remarks); i++) {
+    static const char *const grave[] = {"ending", "stopped", "several runs", NULL};
+    return g_strv_contains(grave, text_in(doubt, "kind")) ? WARNING : NOTE;
+}
+
+static void print_remarks(const struct screen *screen, const json_t *summary,
+                          enum remark_class class)
+{
+    const json_t *remarks = json_object_get(summary, class == FINDING ? "findings" : "doubts");
+    for (size_t i = 0, printed = 0; i < json_array_size(remarks); i++) {
         const json_t *remark = json_array_get(remarks, i);
-        g_autofree char *lead =
-            g_strconcat(are_doubts ? "note" : text_in(remark, "kind"), ": ", NULL);
+        if (class != FINDING && class != class_of_doubt(remark))
+            continue;
+        if (!printed++)
+            fputc('\n', screen->out);
+        const char *titles[] = {text_in(remark, "kind"), "warning", "note"};
+        g_autofree char *lead = g_strconcat(titles[class], ": ", NULL);
         lead[0] = g_ascii_toupper(lead[0]);
         g_autofree char *text =
             g_strjoin(" ", text_in(remark, "text"), text_in(remark, "remedy"), NULL);
-        screen_paragraph(screen, are_doubts ? YELLOW : RED, lead, are_doubts ? PLAIN : BOLD,
+        screen_paragraph(screen, class == NOTE ? YELLOW : RED, lead, class == NOTE ? PLAIN : BOLD,
                          g_strchomp(text));
     }
 }
@@ -151,10 +166,11 @@ bool summary_text(const struct report *report, const struct screen *screen, stru
     print_command(screen, summary);
     print_run(report, screen, summary);
     print_formulas(report, screen);
+    print_remarks(screen, summary, WARNING);
     print_wall_time(screen, summary);
-    print_remarks(screen, json_object_get(summary, "findings"), false);
+    print_remarks(screen, summary, FINDING);
     print_entries(report, screen, summary);
-    print_remarks(screen, json_object_get(summary, "doubts"), true);
+    print_remarks(screen, summary, NOTE);
     print_next_steps(report, screen, summary);
     return true;
 }

@@ -27,6 +27,8 @@ char *text_choices(const struct report *report)
         list_append(choices, "rank %s", text->ranks);
     if (text->threads)
         list_append(choices, "thread %s", text->threads);
+    if (query->dropped_count)
+        list_append(choices, "without %u idle threads", query->dropped_count);
     if (query->windowed)
         list_append(choices, "from %g s to %g s",
                     (double)(query->from_ns - report->db->trace_start_ns) / 1e9,

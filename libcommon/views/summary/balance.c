@@ -92,6 +92,9 @@ static void add_with_prediction(struct draft *draft, const char *kind, GString *
     if (!is_of_whole_run)
         g_string_append_printf(text, "; %s, that rank would save about %s.", cure,
                                seconds_text(saving).text);
+    else if (seen < wall / 2)
+        g_string_append_printf(text, "; %s, about %s instead of %s on the CPU.", cure,
+                               seconds_text(seen - saving).text, seconds_text(seen).text);
     else if (most - least < NARROW_RANGE * wall)
         g_string_append_printf(text, "; %s, about %s instead of %s.", cure, seconds_text(most).text,
                                seconds_text(wall).text);

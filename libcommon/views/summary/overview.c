@@ -6,12 +6,6 @@
 
 static const double NEGLIGIBLE_SHARE = 0.005, MOSTLY_BLOCKED_SHARE = 0.3;
 
-// Sums over the active threads, in seconds.
-struct wall_time {
-    double by_activity[ACTIVITY_COUNT];
-    double wall, cpu;
-};
-
 static json_t *known_count(double count)
 {
     return json_form_number(count > 0 ? count : NAN);
@@ -51,22 +45,13 @@ static void write_other_metrics(struct draft *draft)
     }
 }
 
-static struct wall_time sum_wall_time(const struct draft *draft)
+static void sum_activities(const struct draft *draft, double seconds[static ACTIVITY_COUNT])
 {
-    struct wall_time sums = {0};
-    for (uint32_t i = 0; i < draft->db->profile_count; i++) {
-        const struct thread_cost *thread = &draft->threads->threads[i];
-        const struct thread_facts *facts = draft->db->profiles[i].facts;
-        if (!thread->is_active)
-            continue;
-        for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
-            sums.by_activity[a] += thread->by_activity[a] * draft->seconds_per_unit;
-        if (facts && !draft->query->windowed) {
-            sums.wall += (double)facts->wall_ns / 1e9;
-            sums.cpu += (double)MIN(facts->cpu_ns, facts->wall_ns) / 1e9;
-        }
+    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
+        const struct thread_cost *thread = &draft->threads->threads[p];
+        for (unsigned a = 0; thread->is_active && a < ACTIVITY_COUNT; a++)
+            seconds[a] += thread->by_activity[a] * draft->seconds_per_unit;
     }
-    return sums;
 }
 
 static void add_share(struct draft *draft, const char *activity, double seconds, double whole,
@@ -78,10 +63,9 @@ static void add_share(struct draft *draft, const char *activity, double seconds,
                            round(1e5 * seconds / whole) / 1e3, "overlaps", overlaps));
 }
 
-static void doubt_blocked_time(struct draft *draft, const struct wall_time *sums, double percent)
+static void doubt_blocked_time(struct draft *draft, const double *seconds, double percent)
 {
-    bool uses_openmp =
-        sums->by_activity[ACTIVITY_OMP_BARRIER] + sums->by_activity[ACTIVITY_OMP_IDLE] > 0;
+    bool uses_openmp = seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_IDLE] > 0;
     draft_doubt(draft, "blocked", "Measure with hpcrun -e REALTIME to see where.",
                 "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
                 percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");
@@ -89,10 +73,12 @@ static void doubt_blocked_time(struct draft *draft, const struct wall_time *sums
 
 static void write_wall_time(struct draft *draft)
 {
-    struct wall_time sums = sum_wall_time(draft);
-    double blocked = sums.wall - sums.cpu, sampled = 0, *work = &sums.by_activity[ACTIVITY_WORK];
+    double seconds[ACTIVITY_COUNT] = {0};
+    sum_activities(draft, seconds);
+    double blocked = draft->threads->wall_seconds - draft->threads->cpu_seconds;
+    double sampled = 0, *work = &seconds[ACTIVITY_WORK];
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
-        sampled += sums.by_activity[a];
+        sampled += seconds[a];
     double whole = draft->counts_blocked_time ? sampled : sampled + blocked;
     if (sampled <= 0)
         return;
@@ -104,13 +90,13 @@ static void write_wall_time(struct draft *draft)
     if (draft->counts_blocked_time && !overlaps)
         *work -= blocked;
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {
-        if (sums.by_activity[a] > 0 || a == ACTIVITY_WORK)
-            add_share(draft, activity_name(a), sums.by_activity[a], whole, false);
+        if (seconds[a] > 0 || a == ACTIVITY_WORK)
+            add_share(draft, activity_name(a), seconds[a], whole, false);
     }
-    if (sums.wall > 0)
+    if (draft->threads->wall_seconds > 0)
         add_share(draft, "blocked", blocked, whole, overlaps);
     if (!draft->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
-        doubt_blocked_time(draft, &sums, 100 * blocked / whole);
+        doubt_blocked_time(draft, seconds, 100 * blocked / whole);
 }
 
 void overview_write(struct draft *draft)

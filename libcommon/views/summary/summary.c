@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-static const double NOTABLE_HELPER_SHARE = 0.05;
-
 static bool mentions(const char *name, const char *word)
 {
     return strcasestr(name, word) != NULL;
@@ -24,22 +22,6 @@ static double find_seconds_per_unit(const struct draft *draft)
     for (uint32_t i = 0; draft->db->run && i < draft->db->profile_count; i++)
         cpu_ns += draft->query->selected[i] ? (double)draft->db->profiles[i].facts->cpu_ns : 0;
     return ticks && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
-}
-
-// Under REALTIME, threads that sleep in MPI's event loops would outweigh the program. Returns their
-// cost if that is notable, and the choice of threads without them.
-static double find_helpers(const struct draft *draft, bool **others)
-{
-    double cost = 0;
-    g_autofree bool *active = g_new(bool, draft->db->profile_count);
-    for (uint32_t i = 0; i < draft->db->profile_count; i++) {
-        active[i] = draft->threads->threads[i].is_active;
-        cost += active[i] ? 0 : draft->threads->threads[i].total;
-    }
-    if (cost <= NOTABLE_HELPER_SHARE * draft->costs->columns[0].total)
-        return 0;
-    *others = g_steal_pointer(&active);
-    return cost;
 }
 
 static json_t *start_document(const struct costs *costs, double left_out)
@@ -67,13 +49,13 @@ json_t *summary_compute(const struct query *query, struct error *err)
     draft.seconds_per_unit = find_seconds_per_unit(&draft);
     draft.counts_blocked_time = mentions(metric->name, "REALTIME");
 
-    bool *others = NULL;
-    double left_out = find_helpers(&draft, &others);
+    g_autofree bool *others = g_new(bool, query->db->profile_count);
+    double left_out = thread_table_drop_helpers(costs, draft.threads, others);
     json_auto_t *json = draft.json = start_document(costs, left_out);
     AUTO(variant_clear) struct variant without_helpers = {0};
-    if (others) {
-        if (!variant_compute(&without_helpers, query, metric, others, summary_libraries(query),
-                             err))
+    if (left_out > 0) {
+        if (!variant_compute(&without_helpers, query, metric, g_steal_pointer(&others),
+                             summary_libraries(query), err))
             return NULL;
         draft.costs = without_helpers.costs;
     }

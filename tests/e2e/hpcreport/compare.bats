@@ -30,7 +30,7 @@ changes() {
     compile report/phases.c
     profile base ./phases 300 100 0
     profile db ./phases 300 600 0
-    run -0 hpcreport --diff base --hide 'spin|ms_on|clock_gettime|vdso' db
+    run -0 hpcreport --diff base --hide 'spin|ms_on' db
     [[ $output == *'wall time'*'CPUTIME'*'second'* && $output != *first* ]]
     run -3 --separate-stderr hpcreport --diff base --fail-above 50 db
     [[ $stderr == *'by more than the 50%'* && $output == *'wall time'* ]]
@@ -43,7 +43,7 @@ changes() {
     compile report/phases.c
     profile base ./phases 100 100 0
     profile db ./phases 103 100 0
-    run -0 hpcreport --diff base --fail-above 0 --hide 'spin|ms_on|clock_gettime|vdso' db
+    run -0 hpcreport --diff base --fail-above 0 --hide 'spin|ms_on' db
     [[ $output == *'No function changed beyond sampling noise'* ]]
 }
 
