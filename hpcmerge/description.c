@@ -15,6 +15,7 @@
 struct describer {
     struct description *description;
     struct plan *plan;
+    const struct inputs *inputs;
     const struct survey *survey;
     struct warnings warnings;
     struct roster roster;
@@ -79,20 +80,31 @@ static void hand_over_shape(struct plan *plan, struct context_tree *tree)
     }
 }
 
-// A process that writes through a mapping need not change its file's size or time.
-static bool may_still_grow(const struct run *run, bool quiet)
+// A process that writes through a mapping need not change its file's size or time. One that has
+// only just started has a file that cannot be read yet.
+static bool may_still_grow(const struct describer *describer, const struct run *run)
 {
-    size_t running = 0, unheard = 0;
     int64_t recently_ns = g_get_real_time() * 1000 - RECENT_NS;
-    for (size_t i = 0; i < run->process_count; i++) {
+    bool may_grow =
+        describer->survey->damage->len && describer->inputs->last_change_ns > recently_ns;
+    for (const struct process_facts *process = run->processes;
+         process < run->processes + run->process_count; process++)
+        may_grow |= process->end == END_RUNNING ||
+                    (process->end == END_UNRECORDED && process->end_ns > recently_ns);
+    return may_grow;
+}
+
+static void remark_on(const struct run *run)
+{
+    size_t running = 0;
+    for (size_t i = 0; i < run->process_count; i++)
         running += run->processes[i].end == END_RUNNING;
-        unheard +=
-            run->processes[i].end == END_UNRECORDED && run->processes[i].end_ns > recently_ns;
-    }
-    if (running && !quiet)
+    if (running)
         message_note("%zu of %zu processes still running; this is the profile so far", running,
                      run->process_count);
-    return running || unheard;
+    if (run->launch_count > 1)
+        message_note("these measurements hold %zu runs, which are added together",
+                     run->launch_count);
 }
 
 static bool write_files(struct describer *describer, const struct context_tree *tree,
@@ -129,14 +141,13 @@ static bool describe_contexts(struct describer *describer, const struct sites *s
     plan->numbering.context_of_call =
         context_tree_build(&tree, &describer->survey->calls, sites, labeller);
     OWNED(run) run = run_facts_of(describer->survey, &describer->roster, &plan->numbering);
-    if (run->launch_count > 1 && !plan->settings->quiet)
-        message_note("these measurements hold %zu runs, which are added together",
-                     run->launch_count);
+    if (!plan->settings->quiet)
+        remark_on(run);
 
     GPtrArray **awaited = &describer->description->awaited;
     *awaited = g_ptr_array_new_with_free_func(g_free);
     bool is_final = modules_report(modules, &describer->warnings, *awaited);
-    if (may_still_grow(run, plan->settings->quiet) || !is_final)
+    if (may_still_grow(describer, run) || !is_final)
         g_clear_pointer(awaited, g_ptr_array_unref);
     if (!write_files(describer, &tree, sources, run, err))
         return false;
@@ -148,7 +159,7 @@ bool description_write(struct description *description, struct plan *plan,
                        const struct inputs *inputs, const struct survey *survey, struct error *err)
 {
     AUTO(describer_clear)
-    struct describer describer = {description, plan, survey,
+    struct describer describer = {description, plan, inputs, survey,
                                   .warnings = warnings_new(plan->settings)};
     phase_begin(plan->settings, "finding structure", 0);
     if (!verdict_on(plan->settings, inputs, survey, &describer.warnings, err))

@@ -2,6 +2,7 @@
 
 #include "hpcmerge/order.h"
 #include "hpcmerge/parcel.h"
+#include "libcommon/binary/binary.h"
 #include "libcommon/containers/key_table.h"
 #include "libcommon/database/locate.h"
 #include "libcommon/measurement/measurement.h"
@@ -73,6 +74,7 @@ static bool add_operand(struct inputs *inputs, const char *operand, struct key_t
         struct input_file file = {g_string_chunk_insert(inputs->strings, paths->pdata[i]), folder,
                                   (uint64_t)status.st_size};
         g_array_append_val(inputs->files, file);
+        inputs->last_change_ns = MAX(inputs->last_change_ns, file_modified_ns(&status));
     }
     return true;
 }

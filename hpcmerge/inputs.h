@@ -19,6 +19,7 @@ struct inputs {
     GArray *files;                 // of struct input_file: all on rank 0, elsewhere its share
     uint32_t first_file;           // the number among all of files[0]
     uint32_t share;                // how many files, from the first, this rank reads
+    int64_t last_change_ns;        // of any file; on rank 0 only
     GStringChunk *strings;
 };
 

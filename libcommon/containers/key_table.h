@@ -3,6 +3,7 @@
 // A zeroed struct is an empty table. Threads may look keys up together while none adds any.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,16 +25,18 @@ struct key_table {
 void key_table_reserve(struct key_table *table, size_t count);
 void key_table_clear(struct key_table *table);
 
+static inline bool key_equal(const struct key *a, struct key b)
+{
+    return a->value == b.value && a->parent == b.parent && a->group == b.group;
+}
+
 static inline uint32_t *key_table_slot(const struct key_table *table, struct key key)
 {
     uint64_t hash = (key.value ^ (uint64_t)key.group << 40) * 0x9e3779b97f4a7c15;
     hash = (hash ^ hash >> 32 ^ key.parent) * 0xd6e8feb86659fd93;
     for (size_t at = hash >> 32;; at++) {
         uint32_t *slot = &table->slots[at & (2 * table->capacity - 1)];
-        if (*slot == NO_KEY)
-            return slot;
-        const struct key *held = &table->keys[*slot];
-        if (held->value == key.value && held->parent == key.parent && held->group == key.group)
+        if (*slot == NO_KEY || key_equal(&table->keys[*slot], key))
             return slot;
     }
 }
@@ -41,6 +44,9 @@ static inline uint32_t *key_table_slot(const struct key_table *table, struct key
 // The key's number, or NO_KEY.
 static inline uint32_t key_table_find(const struct key_table *table, struct key key)
 {
+    // In a tree, a first child mostly follows its parent, which is still in the cache.
+    if (key.parent + 1 < table->count && key_equal(&table->keys[key.parent + 1], key))
+        return key.parent + 1;
     return table->count ? *key_table_slot(table, key) : NO_KEY;
 }
 
