@@ -30,6 +30,7 @@ void inputs_free(struct inputs *inputs)
         return;
     g_ptr_array_unref(inputs->operands);
     g_ptr_array_unref(inputs->folders);
+    g_free(inputs->folder_of_operand);
     g_array_unref(inputs->files);
     g_string_chunk_free(inputs->strings);
     g_free(inputs);
@@ -56,9 +57,10 @@ static bool is_new_file(struct key_table *seen, const struct stat *status)
     return key_table_add(seen, key) == known;
 }
 
-static bool add_operand(struct inputs *inputs, const char *operand, struct key_table *seen,
+static bool add_operand(struct inputs *inputs, guint number, struct key_table *seen,
                         struct error *err)
 {
+    const char *operand = inputs->operands->pdata[number];
     g_autoptr(GPtrArray) paths = measurement_list_files(operand, err);
     if (!paths)
         return false;
@@ -66,7 +68,7 @@ static bool add_operand(struct inputs *inputs, const char *operand, struct key_t
         return error_set(err, "%s is a database already; hpcreport prints it", operand);
     if (paths->len == 0 && inputs->operands->len > 1)
         message_warn("%s holds no measurements", operand);
-    uint32_t folder = folder_of(inputs, operand);
+    uint32_t folder = inputs->folder_of_operand[number] = folder_of(inputs, operand);
     for (guint i = 0; i < paths->len; i++) {
         struct stat status = {0};
         if (stat(paths->pdata[i], &status) == 0 && !is_new_file(seen, &status))
@@ -88,9 +90,10 @@ static bool add_operands(struct inputs *inputs, const GPtrArray *operands, struc
         g_ptr_array_add(inputs->operands, absolute);
     }
     g_ptr_array_sort(inputs->operands, order_compare_strings);
+    inputs->folder_of_operand = g_new(uint32_t, operands->len);
     AUTO(key_table_clear) struct key_table seen = {0};
     for (guint i = 0; i < inputs->operands->len; i++)
-        if (!add_operand(inputs, inputs->operands->pdata[i], &seen, err))
+        if (!add_operand(inputs, i, &seen, err))
             return false;
     return inputs->files->len > 0 ||
            error_set(err, "no measurements in %s; name a directory that hpcrun has written",

@@ -16,6 +16,7 @@ struct input_file {
 // In the same order however the operands were ordered or spelled.
 struct inputs {
     GPtrArray *operands, *folders; // absolute; on rank 0 only
+    uint32_t *folder_of_operand;   // likewise
     GArray *files;                 // of struct input_file: all on rank 0, elsewhere its share
     uint32_t first_file;           // the number among all of files[0]
     uint32_t share;                // how many files, from the first, this rank reads

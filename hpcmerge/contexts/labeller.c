@@ -110,12 +110,13 @@ static struct context_label label_of_scope(struct labeller *labeller, const char
     };
 }
 
-static void label_scopes(struct labeller *labeller, const struct known_module *known, uint32_t line)
+static void label_scopes(struct labeller *labeller, const char *module,
+                         const struct structure *structure, uint32_t line)
 {
     guint first = labeller->chains->len;
     for (uint32_t index = line; index != NO_SCOPE;) {
-        const struct scope *scope = structure_scope(known->structure, index);
-        extend_chain(labeller, label_of_scope(labeller, known->moved.path, scope));
+        const struct scope *scope = structure_scope(structure, index);
+        extend_chain(labeller, label_of_scope(labeller, module, scope));
         index = scope->parent;
     }
     uint32_t *chain = &g_array_index(labeller->chains, uint32_t, first);
@@ -125,21 +126,22 @@ static void label_scopes(struct labeller *labeller, const struct known_module *k
 static void label_code(struct labeller *labeller, const struct known_module *known,
                        uint64_t elf_addr)
 {
-    uint32_t line = known->structure ? structure_find(known->structure, elf_addr) : NO_SCOPE;
-    if (line == NO_SCOPE) {
+    uint32_t line;
+    const struct structure *structure = known_module_find(known, elf_addr, &line);
+    if (!structure) {
         extend_chain(labeller, (struct context_label){.module = known->moved.path,
                                                       .elf_addr = elf_addr,
                                                       .type = DB_INSTRUCTION,
                                                       .relation = DB_CALLED});
     } else if (module_is_kernel(&known->moved)) {
         // Each host has a module of its own and other addresses, so only the name can count.
-        uint32_t function = structure_scope(known->structure, line)->parent;
-        extend_chain(labeller, (struct context_label){
-                                   .name = structure_scope(known->structure, function)->name,
-                                   .module = "vmlinux",
-                                   .relation = DB_CALLED});
+        uint32_t function = structure_scope(structure, line)->parent;
+        extend_chain(labeller,
+                     (struct context_label){.name = structure_scope(structure, function)->name,
+                                            .module = "vmlinux",
+                                            .relation = DB_CALLED});
     } else {
-        label_scopes(labeller, known, line);
+        label_scopes(labeller, known->moved.path, structure, line);
     }
 }
 

@@ -15,9 +15,7 @@ struct study {
     const struct settings *settings;
     const struct inputs *inputs;
     struct modules *modules;
-    // One for each folder, for modules without an identity, and a last one that covers all folders.
-    // NULL where no module needs it.
-    GPtrArray *catalogs;
+    GPtrArray *catalogs; // one for each folder
 };
 
 static struct modules *modules_new(const struct settings *settings, const struct survey *survey,
@@ -32,14 +30,15 @@ static struct modules *modules_new(const struct settings *settings, const struct
         known->moved = known->surveyed->module;
         known->moved.path = replacement_apply(settings->replacements, known->moved.path)
                                 ?: g_strdup(known->moved.path);
-        known->code_addrs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+        known->uncovered = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+        known->structures = g_ptr_array_new_with_free_func((GDestroyNotify)structure_free);
     }
     for (uint32_t i = 0; i < sites->table.count; i++) {
         struct key site = sites->table.keys[i];
         if (site.parent == SITE_VARIABLE)
             modules->items[site.group].has_variables = true;
         else if (site.group != MODULE_PLACEHOLDER)
-            g_array_append_val(modules->items[site.group].code_addrs, site.value);
+            g_array_append_val(modules->items[site.group].uncovered, site.value);
     }
     return modules;
 }
@@ -51,8 +50,8 @@ void modules_free(struct modules *modules)
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < modules->count; i++) {
         struct known_module *known = &modules->items[i];
         g_free((char *)known->moved.path);
-        g_array_unref(known->code_addrs);
-        structure_free(known->structure);
+        g_array_unref(known->uncovered);
+        g_ptr_array_unref(known->structures);
         variables_free(known->variables);
         binary_close(known->binary);
         g_free(known->problem);
@@ -61,51 +60,52 @@ void modules_free(struct modules *modules)
     g_free(modules);
 }
 
-static uint32_t catalog_number(const struct study *study, const struct known_module *known)
+static int module_jobs(const struct study *study)
 {
-    return module_has_identity(&known->moved.identity) ? study->inputs->folders->len
-                                                       : known->surveyed->folder;
+    return settings_jobs_for(study->settings, study->modules->count);
 }
 
-static void add_folders(const struct study *study, uint32_t catalog)
+static char *structure_folder(const struct study *study, uint32_t folder)
 {
-    const GPtrArray *folders = study->inputs->folders;
-    for (uint32_t i = 0; i < folders->len; i++) {
-        if (catalog != i && catalog != folders->len)
-            continue;
-        g_autofree char *folder = g_build_filename(folders->pdata[i], STRUCTURE_FOLDER, NULL);
-        structure_catalog_add_folder(study->catalogs->pdata[catalog], folder);
-    }
+    return g_build_filename(study->inputs->folders->pdata[folder], STRUCTURE_FOLDER, NULL);
 }
 
 static bool open_catalogs(const struct study *study, struct error *err)
 {
     const GPtrArray *files = study->settings->structure_files;
-    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++) {
-        const struct known_module *known = &study->modules->items[i];
-        uint32_t number = catalog_number(study, known);
-        if (!known->code_addrs->len || study->catalogs->pdata[number])
-            continue;
-        study->catalogs->pdata[number] = structure_catalog_new();
+    for (uint32_t i = 0; i < study->inputs->folders->len; i++) {
+        g_ptr_array_add(study->catalogs, structure_catalog_new());
         for (guint k = 0; k < files->len; k++)
-            if (!structure_catalog_add_file(study->catalogs->pdata[number], files->pdata[k], err))
+            if (!structure_catalog_add_file(study->catalogs->pdata[i], files->pdata[k], err))
                 return false;
-        add_folders(study, number);
+        g_autofree char *folder = structure_folder(study, i);
+        structure_catalog_add_folder(study->catalogs->pdata[i], folder);
     }
     return true;
 }
 
-// True if the structure now covers the module's addresses.
-static bool load_structure(const struct study *study, struct known_module *known)
+static void load_from(const struct structure_catalog *catalog, struct known_module *known)
 {
-    const struct structure_catalog *catalog = study->catalogs->pdata[catalog_number(study, known)];
-    const uint64_t *addrs = (const void *)known->code_addrs->data;
-    size_t count = known->code_addrs->len;
-    structure_free(known->structure);
-    known->structure = structure_catalog_load(catalog, &known->moved, addrs, count);
-    if (!known->structure && strcmp(known->moved.path, known->surveyed->module.path) != 0)
-        known->structure = structure_catalog_load(catalog, &known->surveyed->module, addrs, count);
-    return known->structure && structure_covers(known->structure, addrs, count);
+    uint64_t *addrs = (void *)known->uncovered->data;
+    guint count = known->uncovered->len, left = 0;
+    OWNED(structure) structure = structure_catalog_load(catalog, &known->moved, addrs, count);
+    if (!structure && strcmp(known->moved.path, known->surveyed->module.path) != 0)
+        structure = structure_catalog_load(catalog, &known->surveyed->module, addrs, count);
+    for (guint i = 0; i < count; i++)
+        if (!structure || !structure_covers(structure, &addrs[i], 1))
+            addrs[left++] = addrs[i];
+    g_array_set_size(known->uncovered, left);
+    if (left < count)
+        g_ptr_array_add(known->structures, g_steal_pointer(&structure));
+}
+
+// Each folder's structure may cover only what was sampled there. True if nothing is left uncovered.
+static bool load_structures(const struct study *study, struct known_module *known)
+{
+    for (uint32_t i = 0; i < study->catalogs->len && known->uncovered->len; i++)
+        if (i == known->surveyed->folder || module_has_identity(&known->moved.identity))
+            load_from(study->catalogs->pdata[i], known);
+    return known->uncovered->len == 0;
 }
 
 static bool open_binary(const struct study *study, struct known_module *known, struct error *err)
@@ -122,14 +122,16 @@ static bool open_binary(const struct study *study, struct known_module *known, s
 
 static bool study_module(const struct study *study, struct known_module *known, struct error *err)
 {
-    GArray *addrs = known->code_addrs;
+    GArray *addrs = known->uncovered;
     g_array_sort(addrs, address_compare);
     if (addrs->len && module_is_kernel(&known->moved)) {
-        known->structure = kernel_symbols_load(known->moved.kept_path ?: known->moved.path,
-                                               (const void *)addrs->data, addrs->len, err);
-        return known->structure != NULL;
+        struct structure *symbols = kernel_symbols_load(known->moved.kept_path ?: known->moved.path,
+                                                        (const void *)addrs->data, addrs->len, err);
+        if (symbols)
+            g_ptr_array_add(known->structures, symbols);
+        return symbols != NULL;
     }
-    bool lacks_structure = addrs->len && !load_structure(study, known);
+    bool lacks_structure = !load_structures(study, known);
     if ((lacks_structure || known->has_variables) && !open_binary(study, known, err))
         return false;
     known->needs_analysis = lacks_structure;
@@ -138,17 +140,8 @@ static bool study_module(const struct study *study, struct known_module *known, 
     return true;
 }
 
-static bool can_write_structure(const GPtrArray *folders)
-{
-    for (guint i = 0; i < folders->len; i++) {
-        g_autofree char *folder = g_build_filename(folders->pdata[i], STRUCTURE_FOLDER, NULL);
-        if (access(folder, W_OK) != 0 && (errno != ENOENT || access(folders->pdata[i], W_OK) != 0))
-            return false;
-    }
-    return true;
-}
-
-static bool run_analysis(const struct study *study, const char *scratch, struct error *err)
+static bool run_analysis(const struct study *study, const GPtrArray *operands, const char *scratch,
+                         struct error *err)
 {
     g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(options, g_strdup("-q"));
@@ -159,33 +152,42 @@ static bool run_analysis(const struct study *study, const char *scratch, struct 
         g_ptr_array_add(options,
                         g_strconcat("-R", study->settings->replacement_texts->pdata[i], NULL));
     g_ptr_array_add(options, NULL);
-    g_auto(GStrv) printed = sibling_run("hpcstruct-lite", (const char *const *)options->pdata,
-                                        study->inputs->operands, err);
+    g_auto(GStrv) printed =
+        sibling_run("hpcstruct-lite", (const char *const *)options->pdata, operands, err);
     return printed != NULL;
+}
+
+// Returns the temporary folder that holds the result, if the folder's own cannot be written.
+static char *analyse_folder(const struct study *study, uint32_t number, struct error *err)
+{
+    g_autoptr(GPtrArray) operands = g_ptr_array_new();
+    for (guint i = 0; i < study->inputs->operands->len; i++)
+        if (study->inputs->folder_of_operand[i] == number)
+            g_ptr_array_add(operands, study->inputs->operands->pdata[i]);
+    g_autofree char *folder = structure_folder(study, number);
+    g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "hpcmerge-", NULL);
+    bool in_place = access(folder, W_OK) == 0 ||
+                    (errno == ENOENT && access(study->inputs->folders->pdata[number], W_OK) == 0);
+    char *scratch = in_place ? NULL : scratch_create(prefix, true, err);
+    if (in_place || scratch)
+        run_analysis(study, operands, scratch, err);
+    structure_catalog_add_folder(study->catalogs->pdata[number], scratch ?: folder);
+    return scratch;
 }
 
 static void analyse(const struct study *study)
 {
     struct error err = {"hpcstruct-lite could not analyse it"};
-    g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "hpcmerge-", NULL);
-    bool in_place = can_write_structure(study->inputs->folders);
-    char *scratch = in_place ? NULL : scratch_create(prefix, true, &err);
-    if (in_place || scratch)
-        run_analysis(study, scratch, &err);
-    for (uint32_t i = 0; i < study->catalogs->len; i++) {
-        if (study->catalogs->pdata[i] && scratch)
-            structure_catalog_add_folder(study->catalogs->pdata[i], scratch);
-        else if (study->catalogs->pdata[i])
-            add_folders(study, i);
-    }
-#pragma omp parallel for schedule(dynamic) num_threads(study->settings->jobs)
+    g_autoptr(GPtrArray) scratches = g_ptr_array_new_with_free_func((GDestroyNotify)scratch_remove);
+    for (uint32_t i = 0; i < study->catalogs->len; i++)
+        g_ptr_array_add(scratches, analyse_folder(study, i, &err));
+#pragma omp parallel for schedule(dynamic) num_threads(module_jobs(study))
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++) {
         struct known_module *known = &study->modules->items[i];
-        if (known->needs_analysis && !load_structure(study, known))
+        if (known->needs_analysis && !load_structures(study, known))
             known->problem =
                 g_strdup_printf("%s has no structure: %s", known->moved.path, err.text);
     }
-    scratch_remove(scratch);
 }
 
 struct modules *modules_study(const struct settings *settings, const struct inputs *inputs,
@@ -195,13 +197,13 @@ struct modules *modules_study(const struct settings *settings, const struct inpu
     OWNED(modules) modules = modules_new(settings, survey, sites);
     g_autoptr(GPtrArray) catalogs =
         g_ptr_array_new_with_free_func((GDestroyNotify)structure_catalog_free);
-    g_ptr_array_set_size(catalogs, (int)inputs->folders->len + 1);
     struct study study = {settings, inputs, modules, catalogs};
     if (!open_catalogs(&study, err))
         return NULL;
     bool needs_analysis = false;
-#pragma omp parallel for schedule(dynamic) num_threads(settings->jobs) reduction(||                \
-                                                                                 : needs_analysis)
+#pragma omp parallel for schedule(dynamic) num_threads(module_jobs(&study))                        \
+    reduction(||                                                                                   \
+              : needs_analysis)
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < modules->count; i++) {
         struct error problem;
         if (!study_module(&study, &modules->items[i], &problem))
@@ -231,4 +233,15 @@ bool modules_report(const struct modules *modules, struct warnings *warnings, GP
     }
     warnings_add_some(warnings, problems, "modules lack names");
     return is_final;
+}
+
+const struct structure *known_module_find(const struct known_module *known, uint64_t elf_addr,
+                                          uint32_t *line)
+{
+    for (guint i = 0; i < known->structures->len; i++) {
+        *line = structure_find(known->structures->pdata[i], elf_addr);
+        if (*line != NO_SCOPE)
+            return known->structures->pdata[i];
+    }
+    return NULL;
 }

@@ -11,9 +11,9 @@
 struct known_module {
     const struct surveyed_module *surveyed;
     struct measured_module moved; // with its path after -R
-    GArray *code_addrs;           // ascending
+    GPtrArray *structures;
+    GArray *uncovered; // its code addresses that those do not cover
     bool has_variables, needs_analysis;
-    struct structure *structure; // or NULL
     struct binary *binary;
     struct variables *variables; // or NULL
     char *problem;               // why some of its addresses have no names, or NULL
@@ -33,3 +33,7 @@ DEFINE_OWNER(modules, modules_free)
 // Warns of the modules that lack names. If one of the files added to `awaited` changes, merging
 // again may give more; and so may merging again at all if this returns false.
 bool modules_report(const struct modules *modules, struct warnings *warnings, GPtrArray *awaited);
+
+// The structure that has a line for `elf_addr`, and that line; or NULL.
+const struct structure *known_module_find(const struct known_module *known, uint64_t elf_addr,
+                                          uint32_t *line);
