@@ -38,6 +38,7 @@ static const struct gomp_runtime *runtime_of(const void *code)
     return runtime;
 }
 
+// A region also starts with a barrier, where its opener waits for the team.
 static struct launch begin_launch(region_body *body, void *data)
 {
     return (struct launch){.body = body,
@@ -45,7 +46,8 @@ static struct launch begin_launch(region_body *body, void *data)
                            .runtime = runtime_of(body),
                            .region = region_open(),
                            .outer_runtime = current_runtime,
-                           .outer_waiting_sp = team_set_waiting(0)};
+                           .outer_waiting_sp =
+                               team_set_waiting((uintptr_t)__builtin_frame_address(0))};
 }
 
 static void end_launch(const struct launch *launch)

@@ -45,10 +45,11 @@ static struct wide_hash key_of(struct wide_hash hash, const struct setting *sett
     return hash;
 }
 
-static void choose_root(struct thread *thread, struct call_path *path, struct setting *setting)
+static void choose_root(struct thread *thread, bool is_sample, struct call_path *path,
+                        struct setting *setting)
 {
     struct team_view team = team_view();
-    setting->waiting_sp = team.waiting_sp;
+    setting->waiting_sp = is_sample ? team.waiting_sp : 0;
     setting->is_in_team = team.tree && !path->partial;
     if (setting->is_in_team) {
         *path = team.opener;
@@ -99,7 +100,7 @@ static struct call_path find_path(struct thread *thread, const struct registers 
     struct walk_result walk = walk_stack(unwinder, start, context);
     struct call_path path = {.partial = walk.partial, .reason = walk.reason};
     struct setting setting = {.is_whole = !walk.partial, .hides_runtime = hides_runtime};
-    choose_root(thread, &path, &setting);
+    choose_root(thread, context, &path, &setting);
 
     path.node = node_of_frames(unwinder, key_of(walk.hash, &setting), &setting);
     return path;
@@ -128,8 +129,8 @@ struct call_path call_path_move_leaf(struct thread *thread, struct call_path pat
         return path;
     struct site leaf = unwinder_frame_site(unwinder, 0), moved;
     struct position position = {{code, unwinder->frames[0].sp, 0}, .is_interrupted = true};
-    if (unwinder_site(unwinder, &position, &moved) == SITE_FOUND &&
-        site_function(&moved) == site_function(&leaf))
+    unwinder_site(unwinder, &position, &moved);
+    if (site_function(&moved) == site_function(&leaf))
         path.node = move_leaf(&thread->profile.bundle.tree, path.node, code - leaf.address);
     return path;
 }

@@ -15,7 +15,7 @@ struct saved_value {
 };
 
 struct run {
-    size_t offset; // of the next instruction
+    uintptr_t pc; // of the next instruction
     struct place sp, fp;
     struct saved_value saved_fp, saved_link;
 };
@@ -67,28 +67,53 @@ static struct rule rule_at_return(const struct run *run)
     };
 }
 
-struct rule rule_from_epilogue(const uint8_t *code, size_t size, size_t offset, unsigned limit)
+struct code_window {
+    readable_fn *readable;
+    uintptr_t start;
+    size_t size;
+};
+
+static bool fetch(struct code_window *window, uintptr_t pc, struct instruction *instruction)
 {
-    struct run run = {.offset = offset, .sp = {BY_SP, 0}, .fp = {BY_FP, 0}};
+    enum { WINDOW_SIZE = 1024 };
+    if (pc - window->start >= window->size ||
+        window->size - (pc - window->start) < LONGEST_INSTRUCTION) {
+        window->start = pc;
+        window->size = window->readable(pc, WINDOW_SIZE);
+    }
+    size_t left = window->size - (pc - window->start);
+    return left && instruction_decode((const uint8_t *)pc, left, instruction);
+}
+
+// A call that never returns is mostly followed by the padding before the next function.
+static bool ends_function(struct code_window *window, uintptr_t after_call)
+{
+    struct instruction next;
+    return !fetch(window, after_call, &next) || next.flow == FLOW_PADDING;
+}
+
+struct rule rule_from_epilogue(uintptr_t address, unsigned limit, readable_fn *readable)
+{
+    struct code_window window = {.readable = readable};
+    struct run run = {.pc = address, .sp = {BY_SP, 0}, .fp = {BY_FP, 0}};
     struct run way_out = {0}; // of a loop or a dead end: the last forward branch that was not taken
     struct instruction next;
-    while (limit-- && run.offset < size &&
-           instruction_decode(code + run.offset, size - run.offset, &next)) {
+    while (limit-- && fetch(&window, run.pc, &next)) {
         if (next.flow == FLOW_RETURN)
             return rule_at_return(&run);
         apply(&next, &run);
         if (next.flow == FLOW_BRANCH && next.target > 0) {
             way_out = run;
-            way_out.offset += next.target;
+            way_out.pc += next.target;
         }
-        bool is_dead_end = next.flow == FLOW_TRAP || next.flow == FLOW_JUMP_COMPUTED;
-        if (way_out.offset > run.offset &&
-            (is_dead_end || (next.flow == FLOW_JUMP && next.target < 0)))
+        bool is_dead_end = next.flow == FLOW_TRAP || next.flow == FLOW_JUMP_COMPUTED ||
+                           (next.flow == FLOW_CALL && ends_function(&window, run.pc + next.size));
+        if (way_out.pc > run.pc && (is_dead_end || (next.flow == FLOW_JUMP && next.target < 0)))
             run = way_out;
         else if (is_dead_end)
             break;
         else
-            run.offset += next.flow == FLOW_JUMP ? next.target : next.size;
+            run.pc += next.flow == FLOW_JUMP ? next.target : next.size;
     }
     return (struct rule){.kind = RULE_NONE};
 }

@@ -48,5 +48,8 @@ struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr);
 // By following a function from its first instruction to `offset`.
 struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offset);
 
-// By following at most `limit` instructions from `offset` to a return, within these bytes.
-struct rule rule_from_epilogue(const uint8_t *code, size_t size, size_t offset, unsigned limit);
+// How many of the `size` bytes from `address` on may be read.
+typedef size_t readable_fn(uintptr_t address, size_t size);
+
+// By following at most `limit` instructions from `address` to a return, wherever they jump.
+struct rule rule_from_epilogue(uintptr_t address, unsigned limit, readable_fn *readable);

@@ -7,8 +7,7 @@
 
 enum {
     STUB_INSTRUCTIONS = 20, // a PLT entry, the start-up code of a library, the end of a function
-    MOST_INSTRUCTIONS = 200,
-    CODE_AROUND = 2048,
+    MOST_INSTRUCTIONS = 500,
     LARGEST_FUNCTION = 1 << 20,
     ENTRY_POINT_STACK = 32, // what the first code of a process pushes
 };
@@ -88,33 +87,40 @@ static bool describe_by_table(const struct position *position, const struct mapp
     return true;
 }
 
-static struct rule look_ahead(const struct position *position, unsigned limit)
+// A caller's frame is aligned, and holds its return address. A rule that says otherwise was read
+// from the wrong start, or past a call that never returns.
+static struct rule if_possible(const struct position *position, struct rule rule)
 {
-    uintptr_t pc = position->registers.pc;
-    uintptr_t first = is_readable(pc - CODE_AROUND, 1) ? pc - CODE_AROUND : page_floor(pc);
-    size_t size = readable_bytes(first, pc + CODE_AROUND - first);
-    struct rule rule = rule_from_epilogue((const uint8_t *)first, size, pc - first, limit);
-    // A caller's frame is aligned. One that is not was read past a call that never returns.
-    bool impossible =
-        !position->is_interrupted && (rule.cfa_offset % 16 || rule.flags & RETURN_IN_REGISTER);
-    return impossible ? (struct rule){.kind = RULE_NONE} : rule;
+    bool possible =
+        position->is_interrupted || !(rule.cfa_offset % 16 || rule.flags & RETURN_IN_REGISTER);
+    return possible ? rule : (struct rule){.kind = RULE_NONE};
 }
 
-static enum site_result describe_by_bounds(const struct mapping *mapping, struct site *site)
+static struct rule look_ahead(const struct position *position, unsigned limit)
+{
+    return if_possible(position, rule_from_epilogue(position->registers.pc, limit, readable_bytes));
+}
+
+struct rule rule_ahead_of(const struct position *position)
+{
+    return look_ahead(position, MOST_INSTRUCTIONS);
+}
+
+static bool describe_by_bounds(const struct position *position, const struct mapping *mapping,
+                               struct site *site)
 {
     const struct bounds_table *functions = binary_table(mapping->binary, TABLE_FUNCTIONS);
-    if (!functions)
-        return SITE_BUSY;
-    const uint64_t *function = bounds_record_before(functions, 1, site->address - mapping->bias);
-    if (!function)
-        return SITE_FOUND;
-    uintptr_t start = mapping->bias + *function, offset = site->address - start;
+    const uint64_t *function =
+        functions ? bounds_record_before(functions, 1, site->address - mapping->bias) : NULL;
+    uintptr_t offset = function ? site->address - mapping->bias - *function : LARGEST_FUNCTION;
     if (offset < LARGEST_FUNCTION) {
+        uintptr_t start = site->address - offset;
+        size_t size = readable_bytes(start, offset + LONGEST_INSTRUCTION);
         site->into_function = offset;
-        site->rule = rule_from_prologue(
-            (const uint8_t *)start, readable_bytes(start, offset + LONGEST_INSTRUCTION), offset);
+        site->rule =
+            if_possible(position, rule_from_prologue((const uint8_t *)start, size, offset));
     }
-    return SITE_FOUND;
+    return functions;
 }
 
 static bool is_entry_point(const struct position *position)
@@ -124,27 +130,23 @@ static bool is_entry_point(const struct position *position)
 }
 
 // The server is spared the stubs that every module has.
-static enum site_result describe_by_code(const struct position *position,
-                                         const struct mapping *mapping, struct site *site)
+static bool describe_by_code(const struct position *position, const struct mapping *mapping,
+                             struct site *site)
 {
-    if (returns_from_signal(position->registers.pc)) {
+    if (returns_from_signal(position->registers.pc))
         site->rule.kind = RULE_SIGNAL;
-        return SITE_FOUND;
-    }
-    if (mapping && is_entry_point(position)) {
+    else if (mapping && is_entry_point(position))
         site->rule.kind = RULE_OUTERMOST;
-        return SITE_FOUND;
-    }
-    enum site_result result = SITE_FOUND;
-    if (mapping && !(site->rule = look_ahead(position, STUB_INSTRUCTIONS)).kind)
-        result = describe_by_bounds(mapping, site);
+    else if (mapping)
+        site->rule = look_ahead(position, STUB_INSTRUCTIONS);
+    bool is_final = site->rule.kind || !mapping || describe_by_bounds(position, mapping, site);
     if (!site->rule.kind)
-        site->rule = look_ahead(position, MOST_INSTRUCTIONS);
-    return result;
+        site->rule = rule_ahead_of(position);
+    return is_final;
 }
 
-enum site_result site_describe(const struct position *position, const struct mapping *mapping,
-                               struct site *site)
+bool site_describe(const struct position *position, const struct mapping *mapping,
+                   struct site *site)
 {
     uintptr_t address = position_address(position);
     if (mapping && !mapping_holds_code(mapping, address))
@@ -157,11 +159,8 @@ enum site_result site_describe(const struct position *position, const struct map
     };
     if (position->registers.pc == coroutine_exit) {
         site->rule.kind = RULE_OUTERMOST;
-        return SITE_FOUND;
+        return true;
     }
-    if (mapping && describe_by_table(position, mapping, site))
-        return SITE_FOUND;
-    if (!mapping && !position->is_interrupted && !is_return_address(position->registers.pc))
-        return SITE_NOT_CODE;
-    return describe_by_code(position, mapping, site);
+    return (mapping && describe_by_table(position, mapping, site)) ||
+           describe_by_code(position, mapping, site);
 }

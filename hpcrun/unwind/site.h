@@ -24,8 +24,6 @@ static inline uintptr_t site_function(const struct site *site)
     return site->is_generated ? 0 : site->address - site->into_function;
 }
 
-enum site_result { SITE_FOUND, SITE_NOT_CODE, SITE_BUSY };
-
 // Where a frame stands.
 struct position {
     struct registers registers;
@@ -39,9 +37,14 @@ static inline uintptr_t position_address(const struct position *position)
 
 void sites_start(void);
 
-// `mapping` holds the position, or is NULL. A busy site is filled in too, but must not be kept.
-enum site_result site_describe(const struct position *position, const struct mapping *mapping,
-                               struct site *site);
+// `mapping` holds the position, or is NULL. False if another thread is waiting for the module's
+// function bounds: the site is then filled in without them, and must not be kept.
+bool site_describe(const struct position *position, const struct mapping *mapping,
+                   struct site *site);
+
+// The rule that the instructions ahead give. It serves where the function's start misleads, as for
+// the cold part of a function.
+struct rule rule_ahead_of(const struct position *position);
 
 // The kind of call that returns to `return_address`, which may be anything.
 enum call_kind call_before(uintptr_t return_address);

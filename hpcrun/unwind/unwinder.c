@@ -41,19 +41,18 @@ const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t addr
     return mapping;
 }
 
-enum site_result unwinder_site(struct unwinder *unwinder, const struct position *position,
-                               struct site *site)
+bool unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site)
 {
     uintptr_t address = position_address(position);
     *site = *site_cache_slot(&unwinder->sites, address);
     if (site->address && !site->is_unloadable)
-        return SITE_FOUND;
+        return true;
     const struct mapping *mapping = unwinder_mapping(unwinder, address);
     *site = *site_cache_slot(&unwinder->sites, address);
     if (site->address)
-        return SITE_FOUND;
-    enum site_result result = site_describe(position, mapping, site);
-    if (result == SITE_FOUND && !site->is_generated)
+        return true;
+    bool is_final = site_describe(position, mapping, site);
+    if (is_final && !site->is_generated)
         site_cache_add(&unwinder->sites, site);
-    return result;
+    return is_final;
 }

@@ -36,9 +36,8 @@ bool unwinder_grow_frames(struct unwinder *unwinder);
 // As modules_find; it also empties the caches when the epoch changes.
 const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t address);
 
-// From the cache, where it is also put. Generated code is looked at anew each time.
-enum site_result unwinder_site(struct unwinder *unwinder, const struct position *position,
-                               struct site *site);
+// As site_describe, through the cache. Generated code is looked at anew each time.
+bool unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site);
 
 // The site of a frame of the last walk.
 static inline struct site unwinder_frame_site(struct unwinder *unwinder, uint32_t number)

@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "hpcrun/unwind/walk.h"
 
+#include "hpcrun/loader/readable.h"
 #include "hpcrun/unwind/general.h"
 
 #include "libcommon/guest/signal_safe.h"
@@ -14,6 +15,7 @@ struct walk {
     const ucontext_t *context; // of the last interrupted frame
     struct window confirmed;   // the unloadable module that was met last
     unsigned switches;
+    uint32_t generated_until; // the count of frames after the last one in generated code
     struct walk_result result;
     struct general_state general;
 };
@@ -120,19 +122,29 @@ static bool apply_rule(struct walk *walk, const struct rule *rule, struct regist
     return read_frame_pointer(walk, rule, caller) && read_stack_pointer(walk, rule, &caller->sp);
 }
 
-static bool apply_guess(struct walk *walk, const struct rule *rule, struct registers *caller)
+static bool apply_guess(struct walk *walk, struct rule rule, struct registers *caller)
 {
-    return apply_rule(walk, rule, caller) && caller->sp >= walk->at.registers.sp &&
-           (site_cache_slot(&walk->unwinder->sites, caller->pc - 1)->address ||
-            is_return_address(caller->pc));
+    return apply_rule(walk, &rule, caller) && caller->sp >= walk->at.registers.sp;
 }
 
-static bool find_caller_by_code(struct walk *walk, const struct site *site, enum site_result found,
+static bool is_believable(const struct walk *walk, const struct registers *caller)
+{
+    return site_cache_slot(&walk->unwinder->sites, caller->pc - 1)->address ||
+           is_return_address(caller->pc);
+}
+
+static bool find_caller_by_code(struct walk *walk, const struct site *site, bool is_final,
                                 struct registers *caller)
 {
-    if (apply_guess(walk, &site->rule, caller) || apply_guess(walk, &FRAME_POINTER_RULE, caller))
+    if ((apply_guess(walk, site->rule, caller) && is_believable(walk, caller)) ||
+        (!site->is_generated && apply_guess(walk, rule_ahead_of(&walk->at), caller) &&
+         is_believable(walk, caller)))
         return true;
-    return give_up(walk, found == SITE_BUSY   ? PARTIAL_BUSY
+    // A virtual machine also enters its own code with return addresses that no call has pushed.
+    if (apply_guess(walk, FRAME_POINTER_RULE, caller) &&
+        (site->is_generated ? is_readable(caller->pc, 1) : is_believable(walk, caller)))
+        return true;
+    return give_up(walk, !is_final            ? PARTIAL_BUSY
                          : site->is_generated ? PARTIAL_NO_MODULE
                                               : PARTIAL_NO_UNWIND_INFO);
 }
@@ -166,14 +178,14 @@ static bool find_interrupted_frame(struct walk *walk, struct position *caller)
     return true;
 }
 
-static bool find_caller(struct walk *walk, const struct site *site, enum site_result found,
+static bool find_caller(struct walk *walk, const struct site *site, bool is_final,
                         struct position *caller)
 {
     const struct rule *rule = &site->rule;
     if (rule->kind == RULE_SIGNAL)
         return find_interrupted_frame(walk, caller);
     if (rule->kind == RULE_NONE || rule->flags & FROM_CODE)
-        return find_caller_by_code(walk, site, found, &caller->registers);
+        return find_caller_by_code(walk, site, is_final, &caller->registers);
     return rule->kind != RULE_OUTERMOST && find_caller_by_table(walk, rule, &caller->registers);
 }
 
@@ -186,6 +198,8 @@ static bool record_frame(struct walk *walk, const struct site *site)
     wide_hash_add(&walk->result.hash, by_address ? site->address : site_function(site));
     unwinder->frames[unwinder->frame_count++] =
         (struct frame){site->address, walk->at.registers.sp};
+    if (site->is_generated)
+        walk->generated_until = unwinder->frame_count;
     const struct mapping *mapping =
         site->is_unloadable ? unwinder_mapping(unwinder, site->address) : NULL;
     if (mapping)
@@ -199,10 +213,12 @@ __attribute__((noinline)) static bool take_step(struct walk *walk)
         return false; // how some coroutine libraries end a stack
     struct site site;
     struct position caller = {0};
-    enum site_result found = unwinder_site(walk->unwinder, &walk->at, &site);
-    if (found == SITE_NOT_CODE)
+    bool is_final = unwinder_site(walk->unwinder, &walk->at, &site);
+    bool enters_generated = site.is_generated && !walk->at.is_interrupted &&
+                            walk->unwinder->frame_count != walk->generated_until;
+    if (enters_generated && !is_return_address(walk->at.registers.pc))
         return give_up(walk, PARTIAL_BAD_STACK);
-    if (!record_frame(walk, &site) || !find_caller(walk, &site, found, &caller))
+    if (!record_frame(walk, &site) || !find_caller(walk, &site, is_final, &caller))
         return false;
     if (caller.registers.sp <= walk->at.registers.sp && ++walk->switches > MAX_STACK_SWITCHES)
         return give_up(walk, PARTIAL_BAD_STACK);
@@ -218,7 +234,7 @@ struct walk_result walk_stack(struct unwinder *unwinder, const struct registers 
     walk.at = (struct position){*start, true};
     walk.context = context;
     walk.confirmed = (struct window){0};
-    walk.switches = 0;
+    walk.switches = walk.generated_until = 0;
     walk.result = (struct walk_result){.hash = WIDE_HASH_EMPTY};
     walk.general.known = 0;
 

@@ -2,6 +2,14 @@
 #include "hpcrun/unwind/rule.h"
 #include "tests/fuzz/fuzz.h"
 
+static uintptr_t input_start, input_end;
+
+static size_t within_input(uintptr_t address, size_t size)
+{
+    size_t left = address >= input_start && address < input_end ? input_end - address : 0;
+    return size < left ? size : left;
+}
+
 static void check(struct rule rule)
 {
     if (rule.kind != RULE_NONE &&
@@ -11,9 +19,11 @@ static void check(struct rule rule)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    input_start = (uintptr_t)bytes;
+    input_end = input_start + size;
     for (size_t offset = 0; offset <= size; offset += 1 + size / 8) {
         check(rule_from_prologue(bytes, size, offset));
-        check(rule_from_epilogue(bytes, size, offset, 200));
+        check(rule_from_epilogue((uintptr_t)bytes + offset, 500, within_input));
         if (size - offset >= LONGEST_CALL)
             call_ending(bytes + offset);
     }

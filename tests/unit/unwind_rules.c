@@ -41,6 +41,12 @@ TEST(the_index_finds_each_entry_and_nothing_before_the_first)
     assert_true(eh_frame_find(&frames, &(struct eh_index){0}, lowest, &found));
 }
 
+static size_t all_of_it(uintptr_t address, size_t size)
+{
+    (void)address;
+    return size;
+}
+
 struct score {
     double cases, answered, right;
 };
@@ -74,7 +80,7 @@ static struct score score_libc(bool by_prologue)
             if (next.flow != FLOW_PADDING && count++ % EVERY == 0)
                 judge(&score,
                       by_prologue ? rule_from_prologue(code, size, at)
-                                  : rule_from_epilogue(code, size, at, 200),
+                                  : rule_from_epilogue(entry.start + at, 500, all_of_it),
                       rule_from_table(&entry, entry.start + at));
     }
     printf("# %.0f cases, %.0f answered, %.0f right\n", score.cases, score.answered, score.right);
