@@ -7,18 +7,14 @@
 #include <glib.h>
 #include <sys/stat.h>
 
-// In a formula, @ and a digit stand for that statistic of the metric.
-#define MEAN "{/: [@0, @1]}"
-#define DEVIATION "{sqrt: [{-: [{/: [@2, @1]}, {^: [" MEAN ", 2]}]}]}"
-
+// In a formula, @ and a digit stand for that statistic of the metric. The deviation has no column:
+// hpcviewer squares the sum of squares again, and would show a wrong number.
 static const struct variant {
     const char *name, *render, *formula;
     enum statistic needs;
 } variants[] = {
     {"Sum", "number, percent", "@0", STAT_SUM},
-    {"Mean", "number", MEAN, STAT_THREADS},
-    {"StdDev", "number", DEVIATION, STAT_SQUARES},
-    {"CfVar", "number", "{/: [" DEVIATION ", " MEAN "]}", STAT_SQUARES},
+    {"Mean", "number", "{/: [@0, @1]}", STAT_THREADS},
     {"Min", "number", "@3", STAT_MIN},
     {"Max", "number", "@4", STAT_MAX},
 };
@@ -34,7 +30,7 @@ static void write_inputs(const struct metric_list *metrics, uint32_t metric, FIL
 {
     g_autofree char *name = yaml_text(metrics->entries[metric].name);
     for (int statistic = 0; statistic < STAT_COUNT; statistic++) {
-        if (!metric_list_has(metrics, statistic))
+        if (!metric_list_has(metrics, statistic) || statistic == STAT_SQUARES)
             continue;
         for (int scope = VALUE_EXECUTION; scope > VALUE_POINT; scope--)
             fprintf(out,
