@@ -1,13 +1,25 @@
 #include "libcommon/viewer/subject.h"
 
 #include "libcommon/database/source_text.h"
-#include "libcommon/views/activity.h"
 #include "libcommon/views/names.h"
 #include "libcommon/views/origin.h"
 #include "libcommon/views/quantity.h"
-#include "libcommon/views/query.h"
+#include "libcommon/views/threads.h"
 
 enum { MAX_NAME_WIDTH = 1000 };
+
+// As the summary judges it, which reads no trace. Without readable values no thread is idle.
+static bool *find_idle_profiles(const struct database *db)
+{
+    struct error unused;
+    OWNED(query) query = db->trace_count ? query_parse(db, &(struct query_text){0}, &unused) : NULL;
+    OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
+    const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
+    bool *is_idle = g_new0(bool, db->profile_count);
+    for (uint32_t i = 0; table && costs->columns[0].total > 0 && i < db->profile_count; i++)
+        is_idle[i] = !table->threads[i].is_active && db->profiles[i].thread != NO_THREAD;
+    return is_idle;
+}
 
 struct subject *subject_new(const struct database *db, const struct timeline *timeline)
 {
@@ -17,12 +29,10 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
                                 .activities = activity_classify(db),
                                 .origins = origin_classify(db),
                                 .does_work = g_new0(bool, db->function_count),
-                                .is_idle = g_new(bool, timeline->line_count)};
+                                .is_idle = find_idle_profiles(db)};
     for (uint32_t c = 1; c < db->context_count; c++)
         subject->does_work[db->contexts[c].function->index] |=
             subject->activities[c] == ACTIVITY_WORK;
-    for (uint32_t i = 0; i < timeline->line_count; i++)
-        subject->is_idle[i] = timeline_is_idle(db, &timeline->lines[i], subject->activities);
     return subject;
 }
 
@@ -59,7 +69,7 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
     for (uint32_t i = 0; i < db->profile_count; i++)
         ranked |= db->profiles[i].rank != NO_RANK;
     for (uint32_t i = 0; i < subject->timeline->line_count; i++)
-        traced |= !subject->is_idle[i];
+        traced |= subject->timeline->lines[i].trace->length > 0;
     uint64_t duration = traced ? subject->timeline->end - subject->timeline->begin : 0;
     return json_pack("{sssososbsIsI}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,

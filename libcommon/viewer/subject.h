@@ -12,7 +12,7 @@ struct subject {
     uint8_t *activities; // by context
     uint8_t *origins;    // by function
     bool *does_work;     // by function; the others only ever wait
-    bool *is_idle;       // by line of the timeline: it has no sample
+    bool *is_idle;       // by profile
 };
 
 // `db` and `timeline` must outlive it.

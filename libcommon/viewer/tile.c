@@ -9,10 +9,11 @@ void tile_choose_lines(struct tile *tile, const struct subject *subject)
     g_autofree uint32_t *shown = g_new(uint32_t, timeline->line_count);
     tile->shown_count = tile->idle_count = 0;
     for (uint32_t i = 0; i < timeline->line_count; i++) {
-        if (!tile->selected[timeline->lines[i].profile])
+        uint32_t profile = timeline->lines[i].profile;
+ if (!tile->selected[profile])
             continue;
-        tile->idle_count += subject->is_idle[i];
-        if (tile->with_idle || !subject->is_idle[i])
+        tile->idle_count += subject->is_idle[profile];
+        if (tile->with_idle || !subject->is_idle[profile])
             shown[tile->shown_count++] = i;
     }
     tile->first = MIN(tile->first, tile->shown_count);

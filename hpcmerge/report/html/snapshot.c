@@ -44,7 +44,7 @@ static GBytes *take_tile(const struct subject *subject, const struct query *quer
     }
     json_array_append_new(omissions,
                           json_sprintf("The timeline holds %u of %u threads, at %u moments each.",
-                                       tile.row_count, tile.count, tile.width));
+                                       tile.row_count, tile.count + tile.idle_count, tile.width));
     return packed;
 }
 

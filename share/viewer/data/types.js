@@ -103,7 +103,7 @@
  * @typedef {object} TileRequest
  * @property {string} ranks
  * @property {string} threads
- * @property {string} idle "show" to keep the threads that never ran.
+ * @property {string} idle "show" to keep the idle threads.
  * @property {number} [first] Of the lines that the filter leaves; all of them by default.
  * @property {number} [count]
  * @property {number} [from]

@@ -7,7 +7,7 @@ import { Picture } from "./picture.js";
 
 /** @typedef {(TileFunction & {color?: string})[]} Legend Entry 0 is idleness. */
 
-const NOT_RUNNING = { name: "not running" };
+const IDLENESS = { name: "idle" };
 
 /** How many frames deep the timeline looks, or 0 for down to the first frame in a library. */
 export function callDepth() {
@@ -40,7 +40,7 @@ function standIns(tile, depth) {
  */
 export function functionLegend(tile, keys) {
     /** @type {Legend} */
-    const legend = [NOT_RUNNING, ...tile.functions.map((callee) => ({ ...callee }))];
+    const legend = [IDLENESS, ...tile.functions.map((callee) => ({ ...callee }))];
     const counts = new Uint32Array(legend.length);
     for (let i = 0; i < keys.length; i++) counts[keys[i]]++;
     const used = [...legend.keys()].filter((key) => key && counts[key]);
@@ -82,7 +82,7 @@ export class Coloring {
         for (let i = 0; i < keys.length; i++) keys[i] = keyOf[tile.cells[i]];
         const legend = this.byActivity
             ? [
-                  NOT_RUNNING,
+                  IDLENESS,
                   ...activities.map((name, i) => ({
                       name,
                       waits: i !== WORK,

@@ -90,11 +90,11 @@ export function sidePanel() {
                 cell && tile
                     ? `${tile.labels[cell.row]} at ${seconds(tile.timeOf(cell.column + 0.5), (tile.to - tile.from) / tile.width)} s`
                     : "";
-            fill(stack, frames.length ? frames : notice("The thread is not running here."));
+            fill(stack, frames.length ? frames : notice("The thread is idle here."));
             const current = frames.find((frame) => frame.ariaCurrent === "true");
             if (current) stack.scrollTop = current.offsetTop - stack.clientHeight * 0.6;
             if (announce)
-                spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "not running"}`;
+                spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "idle"}`;
         },
 
         /** @param {WindowSummary} summary */

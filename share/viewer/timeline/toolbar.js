@@ -54,7 +54,7 @@ export function toolbar(viewport, live, depthAtCursor) {
     const idleText = element("span");
     const idle = element(
         "label",
-        { class: "check", title: "Threads without any sample" },
+        { class: "check", title: "Helper threads and others with next to no work" },
         idleBox,
         idleText,
     );
