@@ -10,7 +10,7 @@ void tile_choose_lines(struct tile *tile, const struct subject *subject)
     tile->shown_count = tile->idle_count = 0;
     for (uint32_t i = 0; i < timeline->line_count; i++) {
         uint32_t profile = timeline->lines[i].profile;
- if (!tile->selected[profile])
+        if (!tile->selected[profile])
             continue;
         tile->idle_count += subject->is_idle[profile];
         if (tile->with_idle || !subject->is_idle[profile])

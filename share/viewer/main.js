@@ -26,6 +26,8 @@ const PAGES = [
     { name: "source", title: "Source", create: sourcePage },
 ];
 
+const QUIETLY = { preventScroll: true, focusVisible: false };
+
 /** Where each page was left, for when the user comes back to it. */
 const places = new Map();
 const NO_PLACE = {
@@ -66,7 +68,7 @@ function start(app) {
             for (const other of pages.values()) other.node.dataset.shown = String(other === page);
             document.title = `${app.run.title} · ${title} · hpclite`;
             tooltip.hide();
-            /** @type {HTMLElement?} */ (page.node.querySelector("[data-primary]"))?.focus();
+            /** @type {HTMLElement?} */ (page.node.querySelector("[data-primary]"))?.focus(QUIETLY);
         }
         top.update(name);
         page.update();

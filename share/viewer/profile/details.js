@@ -92,6 +92,7 @@ export function detailsPanel(source) {
             shown = { tree, row };
             fill(about, describe(tree, row, listing));
             loadSpread(tree.scope, tree.view, row.address);
+            listing.node.hidden = !row.parent;
             const atCall = !data.file || (tree.view === "bottom-up" && data.callFile);
             const [file, line] = atCall ? [data.callFile, data.callLine] : [data.file, data.line];
             listing.show(tree.scope, file ?? "", line ?? 0);

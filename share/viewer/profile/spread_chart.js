@@ -114,7 +114,7 @@ export function spreadChart() {
          * @param {Metric} metric
          */
         show(data, metric) {
-            spread = data && data.count > 1 ? data : null;
+            spread = data && data.count > 1 && data.max > 0 ? data : null;
             unit = metric.unit;
             node.hidden = !spread;
             if (!spread) return;
@@ -124,7 +124,7 @@ export function spreadChart() {
             fill(
                 heading,
                 `Over ${whole(spread.count)} ${spread.peers}`,
-                mean > 0 && element("span", badge, ratio),
+                element("span", badge, ratio),
             );
             fill(
                 figures,

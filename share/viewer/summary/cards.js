@@ -47,9 +47,11 @@ export function card(title, hint, ...content) {
  */
 function itemButton(item, onclick) {
     const owner = item.function && !item.name.includes(item.function) ? item.function : "";
-    const more = item.callee
-        ? element("span", "callee", `→ ${withoutParameters(item.callee)}`)
-        : element("span", "muted", item.storage ?? withoutParameters(owner));
+    const inCallee = item.callee_percent ?? 0;
+    const more =
+        inCallee > item.percent / 4
+            ? element("span", "callee", `→ ${item.callee} ${inCallee.toFixed(1)}%`)
+            : element("span", "muted", item.storage ?? withoutParameters(owner));
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },

@@ -10,12 +10,15 @@ import { timelinePreview } from "../timeline/preview.js";
 import { card, listCards } from "./cards.js";
 
 /** @param {Summary} summary */
-function facts({ run, metric, total }) {
+function facts({ run, metric, total, left_out }) {
     const someIdle = run.active_threads && run.active_threads < run.threads;
     /** @type {[label: string, value: string | number | null][]} */
     const all = [
         ["Wall time", run.wall_seconds && quantity(run.wall_seconds, "seconds")],
-        [metric.name + (metric.multiplexed ? " (multiplexed)" : ""), quantity(total, metric.unit)],
+        [
+            metric.name + (metric.multiplexed ? " (multiplexed)" : ""),
+            quantity(total - left_out, metric.unit),
+        ],
         run.ranks ? ["Ranks", run.ranks] : ["Processes", run.processes],
         someIdle ? ["Active threads", run.active_threads] : ["Threads", run.threads],
         ["Hosts", run.hosts],
@@ -69,7 +72,7 @@ function callout(style, { kind, text, remedy }) {
 function helpersRemark({ left_out, metric }) {
     const cost = quantity(left_out, metric.unit);
     return {
-        text: `This page leaves out ${cost} in idle helper threads. The other views have it.`,
+        text: `Idle helper threads, with ${cost}, are left out.`,
     };
 }
 

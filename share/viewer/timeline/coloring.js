@@ -45,7 +45,7 @@ export function functionLegend(tile, keys) {
     for (let i = 0; i < keys.length; i++) counts[keys[i]]++;
     const used = [...legend.keys()].filter((key) => key && counts[key]);
     for (const key of used.sort((a, b) => counts[b] - counts[a]))
-        legend[key].color = functionColor(legend[key]);
+        legend[key].color = functionColor(legend[key], counts[key] / keys.length);
     return legend;
 }
 

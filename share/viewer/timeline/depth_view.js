@@ -8,15 +8,14 @@ import { Picture } from "./picture.js";
 
 const MAX_LEVELS = 512;
 const TALLEST_LEVEL = 24;
+const USUAL_SHARE = 0.97; // A few deep stacks run off the bottom rather than flatten all others.
 
 /**
  * @param {Tile} tile
- * @param {number} row
+ * @param {Uint32Array} cells
+ * @param {number} levels
  */
-function stackPicture(tile, row) {
-    const cells = tile.cells.subarray(row * tile.width, (row + 1) * tile.width);
-    const deepest = cells.reduce((most, node) => Math.max(most, tile.depths[node]), 0);
-    const levels = clamp(deepest - 1, 1, MAX_LEVELS);
+function stackPicture(tile, cells, levels) {
     const keys = new Uint32Array(levels * tile.width);
     cells.forEach((leaf, column) => {
         for (let node = leaf; tile.depths[node] > 1; node = tile.parents[node]) {
@@ -28,7 +27,7 @@ function stackPicture(tile, row) {
 }
 
 export class DepthView extends Lanes {
-    /** @type {{tile: Tile, row: number, picture: Picture}?} */
+    /** @type {{tile: Tile, row: number, picture: Picture, usualLevels: number}?} */
     #shown = null;
 
     /** @param {Viewport} viewport */
@@ -42,7 +41,7 @@ export class DepthView extends Lanes {
     }
 
     get #levelHeight() {
-        return Math.min(TALLEST_LEVEL, this.height / (this.#shown?.picture.rows ?? 1));
+        return Math.min(TALLEST_LEVEL, this.height / (this.#shown?.usualLevels ?? 1));
     }
 
     /**
@@ -50,8 +49,16 @@ export class DepthView extends Lanes {
      * @param {number} row
      */
     show(tile, row) {
-        if (tile !== this.#shown?.tile || row !== this.#shown.row)
-            this.#shown = { tile, row, picture: stackPicture(tile, row) };
+        if (tile === this.#shown?.tile && row === this.#shown.row) return;
+        const cells = tile.cells.subarray(row * tile.width, (row + 1) * tile.width);
+        const levels = cells.map((node) => clamp(tile.depths[node] - 1, 1, MAX_LEVELS)).sort();
+        const picture = stackPicture(tile, cells, levels[levels.length - 1]);
+        this.#shown = {
+            tile,
+            row,
+            picture,
+            usualLevels: levels[Math.floor(levels.length * USUAL_SHARE)],
+        };
     }
 
     /** @param {{x: number, y: number}} point */
