@@ -6,6 +6,7 @@ enum {
     MAX_VISIBLE_ROWS = 10 * PAGE_ROWS,
     // Opening a row reads all of its contexts, which for a caller may be much of the tree.
     CONTEXTS_READ_PER_ROW = 500,
+ MANY_CONTEXTS = 1000,
 };
 
 // The number of a row that is listed, counting from 1; else 0.
@@ -154,7 +155,9 @@ static json_t *describe_row(const struct listing *listing, const struct row *row
     set_place(object, "callFile", row->call_file, "callLine", row->call_line);
     json_object_set_new(object, "inclusive", json_real(row->inclusive[0]));
     json_object_set_new(object, "exclusive", json_real(row->exclusive[0]));
-    if (view_has_children(listing->view, row))
+    // Looking would read all its contexts, and a row with so many nearly always has children.
+ bool is_large = !row->open && row->kind != ROW_LINE && row->member_count > MANY_CONTEXTS;
+ if (is_large || view_has_children(listing->view, row))
         json_object_set_new(object, "count", json_integer(row->open ? (long)row->child_count : -1));
     if (view_is_hot(row))
         json_object_set_new(object, "hot", json_true());

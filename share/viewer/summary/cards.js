@@ -1,7 +1,7 @@
 // The summary's lists. Each item leads to the view that says more about it.
 /** @import { ListName, Summary, SummaryItem } from "../data/types.js" */
 import { element } from "../core/dom.js";
-import { quantity, withoutParameters } from "../core/format.js";
+import { percent, quantity, withoutParameters } from "../core/format.js";
 import { state } from "../core/state.js";
 import { bar, functionName } from "../core/widgets.js";
 
@@ -50,7 +50,7 @@ function itemButton(item, onclick) {
     const inCallee = item.callee_percent ?? 0;
     const more =
         inCallee > item.percent / 4
-            ? element("span", "callee", `→ ${item.callee} ${inCallee.toFixed(1)}%`)
+            ? element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}`)
             : element("span", "muted", item.storage ?? withoutParameters(owner));
     return element(
         "button",
@@ -58,7 +58,7 @@ function itemButton(item, onclick) {
         element("span", "what", functionName(item), more),
         element("span", "muted number", quantity(item.value, item.unit)),
         bar(item.percent / 100),
-        element("b", "number", `${item.percent.toFixed(1)}%`),
+        element("b", "number", percent(item.percent, 100)),
         item.text && element("code", {}, item.text.trim()),
     );
 }

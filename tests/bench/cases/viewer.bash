@@ -1,15 +1,13 @@
 # shellcheck source=../../viewer.bash
 source "$ROOT/tests/viewer.bash"
 
-# time_request QUERY: the first time, and the median of the next ones, as a browser would ask.
+# time_request QUERY [LABEL]: the first time, and the median of the next ones, as a browser asks.
 time_request() {
-    local times size
-    times=$(for _ in {1..8}; do
-        curl -sf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}\n' "${URL}api/$1"
-    done | awk '{ print 1000 * $1 }')
-    size=$(($(stat -c %s reply) / 1024))
-    printf '  %-46s first %7.1f ms, then %7.1f ms, %5d KiB\n' "$1" "$(head -n 1 <<<"$times")" \
-        "$(tail -n +2 <<<"$times" | median)" "$size"
+    for _ in {1..8}; do
+        curl -sSf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}e3\n' "${URL}api/$1"
+    done >times
+    printf '  %-46s first %7.1f ms, then %7.1f ms, %5d KiB\n' "${2:-$1}" "$(head -n 1 times)" \
+        "$(tail -n +2 times | median)" $(($(stat -c %s reply) / 1024))
 }
 
 time_viewer() {
@@ -24,8 +22,8 @@ time_viewer() {
         time_request "$query"
     done
     file=$(curl -sf --noproxy '*' "${URL}api/files" | jq -r '.files[0].path | @uri')
-    time_request "lines?file=$file" | sed 's/=[^ ]* */ /'
-    time_request "text?file=$file" | sed 's/=[^ ]* */ /'
+    time_request "lines?file=$file" lines
+    time_request "text?file=$file" text
     if find_browser; then
         node "$BENCH/zoom.js" "$URL" | while IFS=$'\t' read -r label text; do figure "$label" "$text"; done
     fi
