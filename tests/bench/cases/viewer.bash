@@ -10,23 +10,30 @@ time_request() {
         "$(tail -n +2 times | median)" $(($(stat -c %s reply) / 1024))
 }
 
-time_viewer() {
-    local database=$1 started=$EPOCHREALTIME query file
-    start_viewer hpctraceserver "$database"
-    figure "until the URL" "$(awk "BEGIN { printf \"%.0f ms\", 1000 * ($EPOCHREALTIME - $started) }")"
-    for query in run 'check?threads=0' 'tile?rows=1000&width=2000' 'tile?rows=500&width=1200&to=9000000' \
-        summary 'rows?view=top-down&open=hot' 'rows?view=top-down&open=context&context=9' \
-        'rows?view=top-down&open=search&text=e' 'rows?view=calls&open=wide' 'rows?view=bottom-up&row=0' \
-        rows?view={functions,files,modules,loops} 'spread?view=functions&row=0' files \
-        'rows?threads=0' 'rows?time=0:0.1'; do
+time_viewer_timeline() {
+    local query label text
+    for query in 'tile?rows=1000&width=2000' 'tile?rows=500&width=1200&to=9000000' 'rows?time=0:0.1'; do
         time_request "$query"
     done
-    file=$(curl -sf --noproxy '*' "${URL}api/files" | jq -r '.files[0].path | @uri')
+    find_browser || return 0
+    node "$BENCH/zoom.js" "$URL" >zoomed
+    while IFS=$'\t' read -r label text; do figure "$label" "$text"; done <zoomed
+}
+
+time_viewer() {
+    local database=$1 started query file
+    started=$(date +%s%N)
+    start_viewer hpctraceserver "$database"
+    figure "until the URL" "$((($(date +%s%N) - started) / 1000000)) ms"
+    [[ ! -e $database/trace.db ]] || time_viewer_timeline
+    for query in run 'check?threads=0' summary rows?open={hot,'context&context=9','search&text=e'} \
+        'rows?view=calls&open=wide' 'rows?view=bottom-up&row=0' rows?view={functions,files,modules,loops} \
+        'spread?view=functions&row=0' files 'rows?threads=0'; do
+        time_request "$query"
+    done
+    file=$(curl -sSf --noproxy '*' "${URL}api/files" | jq -r '.files[0].path | @uri')
     time_request "lines?file=$file" lines
     time_request "text?file=$file" text
-    if find_browser; then
-        node "$BENCH/zoom.js" "$URL" | while IFS=$'\t' read -r label text; do figure "$label" "$text"; done
-    fi
     stop_viewer
     race -n 3 "hpcreport --format html" "hpcreport --format html -o page.html $database"
     figure "its size" "$(($(stat -c %s page.html) / 1024)) KiB"
@@ -45,7 +52,7 @@ bench_viewer() {
 
     title "The viewer: the many call paths of swarm"
     compile swarm.c
-    hpcrun -q -t -o measured ./swarm >/dev/null
+    hpcrun -q -e IO -o measured ./swarm >/dev/null
     hpcmerge -o deep measured >/dev/null
     time_viewer deep
 }
