@@ -34,14 +34,19 @@ bool request_choice(const struct request *request, const char *name, const char 
     return !text || choice_find(name, text, choices, count, index, err);
 }
 
+bool request_wants_idle(const struct request *request)
+{
+    return request_text(request, "idle") || request_text(request, "threads");
+}
+
 struct row *request_row(const struct request *request, struct view *view, struct error *err)
 {
     const char *address = request_text(request, "row");
     g_auto(GStrv) positions = g_strsplit(address ? address : "", ".", -1);
     struct row *row = view_root(view);
     for (char **text = positions; *text; text++) {
-        if (row->depth == MAX_ROW_DEPTH) {
-            error_set(err, "the viewer shows %d levels at most", MAX_ROW_DEPTH);
+        if (row->depth == listing_depth_limit(view)) {
+            error_set(err, "this view shows %u levels at most", row->depth);
             return NULL;
         }
         guint64 position;

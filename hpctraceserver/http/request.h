@@ -20,5 +20,8 @@ bool request_number(const struct request *request, const char *name, long min, l
 bool request_choice(const struct request *request, const char *name, const char *const *choices,
                     size_t count, size_t *index, struct error *err);
 
+// Idle threads are left out unless they are asked for, or threads are chosen by number.
+bool request_wants_idle(const struct request *request);
+
 // The row that `row` addresses by its position at each level, such as "0.2.1"; else the root.
 struct row *request_row(const struct request *request, struct view *view, struct error *err);

@@ -69,7 +69,7 @@ static bool read_tile(const struct call *call, struct tile *tile, struct error *
         !request_number(request, "from", 0, duration - 1, &from, err) ||
         !request_number(request, "to", from + 1, LONG_MAX, &to, err))
         return false;
-    *tile = (struct tile){.with_idle = request_text(request, "idle"),
+    *tile = (struct tile){.with_idle = request_wants_idle(request),
                           .first = first,
                           .count = count,
                           .row_count = rows,
@@ -161,7 +161,7 @@ static json_t *answer_rows(const struct request *request, struct analysis *analy
         (opening == CONTEXT && !list_context(listing, request, err)))
         return NULL;
     if (opening == HOT)
-        listing_add_with_siblings(listing, view_hot_path(listing->view, row));
+        listing_add_hot_path(listing, row);
     if (opening == WIDE)
         list_wide(listing, row);
     if (opening == SEARCH)

@@ -60,7 +60,7 @@ void site_free(struct site *site)
 
 static char *scope_key(const struct request *request)
 {
-    static const char *const names[] = {"metric", "ranks", "threads", "time", "libraries"};
+    static const char *const names[] = {"metric", "ranks", "threads", "idle", "time", "libraries"};
     GString *key = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *text = request_text(request, names[i]);
@@ -81,7 +81,7 @@ static struct analysis *analyse(const struct subject *subject, const struct requ
     text.metrics = metrics;
     if (!request_choice(request, "libraries", choices, G_N_ELEMENTS(choices), &libraries, err))
         return NULL;
-    return analysis_new(subject, &text, libraries, err);
+    return analysis_new(subject, &text, libraries, request_wants_idle(request), err);
 }
 
 static struct analysis *find_analysis(struct shelf *shelf, const struct request *request,

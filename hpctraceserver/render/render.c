@@ -201,11 +201,11 @@ static bool choose_lines_and_time(struct picture *picture, bool with_idle, struc
     if (timeline->line_count == 0)
         return error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'",
                          query->db->path);
-    g_autofree uint8_t *activities = activity_classify(query->db);
+    g_autofree bool *is_idle = timeline_find_idle(timeline, query->db);
     for (uint32_t line = 0; line < timeline->line_count; line++) {
         if (!query->selected[timeline->lines[line].profile])
             continue;
-        if (!with_idle && timeline_is_idle(query->db, &timeline->lines[line], activities))
+        if (!with_idle && is_idle[line])
             picture->idle_count++;
         else
             g_array_append_val(picture->lines, line);

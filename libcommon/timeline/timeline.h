@@ -20,9 +20,9 @@ struct timeline *timeline_new(const struct database *db);
 void timeline_free(struct timeline *timeline);
 DEFINE_OWNER(timeline, timeline_free)
 
-// True for a thread without any sample. `activities` is from activity_classify.
-bool timeline_is_idle(const struct database *db, const struct timeline_line *line,
-                      const uint8_t *activities);
+// For each line, whether it is empty or a thread that the summary counts as idle. No record is
+// read. Free with g_free.
+bool *timeline_find_idle(const struct timeline *timeline, const struct database *db);
 
 // Cuts the time from `begin` to `end` into `width` pixels, and gives each the context in force at
 // its middle: a record holds until the next. That is 0 where the thread was idle, before its first

@@ -2,6 +2,7 @@
 
 #include "libcommon/views/spread.h"
 #include "libcommon/views/summary.h"
+#include "libcommon/views/threads.h"
 
 const char *const view_names[VIEW_KIND_COUNT] = {
     [VIEW_TOP_DOWN] = "top-down",   [VIEW_CALLS] = "calls", [VIEW_BOTTOM_UP] = "bottom-up",
@@ -10,13 +11,17 @@ const char *const view_names[VIEW_KIND_COUNT] = {
 };
 
 struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
-                              enum library_frames libraries, struct error *err)
+                              enum library_frames libraries, bool with_idle, struct error *err)
 {
     OWNED(analysis) analysis = g_new0(struct analysis, 1);
     analysis->subject = subject;
     analysis->query = query_parse(subject->db, text, err);
-    if (analysis->query)
-        analysis->costs = costs_compute(analysis->query, libraries, err);
+    analysis->summary_query = query_parse(subject->db, text, err);
+    if (!analysis->query)
+        return NULL;
+    if (!with_idle && subject->idle_count > 0)
+        query_drop_helpers(analysis->query);
+    analysis->costs = costs_compute(analysis->query, libraries, err);
     return analysis->costs ? g_steal_pointer(&analysis) : NULL;
 }
 
@@ -30,6 +35,7 @@ void analysis_free(struct analysis *analysis)
     source_view_free(analysis->source);
     costs_free(analysis->costs);
     query_free(analysis->query);
+    query_free(analysis->summary_query);
     g_free(analysis);
 }
 
@@ -60,7 +66,7 @@ json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t
 json_t *analysis_summary(struct analysis *analysis, struct error *err)
 {
     if (!analysis->summary)
-        analysis->summary = summary_compute(analysis->query, err);
+        analysis->summary = summary_compute(analysis->summary_query, err);
     return json_incref(analysis->summary);
 }
 

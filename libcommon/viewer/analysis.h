@@ -13,6 +13,7 @@ extern const char *const view_names[VIEW_KIND_COUNT];
 struct analysis {
     const struct subject *subject;
     struct query *query;
+    struct query *summary_query; // keeps the idle threads, which the summary counts
     struct costs *costs;
     struct view *views[VIEW_KIND_COUNT];
     struct source_view *source;
@@ -20,7 +21,7 @@ struct analysis {
 };
 
 struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
-                              enum library_frames libraries, struct error *err);
+                              enum library_frames libraries, bool with_idle, struct error *err);
 void analysis_free(struct analysis *analysis);
 DEFINE_OWNER(analysis, analysis_free)
 

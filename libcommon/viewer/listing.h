@@ -3,10 +3,8 @@
 
 #include "libcommon/viewer/analysis.h"
 
-enum {
-    MAX_ROW_DEPTH = 10000, // deeper rows are left out, since a row's address has to fit a URL
-    PAGE_ROWS = 1000,
-};
+// Deeper rows are left out.
+uint32_t listing_depth_limit(const struct view *view);
 
 struct listing {
     struct analysis *analysis;
@@ -27,6 +25,8 @@ void listing_add_found(struct listing *listing, struct row *row);
 void listing_add_children(struct listing *listing, struct row *row, uint32_t skip);
 // Adds the row, and the first page of children of each of its ancestors.
 void listing_add_with_siblings(struct listing *listing, struct row *row);
+// Adds the hot path from `row` in that way.
+void listing_add_hot_path(struct listing *listing, struct row *row);
 // Adds the `most` weightiest rows below `start` and within `limits`, preferring those near it.
 // Returns whether that was all of them.
 bool listing_add_costliest(struct listing *listing, struct row *start, struct view_limits limits,

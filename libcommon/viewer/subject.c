@@ -1,6 +1,7 @@
 #include "libcommon/viewer/subject.h"
 
 #include "libcommon/database/source_text.h"
+#include "libcommon/views/activity.h"
 #include "libcommon/views/names.h"
 #include "libcommon/views/origin.h"
 #include "libcommon/views/quantity.h"
@@ -8,17 +9,16 @@
 
 enum { MAX_NAME_WIDTH = 1000 };
 
-// As the summary judges it, which reads no trace. Without readable values no thread is idle.
-static bool *find_idle_profiles(const struct database *db)
+static uint32_t count_idle(const struct subject *subject)
 {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < subject->timeline->line_count; i++)
+        count += subject->is_idle[i];
+    if (subject->timeline->line_count > 0)
+        return count;
     struct error unused;
-    OWNED(query) query = db->trace_count ? query_parse(db, &(struct query_text){0}, &unused) : NULL;
-    OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
-    const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
-    bool *is_idle = g_new0(bool, db->profile_count);
-    for (uint32_t i = 0; table && costs->columns[0].total > 0 && i < db->profile_count; i++)
-        is_idle[i] = !table->threads[i].is_active && db->profiles[i].thread != NO_THREAD;
-    return is_idle;
+    OWNED(query) query = query_parse(subject->db, &(struct query_text){0}, &unused);
+    return query && query_drop_helpers(query) > 0 ? query->dropped_count : 0;
 }
 
 struct subject *subject_new(const struct database *db, const struct timeline *timeline)
@@ -29,10 +29,11 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
                                 .activities = activity_classify(db),
                                 .origins = origin_classify(db),
                                 .does_work = g_new0(bool, db->function_count),
-                                .is_idle = find_idle_profiles(db)};
+                                .is_idle = timeline_find_idle(timeline, db)};
     for (uint32_t c = 1; c < db->context_count; c++)
         subject->does_work[db->contexts[c].function->index] |=
             subject->activities[c] == ACTIVITY_WORK;
+    subject->idle_count = count_idle(subject);
     return subject;
 }
 
@@ -65,15 +66,15 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
     for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
         json_array_append_new(activities, json_string(activity_name(activity)));
 
-    bool ranked = false, traced = false;
+    bool ranked = false;
     for (uint32_t i = 0; i < db->profile_count; i++)
         ranked |= db->profiles[i].rank != NO_RANK;
-    for (uint32_t i = 0; i < subject->timeline->line_count; i++)
-        traced |= subject->timeline->lines[i].trace->length > 0;
+    bool traced = subject->timeline->line_count > subject->idle_count;
     uint64_t duration = traced ? subject->timeline->end - subject->timeline->begin : 0;
-    return json_pack("{sssososbsIsI}", "title", db->title, "metrics", metrics, "activities",
+    return json_pack("{sssososbsIsIsI}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
-                     "duration", (json_int_t)MIN(duration, INT64_MAX));
+                     "idle", (json_int_t)subject->idle_count, "duration",
+                     (json_int_t)MIN(duration, INT64_MAX));
 }
 
 void subject_describe_function(const struct subject *subject, const struct db_function *function,

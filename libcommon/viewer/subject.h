@@ -12,7 +12,8 @@ struct subject {
     uint8_t *activities; // by context
     uint8_t *origins;    // by function
     bool *does_work;     // by function; the others only ever wait
-    bool *is_idle;       // by profile
+    bool *is_idle;       // by line of the timeline
+    uint32_t idle_count; // of the threads that the page leaves out at first
 };
 
 // `db` and `timeline` must outlive it.

@@ -9,11 +9,10 @@ void tile_choose_lines(struct tile *tile, const struct subject *subject)
     g_autofree uint32_t *shown = g_new(uint32_t, timeline->line_count);
     tile->shown_count = tile->idle_count = 0;
     for (uint32_t i = 0; i < timeline->line_count; i++) {
-        uint32_t profile = timeline->lines[i].profile;
-        if (!tile->selected[profile])
+        if (!tile->selected[timeline->lines[i].profile])
             continue;
-        tile->idle_count += subject->is_idle[profile];
-        if (tile->with_idle || !subject->is_idle[profile])
+        tile->idle_count += subject->is_idle[i];
+        if (tile->with_idle || !subject->is_idle[i])
             shown[tile->shown_count++] = i;
     }
     tile->first = MIN(tile->first, tile->shown_count);
@@ -117,11 +116,10 @@ static json_t *describe(const struct tile *tile, const struct subject *subject)
             database_profile_name(subject->db, timeline->lines[tile->lines[row]].profile);
         json_array_append_new(labels, json_string(label));
     }
-    return json_pack("{sIsIsIsIsIsIsIso}", "from", (json_int_t)(tile->begin - timeline->begin),
-                     "to", (json_int_t)(tile->end - timeline->begin), "first",
-                     (json_int_t)tile->first, "count", (json_int_t)tile->count, "width",
-                     (json_int_t)tile->width, "lines", (json_int_t)tile->shown_count, "idleLines",
-                     (json_int_t)tile->idle_count, "labels", labels);
+    return json_pack("{sIsIsIsIsIsIso}", "from", (json_int_t)(tile->begin - timeline->begin), "to",
+                     (json_int_t)(tile->end - timeline->begin), "first", (json_int_t)tile->first,
+                     "count", (json_int_t)tile->count, "width", (json_int_t)tile->width, "lines",
+                     (json_int_t)tile->shown_count, "labels", labels);
 }
 
 static void append_bytes(GByteArray *out, GBytes *bytes)

@@ -24,10 +24,11 @@ static GBytes *pack_tile(struct tile *tile, const struct subject *subject)
     return pack_deflate(bytes, PACK_FAST);
 }
 
-static GBytes *take_tile(const struct subject *subject, const struct query *query,
+static GBytes *take_tile(const struct subject *subject, const struct report *report,
                          json_t *omissions)
 {
-    struct tile tile = {.selected = query->selected,
+    struct tile tile = {.selected = report->query->selected,
+                        .with_idle = report->query_text->threads,
                         .count = UINT32_MAX,
                         .row_count = TILE_ROWS,
                         .begin = subject->timeline->begin,
@@ -98,7 +99,7 @@ static GBytes *pack_answers(const struct subject *subject, const struct report *
         struct query_text text = *report->query_text;
         const char *chosen[] = {name, NULL};
         text.metrics = i > 0 ? chosen : text.metrics;
-        OWNED(analysis) analysis = analysis_new(subject, &text, SHOW_LIBRARIES, err);
+        OWNED(analysis) analysis = analysis_new(subject, &text, SHOW_LIBRARIES, text.threads, err);
         struct excerpt excerpt = {
             .limits = {report->depth, MAX(report->min_percent, 0)},
             .rows = i > 0 ? rows / LATER_METRIC_PART : rows,
@@ -119,7 +120,7 @@ bool snapshot_take(struct snapshot *snapshot, const struct report *report, struc
     OWNED(subject) subject = subject_new(report->db, timeline);
     json_auto_t *run = describe_run(subject, report);
     if (json_integer_value(json_object_get(run, "duration")))
-        snapshot->tile = take_tile(subject, report->query, json_object_get(run, "omissions"));
+        snapshot->tile = take_tile(subject, report, json_object_get(run, "omissions"));
     for (uint32_t rows = ROWS;; rows /= 2) {
         snapshot->answers = pack_answers(subject, report, run, rows, err);
         if (!snapshot->answers || rows == 0 ||

@@ -67,6 +67,7 @@ export const state = {
         metric: state.get("metric"),
         ranks: state.get("ranks"),
         threads: state.get("threads"),
+        idle: state.get("idle"),
         time: state.get("time"),
         libraries: state.get("libraries"),
     }),

@@ -2,6 +2,7 @@
 /** @import { Child } from "./dom.js" */
 import { clamp, element, fill, setAttributes } from "./dom.js";
 import { withoutParameters } from "./format.js";
+import { state } from "./state.js";
 
 const SHORT_NAME = 64; // Up to this length a name keeps its template arguments.
 
@@ -68,6 +69,22 @@ export function segmented(label, options, choose) {
             );
         },
     };
+}
+
+/**
+ * A box that sets one value of the state while it is ticked. That changes what rows there are.
+ * @param {string} name
+ * @param {string} value
+ * @param {string} label
+ * @param {string} title
+ */
+export function stateSwitch(name, value, label, title) {
+    const onchange = () => state.go({ [name]: box.checked ? value : "", row: "", zoom: "" });
+    const box = element("input", { type: "checkbox", onchange });
+    const follow = () => (box.checked = state.get(name) === value);
+    state.watch(follow);
+    follow();
+    return element("label", { class: "check", title }, box, label);
 }
 
 /** @param {string} color */

@@ -12,7 +12,7 @@ export class Tile {
         const headerSize = new DataView(buffer).getUint32(0, true);
         /**
          * @type {{from: number, to: number, first: number, count: number, width: number,
-         *         lines: number, idleLines: number, labels: string[], nodes: number,
+         *         lines: number, labels: string[], nodes: number,
          *         planes: number, functions: TileFunction[]}}
          */
         const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerSize)));
@@ -25,7 +25,6 @@ export class Tile {
         this.labels = header.labels;
         /** How many lines the filter leaves in the whole timeline. */
         this.lines = header.lines;
-        this.idleLines = header.idleLines;
         this.functions = header.functions;
 
         // The frames of all call paths form a tree, in which a node comes after its parent.

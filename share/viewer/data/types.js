@@ -10,6 +10,7 @@
  * @property {string[]} activities By the number that a tile gives; the first is work.
  * @property {boolean} ranked
  * @property {number} profiles
+ * @property {number} idle How many of them are left out unless asked for.
  * @property {number} duration Of the traces; 0 without any.
  * @property {string} [selection] Only in an exported page: the options that narrowed it.
  * @property {string[]} [omissions] Only in an exported page: what it leaves out.
@@ -17,7 +18,7 @@
 
 /**
  * The part of the run that a request is about. An empty string means the default.
- * @typedef {{metric: string, ranks: string, threads: string, time: string, libraries: string}} Scope
+ * @typedef {{metric: string, ranks: string, threads: string, idle: string, time: string, libraries: string}} Scope
  */
 
 /**

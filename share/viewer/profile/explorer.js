@@ -5,7 +5,7 @@
 import { element, keymap } from "../core/dom.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
-import { icon, split } from "../core/widgets.js";
+import { icon, split, stateSwitch } from "../core/widgets.js";
 import { Tree } from "../data/tree.js";
 import { detailsPanel } from "./details.js";
 import { SearchBox } from "./search_box.js";
@@ -19,12 +19,8 @@ import { SearchBox } from "./search_box.js";
  */
 
 function librariesSwitch() {
-    const box = element("input", {
-        type: "checkbox",
-        onchange: () => state.go({ libraries: box.checked ? "hide" : "", row: "" }),
-    });
     const title = "Charge MPI, OpenMP, libc and standard templates to the line that called them";
-    return { box, node: element("label", { class: "check", title }, box, "Hide libraries") };
+    return stateSwitch("libraries", "hide", "Hide libraries", title);
 }
 
 export class Explorer {
@@ -32,7 +28,6 @@ export class Explorer {
     #tree = null;
     /** @type {Row?} */
     #selected = null;
-    #libraries = librariesSwitch();
 
     /**
      * @param {App} app
@@ -53,7 +48,7 @@ export class Explorer {
             this.search.node,
             hotPath,
             tools,
-            source.live && this.#libraries.node,
+            source.live && librariesSwitch(),
         );
         const content = element("div", "content", display.node);
         const main = element(
@@ -100,7 +95,6 @@ export class Explorer {
 
     /** @param {string} view */
     async update(view) {
-        this.#libraries.box.checked = state.get("libraries") === "hide";
         await this.load(state.scope(), view);
         const tree = this.#tree;
         if (!tree || this.node.dataset.shown !== "true") return;

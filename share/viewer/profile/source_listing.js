@@ -59,7 +59,7 @@ export class SourceListing {
             element("span", "number", "Incl."),
             element("span", "number", "Excl."),
             element("b", { title: path }, baseName(path)),
-element("span", "muted", "over all call paths"),
+            element("span", "muted", "over all call paths"),
         );
         this.#remark.hidden = !!text;
         this.#remark.textContent = path

@@ -47,17 +47,6 @@ export function toolbar(viewport, live, depthAtCursor) {
         },
         "Auto",
     );
-    const idleBox = element("input", {
-        type: "checkbox",
-        onchange: () => state.set({ idle: idleBox.checked ? "show" : "", lines: "", cursor: "" }),
-    });
-    const idleText = element("span");
-    const idle = element(
-        "label",
-        { class: "check", title: "Helper threads and others with next to no work" },
-        idleBox,
-        idleText,
-    );
     const extent = element("span", "muted extent");
 
     /** @param {number} steps */
@@ -72,7 +61,6 @@ export function toolbar(viewport, live, depthAtCursor) {
             colors.node,
             element("label", "slider", "Depth", slider, depth),
             automatic,
-            idle,
             extent,
             iconButton("minus", "Zoom out (s)", () => viewport.zoomTimes(2)),
             iconButton("plus", "Zoom in (w)", () => viewport.zoomTimes(0.5)),
@@ -94,9 +82,6 @@ export function toolbar(viewport, live, depthAtCursor) {
             slider.value = String(callDepth() || deepest);
             depth.textContent = String(callDepth() || "");
             setAttributes(automatic, { "aria-pressed": !callDepth() });
-            idle.hidden = !live || !tile?.idleLines;
-            idleBox.checked = state.get("idle") === "show";
-            idleText.textContent = `${whole(tile?.idleLines ?? 0)} idle`;
             extent.textContent = `${duration(to - from)} × ${state.get("lines") ? `${whole(last - first)} of ` : ""}${lines}`;
         },
     };

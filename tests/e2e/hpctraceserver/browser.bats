@@ -38,14 +38,9 @@ pair_percent() {
     drive tables "$URL" "$(pair_percent)"
 }
 
-@test "the URL restores the view, and Back undoes a step" {
+@test "the URL restores the view, Back undoes a step, and markup in a name stays text" {
     start_viewer hpctraceserver "$WOVEN"
-    drive url "$URL"
-}
-
-@test "markup in a name stays text" {
-    start_viewer hpctraceserver "$WOVEN"
-    drive names "$URL"
+    drive url,names "$URL"
 }
 
 @test "a database without traces opens, with its source as text" {
@@ -55,7 +50,7 @@ pair_percent() {
 
 @test "an exported page works from its file alone" {
     hpcreport --format html -o woven.html "$WOVEN"
-    drive exported "file://$PWD/woven.html" "$(pair_percent)"
+    drive names,tables,exported "file://$PWD/woven.html" "$(pair_percent)"
     hpcreport --format html -o untraced.html "$BATS_FILE_TMPDIR/untraced"
     drive source "file://$PWD/untraced.html"
 }

@@ -63,6 +63,26 @@ END
     [[ $(tile_header 'first=8' | jq -c .labels) == '[]' ]]
 }
 
+@test "idle helper threads are left out until they are asked for" {
+    need_samples
+    start_viewer hpctraceserver "$SAMPLES/cpi/database"
+    [[ $(ask run | jq .idle) == 12 ]]
+    [[ $(ask rows | jq .total) == 0.28182 && $(ask 'rows?idle=show' | jq .total) == 0.325975 ]]
+}
+
+@test "a wide table comes in pages, and a deep one ends at a stated depth" {
+    compile sprawl.c -O0
+    hpcrun -r -e IO -o measured ./sprawl
+    start_viewer hpctraceserver measured
+    [[ $(ask 'rows?row=0.0' | jq -c '[.rows[] | select(.parent == 2)] | length') == 1000 ]]
+    [[ $(ask 'rows?row=0.0&skip=1000' | jq -c '[.rows[2].count, .rows[3:][].position] | [first, .[1], last]') == \
+        '[1025,1000,1024]' ]]
+    [[ $(ask 'rows?open=hot' | jq '[.rows[] | select(.hot)] | length') == 10000 ]]
+    [[ $(ask 'rows?view=bottom-up&open=hot&row=0' | jq '[.rows[] | select(.name == "descend")] | length') == 256 ]]
+    run ! ask "rows?view=bottom-up&row=$(printf '0.%.0s' {1..256})0"
+    hpcreport --format html -o page.html measured
+}
+
 @test "a tile is the same from threads and from MPI ranks" {
     need_mpi
     start_viewer hpctraceserver "$DB"
@@ -80,7 +100,7 @@ END
     start_viewer hpctraceserver "${databases[@]}"
     for i in "${!databases[@]}"; do
         ask "run?database=$i" >run
-        total=$(ask "summary?database=$i" | jq .total)
+        total=$(ask "summary?database=$i" | jq '.total - .left_out')
         for view in top-down calls bottom-up functions files modules; do
             share=$(ask "rows?database=$i&view=$view&open=wide" | jq ".rows[0].inclusive / $total")
             between 0.999 "$share" 1.001

@@ -1,4 +1,4 @@
-// Usage: node scenarios.js SCENARIO URL [ARGUMENT...]
+// Usage: node scenarios.js SCENARIO[,SCENARIO...] URL [ARGUMENT...]
 // What a user does in the viewer, and must then see. browser.bats supplies the databases.
 import assert from "node:assert/strict";
 import { withPage } from "../../browser.js";
@@ -150,11 +150,8 @@ const scenarios = {
         await see(page, ".code-line", "sink += i");
     },
 
-    async exported(page, pairPercent) {
+    async exported(page) {
         await see(page, ".omissions", "8 of 8 threads");
-        await scenarios.names(page);
-        await tab(page, "Summary");
-        await scenarios.tables(page, pairPercent);
         await tab(page, "Timeline");
         await canvasHas(page, ".chart", await colorOf(page, "MPI_Allreduce"));
         await shown(page, ".frame").filter({ hasText: "step" }).click();
@@ -162,5 +159,10 @@ const scenarios = {
     },
 };
 
-const [name, url, ...parameters] = process.argv.slice(2);
-await withPage(url, (page) => scenarios[name](page, ...parameters));
+const [names, url, ...parameters] = process.argv.slice(2);
+await withPage(url, async (page) => {
+for (const name of names.split(",")) {
+await tab(page, "Summary");
+await scenarios[name](page, ...parameters);
+}
+});
