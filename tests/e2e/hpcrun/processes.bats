@@ -9,7 +9,7 @@ setup_file() {
 @test "a forked child has its own file, and none of its parent's samples" {
     for storage in mapped write-behind; do
         HPCRUN_STORAGE=$storage unchanged processes forks
-        fact '[0,2]' '[.processes[].status // 0] | sort'
+        fact '[0,2]' '[.processes[] | .status // 0] | sort'
         mkdir -p child && rm -rf child/* && mv "$(printf "%s\n" m/*.hpcrun | sort -V | tail -n 1)" child
         spent 60 'main;forks;in_parent'
         never in_child
@@ -40,7 +40,7 @@ setup_file() {
 @test "the children of clone are measured" {
     unchanged processes clones
     spent 40 'work_in_clone;in_child'
-    fact '[0,4,4]' '[.processes[].status // 0] | sort'
+    fact '[0,4,4]' '[.processes[] | .status // 0] | sort'
 }
 
 # bats test_tags=racy
@@ -58,14 +58,14 @@ setup_file() {
 }
 
 @test "system and popen are measured after clearenv, which stays in force" {
-    unchanged "$(command -v processes)" uses_shell
+    unchanged processes uses_shell
     spent 40 'main;program;in_program'
 }
 
 # bats test_tags=racy
 @test "measuring goes on after a failed exec, and follows a good one" {
     for storage in mapped write-behind; do
-        HPCRUN_STORAGE=$storage unchanged "$(command -v processes)" execs
+        HPCRUN_STORAGE=$storage unchanged processes execs
         spent 60 'main;execs;in_parent'
         spent 20 'main;program;in_program'
         fact '["exec","exec","exit"]' '[.processes[].end] | sort'
@@ -110,8 +110,7 @@ setup_file() {
 @test "a 32-bit program gets a warning" {
     printf '\177ELF\1\1\1%.0s' {1..20} >narrow
     chmod +x narrow
-    run hpcrun -o m ./narrow
-    [[ $output == *"./narrow is a 32-bit program"* ]]
+    [[ $(hpcrun -o m ./narrow 2>&1) == *"./narrow is a 32-bit program"* ]]
 }
 
 @test "a setuid program runs, with a warning that it is not measured" {

@@ -33,7 +33,7 @@ setup_file() {
 
 # bats test_tags=racy
 @test "blocking every signal is believed by threads and the next program, and stops no sample" {
-    unchanged "$(command -v signals)" blocks_all
+    unchanged signals blocks_all
     spent 60 'work_blocked;work'
 }
 

@@ -30,7 +30,7 @@ setup_file() {
 @test "cancelled threads keep their samples" {
     unchanged threads cancelled
     spent 40 work_until_cancelled
-    fact 41 '[.profiles[].threads // 1] | add'
+    fact 41 '[.profiles[] | .threads // 1] | add'
 }
 
 @test "pthread_exit and the destructors of thread data are measured" {
@@ -51,7 +51,7 @@ setup_file() {
 
 @test "ten thousand short threads share one profile, with no thread between them" {
     OPTIONS=-t unchanged threads many_short 10000
-    fact '[1,10000]' '[.profiles[].threads // 1]'
+    fact '[1,10000]' '[.profiles[] | .threads // 1]'
     fact '[10000]' '[.creations[].threads]'
     spent 400 'work_briefly;in_thread'
     grep -qF '<no thread>' "$(hpcmerge m)/meta.db"
