@@ -142,6 +142,6 @@ void process_say_summary(void)
     TEXT_ADD(&line, ".");
     text_add_number(&line, tenths % 10, 10, 1);
     TEXT_ADD(&line, "% partial paths. Next: hpcreport ");
-    text_add_quoted(&line, settings.directory);
+    text_add_quoted(&line, settings.shown_directory);
     write_line(&line);
 }

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -143,6 +144,8 @@ static void after_exit_handlers(int status, void *unused)
     // Started without mpirun, Open MPI has by now made this process the rank of a job of its own.
     if (rank == NO_RANK && own_pid == settings.first_pid)
         storage_header()->rank = ranks_find(program_invocation_short_name).rank;
+    if (owes_summary)
+        fcloseall(); // The last step of exit, taken early so that the program's output comes first.
     process_end(END_EXIT, status & 0xff);
 }
 

@@ -51,6 +51,7 @@ bool settings_read(void)
 {
     settings.variables = copy_our_variables();
     settings.directory = value_of(DIRECTORY_VARIABLE);
+    settings.shown_directory = value_of(SHOWN_DIRECTORY_VARIABLE);
     settings.libraries = value_of(LIBRARIES_VARIABLE);
     settings.run = value_of(RUN_VARIABLE);
     settings.preloads = value_of(PRELOAD_VARIABLE);

@@ -8,6 +8,7 @@
 
 struct settings {
     const char *directory; // of the measurements; absolute
+    const char *shown_directory;
     const char *libraries; // the folder of libhpcrun.so: PREFIX/lib/hpclite
     const char *run;       // the same in all processes of one launch
     const char *preloads;  // our part of LD_PRELOAD

@@ -120,6 +120,7 @@ bool directory_prepare(const char *requested, const char *program, struct direct
     if (!run || !is_usable(folder, directory->path))
         return error_set(err, "cannot write measurements to %s: %s; name another directory with -o",
                          folder, strerror(errno));
+    snprintf(directory->shown, sizeof directory->shown, "%s%s", *folder == '-' ? "./" : "", folder);
     snprintf(directory->run, sizeof directory->run, "%016" PRIx64 "-%d", key.hash, run);
     return true;
 }

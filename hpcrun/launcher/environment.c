@@ -82,6 +82,7 @@ void environment_add_settings(const struct options *options, const struct event_
     event_list_encode(events, encoded);
     set(EVENTS_VARIABLE, "%s", encoded);
     set(DIRECTORY_VARIABLE, "%s", directory->path);
+    set(SHOWN_DIRECTORY_VARIABLE, "%s", directory->shown);
     set(RUN_VARIABLE, "%s", directory->run);
     set(FIRST_PID_VARIABLE, "%d", getpid());
     set(PROCESS_SHARE_VARIABLE, "%lld", (long long)(options->process_share * 0x1p32));

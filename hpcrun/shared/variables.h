@@ -4,6 +4,7 @@
 
 #define VARIABLE_PREFIX "HPCRUN_"
 #define DIRECTORY_VARIABLE "HPCRUN_DIRECTORY"
+#define SHOWN_DIRECTORY_VARIABLE "HPCRUN_SHOWN_DIRECTORY" // as the user would type it
 #define RUN_VARIABLE "HPCRUN_RUN"
 #define LIBRARIES_VARIABLE "HPCRUN_LIBRARIES"
 // Our part of LD_PRELOAD. Bare names in it are found through LD_LIBRARY_PATH.

@@ -15,8 +15,9 @@
 enum {
     // Delivering a signal takes tens of microseconds in a virtual machine, whatever we then do.
     INTERVAL_MIN_NS = 100 * NS_PER_US,
-    // REALTIME wakes blocked threads too. Between them they get a CPU at most this often.
-    WAKE_INTERVAL_MIN_NS = 50 * NS_PER_US,
+    // REALTIME wakes blocked threads too. Beyond a few, they get a CPU at most this often in all.
+    WAKE_INTERVAL_MIN_NS = 150 * NS_PER_US,
+    FREE_THREADS_PER_CPU = 4,
     // The handler gets at most one part in this many of the thread's time.
     INTERVALS_PER_COST = 5,
     // Its cost is timed at every so many samples, and believed once it is high several times over.
@@ -27,6 +28,7 @@ enum {
 static struct {
     const struct event *event;
     bool counts_cpu;
+    clockid_t clock;
     uint32_t metric;
     int64_t period_ns;
     int64_t ns_per_thread; // the least interval for each live thread
@@ -37,11 +39,15 @@ static THREAD_LOCAL struct timer {
     int id;
     bool exists;
     uint8_t until_timed, slow_count;
-    int64_t last_ns;         // on the event's clock
-    int64_t first_weight_ns; // 0 after the first sample
-    int64_t interval_ns;     // longer than the period while backing off
-    int64_t least_cost_ns;   // in the current streak
+    int64_t last_ns;       // on the event's clock
+    int64_t span_ns;       // that the first sample stands for; 0 after it
+    int64_t excess_ns;     // by which that was more than the time that had passed
+    int64_t interval_ns;   // longer than the period while backing off
+    int64_t least_cost_ns; // in the current streak
 } timer;
+
+// The time of ended threads less what their samples weighed.
+static _Atomic int64_t unsampled_ns;
 
 static void arm(int64_t first_ns, int64_t interval_ns)
 {
@@ -53,7 +59,8 @@ static void arm(int64_t first_ns, int64_t interval_ns)
 
 static int64_t shortest_interval(void)
 {
-    return MAX(timing.period_ns, timing.ns_per_thread * thread_live_count());
+    return MAX(timing.period_ns, timing.ns_per_thread * thread_live_count() -
+                                     FREE_THREADS_PER_CPU * WAKE_INTERVAL_MIN_NS);
 }
 
 // A handler that is slower than the interval would starve the program. One slow sample is only a
@@ -79,6 +86,34 @@ static bool is_from_timer(const siginfo_t *info)
     return info->si_code == SI_TIMER && info->si_value.sival_ptr == &timing;
 }
 
+// Short threads can keep step with the kernel's tick and be hit too seldom or too often. Their
+// successors' first samples make up for that, within bounds.
+static int64_t first_weight(int64_t elapsed_ns)
+{
+    int64_t amends = MIN(MAX(unsampled_ns, -timer.span_ns / 2), 4 * timer.span_ns);
+    unsampled_ns -= amends;
+    int64_t weight = MAX(elapsed_ns, timer.span_ns);
+    timer.excess_ns = weight - elapsed_ns;
+    return weight + amends;
+}
+
+static void stand_by(struct profile *profile, int64_t now_ns)
+{
+    if (process_holds & (HOLD_STOPPED | HOLD_ENDED))
+        arm(0, 0);
+    else
+        profile_trace_no_activity(profile, now_ns);
+}
+
+// A thread that could not take its sample has been at that place since it was due.
+static void trace_sample(struct thread *thread, uint32_t node, int64_t now_ns, int64_t elapsed_ns)
+{
+    if (!timing.counts_cpu && timing.event->traced && elapsed_ns > 2 * timer.interval_ns)
+        profile_trace(&thread->profile, node, now_ns - elapsed_ns + timer.interval_ns, 0);
+    sample_finish(thread, timing.event, node, now_ns,
+                  timing.counts_cpu ? MAX(timer.interval_ns, timing.tick_ns) : 0);
+}
+
 // The time of a sample that cannot be taken goes to the next one.
 static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context)
 {
@@ -89,12 +124,12 @@ static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context
     }
     int64_t now = clock_now_ns();
     int64_t reading = timing.counts_cpu ? clock_read_ns(CLOCK_THREAD_CPUTIME_ID) : now;
-    int64_t weight = MAX(reading - timer.last_ns, timer.first_weight_ns);
+    int64_t elapsed = reading - timer.last_ns;
+    int64_t weight = timer.span_ns ? first_weight(elapsed) : elapsed;
     timer.last_ns = reading;
-    timer.first_weight_ns = 0;
+    timer.span_ns = 0;
     if (!sampling_is_on()) {
-        if (process_holds & (HOLD_STOPPED | HOLD_ENDED))
-            arm(0, 0);
+        stand_by(&thread->profile, now);
         return;
     }
     if (timing.counts_cpu) {
@@ -103,7 +138,7 @@ static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context
     }
     struct call_path path = call_path_of_signal(thread, context);
     sample_charge(thread, path, timing.metric, (double)weight * (1.0 / NS_PER_SECOND));
-    sample_finish(thread, timing.event, path.node, now, MAX(timer.interval_ns, timing.tick_ns));
+    trace_sample(thread, path.node, now, elapsed);
     if (timer.until_timed)
         timer.until_timed--;
     else
@@ -127,6 +162,7 @@ static bool start_process(const struct event_list *events)
     if (!timing.event)
         return false;
     timing.counts_cpu = cpu;
+    timing.clock = cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
     timing.period_ns = MAX(MIN(timing.event->rate.value, INT32_MAX) * NS_PER_US, INTERVAL_MIN_NS);
     struct timespec tick = {0};
     if (cpu)
@@ -150,9 +186,8 @@ static void start_thread(struct thread *thread)
                               .sigev_signo = TIMER_SIGNAL,
                               .sigev_value.sival_ptr = &timing,
                               ._sigev_un._tid = thread->tid};
-    clockid_t clock = timing.counts_cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
-    timer = (struct timer){.last_ns = clock_read_ns(clock)};
-    long result = RAW_SYSCALL(timer_create, clock, &notice, &timer.id);
+    timer = (struct timer){.last_ns = clock_read_ns(timing.clock)};
+    long result = RAW_SYSCALL(timer_create, timing.clock, &notice, &timer.id);
     if (result != 0) {
         process_stop_measuring("cannot create a timer", -result);
         return;
@@ -160,7 +195,7 @@ static void start_thread(struct thread *thread)
     timer.exists = true;
     int64_t interval = shortest_interval();
     bool at_next_tick = interval <= 2 * timing.tick_ns;
-    timer.first_weight_ns = at_next_tick ? timing.tick_ns : interval;
+    timer.span_ns = at_next_tick ? timing.tick_ns : interval;
     uint64_t random = hash_mix(hash_mix(0, timer.last_ns), thread->tid);
     arm(1 + (at_next_tick ? 0 : random % interval), interval);
 }
@@ -168,13 +203,23 @@ static void start_thread(struct thread *thread)
 static void stop_thread(struct thread *thread)
 {
     (void)thread;
-    if (timer.exists)
-        RAW_SYSCALL(timer_delete, timer.id);
+    if (!timer.exists)
+        return;
+    RAW_SYSCALL(timer_delete, timer.id);
     timer.exists = false;
+    if (sampling_is_on())
+        unsampled_ns += clock_read_ns(timing.clock) - timer.last_ns - timer.excess_ns;
+}
+
+static void forget_threads(struct thread *inherited)
+{
+    (void)inherited;
+    unsampled_ns = 0;
 }
 
 const struct source timer_source = {
     .process_start = start_process,
     .thread_start = start_thread,
     .thread_stop = stop_thread,
+    .after_fork = forget_threads,
 };

@@ -64,6 +64,7 @@ struct stored_module {
 
 struct stored_profile {
     uint64_t thread_count;
+    int64_t created_ns;
     int64_t active_since_ns; // when its running thread started, or 0 between threads
     int64_t last_seen_ns;
     uint64_t wall_ns; // of the threads that have ended
@@ -95,10 +96,9 @@ struct stored_node {
     double values[]; // for each metric
 };
 
-// The thread was at `node`, `delay_ns` after the event before or the start of the process.
-// Node 0 is no event: it moves the time on by `delay_ns` times 2^32.
+// The thread was at `node`, `delay_us` after the event before or the profile's creation.
 struct stored_event {
-    uint32_t delay_ns;
+    uint32_t delay_us;
     uint32_t node;
 };
 

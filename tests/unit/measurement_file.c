@@ -1,3 +1,4 @@
+#include "libcommon/guest/clock.h"
 #include "libcommon/guest/recording/profile.h"
 #include "libcommon/guest/recording/recording.h"
 #include "libcommon/guest/storage/storage.h"
@@ -74,17 +75,18 @@ static void check_tree_survives(void)
     assert_true(g_str_has_prefix(measurement->modules[module].kept_path, folder));
 }
 
-// One gap is longer than a record can say.
+// One gap is as long as a record can say.
 static int64_t time_of_event(uint64_t number)
 {
-    return number * 1000 + (number >= 77 ? INT64_C(1) << 40 : 0);
+    return profile.stored->created_ns + NS_PER_US * (number + (number >= 77 ? UINT32_MAX - 1 : 0));
 }
 
 static void check_events(const struct measured_event *events, size_t count, void *context)
 {
     uint64_t *number = context;
     for (size_t i = 0; i < count; i++, ++*number)
-        assert_true(events[i].time_ns == (uint64_t)time_of_event(*number) + START_NS &&
+        assert_true((int64_t)events[i].time_ns ==
+                        time_of_event(*number) - CLOCK_START_NS + START_NS &&
                     events[i].node == 1 + *number % 3);
 }
 
@@ -100,7 +102,7 @@ static void check_long_trace_survives_in_little_memory(void)
     enum { EVENTS = 3 << 20, SAVED_EVERY = 1 << 17 };
     long before = resident_bytes();
     for (uint64_t i = 0; i < EVENTS; i++) {
-        trace_append(&profile.trace, CLOCK_START_NS + time_of_event(i), 1 + i % 3);
+        trace_append(&profile.trace, time_of_event(i), 1 + i % 3);
         if (i % SAVED_EVERY == 0)
             storage_save();
     }
@@ -137,6 +139,24 @@ TEST(a_cut_file_gives_what_is_left_and_says_so)
     assert_int_equal(nodes, profile.bundle.tree.node_count);
 }
 
+static void keep_last_event(const struct measured_event *events, size_t count, void *last)
+{
+    *(struct measured_event *)last = events[count - 1];
+}
+
+TEST(a_trace_keeps_its_time_over_a_gap_of_days)
+{
+    start_recording(STORAGE_MAPPED);
+    int64_t later_ns = profile.stored->created_ns + INT64_C(300000) * NS_PER_SECOND;
+    trace_append(&profile.trace, 0, add_path(0, 1));
+    trace_append(&profile.trace, later_ns, add_path(1, 1));
+    OWNED(measurement) measurement = read_back();
+    struct measured_event last = {0};
+    measurement_read_trace(measurement, 0, keep_last_event, &last);
+    assert_int_equal(last.time_ns, later_ns - CLOCK_START_NS + START_NS);
+    assert_int_equal(last.node, 2);
+}
+
 TEST(a_later_version_is_refused_by_its_number)
 {
     start_recording(STORAGE_MAPPED);
@@ -159,6 +179,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mapped_file_holds_its_tree_and_a_long_trace),
         cmocka_unit_test(a_cut_file_gives_what_is_left_and_says_so),
+        cmocka_unit_test(a_trace_keeps_its_time_over_a_gap_of_days),
         cmocka_unit_test(a_later_version_is_refused_by_its_number),
         cmocka_unit_test(a_file_written_behind_holds_its_tree_and_a_long_trace),
     };

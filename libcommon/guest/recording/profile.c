@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "libcommon/guest/recording/profile.h"
 
+#include "libcommon/guest/clock.h"
 #include "libcommon/guest/recording/recording.h"
 #include "libcommon/guest/storage/storage.h"
 
@@ -10,6 +11,7 @@ _Static_assert((int)PARTIAL_REASON_COUNT <= STORED_REASON_COUNT, "the format has
 
 // A place that comes again after more than this many others is simply stored again.
 enum { CREATIONS_SEARCHED = 64 };
+enum { INTERVALS_IN_A_GAP = 5 };
 
 struct known_creation {
     struct known_creation *older;
@@ -24,7 +26,8 @@ bool profile_init(struct profile *profile, uint32_t number, struct arena *arena)
         !(profile->stored = storage_add(CHUNK_PROFILE, number, size)))
         return false;
     profile->number = number;
-    trace_init(&profile->trace, number);
+    profile->stored->created_ns = clock_now_ns();
+    trace_init(&profile->trace, number, profile->stored->created_ns);
     return cct_init(&profile->bundle.tree, number, metric_count, arena);
 }
 
@@ -51,9 +54,21 @@ static void trace_root(struct profile *profile, int64_t time_ns, enum bundle_roo
 {
     if (storage_header()->flags & STORED_TRACED) {
         uint32_t node = bundle_root(&profile->bundle, root);
-        if (node != CCT_NONE)
+        if (node != CCT_NONE && node != profile->trace.last_node)
             trace_append(&profile->trace, time_ns, node);
     }
+}
+
+void profile_trace_no_activity(struct profile *profile, int64_t time_ns)
+{
+    trace_root(profile, time_ns, ROOT_NO_ACTIVITY);
+}
+
+static void mark_gap(struct profile *profile, int64_t now_ns)
+{
+    int64_t interval_ns = profile->interval_ns;
+    if (interval_ns && now_ns - profile->trace.last_ns > INTERVALS_IN_A_GAP * interval_ns)
+        profile_trace_no_activity(profile, profile->trace.last_ns + interval_ns);
 }
 
 void profile_begin_thread(struct profile *profile, struct creation_context creation, int64_t now_ns)
@@ -63,7 +78,7 @@ void profile_begin_thread(struct profile *profile, struct creation_context creat
         count_creation(profile, creation);
     profile->stored->thread_count++;
     profile->stored->active_since_ns = now_ns;
-    trace_root(profile, now_ns, ROOT_NO_ACTIVITY);
+    profile_trace_no_activity(profile, now_ns);
 }
 
 void profile_end_thread(struct profile *profile, int64_t now_ns)
@@ -72,14 +87,15 @@ void profile_end_thread(struct profile *profile, int64_t now_ns)
     stored->wall_ns += now_ns - stored->active_since_ns;
     stored->active_since_ns = 0;
     stored->last_seen_ns = now_ns;
+    mark_gap(profile, now_ns);
     trace_root(profile, now_ns, ROOT_NO_THREAD);
+    profile->interval_ns = 0;
 }
 
 void profile_trace(struct profile *profile, uint32_t node, int64_t now_ns, int64_t interval_ns)
 {
-    enum { INTERVALS_IN_A_GAP = 5 };
-    if (interval_ns && now_ns - profile->trace.last_ns > INTERVALS_IN_A_GAP * interval_ns)
-        trace_root(profile, profile->trace.last_ns + interval_ns, ROOT_NO_ACTIVITY);
+    mark_gap(profile, now_ns);
+    profile->interval_ns = interval_ns;
     if (node != CCT_NONE && node != CCT_TOP)
         trace_append(&profile->trace, now_ns, node);
 }

@@ -8,6 +8,7 @@
 struct profile {
     struct stored_profile *stored;
     struct trace trace;
+    int64_t interval_ns; // after the last traced sample
     struct bundle bundle;
     struct epoch *epochs; // the current one first
     uint32_t number;      // in the process, from 0
@@ -22,6 +23,8 @@ void profile_begin_thread(struct profile *profile, struct creation_context creat
                           int64_t now_ns);
 void profile_end_thread(struct profile *profile, int64_t now_ns);
 
-// Adds a sample to the trace, after a mark of no activity if it comes much later than `interval_ns`
-// (unless that is 0).
+// Adds a sample to the trace. If the next event comes much later than `interval_ns`, and that is
+// not 0, the time between is marked as no activity.
 void profile_trace(struct profile *profile, uint32_t node, int64_t now_ns, int64_t interval_ns);
+// Does nothing without a trace.
+void profile_trace_no_activity(struct profile *profile, int64_t time_ns);

@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "libcommon/guest/recording/trace.h"
 
+#include "libcommon/guest/clock.h"
 #include "libcommon/guest/storage/storage.h"
 
 #include <sys/param.h>
@@ -9,9 +10,9 @@
 
 enum { FIRST_CHUNK_SIZE = 256 };
 
-void trace_init(struct trace *trace, uint32_t profile)
+void trace_init(struct trace *trace, uint32_t profile, int64_t created_ns)
 {
-    *trace = (struct trace){.last_ns = storage_header()->start_clock_ns, .profile = profile};
+    *trace = (struct trace){.last_ns = created_ns, .profile = profile};
 }
 
 // Each chunk is a quarter larger than the last, so that little of a short trace is unused.
@@ -35,9 +36,10 @@ static void put(struct trace *trace, uint32_t delay, uint32_t node)
 
 void trace_append(struct trace *trace, int64_t time_ns, uint32_t node)
 {
-    uint64_t delay_ns = MAX(time_ns - trace->last_ns, 0);
-    trace->last_ns += delay_ns;
-    if (delay_ns >> 32)
-        put(trace, delay_ns >> 32, 0);
-    put(trace, (uint32_t)delay_ns, node);
+    uint64_t delay_us = MAX(time_ns - trace->last_ns, 0) / NS_PER_US;
+    trace->last_ns += delay_us * NS_PER_US;
+    for (; delay_us > UINT32_MAX; delay_us -= UINT32_MAX) // The thread is still where it was.
+        put(trace, UINT32_MAX, trace->last_node ? trace->last_node : node);
+    put(trace, delay_us, node);
+    trace->last_node = node;
 }

@@ -76,18 +76,23 @@ static bool read_module(struct reading *reading, struct cursor *in, GArray *modu
     return true;
 }
 
+static bool note_profile(struct reading *reading, uint32_t number, struct cursor *in,
+                         size_t metric_count)
+{
+    struct profile_chunks chunks = {
+        .facts =
+            (const void *)cursor_take(in, sizeof *chunks.facts + metric_count * sizeof(uint64_t))};
+    if (!chunks.facts || number != reading->profiles->len)
+        return false;
+    g_array_append_val(reading->profiles, chunks);
+    return true;
+}
+
 static bool note_profile_chunk(struct reading *reading, struct stored_chunk chunk, struct cursor in)
 {
-    GArray *profiles = reading->profiles;
-    if (chunk.kind == CHUNK_PROFILE) {
-        if (chunk.profile != profiles->len || in.size < sizeof(struct stored_profile))
-            return false;
-        g_array_append_val(profiles, (struct profile_chunks){.facts = in});
-        return true;
-    }
-    if (chunk.profile >= profiles->len)
+    if (chunk.profile >= reading->profiles->len)
         return false;
-    struct profile_chunks *chunks = &g_array_index(profiles, struct profile_chunks, chunk.profile);
+    struct profile_chunks *chunks = reading_chunks_of(reading, chunk.profile);
     GArray **list = chunk.kind == CHUNK_NODES   ? &chunks->nodes
                     : chunk.kind == CHUNK_TRACE ? &chunks->trace
                                                 : &chunks->creations;
@@ -108,6 +113,7 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
     case CHUNK_MODULE:
         return read_module(reading, &in, tables->modules);
     case CHUNK_PROFILE:
+        return note_profile(reading, chunk.profile, &in, tables->metrics->len);
     case CHUNK_NODES:
     case CHUNK_TRACE:
     case CHUNK_CREATION:
@@ -179,8 +185,7 @@ static void describe_process(struct reading *reading)
     struct stored_header *header = &reading->header;
     header->end_clock_ns = MAX(header->end_clock_ns, header->start_clock_ns);
     for (size_t i = 0; i < reading->profiles->len; i++) {
-        const struct stored_profile *stored =
-            (const void *)g_array_index(reading->profiles, struct profile_chunks, i).facts.bytes;
+        const struct stored_profile *stored = reading_chunks_of(reading, i)->facts;
         header->end_clock_ns =
             MAX(header->end_clock_ns, MAX(stored->last_seen_ns, stored->active_since_ns));
     }
@@ -267,7 +272,7 @@ void own_close(struct measurement *measurement)
 {
     struct reading *reading = (struct reading *)measurement;
     for (size_t i = 0; i < measurement->profile_count; i++) {
-        struct profile_chunks *chunks = &g_array_index(reading->profiles, struct profile_chunks, i);
+        struct profile_chunks *chunks = reading_chunks_of(reading, i);
         g_clear_pointer(&chunks->nodes, g_array_unref);
         g_clear_pointer(&chunks->trace, g_array_unref);
         g_clear_pointer(&chunks->creations, g_array_unref);

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-static void read_facts(struct reading *reading, struct cursor in, struct thread_facts *facts)
+static void read_facts(struct reading *reading, const struct stored_profile *stored,
+                       struct thread_facts *facts)
 {
-    const struct stored_profile *stored = (const void *)cursor_take(&in, sizeof *stored);
     uint64_t active_since = stored->active_since_ns, end = reading->header.end_clock_ns;
     facts->thread_count = stored->thread_count;
     facts->wall_ns =
@@ -14,7 +14,7 @@ static void read_facts(struct reading *reading, struct cursor in, struct thread_
     facts->lost_samples = stored->lost_samples;
     memcpy(facts->partial, stored->partial, sizeof facts->partial);
     for (size_t metric = 0; metric < reading->measurement.metric_count; metric++) {
-        uint64_t samples = cursor_u64(&in);
+        uint64_t samples = stored->samples[metric];
         facts->samples += samples;
         reading->measurement.metrics[metric].facts.samples += samples;
     }
@@ -87,8 +87,7 @@ static void read_tree(struct reading *reading, const GArray *chunks,
 
 void reading_fill_profile(struct reading *reading, size_t index)
 {
-    const struct profile_chunks *chunks =
-        &g_array_index(reading->profiles, struct profile_chunks, index);
+    const struct profile_chunks *chunks = reading_chunks_of(reading, index);
     struct measured_profile *profile = &reading->measurement.profiles[index];
     profile->facts.number = index;
     read_facts(reading, chunks->facts, &profile->facts);
@@ -99,7 +98,7 @@ void reading_fill_profile(struct reading *reading, size_t index)
 void reading_fill_creations(struct reading *reading, size_t index)
 {
     const struct measurement *measurement = &reading->measurement;
-    const GArray *chunks = g_array_index(reading->profiles, struct profile_chunks, index).creations;
+    const GArray *chunks = reading_chunks_of(reading, index)->creations;
     if (!chunks)
         return;
     struct measured_profile *profile = &measurement->profiles[index];

@@ -5,9 +5,9 @@
 #include "libcommon/guest/measurement_format.h"
 #include "libcommon/measurement/own/own.h"
 
-// A profile's chunks, as cursors over their insides.
+// A profile's chunks. The arrays hold cursors over their insides, and are NULL when empty.
 struct profile_chunks {
-    struct cursor facts;
+    const struct stored_profile *facts; // with a count for each metric
     GArray *nodes, *trace, *creations;
 };
 
@@ -20,6 +20,12 @@ struct reading {
     size_t unread_bytes;
     size_t bad_records;
 };
+
+static inline struct profile_chunks *reading_chunks_of(const struct reading *reading,
+                                                       size_t profile)
+{
+    return &g_array_index(reading->profiles, struct profile_chunks, profile);
+}
 
 // Fills in a profile from its chunks. Creations are read once all profiles have their nodes.
 void reading_fill_profile(struct reading *reading, size_t index);

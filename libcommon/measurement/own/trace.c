@@ -1,4 +1,5 @@
 // A profile's trace, which stays in the file until it is asked for.
+#include "libcommon/guest/clock.h"
 #include "libcommon/measurement/own/reading.h"
 
 #include <sys/mman.h>
@@ -37,12 +38,12 @@ static void replay_chunk(struct replay *replay, struct cursor in)
     struct measured_event batch[BATCH_SIZE];
     size_t count = 0;
     for (const uint8_t *event; replay->left && (event = cursor_take(&in, sizeof(stored_word)));) {
-        uint64_t word = stored_word_read(event), delay = (uint32_t)word, node = word >> 32;
+        uint64_t word = stored_word_read(event), delay_us = (uint32_t)word, node = word >> 32;
         bool is_sound =
             word && node < replay->node_count &&
-            !__builtin_add_overflow(replay->time_ns, node ? delay : delay << 32, &replay->time_ns);
+            !__builtin_add_overflow(replay->time_ns, delay_us * NS_PER_US, &replay->time_ns);
         replay->left = is_sound ? replay->left - 1 : 0;
-        if (is_sound && node)
+        if (is_sound)
             batch[count++] = (struct measured_event){replay->time_ns, node};
         if (count == BATCH_SIZE) {
             replay->take(batch, count, replay->context);
@@ -58,8 +59,10 @@ void own_read_trace(const struct measurement *measurement, size_t index, trace_b
 {
     const struct reading *reading = (const struct reading *)measurement;
     const struct measured_profile *profile = &measurement->profiles[index];
-    const GArray *chunks = g_array_index(reading->profiles, struct profile_chunks, index).trace;
-    struct replay replay = {take, context, profile->node_count, reading->header.start_ns,
+    const struct profile_chunks *parts = reading_chunks_of(reading, index);
+    const GArray *chunks = parts->trace;
+    struct replay replay = {take, context, profile->node_count,
+                            reading_date_of(reading, parts->facts->created_ns),
                             profile->trace_length};
     size_t unreleased = 0;
     for (size_t i = 0; replay.left && i < chunks->len; i++) {

@@ -60,8 +60,13 @@ ends_as() {
 
 @test "exit handlers are measured, and closing stderr does not hide the summary" {
     run -7 hpcrun -o m ends exits_with_handler
-    [[ $output =~ ^hpcrun:\ [0-9]+\ samples.*0.0%\ partial.*hpcreport\ $PWD/m$ ]]
+    [[ $output =~ ^hpcrun:\ [0-9]+\ samples.*0.0%\ partial.*hpcreport\ m$ ]]
     spent 30 'say_farewell;farewell'
+}
+
+@test "the summary comes after the program's buffered output" {
+    run -0 hpcrun -o m getconf _POSIX_VERSION
+    [[ ${lines[0]} == 2* && ${lines[1]} == "hpcrun: "* ]]
 }
 
 @test "a broken stderr does not change the exit status" {

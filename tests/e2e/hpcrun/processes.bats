@@ -10,10 +10,11 @@ setup_file() {
     for storage in mapped write-behind; do
         HPCRUN_STORAGE=$storage unchanged processes forks
         fact '[0,2]' '[.processes[] | .status // 0] | sort'
-        mkdir -p child && rm -rf child/* && mv "$(printf "%s\n" m/*.hpcrun | sort -V | tail -n 1)" child
+        child=$(jq '.processes[] | select(.status == 2).pid' "$(hpcmerge m)/run.json")
+        mv m/*-"$child"-0.hpcrun child.hpcrun
         spent 60 'main;forks;in_parent'
         never in_child
-        rm m/*.hpcrun && mv child/* m
+        rm m/*.hpcrun && mv child.hpcrun m
         spent 40 'main;forks;in_child'
         never in_parent
     done

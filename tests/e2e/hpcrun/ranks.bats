@@ -68,11 +68,12 @@ folders() {
 
 # launch RANKS VARIABLE=VALUE...: starts the ranks at once, with RANK_VARIABLE for each.
 launch() {
-    local rank
+    local rank pids=()
     for ((rank = 0; rank < $1; rank++)); do
         env "${@:2}" "$RANK_VARIABLE=$rank" hpcrun -q true 3>&- &
+        pids+=($!)
     done
-    wait
+    wait "${pids[@]}"
 }
 
 # bats test_tags=racy

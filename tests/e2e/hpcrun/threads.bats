@@ -9,7 +9,7 @@ setup_file() {
     unchanged threads creator
     spent 40 'work;in_thread'
     spent 40 'work_in_c11;in_c11_thread'
-    fact 2 '[.creations[] | select((.creator // 0) == 0 and .context > 0)] | length'
+    fact 2 '[.creations[] | select(.creator != .profile and .context > 0)] | length'
 }
 
 @test "a library's constructor, and a thread that it starts, are measured" {
@@ -42,18 +42,16 @@ setup_file() {
 @test "a thousand live threads need no descriptor" {
     unchanged threads thousand_live
     fact 1001 '.profiles | length'
+    spent 400 'work_and_meet'
 }
 
-@test "threads that each live for less than a period add up to their CPU time" {
-    OPTIONS='' unchanged threads thousand_live
-    between 200000 "$(folded | cost 'work_and_meet;in_thread')" 700000
-}
-
-@test "ten thousand short threads share one profile, with no thread between them" {
+@test "ten thousand short threads share one profile, and add up to their CPU time" {
     OPTIONS=-t unchanged threads many_short 10000
     fact '[1,10000]' '[.profiles[] | .threads // 1]'
     fact '[10000]' '[.creations[].threads]'
-    spent 400 'work_briefly;in_thread'
+    spent 300 'work_briefly;in_thread'
+    cpu_us=$(jq '.profiles[1].cpu_ns / 1000 | floor' "$(hpcmerge m)/run.json")
+    between $((cpu_us * 7 / 10)) "$(folded --thread 1 | cost .)" $((cpu_us * 12 / 10))
     grep -qF '<no thread>' "$(hpcmerge m)/meta.db"
 }
 

@@ -71,8 +71,8 @@ static inline void report_child(pid_t child)
     int main(int argc, char **argv)                                                                \
     {                                                                                              \
         static const struct scenario scenarios[] = {__VA_ARGS__};                                  \
-        arguments = argv; \
-        arguments[0] = realpath("/proc/self/exe", (char[PATH_MAX]){0});                                                                          \
+        arguments = argv;                                                                          \
+        arguments[0] = realpath("/proc/self/exe", (char[PATH_MAX]){0});                            \
         setvbuf(stdout, NULL, _IONBF, 0);                                                          \
         for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++) {            \
             if (strcmp(argv[1], scenarios[i].name) == 0) {                                         \
