@@ -194,14 +194,12 @@ static uint32_t *sample(struct engine *engine, const struct picture *picture, ui
     return grid;
 }
 
-static bool choose_lines_and_time(struct picture *picture, bool with_idle, struct error *err)
+static void choose_lines(struct picture *picture, bool with_idle)
 {
     const struct query *query = picture->query;
     const struct timeline *timeline = picture->timeline;
-    if (timeline->line_count == 0)
-        return error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'",
-                         query->db->path);
     g_autofree bool *is_idle = timeline_find_idle(timeline, query->db);
+    picture->idle_count = 0;
     for (uint32_t line = 0; line < timeline->line_count; line++) {
         if (!query->selected[timeline->lines[line].profile])
             continue;
@@ -210,8 +208,12 @@ static bool choose_lines_and_time(struct picture *picture, bool with_idle, struc
         else
             g_array_append_val(picture->lines, line);
     }
-    if (picture->lines->len == 0)
-        return error_set(err, "no trace to draw has a sample");
+}
+
+static bool choose_time(struct picture *picture, struct error *err)
+{
+    const struct query *query = picture->query;
+    const struct timeline *timeline = picture->timeline;
     picture->begin = query->windowed ? MAX(query->from_ns, timeline->begin) : timeline->begin;
     picture->end = query->windowed ? MIN(query->to_ns, timeline->end) : timeline->end;
     return picture->begin < picture->end || error_set(err, "the traces cover no time to draw");
@@ -225,7 +227,14 @@ bool render_picture(struct engine *engine, const struct query *query,
                               .timeline = engine_database(engine, 0)->timeline,
                               .lines = lines,
                               .width = settings->width};
-    if (!choose_lines_and_time(&picture, settings->with_idle, err))
+    choose_lines(&picture, settings->with_idle);
+    if (lines->len == 0)
+        choose_lines(&picture, true);
+    if (lines->len == 0) {
+        error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'", query->db->path);
+        return false;
+    }
+    if (!choose_time(&picture, err))
         return false;
     lay_out(&picture, settings->height);
     uint32_t row_count = MIN(lines->len, (uint32_t)picture.plot.height);

@@ -11,7 +11,7 @@ struct render_settings {
     const char *path;
     int width, height; // of the whole picture; a height of 0 follows the number of lines
     int depth;         // see legend.h
-    bool with_idle;    // threads without any sample get a line too
+    bool with_idle;    // idle threads get a line too
 };
 
 // `query` is on the engine's first database, and chooses lines, time and frames.

@@ -54,6 +54,7 @@ time_traces() {
     [[ ! -e $BUILD/lib/hpclite/libhpclite_mpi.so ]] ||
         time_fronts "$(nproc) MPI workers" db mpirun -n $(($(nproc) + 1))
     race -n 3 'start, --render and end' 'hpctraceserver --render a.png db'
+    race -n 3 'perfetto, 4% of the lines' 'hpcreport --format perfetto --rank 0-9 -o /dev/null db'
     [[ ! -e db/experiment.mt ]] || time_hpcserver db
     rm -r db
 }

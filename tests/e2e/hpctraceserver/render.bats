@@ -45,11 +45,10 @@ share() {
 }
 
 @test "threads without a sample are drawn only when asked for" {
-    "$BUILD/tests/bench/tools/weave" idle 1 2 1
-    run -1 hpctraceserver --render a.png idle
-    [[ $output == *'no trace to draw has a sample'* ]]
-    run -1 hpctraceserver --render a.png --thread 1 idle
-    [[ $output == *'cover no time'* ]]
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    hpcrun -q -t -o m bash -c 'for i in {1..8}; do /bin/true; done; for i in {1..200000}; do : $i; done'
+    height() { hpctraceserver --render - "$@" m >a.png && "$BATS_FILE_TMPDIR/png_colors" a.png | awk 'NR == 1 { print $2 }'; }
+    (($(height --thread 0-99) > $(height) + 100))
 }
 
 @test "a failure names its cause and leaves no file" {
