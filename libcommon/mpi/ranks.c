@@ -91,12 +91,6 @@ void ranks_post(int to, GBytes *message)
     mpi->post(to, message);
 }
 
-void ranks_flush(void)
-{
-    if (total > 1)
-        mpi->flush();
-}
-
 GBytes *ranks_receive(int from)
 {
     return mpi->receive(from);

@@ -33,12 +33,10 @@ int ranks_count(void);
 
 // Messages between two different ranks. Those from one sender arrive in order.
 enum { RANKS_ANY = -1 };
-// May wait until the receiver has taken it.
+// Waits until it has left, and every message posted before it.
 void ranks_send(int to, const void *bytes, size_t size);
 // Returns at once, and holds a reference to `message` until it has left.
 void ranks_post(int to, GBytes *message);
-// Waits until every posted message has left.
-void ranks_flush(void);
 // The next message from `from`, which may be RANKS_ANY. It is aligned like malloc's memory.
 GBytes *ranks_receive(int from);
 
