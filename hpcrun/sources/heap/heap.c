@@ -158,8 +158,8 @@ static bool process_start_heap(const struct event_list *events)
         return false;
     forget_blocks(NULL);
     first_stdin = stdin;
-first_stdout = stdout;
-tracked_share = events->tracked_share;
+    first_stdout = stdout;
+    tracked_share = events->tracked_share;
     allocated_metric = add_metric("Bytes Allocated", "bytes asked for");
     freed_metric = add_metric("Bytes Freed", "bytes freed, by the path that allocated them");
     leaked_metric = add_metric("Bytes Leaked", "bytes still allocated when the process ended");
@@ -174,7 +174,7 @@ static void release_runtimes_blocks(void)
         free_exception_reserve();
     // These are only counted as freed, since exit has yet to flush them.
     hpcrun_heap_freeing(first_stdin->_IO_buf_base);
-hpcrun_heap_freeing(first_stdout->_IO_buf_base);
+    hpcrun_heap_freeing(first_stdout->_IO_buf_base);
 }
 
 const struct source heap_source = {

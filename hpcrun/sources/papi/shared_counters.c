@@ -76,8 +76,7 @@ static void read_share(struct thread *thread, struct component_state *state,
         state->previous[i] = latest;
         if (reading == READING_AT_SAMPLE ||
             (reading == READING_LAST && is_plausible(amount, latest)))
-            sample_add(thread, state->last_node,
-                          component->members[i].metric, amount);
+            sample_add(thread, state->last_node, component->members[i].metric, amount);
     }
 }
 

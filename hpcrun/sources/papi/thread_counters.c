@@ -74,8 +74,7 @@ static void read_proxies(struct thread *thread, struct component_state *state,
     for (uint32_t i = 0; i < component->count; i++) {
         const struct papi_member *member = &component->members[i];
         if (member->event->rate.value == 0 && reading != READING_DISCARDED)
-            sample_add(thread, state->last_node, member->metric,
-                          values[i] - state->previous[i]);
+            sample_add(thread, state->last_node, member->metric, values[i] - state->previous[i]);
         state->previous[i] = values[i];
     }
 }

@@ -113,9 +113,8 @@ static void charge_blocked_time(const struct batch *batch, uint64_t resumed_ns)
 {
     struct counter *group = batch->group;
     if (group->blocked_since_ns)
-        sample_add(batch->thread, group->last_node,
-                      perf_metrics.blocked_time,
-                      (double)(resumed_ns - group->blocked_since_ns) / NS_PER_SECOND);
+        sample_add(batch->thread, group->last_node, perf_metrics.blocked_time,
+                   (double)(resumed_ns - group->blocked_since_ns) / NS_PER_SECOND);
     group->blocked_since_ns = 0;
 }
 

@@ -64,10 +64,11 @@ need_cpu_component() {
 @test "@0 is read at other samples, in its own place beside another component" {
     need_cpu_component
     need_event CPUTIME sde:::demo::absent
-    hpcrun -q -o m -e sde:::demo::absent -e "$CLOCK@200000" -e "$FAULTS@0" \
-        ./workloads spin_100ms touch_3000 spin_100ms
-    between 3000 "$(total 'perf::PAGE-FAULTS (proxy)' .)" 3600
-    between 1500 "$(total 'perf::PAGE-FAULTS (proxy)' touch_3000)" 3100
+    hpcrun -q -o m -e sde:::demo::absent -e papi::perf::MINOR-FAULTS@50 -e "$FAULTS@0" \
+        ./workloads touch_3000 touch_1000
+    between 4000 "$(total 'perf::PAGE-FAULTS (proxy)' .)" 4600
+    between 2900 "$(total 'perf::PAGE-FAULTS (proxy)' touch_3000)" 3150
+    is 0 'sde:::demo::absent (proxy)' .
 }
 
 @test "PAPI's events survive closed descriptors, fork and exec" {

@@ -57,5 +57,5 @@ extern "C" int run_news()
 int main()
 {
     puts("The buffer for this is no leak.");
-return run_news();
+    return run_news();
 }
