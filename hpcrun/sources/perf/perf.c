@@ -26,10 +26,11 @@ static void open_group(struct thread *thread, const struct event *leader, struct
 {
     static atomic_flag told = ATOMIC_FLAG_INIT;
     masked_lock_take(&opening);
- long status = counters_open(perf_group_of(thread, leader), leader,
+    long status =
+        counters_open(perf_group_of(thread, leader), leader,
                       event_list_group_size(&settings.events, leader), rate, kernel_frames);
     masked_lock_release(&opening);
- if (!status || atomic_flag_test_and_set(&told))
+    if (!status || atomic_flag_test_and_set(&told))
         return;
     PROCESS_SAY("some threads go without ", leader->name, ": ",
                 status == -EPERM    ? "no more memory may be locked for it; raise ulimit -l"
@@ -161,7 +162,8 @@ static void thread_stop_perf(struct thread *thread)
 static void after_fork(struct thread *inherited)
 {
     opening = (struct masked_lock){0};
- if (inherited) inherited->sources[SOURCE_PERF] = NULL;
+    if (inherited)
+        inherited->sources[SOURCE_PERF] = NULL;
 }
 
 static bool process_start_perf(const struct event_list *events)

@@ -10,17 +10,27 @@ THREAD_LOCAL unsigned allocations_seen;
 // Before glibc 2.34, dlsym calls calloc, and copes if that fails.
 static THREAD_LOCAL volatile bool finding_calloc;
 
+static void (*real_free(void))(void *)
+{
+    return NEXT(free);
+}
+
 #define ALLOCATOR(name, parameters, arguments)                                                     \
     WRAPPER(void *, name, parameters)                                                              \
     {                                                                                              \
         return track(NEXT(name) arguments, size);                                                  \
     }
 
-ALLOCATOR(malloc, (size_t size), (size))
 ALLOCATOR(valloc, (size_t size), (size))
 ALLOCATOR(pvalloc, (size_t size), (size))
 ALLOCATOR(memalign, (size_t alignment, size_t size), (alignment, size))
 ALLOCATOR(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+
+WRAPPER(void *, malloc, (size_t size))
+{
+    real_free(); // The first free may come from within dlsym, and could not look itself up there.
+    return track(NEXT(malloc)(size), size);
+}
 
 WRAPPER(void *, calloc, (size_t count, size_t size))
 {
@@ -57,5 +67,5 @@ WRAPPER(void *, reallocarray, (void *block, size_t count, size_t size))
 WRAPPER(void, free, (void *block))
 {
     hpcrun_heap_freeing(block);
-    NEXT(free)(block);
+    real_free()(block);
 }

@@ -66,3 +66,9 @@ half_is_leaked() {
     hpcrun -q -o m -e MEMLEAK ./news
     half_is_leaked news.cpp
 }
+
+@test "a program under AddressSanitizer is followed" {
+    known allocations.c -fsanitize=address
+    ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 hpcrun -q -o m -e MEMLEAK ./allocations
+    half_is_leaked allocations.c
+}
