@@ -28,7 +28,7 @@ const PAGES = [
 
 const QUIETLY = { preventScroll: true, focusVisible: false };
 
-/** Where each page was left, for when the user comes back to it. */
+/** Where each page was left, by scope, since rows have other addresses in another. */
 const places = new Map();
 const NO_PLACE = {
     row: "",
@@ -44,8 +44,9 @@ const NO_PLACE = {
 /** @param {string} view */
 function open(view) {
     const place = Object.keys(NO_PLACE).map((name) => [name, state.get(name)]);
-    places.set(state.get("view"), Object.fromEntries(place));
-    state.go({ view, ...(places.get(view) ?? NO_PLACE) });
+    const scope = JSON.stringify(state.scope());
+    places.set(state.get("view") + scope, Object.fromEntries(place));
+    state.go({ view, ...(places.get(view + scope) ?? NO_PLACE) });
 }
 
 /** @param {App} app */

@@ -39,7 +39,6 @@ export class Surface {
         pen.font = `500 11.5px ${this.style.fontFamily}`;
         pen.textBaseline = "middle";
         pen.textAlign = "left";
-        pen.letterSpacing = "0.01px"; // Turns ligatures off.
         pen.imageSmoothingEnabled = false;
         this.paint(pen);
     }

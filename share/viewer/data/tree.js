@@ -119,7 +119,8 @@ export class Tree {
      * @param {string} address
      */
     async reveal(address) {
-        await this.#fetch({ open: "children", row: address });
+        // An old bookmark may name a row that is not there; it gets as near as is known.
+        await this.#fetch({ open: "children", row: address }).catch(() => null);
         let row = this.root;
         for (const position of address ? address.split(".") : [])
             row = row.children.get(Number(position)) ?? row;

@@ -107,7 +107,7 @@ export class Explorer {
             else this.select(await tree.locate(Number(context)));
         } else if (address !== this.#selected?.address) {
             const row = address ? await tree.reveal(address) : tree.root;
-            if (tree === this.#tree && address === state.get("row")) this.#show(row);
+            if (tree === this.#tree && address === state.get("row")) this.select(row);
         }
         this.search.update(tree);
     }

@@ -55,7 +55,7 @@ function itemButton(item, onclick) {
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
-        element("span", "what", functionName(item), more),
+        element("span", "what", functionName({ name: withoutParameters(item.name) }), more),
         element("span", "muted number", quantity(item.value, item.unit)),
         bar(item.percent / 100),
         element("b", "number", percent(item.percent, 100)),

@@ -36,16 +36,17 @@ function standIns(tile, depth) {
  * Gives colours to the functions that `keys` uses, the commonest first.
  * @param {Tile} tile
  * @param {Uint32Array} keys A function's number plus one, or 0.
+ * @param {number} whole The number of cells that a function could fill.
  * @returns {Legend}
  */
-export function functionLegend(tile, keys) {
+export function functionLegend(tile, keys, whole) {
     /** @type {Legend} */
     const legend = [IDLENESS, ...tile.functions.map((callee) => ({ ...callee }))];
     const counts = new Uint32Array(legend.length);
     for (let i = 0; i < keys.length; i++) counts[keys[i]]++;
     const used = [...legend.keys()].filter((key) => key && counts[key]);
     for (const key of used.sort((a, b) => counts[b] - counts[a]))
-        legend[key].color = functionColor(legend[key], counts[key] / keys.length);
+        legend[key].color = functionColor(legend[key], counts[key] / whole);
     return legend;
 }
 
@@ -89,7 +90,7 @@ export class Coloring {
                       color: activityColor(name),
                   })),
               ]
-            : functionLegend(tile, keys);
+            : functionLegend(tile, keys, keys.length);
         this.picture = new Picture(tile, keys, legend);
     }
 }

@@ -104,19 +104,14 @@ export function sidePanel() {
                 "Each moment of waiting, shared out among the functions that other threads in sight were working in";
             fill(
                 totals,
-                element(
-                    "h3",
-                    {},
-                    "In this window",
-                    element("span", "muted", "share of the picture"),
-                ),
+                element("h3", {}, "In this window", element("span", "muted", "of the picture")),
                 shareList(summary.shares.slice(0, MAX_SHARES)),
                 blamed.length > 0 && [
                     element(
                         "h3",
                         { title },
                         "While some wait, others run",
-                        element("span", "muted", "share of the waiting"),
+                        element("span", "muted", "of the waiting"),
                     ),
                     shareList(blamed),
                 ],

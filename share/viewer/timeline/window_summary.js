@@ -4,7 +4,7 @@
 import { IDLE, WORK } from "../data/tile.js";
 import { Picture } from "./picture.js";
 
-const BIN_COLUMNS = 4;
+const BINS = 240;
 const BAND_HEIGHT = 64;
 
 /** @typedef {{entry: TileFunction & {color?: string}, share: number}} Share */
@@ -62,7 +62,8 @@ export class WindowSummary {
     band() {
         const { tile, picture } = this.coloring;
         const [start, end] = this.columns;
-        const width = Math.max(1, Math.ceil((end - start) / BIN_COLUMNS));
+        const binColumns = Math.max(1, Math.round((end - start) / BINS));
+        const width = Math.max(1, Math.ceil((end - start) / binColumns));
         const keys = new Uint32Array(width * BAND_HEIGHT);
         const waits = (/** @type {number} */ key) => Number(!!picture.legend[key].waits);
         const order = ranking(this.counts)
@@ -70,8 +71,8 @@ export class WindowSummary {
             .sort((a, b) => waits(a) - waits(b));
         const counts = new Uint32Array(this.counts.length);
         for (let bin = 0; bin < width; bin++) {
-            const left = start + bin * BIN_COLUMNS;
-            const right = Math.min(end, left + BIN_COLUMNS);
+            const left = start + bin * binColumns;
+            const right = Math.min(end, left + binColumns);
             const scale = BAND_HEIGHT / ((right - left) * (this.rows[1] - this.rows[0]));
             this.#count(left, right, counts.fill(0));
             let [sum, y] = [0, 0];
@@ -81,7 +82,7 @@ export class WindowSummary {
         }
         const span = {
             from: tile.timeOf(start),
-            to: tile.timeOf(start + width * BIN_COLUMNS),
+            to: tile.timeOf(start + width * binColumns),
             width,
         };
         return new Picture(span, keys, picture.legend);
