@@ -11,7 +11,7 @@
 struct image {
     uintptr_t start, end, bias;
     const Elf64_Phdr *segments;
-    unsigned segment_count;
+    size_t segment_count;
     const char *name;  // as it was asked for; empty for the program, and where unknown
     bool is_permanent; // loaded with the program, so never unloaded
     const uint8_t *build_id;

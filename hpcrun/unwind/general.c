@@ -98,7 +98,7 @@ static int access_fpreg(unw_addr_space_t space, unw_regnum_t number, unw_fpreg_t
 // libunwind initialises itself at its first cursor, and then opens the pipe of its local mode.
 static void warm_up(void)
 {
-    int unused[2];
+    int unused[2] = {-1, -1};
     if (RAW_SYSCALL(pipe2, unused, O_CLOEXEC) != 0)
         return;
     for (int i = 0; i < 2; i++)

@@ -7,8 +7,9 @@ enum { MAX_PENDING = 64 };
 
 // Places count from the CFA. Nothing is ever saved at the CFA itself, so 0 means "not saved".
 struct frame_shape {
-    int64_t sp, fp;
+    int64_t sp, fp, copy;
     bool sp_lost, fp_set;
+    uint8_t copy_register; // the last that sp was copied to before it was lost
     int64_t saved_fp, saved_link;
 };
 
@@ -40,6 +41,9 @@ static void apply(const struct instruction *instruction, struct frame_shape *sha
     } else if (instruction->stack == STACK_FP_FROM_SP && !shape->sp_lost) {
         shape->fp = shape->sp + instruction->distance;
         shape->fp_set = true;
+    } else if (instruction->stack == STACK_SP_COPIED && !shape->sp_lost) {
+        shape->copy = shape->sp + instruction->distance;
+        shape->copy_register = instruction->copy;
     } else if (instruction->stack == STACK_SP_LOST) {
         shape->sp_lost = true;
     }
@@ -95,14 +99,17 @@ static struct rule rule_of(const struct frame_shape *shape)
 {
     // A frame pointer that points at the saved one also survives a loop that moves sp.
     bool by_fp = shape->fp_set && (shape->sp_lost || shape->fp == shape->saved_fp);
-    int64_t cfa_offset = by_fp ? -shape->fp : -shape->sp;
-    if ((shape->sp_lost && !by_fp) || cfa_offset < RETURN_ADDRESS_SIZE || !fits_rule(cfa_offset))
+    int64_t cfa_offset = -(by_fp ? shape->fp : shape->sp_lost ? shape->copy : shape->sp);
+    if ((shape->sp_lost && !cfa_offset) || cfa_offset < RETURN_ADDRESS_SIZE ||
+        !fits_rule(cfa_offset))
         return (struct rule){.kind = RULE_NONE};
     return (struct rule){
         .kind = RULE_COMPACT,
         .flags = FROM_CODE | (shape->saved_fp ? FP_SAVED : 0) |
                  (shape->saved_link ? 0 : RETURN_IN_REGISTER),
-        .cfa_base = by_fp ? DWARF_FP : DWARF_SP,
+        .cfa_base = by_fp            ? DWARF_FP
+                    : shape->sp_lost ? shape->copy_register
+                                     : DWARF_SP,
         .cfa_offset = cfa_offset,
         .return_offset = shape->saved_link ? shape->saved_link : DWARF_LINK,
         .fp_offset = shape->saved_fp,
@@ -124,4 +131,15 @@ struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offs
         follow(&reading, &instruction, at, offset);
     }
     return (struct rule){.kind = RULE_NONE};
+}
+
+bool prologue_moves_sp(const uint8_t *function, size_t size)
+{
+
+    struct instruction next;
+    for (size_t at = 0; at < size && instruction_decode(function + at, size - at, &next);
+         at += next.size)
+        if (next.sp_change < 0)
+            return true;
+    return false;
 }

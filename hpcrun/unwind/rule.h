@@ -48,6 +48,9 @@ struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr);
 // By following a function from its first instruction to `offset`.
 struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offset);
 
+// Whether a function makes room on the stack within these first bytes.
+bool prologue_moves_sp(const uint8_t *function, size_t size);
+
 // How many of the `size` bytes from `address` on may be read.
 typedef size_t readable_fn(uintptr_t address, size_t size);
 

@@ -3,11 +3,15 @@
 
 #include "hpcrun/loader/readable.h"
 
+#include <dwarf.h>
+#include <sys/param.h>
+
 #include "libcommon/guest/signal_safe.h"
 
 enum {
     STUB_INSTRUCTIONS = 20, // a PLT entry, the start-up code of a library, the end of a function
     MOST_INSTRUCTIONS = 500,
+    PROLOGUE_SIZE = 64,
     LARGEST_FUNCTION = 1 << 20,
     ENTRY_POINT_STACK = 32, // what the first code of a process pushes
 };
@@ -68,6 +72,24 @@ static bool make_plain(struct rule *rule)
            rule->fp_offset <= rule->return_offset && rule->return_offset <= -(int)sizeof(uintptr_t);
 }
 
+// Hand-written assembly, such as OpenBLAS's kernels, often has an entry that only marks its bounds.
+static bool omits_its_frame(const struct fde *fde)
+{
+    for (struct cursor program = fde->program; cursor_left(&program);)
+        if (cursor_u8(&program) != DW_CFA_nop)
+            return false;
+    size_t size = MIN(fde->end - fde->start, PROLOGUE_SIZE);
+    return prologue_moves_sp((const uint8_t *)fde->start, readable_bytes(fde->start, size));
+}
+
+static struct rule rule_from_start(const struct site *site)
+{
+    uintptr_t start = site_function(site), offset = site->into_function;
+    size_t size =
+        offset < LARGEST_FUNCTION ? readable_bytes(start, offset + LONGEST_INSTRUCTION) : 0;
+    return rule_from_prologue((const uint8_t *)start, size, offset);
+}
+
 static bool describe_by_table(const struct position *position, const struct mapping *mapping,
                               struct site *site)
 {
@@ -83,6 +105,8 @@ static bool describe_by_table(const struct position *position, const struct mapp
         site->rule.kind = RULE_SIGNAL;
     else
         site->rule = rule_from_table(&fde, site->address);
+    if (site->rule.kind == RULE_COMPACT && omits_its_frame(&fde))
+        site->rule = rule_from_start(site);
     site->is_plain = make_plain(&site->rule);
     return true;
 }
@@ -112,13 +136,9 @@ static bool describe_by_bounds(const struct position *position, const struct map
     const struct bounds_table *functions = binary_table(mapping->binary, TABLE_FUNCTIONS);
     const uint64_t *function =
         functions ? bounds_record_before(functions, 1, site->address - mapping->bias) : NULL;
-    uintptr_t offset = function ? site->address - mapping->bias - *function : LARGEST_FUNCTION;
-    if (offset < LARGEST_FUNCTION) {
-        uintptr_t start = site->address - offset;
-        size_t size = readable_bytes(start, offset + LONGEST_INSTRUCTION);
-        site->into_function = offset;
-        site->rule =
-            if_possible(position, rule_from_prologue((const uint8_t *)start, size, offset));
+    if (function) {
+        site->into_function = site->address - mapping->bias - *function;
+        site->rule = if_possible(position, rule_from_start(site));
     }
     return functions;
 }

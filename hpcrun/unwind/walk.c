@@ -28,7 +28,6 @@ static bool give_up(struct walk *walk, enum partial_reason reason)
 }
 
 // Where a walk spends its time: frames whose site is cached and plain, on the thread's own stack.
-
 // True if it has reached the outermost frame.
 static inline bool take_plain_steps(struct walk *walk)
 {
@@ -54,8 +53,8 @@ static inline bool take_plain_steps(struct walk *walk)
         uintptr_t return_slot = cfa + rule->return_offset, fp_slot = cfa + rule->fp_offset;
         if (site->is_unloadable && address - walk->confirmed.low >= walk->confirmed.size)
             break;
-        if (!site->is_plain || cfa > top || fp_slot < sp ||
-            fp_slot > top) // the other slot lies between
+        // The return slot lies between these two.
+        if (!site->is_plain || cfa > top || fp_slot < sp || fp_slot > top)
             break;
         *frame++ = (struct frame){address, sp};
         wide_hash_add(&hash, hashed);
@@ -209,8 +208,10 @@ static bool record_frame(struct walk *walk, const struct site *site)
 
 __attribute__((noinline)) static bool take_step(struct walk *walk)
 {
-    if (!walk->at.registers.pc && !walk->at.is_interrupted)
-        return false; // how some coroutine libraries end a stack
+    // Some coroutine libraries end their stacks with a return address of 0.
+    if (!walk->at.registers.pc && !walk->at.is_interrupted &&
+        !window_holds_word(walk->unwinder->memory.own, walk->at.registers.sp))
+        return false;
     struct site site;
     struct position caller = {0};
     bool is_final = unwinder_site(walk->unwinder, &walk->at, &site);

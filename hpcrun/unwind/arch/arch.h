@@ -61,8 +61,10 @@ struct instruction {
         STACK_KEPT,
         STACK_SP_FROM_FP, // sp = fp + distance
         STACK_FP_FROM_SP, // fp = sp + distance
+        STACK_SP_COPIED,  // register `copy` = sp + distance
         STACK_SP_LOST,
     } stack;
+    uint8_t copy; // a DWARF number
     int64_t distance;
     struct transfer {
         enum { TRANSFER_NONE, TRANSFER_SAVE, TRANSFER_RESTORE } direction;

@@ -190,13 +190,15 @@ static bool find_push_or_pop(const struct encoding *e, struct instruction *out)
 
 static void find_assignment(uint8_t to, uint8_t from, int64_t distance, struct instruction *out)
 {
+    static const uint8_t dwarf_numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
     out->distance = distance;
+    out->copy = dwarf_numbers[to];
     if (to == RSP && from == RSP)
         out->sp_change = distance;
     else if (to == RSP)
         out->stack = from == RBP ? STACK_SP_FROM_FP : STACK_SP_LOST;
-    else if (to == RBP && from == RSP)
-        out->stack = STACK_FP_FROM_SP;
+    else if (from == RSP)
+        out->stack = to == RBP ? STACK_FP_FROM_SP : STACK_SP_COPIED;
 }
 
 static void find_move(const struct encoding *e, struct instruction *out)

@@ -4,13 +4,13 @@ load call_paths
 CROSS=aarch64-linux-gnu-gcc
 
 setup_file() {
-    command -v "$CROSS" qemu-aarch64 >/dev/null || return 0
+    type "$CROSS" qemu-aarch64 &>/dev/null || return 0
     MAKEFLAGS='' make -s -j2 -C "$ROOT" BUILD="$BATS_FILE_TMPDIR" CC="$CROSS" PAPI= MPI= WERROR=1 \
         CFLAGS='-O1 -mbranch-protection=standard' "$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so"
 }
 
 setup() {
-    [[ -e $BATS_FILE_TMPDIR/lib ]] && command -v qemu-aarch64 || skip "needs $CROSS and qemu-aarch64"
+    [[ -e $BATS_FILE_TMPDIR/lib ]] || skip "needs $CROSS and qemu-aarch64"
     cd "$BATS_TEST_TMPDIR" || return
 }
 

@@ -19,7 +19,9 @@ fold_paths() {
 
 # share LOW PATTERN HIGH: the paths that match have that percentage of the profile.
 share() {
-    between "$1" "$(percent "$2" <folded)" "$3" || { cat folded >&2 && false; }
+    between "$1" "$(percent "$2" <folded)" "$3" && return
+    grep -E "$PARTIAL" folded || head -n 30 folded
+    return 1
 }
 
 # mostly PATTERN: nearly all of the profile is there, and none of it is partial.

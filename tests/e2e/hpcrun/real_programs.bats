@@ -4,6 +4,10 @@ load call_paths
 # whole COMMAND...: under 0.1% of at least 2,000 samples are on partial paths.
 whole() {
     timeout 100 hpcrun -q -o m -e REALTIME@200 "$@" >out
+    are_whole
+}
+
+are_whole() {
     fold_paths
     between 2000 "$(hpcreport --format json db | jq .run.samples)" 1e9
     share 0 "$PARTIAL" 0.1
@@ -21,10 +25,16 @@ while time.process_time() < 0.6:
     whole gzip -9 -c numbers
 }
 
-@test "paths in C++ with exceptions and in Fortran with its library are whole" {
+@test "paths in C++ and in Fortran, with their libraries, are whole" {
     compile call_paths/containers.cpp
     whole ./containers
     rm -r m db
     compile call_paths/arrays.f90
     whole ./arrays
+}
+
+@test "paths in LAMMPS are whole, on two ranks" {
+    command -v lmp || skip "LAMMPS is not installed"
+    ranks 2 hpcrun -q -o m -e REALTIME@500 lmp -log none -in "$PROGRAMS/call_paths/melt.lmp" >out
+    are_whole
 }

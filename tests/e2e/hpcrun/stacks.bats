@@ -98,3 +98,10 @@ scenario() {
     EVENT=MEMLEAK profile ./odd_frames outer
     grep -E "$path" folded
 }
+
+@test "assembly whose table omits its frame is walked by its instructions" {
+    [[ $(uname -m) == x86_64 ]] || skip "written in x86-64 assembly"
+    compile call_paths/odd_frames.c
+    profile ./odd_frames multiply
+    mostly "^main;multiply;kernel "
+}

@@ -1,8 +1,8 @@
-// x86-64 frames whose unwind tables no compact rule expresses.
+// x86-64 frames whose unwind tables no compact rule expresses, or say nothing.
 #include "work.h"
 
 typedef void callback(void);
-void by_rbx(callback *next), by_expression(callback *next);
+void by_rbx(callback *next), by_expression(callback *next), kernel(long count);
 
 __asm__(".text\n"
         ".type by_rbx, @function\n"
@@ -33,7 +33,20 @@ __asm__(".text\n"
         "    .cfi_def_cfa %rsp, 8\n"
         "    ret\n"
         "    .cfi_endproc\n"
-        ".size by_expression, . - by_expression\n");
+        ".size by_expression, . - by_expression\n"
+        ".type kernel, @function\n"
+        "kernel: .cfi_startproc\n"
+        "    push %rbx\n"
+        "    mov %rsp, %rbx\n"
+        "    sub $8192, %rsp\n"
+        "    and $-4096, %rsp\n"
+        "1:  dec %rdi\n"
+        "    jnz 1b\n"
+        "    mov %rbx, %rsp\n"
+        "    pop %rbx\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size kernel, . - kernel\n");
 
 FRAME void leaf(void)
 {
@@ -57,4 +70,10 @@ FRAME void outer(void)
     by_rbx(middle);
 }
 
-PLAY(SCENARIO(outer))
+FRAME void multiply(void)
+{
+    FOR_MS(120)
+    kernel(100000);
+}
+
+PLAY(SCENARIO(outer), SCENARIO(multiply))
