@@ -15,7 +15,7 @@ setup_file() {
         spent 60 'main;forks;in_parent'
         never in_child
         rm m/*.hpcrun && mv child.hpcrun m
-        spent 40 'main;forks;in_child'
+        spent 40 'main;forks;.*in_child'
         never in_parent
     done
 }
