@@ -9,6 +9,7 @@
 #include "libcommon/guest/recording/recording.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ static uint32_t component_count;
 static bool uses_sde, uses_thread_counters, is_inherited;
 static atomic_bool is_off;
 static atomic_uint pause_count;
+static THREAD_LOCAL bool is_in_fork;
 
 static void switch_off(const char *reason, const char *detail)
 {
@@ -119,7 +121,7 @@ static void thread_stop_papi(struct thread *thread)
 // Any name is accepted for an sde counter, since a library may define it later.
 static void warn_of_silent_counters(void)
 {
-    if (RAW_SYSCALL(getpid) != settings.first_pid)
+    if (settings.quiet || RAW_SYSCALL(getpid) != settings.first_pid)
         return;
     for (const struct papi_component *c = components; c < components + component_count; c++)
         for (uint32_t i = 0; c->reader && i < c->count; i++)
@@ -153,8 +155,23 @@ void *hpcrun_papi_yield(const char *function)
     return papi_library_find(function);
 }
 
+static void enter_fork(void)
+{
+    is_in_fork = true;
+}
+
+static void leave_fork(void)
+{
+    is_in_fork = false;
+}
+
 static void after_fork(struct thread *inherited)
 {
+    // After clone or _Fork, malloc may be locked for good and a second thread may outlive the first.
+    if (!is_in_fork)
+        switch_off("it was started by clone, not fork", "; perf events need no PAPI");
+    leave_fork();
+
     if (inherited)
         inherited->sources[SOURCE_PAPI] = NULL;
     papi_descriptors_close();
@@ -234,8 +251,8 @@ static bool process_start_papi(const struct event_list *events)
         if (event->kind == EVENT_PAPI)
             add_member(event);
     papi_is_called_by_us = false;
-    if (uses_sde)
-        process_before_exit_handlers(before_exit_handlers);
+    pthread_atfork(enter_fork, leave_fork, NULL);
+ if (uses_sde) process_before_exit_handlers(before_exit_handlers);
     return component_count > 0;
 }
 

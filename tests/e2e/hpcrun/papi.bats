@@ -23,6 +23,12 @@ need_cpu_component() {
     [[ $output == *"-e CPUTIME"* ]]
 }
 
+@test "a counter that the program never defines is reported" {
+    need_sde
+    run -0 hpcrun -o m -e CPUTIME -e sde:::demo::absent true
+    [[ $output == *"sde:::demo::absent stayed at 0"* ]]
+}
+
 @test "a mistyped preset gets the nearest name" {
     need_sde
     run -1 hpcrun -o m -e PAPI_TOT_CYK true
