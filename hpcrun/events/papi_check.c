@@ -9,6 +9,7 @@
 
 #include <fnmatch.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -210,7 +211,11 @@ void papi_list(event_visitor *heading, event_visitor *visit, void *context)
 void papi_finish(void)
 {
     if (loaded) {
-        papi.shutdown();
+        // PAPI leaves SIGPROF ignored, which the program would inherit.
+struct sigaction action;
+sigaction(SIGPROF, NULL, &action);
+papi.shutdown();
+sigaction(SIGPROF, &action, NULL);
         papi_library_unload();
     }
     loaded = false;

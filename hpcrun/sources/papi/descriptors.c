@@ -6,6 +6,7 @@
 #include "hpcrun/sources/papi/papi.h"
 #include "libcommon/guest/raw_syscall.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/perf_event.h>
@@ -28,10 +29,12 @@ int hpcrun_papi_adopt(int fd, bool is_leader)
     if (!papi_is_called_by_us || fd < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
         return fd;
     long moved = RAW_SYSCALL(fcntl, fd, F_DUPFD_CLOEXEC, MIN(limit.rlim_cur / 2, FIRST_MAX));
-    if (moved >= 0) {
-        RAW_SYSCALL(close, fd);
-        fd = (int)moved;
+    RAW_SYSCALL(close, fd);
+    if (moved < 0) { // The lower half stays the program's.
+        errno = EMFILE;
+        return -1;
     }
+    fd = (int)moved;
     if (is_leader)
         leader = fd;
     if (fd < DESCRIPTOR_LIMIT)

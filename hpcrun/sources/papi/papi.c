@@ -99,7 +99,8 @@ static void thread_start_papi(struct thread *thread)
         states[i].is_running = status == PAPI_OK;
         if (status != PAPI_OK && !atomic_flag_test_and_set(&told))
             PROCESS_SAY("some threads go without ", components[i].members[0].event->name,
-                        ": PAPI says: ", papi.strerror(status));
+                        ": PAPI says: ", papi.strerror(status),
+                        status == PAPI_ECOUNT ? "; raise ulimit -n" : "");
     }
     papi_is_called_by_us = false;
 }
@@ -167,7 +168,8 @@ static void leave_fork(void)
 
 static void after_fork(struct thread *inherited)
 {
-    // After clone or _Fork, malloc may be locked for good and a second thread may outlive the first.
+    // After clone or _Fork, malloc may be locked for good and a second thread may outlive the
+    // first.
     if (!is_in_fork)
         switch_off("it was started by clone, not fork", "; perf events need no PAPI");
     leave_fork();
@@ -252,7 +254,8 @@ static bool process_start_papi(const struct event_list *events)
             add_member(event);
     papi_is_called_by_us = false;
     pthread_atfork(enter_fork, leave_fork, NULL);
- if (uses_sde) process_before_exit_handlers(before_exit_handlers);
+    if (uses_sde)
+        process_before_exit_handlers(before_exit_handlers);
     return component_count > 0;
 }
 

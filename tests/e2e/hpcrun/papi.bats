@@ -29,6 +29,13 @@ need_cpu_component() {
     [[ $output == *"sde:::demo::absent stayed at 0"* ]]
 }
 
+@test "trying PAPI's events leaves no descriptor and no ignored signal behind" {
+    need_sde
+    # shellcheck disable=SC2016 # For the inner shell.
+    local look='grep SigIgn /proc/$$/status; ls /proc/$$/fd'
+    [[ $(hpcrun -q -o m -e CPUTIME -e sde:::demo::steps sh -c "$look" 2>&1) == "$(sh -c "$look" 2>&1)" ]]
+}
+
 @test "a mistyped preset gets the nearest name" {
     need_sde
     run -1 hpcrun -o m -e PAPI_TOT_CYK true
