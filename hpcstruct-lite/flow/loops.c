@@ -159,7 +159,7 @@ void loops_find(struct loop_forest *forest, const struct graph *graph)
     if (count == 0)
         return;
     g_autofree struct node *nodes = g_new(struct node, count);
-    g_autofree struct link *links = g_new(struct link, graph->first_successor[count]);
+    g_autofree struct link *links = g_new0(struct link, graph->first_successor[count]);
     g_autofree uint32_t *by_order = g_new(uint32_t, count), *stack = g_new(uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         nodes[i] = (struct node){NONE, graph->first_successor[i], NONE, NONE, NONE, i, NO_LOOP};

@@ -50,8 +50,8 @@ struct declaration declaration_of_function(struct unit *unit, const struct bound
     }
     g_autofree char *hosted = NULL;
     if (symbol && unit->naming.subprograms->len == 0 && names_is_orphan_region(symbol))
-        symbol = hosted = symbol_with_host(bounds, function);
-    struct declaration declaration = unit_function(unit, function->start, symbol);
+        hosted = symbol_with_host(bounds, function);
+    struct declaration declaration = unit_function(unit, function->start, hosted ? hosted : symbol);
     if (!declaration.name)
         declaration.name = declaration_unknown_name(findings, function->start);
     return declaration;

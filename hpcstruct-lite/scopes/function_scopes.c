@@ -48,11 +48,14 @@ static struct holder holder_of(const struct weaver *weaver, uint32_t loop)
     return loop == NO_LOOP ? weaver->function : weaver->loops[loop];
 }
 
-// A compiler can make two nested cycles of one loop statement, as it does for `continue`.
-static bool is_same_statement(const struct loop_place *a, const struct loop_place *b)
+// A compiler can make two nested cycles of one loop statement, as it does for `continue`. Two
+// statements on one line are further apart than the parts of one condition.
+static bool is_same_statement(const struct loop_place *inner, const struct loop_place *outer)
 {
-    return a->position.line && a->origin == b->origin && a->position.file == b->position.file &&
-           a->position.line == b->position.line && a->position.column == b->position.column;
+    enum { LOOP_HEAD_COLUMNS = 16 };
+    return loop_places_are_comparable(inner, outer) &&
+           inner->position.line == outer->position.line &&
+           inner->position.column < outer->position.column + LOOP_HEAD_COLUMNS;
 }
 
 static void add_loops(struct weaver *weaver, const struct graph *graph,
@@ -101,7 +104,7 @@ void function_scopes_add(struct fragment *fragment, struct unit *unit, const str
     struct body body = {bounds, &graph, &forest, unit, pieces, declaration.position};
     g_autofree struct loop_place *places = loop_places_find(&body);
 
-    g_autofree struct holder *loops = g_new(struct holder, forest.count);
+    g_autofree struct holder *loops = g_new0(struct holder, forest.count);
     struct weaver weaver = {.fragment = fragment, .unit = unit, .loops = loops};
     struct scope top = {.name = declaration.name, .elf_addr = function->start};
     if (function->source == FROM_SYMBOL && strcmp(function->link_name, top.name) != 0)

@@ -16,12 +16,6 @@ static uint32_t lower(uint32_t line, uint32_t other)
     return line && line < other ? line : other;
 }
 
-static bool are_comparable(const struct loop_place *a, const struct loop_place *b)
-{
-    return a->origin == b->origin && a->position.file == b->position.file && a->position.line &&
-           b->position.line;
-}
-
 // The line of a piece as seen from where a loop stands, or 0.
 static uint32_t line_beside(const struct body *body, const struct loop_place *place, guint piece)
 {
@@ -36,7 +30,7 @@ static uint32_t line_beside(const struct body *body, const struct loop_place *pl
 static uint32_t line_above(const struct body *body, const struct loop_place *places, uint32_t loop)
 {
     uint32_t parent = body->forest->loops[loop].parent;
-    if (parent != NO_LOOP && are_comparable(&places[loop], &places[parent]) &&
+    if (parent != NO_LOOP && loop_places_are_comparable(&places[loop], &places[parent]) &&
         places[parent].position.line < places[loop].position.line)
         return places[parent].position.line;
     return body_host(body, places[loop].origin).line;
@@ -60,7 +54,7 @@ static void measure(const struct body *body, const struct loop_place *places,
     }
     for (uint32_t loop = 0; loop < body->forest->count; loop++) {
         uint32_t parent = loops[loop].parent;
-        if (parent != NO_LOOP && are_comparable(&places[loop], &places[parent]))
+        if (parent != NO_LOOP && loop_places_are_comparable(&places[loop], &places[parent]))
             extents[parent].first_inner =
                 lower(extents[parent].first_inner, places[loop].position.line);
     }
@@ -73,7 +67,7 @@ static void join_detours(const struct body *body, struct loop_place *places)
     for (uint32_t loop = 0; loop < body->forest->count; loop++) {
         uint32_t parent = loops[loop].parent;
         if (parent != NO_LOOP && loops[parent].is_irreducible &&
-            are_comparable(&places[loop], &places[parent]) &&
+            loop_places_are_comparable(&places[loop], &places[parent]) &&
             places[loop].position.line < places[parent].position.line)
             places[parent] = places[loop];
     }
@@ -118,7 +112,7 @@ static void place_shared_loops(const struct body *body, struct loop_place *place
                                 : line == extent->last && parent == NO_LOOP)
             place_shared_loop(body, place, extent);
         // Under a dynamic schedule, one loop fetches chunks and the next runs them.
-        if (parent != NO_LOOP && are_comparable(place, &places[parent]) &&
+        if (parent != NO_LOOP && loop_places_are_comparable(place, &places[parent]) &&
             place->position.line <= places[parent].position.line)
             *place = places[parent];
     }
@@ -131,11 +125,11 @@ static bool ends_in_branch(const struct body *body, guint piece)
     return code->items[code_holding(code, end - 1)].flow == FLOW_BRANCH;
 }
 
-// What is left over from a vectorised loop follows it, and still has the loop's line.
+// The branch of a vectorised loop seems to be in its body. What is left over from the loop follows
+// it, and still has the loop's line.
 static void place_vector_loop(const struct body *body, struct loop_place *place,
                               const struct extent *extent, uint32_t above)
 {
-
     bool is_fortran = names_is_fortran(body->unit->naming.language);
     uint32_t line = place->position.line, best = 0;
     if (line == extent->first && line != extent->last)

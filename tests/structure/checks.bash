@@ -32,7 +32,8 @@ symbolizer_agreement() {
     random_addresses "${3:-20000}" "$1" >addresses.txt
     llvm-symbolizer --obj="$1" --functions=none --basenames <addresses.txt | awk '
         NF { sub(/:[0-9]+$/, ""); chain = $0 " " chain; next }
-        { print chain; chain = "" }' | paste addresses.txt - >expected.txt
+        { print chain; chain = "" }' >chains.txt
+    paste addresses.txt chains.txt >expected.txt
     scopes "$2" | awk -F '\t' '
         NR == FNR { address[++n] = $1; expected[n] = $2; next }
         {

@@ -24,7 +24,7 @@ struct discovery {
     const uint8_t *marks;
     struct spot *spots;
     uint32_t count;
-    bool knows_branches;
+    bool knows_branches; // the first round, which counts only conditional branches, is over
 };
 
 static bool is_aligned(const struct discovery *search, uint32_t index)
@@ -45,10 +45,10 @@ static bool is_pointed_to(const struct discovery *search, uint32_t index, bool s
     uint8_t marks = search->marks[index];
     if (marks & MARK_CASE)
         return false;
-    return is_aligned(search, index) ? (marks & MARK_TAKEN) || (stopped && (marks & MARK_STORED) &&
-                                                                search->knows_branches &&
-                                                                search->spots[index].crossings == 0)
-                                     : stopped && (marks & MARK_TAKEN) && !(marks & MARK_JUMPED_TO);
+    if (!is_aligned(search, index))
+        return stopped && (marks & MARK_TAKEN) && !(marks & MARK_JUMPED_TO);
+    bool is_clear = stopped && search->knows_branches && search->spots[index].crossings == 0;
+    return (marks & MARK_TAKEN) || (is_clear && (marks & MARK_STORED));
 }
 
 // Padding ends at an aligned address, so a single nop that starts at one belongs to the code.
@@ -115,12 +115,6 @@ static void count_crossings(struct discovery *search, const GArray *transfers)
         spots[i].crossings += spots[i - 1].crossings;
 }
 
-static bool is_open_to_start(const struct discovery *search, uint32_t index)
-{
-    const struct spot *spot = &search->spots[index];
-    return !spot->is_start && spot->follows_stop && spot->crossings == 0;
-}
-
 // A landing pad is reached by no jump. It saves the exception and goes off to the clean-up code.
 static bool is_like_landing_pad(const struct discovery *search, uint32_t index)
 {
@@ -153,23 +147,28 @@ static unsigned usual_offsets(const struct discovery *search)
     return offsets;
 }
 
+static bool looks_like_start(const struct discovery *search, uint32_t index, unsigned offsets)
+{
+    uint64_t elf_addr = search->items[index].elf_addr, far_source = search->spots[index].far_source;
+    if (search->marks[index] & (MARK_TAKEN | MARK_STORED))
+        return true;
+    if (has_prologue(search, index) && (!far_source || is_aligned(search, index)))
+        return true;
+    // A jump from further back is a cold part that returns to its function.
+    if (search->items[index - 1].role == ROLE_PADDING)
+        return !far_source || far_source > elf_addr;
+    return (offsets >> elf_addr % FUNCTION_ALIGNMENT & 1) && !far_source &&
+           !is_like_landing_pad(search, index);
+}
+
 static void accept_hot_starts(struct discovery *search)
 {
     unsigned offsets = usual_offsets(search);
-    for (uint32_t i = 0; i < search->count; i++) {
-        if (!is_open_to_start(search, i))
-            continue;
+    for (uint32_t i = 1; i < search->count; i++) {
         struct spot *spot = &search->spots[i];
-        bool is_padded = search->items[i - 1].role == ROLE_PADDING;
-        bool returned_to = spot->far_source && spot->far_source < search->items[i].elf_addr;
-        if (search->marks[i] & MARK_CASE)
-            continue;
-        spot->is_start =
-            (search->marks[i] & (MARK_TAKEN | MARK_STORED)) ||
-            (has_prologue(search, i) && (!spot->far_source || is_aligned(search, i))) ||
-            (is_padded && !returned_to) ||
-            ((offsets >> search->items[i].elf_addr % FUNCTION_ALIGNMENT & 1) && !spot->far_source &&
-             !is_like_landing_pad(search, i));
+        if (!spot->is_start && spot->follows_stop && spot->crossings == 0 &&
+            !(search->marks[i] & MARK_CASE))
+            spot->is_start = looks_like_start(search, i, offsets);
     }
 }
 
@@ -223,9 +222,12 @@ GArray *discovery_run(const struct bounds *bounds, bool unnamed_too)
     AUTO(evidence_release) struct evidence evidence;
     evidence_gather(&evidence, bounds);
     g_autofree struct spot *spots = g_new0(struct spot, evidence.code.count + 1);
-    struct discovery search = {bounds,         &evidence.code, evidence.code.items,
-                               evidence.marks, spots,          evidence.code.count,
-                               false};
+    struct discovery search = {.bounds = bounds,
+                               .code = &evidence.code,
+                               .items = evidence.code.items,
+                               .marks = evidence.marks,
+                               .spots = spots,
+                               .count = evidence.code.count};
     survey(&search);
     count_crossings(&search, evidence.transfers);
     search.knows_branches = true;

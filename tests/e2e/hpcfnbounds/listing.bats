@@ -4,7 +4,7 @@ load ../helpers
 source "$ROOT/tests/structure/checks.bash"
 
 library() {
-    compile structure/symbols.c -shared -fPIC -o libsymbols.so "$@"
+    compile structure/symbols.c -shared -fPIC -o libsymbols.so
 }
 
 # row SYMBOL SOURCE [NAME]: the line that the library's symbol table implies.

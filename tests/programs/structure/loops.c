@@ -50,10 +50,8 @@ second:
         break;
 #define FOUR_CASES(first)                                                                          \
     CASE(first, +=) CASE((first) + 1, *=) CASE((first) + 2, ^=) CASE((first) + 3, /=)
-#define CASES(first)                                                                               \
-    FOUR_CASES(first)                                                                              \
-    FOUR_CASES((first) + 4) FOUR_CASES((first) + 8) FOUR_CASES((first) + 12)                       \
-        FOUR_CASES((first) + 16)
+#define EIGHT_CASES(first) FOUR_CASES(first) FOUR_CASES((first) + 4)
+#define CASES(first) EIGHT_CASES(first) EIGHT_CASES((first) + 8) FOUR_CASES((first) + 16)
 
 KEPT void jump_tables(const volatile unsigned char *steps)
 {

@@ -21,7 +21,7 @@ inline __attribute__((always_inline)) int hidden(int value)
 } // namespace
 
 template <typename Number> struct grid {
-    std::vector<Number> cells;
+    std::vector<Number> cells; // NOLINT(misc-non-private-member-variables-in-classes)
 
     KEPT void relax(int rounds)
     {

@@ -17,7 +17,7 @@ KEPT static int private_helper(int value)
     return value;
 }
 
-static int (*choose(void))(int)
+__attribute__((used)) static int (*choose(void))(int)
 {
     return private_helper;
 }
