@@ -137,8 +137,9 @@ static void place_vector_loop(const struct body *body, struct loop_place *place,
     guint end = MIN(extent->last_piece + EPILOGUE_PIECES, body->pieces->len);
     for (guint i = extent->last_piece + 1; i < end; i++) {
         uint32_t other = line_beside(body, place, i);
-        bool heads_it = other == extent->first ||
-                        (other + 1 == extent->first && (is_fortran || ends_in_branch(body, i)));
+        // In C only a test proves it, since the code before a loop often strays into it.
+        bool heads_it = (other == extent->first || other + 1 == extent->first) &&
+                        (is_fortran || ends_in_branch(body, i));
         if (heads_it && other > above && other < line)
             best = lower(best, other);
     }

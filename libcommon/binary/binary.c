@@ -1,6 +1,7 @@
 #include "libcommon/binary/binary.h"
 
 #include "libcommon/binary/segments.h"
+#include "libcommon/guest/build_id.h"
 
 #include <gelf.h>
 #include <glib.h>
@@ -78,6 +79,7 @@ static bool read_sections(struct binary *binary, Elf *elf, GArray *sections, str
                                   .elf_addr = header.sh_addr,
                                   .size = header.sh_size,
                                   .flags = header.sh_flags,
+                                  .alignment = header.sh_addralign,
                                   .type = header.sh_type,
                                   .link = header.sh_link};
         g_array_append_val(sections, section);
@@ -130,14 +132,10 @@ static bool read_tables(struct binary *binary, struct error *err)
 
 static void read_build_id(struct binary *binary, const struct section *notes)
 {
-    for (struct cursor in = cursor_over(notes->bytes, notes->size); cursor_left(&in);) {
-        uint64_t name_size = cursor_u32(&in), size = cursor_u32(&in), type = cursor_u32(&in);
-        const uint8_t *name = cursor_take(&in, (name_size + 3) & ~UINT64_C(3));
-        const uint8_t *id = cursor_take(&in, (size + 3) & ~UINT64_C(3));
-        if (id && type == NT_GNU_BUILD_ID && name_size == 4 && memcmp(name, "GNU", 4) == 0) {
-            binary->identity.build_id_size = MIN(size, BUILD_ID_MAX);
-            memcpy(binary->identity.build_id, id, binary->identity.build_id_size);
-        }
+    struct cursor id = build_id_find(cursor_over(notes->bytes, notes->size), notes->alignment);
+    if (id.size) {
+        binary->identity.build_id_size = id.size;
+        memcpy(binary->identity.build_id, id.bytes, id.size);
     }
 }
 

@@ -13,7 +13,7 @@
 struct section {
     const char *name;
     const uint8_t *bytes; // NULL if the file holds none
-    uint64_t elf_addr, size, flags;
+    uint64_t elf_addr, size, flags, alignment;
     uint32_t type, link;
 };
 

@@ -12,6 +12,7 @@ void segments_add_section(GArray *sections, const uint8_t *image, const Elf64_Ph
                               .bytes = image + segment->p_offset,
                               .elf_addr = segment->p_vaddr,
                               .size = segment->p_filesz,
+                              .alignment = segment->p_align,
                               .flags = segment->p_type == PT_LOAD ? SHF_ALLOC : 0,
                               .type = segment->p_type == PT_NOTE ? SHT_NOTE : SHT_PROGBITS};
     if (segment->p_type == PT_GNU_EH_FRAME) {
