@@ -16,7 +16,7 @@
     DO(pfm_get_event_next)
 
 static struct {
-#define DECLARE(name) __typeof__(&(name)) name;
+#define DECLARE(name) __typeof__(name) *(name);
     EACH_FUNCTION(DECLARE)
 #undef DECLARE
 } library;

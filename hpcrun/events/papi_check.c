@@ -212,10 +212,10 @@ void papi_finish(void)
 {
     if (loaded) {
         // PAPI leaves SIGPROF ignored, which the program would inherit.
-struct sigaction action;
-sigaction(SIGPROF, NULL, &action);
-papi.shutdown();
-sigaction(SIGPROF, &action, NULL);
+        struct sigaction action;
+        sigaction(SIGPROF, NULL, &action);
+        papi.shutdown();
+        sigaction(SIGPROF, &action, NULL);
         papi_library_unload();
     }
     loaded = false;

@@ -29,7 +29,7 @@
 
 // papi.start is PAPI_start, and so on.
 extern struct papi_library {
-#define DECLARE(name) __typeof__(&PAPI_##name) name;
+#define DECLARE(name) __typeof__(PAPI_##name) *(name);
     EACH_PAPI_FUNCTION(DECLARE)
 #undef DECLARE
 } papi;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/utsname.h>
+#include <time.h>
 
 bool perf_defers_signals(void)
 {
@@ -51,7 +52,8 @@ struct perf_event_attr perf_attr_of(const struct event *event, const struct even
     }
     if (event->kind == EVENT_BLOCKTIME) {
         attr.sample_type |= PERF_SAMPLE_TIME;
-        attr.context_switch = attr.sample_id_all = true;
+        attr.context_switch = attr.sample_id_all = attr.use_clockid = true;
+        attr.clockid = CLOCK_MONOTONIC;
     }
 #ifdef PERF_ATTR_SIZE_VER7
     attr.sigtrap = attr.remove_on_exec = perf_defers_signals();

@@ -9,6 +9,7 @@
 #include "libcommon/guest/recording/recording.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -72,6 +73,7 @@ void hpcrun_heap_allocated(void *block, size_t size)
     struct thread *thread = is_block || is_array ? thread_enter() : NULL;
     if (!thread)
         return;
+    int saved_errno = errno;
     uintptr_t address = (uintptr_t)block;
     address_table_prefetch(&blocks, address);
     struct call_path path = call_path_of_caller(thread);
@@ -79,6 +81,7 @@ void hpcrun_heap_allocated(void *block, size_t size)
         charge_allocation(thread, path, address, size);
     if (is_array && path.node != CCT_NONE)
         arrays_add(&(struct array){address, size, &thread->profile.bundle.tree, path.node});
+    errno = saved_errno;
     sample_leave(thread);
 }
 

@@ -13,8 +13,8 @@ struct papi_member {
 
 // The same for all threads. A member's index is its place in the event set and in every reading.
 struct papi_component {
-    int number;
     const struct papi_hooks *hooks;
+    int number;
     uint32_t count;
     struct papi_member members[EVENT_COUNT_MAX];
     struct papi_reader *reader; // of a component that the threads share

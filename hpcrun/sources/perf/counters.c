@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/counters.h"
 
+#include "hpcrun/core/thread.h"
 #include "hpcrun/events/perf_attr.h"
-#include "libcommon/guest/cct.h"
 #include "libcommon/guest/raw_syscall.h"
 
 #include <fcntl.h>
@@ -9,8 +9,9 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-// One system call can take many samples before their signal arrives.
-enum { RING_SIZE = 8 << 10, RING_SIZE_WITH_KERNEL = 64 << 10 };
+// One system call can take many samples before their signal arrives. But rings count as locked
+// memory, of which the first threads must leave enough for the rest.
+enum { RING_SIZE = 4 << 10, LARGE_RING_SIZE = 64 << 10, THREADS_WITH_LARGE_RINGS = 8 };
 
 // Lasts as long as the mapping does.
 static long signal_at_once(int fd)
@@ -45,8 +46,8 @@ long counters_open(struct counter *group, const struct event *leader, uint32_t g
     long fd = RAW_SYSCALL(perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (fd < 0)
         return fd;
-    long status =
-        ring_map(&group->ring, (int)fd, attr.exclude_kernel ? RING_SIZE : RING_SIZE_WITH_KERNEL);
+    bool is_large = !attr.exclude_kernel && thread_live_count() <= THREADS_WITH_LARGE_RINGS;
+    long status = ring_map(&group->ring, (int)fd, is_large ? LARGE_RING_SIZE : RING_SIZE);
     for (uint32_t i = 1; i < group_size && !status; i++)
         status = open_member(group + i, leader + i, (int)fd);
     if (!status && !perf_defers_signals())

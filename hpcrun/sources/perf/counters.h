@@ -18,7 +18,7 @@ struct counter {
     uint64_t sample_type;
     struct event_rate rate; // as opened, which may differ from the event's
     uint64_t enabled_ns, running_ns;
-    uint64_t blocked_since_ns;
+    uint64_t blocked_since_ns, last_record_ns;
     uint32_t last_node, last_variable_node;
     bool lost_records;
     uint32_t window_signals;

@@ -97,11 +97,27 @@ static int64_t expected_interval_ns(const struct event *leader, struct event_rat
     return perf_code_is_clock(&leader->code) ? (int64_t)rate.value : 0;
 }
 
+static void charge_samples(struct thread *thread, const uint64_t *ends, size_t count,
+                           ucontext_t *context, int64_t now_ns)
+{
+    struct call_path path = call_path_of_signal(thread, context);
+    uint32_t nodes[EVENT_COUNT_MAX];
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = perf_samples_charge(thread, leaders[i], ends[i], path);
+    // Only now, since this drops the records that are still waiting.
+    for (size_t i = 0; i < count; i++)
+        if (nodes[i] != CCT_NONE)
+            sample_finish(
+                thread, leaders[i], nodes[i], now_ns,
+                expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])->rate));
+}
+
 static void take_samples(struct thread *thread, ucontext_t *context)
 {
     // Whatever the kernel writes from here on is the handler's own doing.
     uint64_t ends[EVENT_COUNT_MAX], due = 0;
-    for (size_t i = 0; i < leader_count; i++) {
+    size_t count = leader_count;
+    for (size_t i = 0; i < count; i++) {
         const struct ring *ring = &perf_group_of(thread, leaders[i])->ring;
         ends[i] = ring_end(ring);
         due |= (uint64_t)ring_has_records(ring, ends[i]) << i;
@@ -109,16 +125,8 @@ static void take_samples(struct thread *thread, ucontext_t *context)
     if (!due)
         return;
     int64_t entry_ns = clock_now_ns();
-    uint32_t nodes[EVENT_COUNT_MAX];
-    bool is_on = sampling_is_on();
-    struct call_path path = is_on ? call_path_of_signal(thread, context) : (struct call_path){0};
-    for (size_t i = 0; i < leader_count; i++)
-        nodes[i] = is_on ? perf_samples_charge(thread, leaders[i], ends[i], path) : CCT_NONE;
-    for (size_t i = 0; i < leader_count; i++)
-        if (nodes[i] != CCT_NONE)
-            sample_finish(
-                thread, leaders[i], nodes[i], entry_ns,
-                expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])->rate));
+    if (sampling_is_on())
+        charge_samples(thread, ends, count, context, entry_ns);
     drop_samples(thread, CCT_NONE);
     for (; due; due &= due - 1)
         adapt_rate(thread, leaders[__builtin_ctzll(due)], entry_ns);

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 // Above a sample with the largest group and the kernel's usual limit on call chains.
-enum { RING_RECORD_MAX = 2048 };
+enum { RING_RECORD_MAX = 2048, RING_RECORD_USUAL = 512 };
 
 struct ring {
     struct perf_event_mmap_page *control; // NULL while closed
@@ -31,6 +31,12 @@ static inline uint64_t ring_end(const struct ring *ring)
 static inline bool ring_has_records(const struct ring *ring, uint64_t end)
 {
     return ring->control && ring->control->data_tail < end;
+}
+
+// Whether the kernel may have had to leave records out.
+static inline bool ring_is_full(const struct ring *ring, uint64_t end)
+{
+    return ring->control && end - ring->control->data_tail > ring->data_size - RING_RECORD_USUAL;
 }
 
 // Moves the oldest record before `end` to `record`. One that is too long is skipped.

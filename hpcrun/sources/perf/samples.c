@@ -118,6 +118,17 @@ static void charge_blocked_time(const struct batch *batch, uint64_t resumed_ns)
     group->blocked_since_ns = 0;
 }
 
+// One system call blocked more often than the ring holds. The rest of its time off the CPU is the
+// time that has passed, less the time that the event has run.
+static void charge_unrecorded_blocking(struct thread *thread, struct counter *group)
+{
+    int64_t on_cpu_ns = (int64_t)(group->ring.control->time_enabled - group->enabled_ns);
+    int64_t off_cpu_ns = clock_now_ns() - (int64_t)group->last_record_ns - MAX(on_cpu_ns, 0);
+    sample_add(thread, group->last_node, perf_metrics.blocked_time,
+               (double)MAX(off_cpu_ns, 0) / NS_PER_SECOND);
+    group->blocked_since_ns = 0;
+}
+
 static bool is_hpcruns_code(uint64_t address)
 {
     extern const char __ehdr_start[] __attribute__((visibility("hidden")));
@@ -142,6 +153,7 @@ static uint32_t take_records(struct thread *thread, const struct event *leader, 
     uint32_t node = CCT_NONE;
     while (ring_take(&group->ring, end, bytes)) {
         struct perf_record record = perf_record_parse(bytes, group->sample_type);
+        group->last_record_ns = MAX(group->last_record_ns, record.time_ns);
         if (record.kind == RECORD_SAMPLE && record.count_count == group->group_size) {
             charge_lost_records(&batch, &record);
             if (path && !is_hpcruns_code(record.ip))
@@ -163,7 +175,12 @@ static uint32_t take_records(struct thread *thread, const struct event *leader, 
 uint32_t perf_samples_charge(struct thread *thread, const struct event *leader, uint64_t end,
                              struct call_path path)
 {
-    return take_records(thread, leader, end, &path);
+    struct counter *group = perf_group_of(thread, leader);
+    bool was_full = ring_is_full(&group->ring, end);
+    uint32_t node = take_records(thread, leader, end, &path);
+    if (was_full && leader->kind == EVENT_BLOCKTIME)
+        charge_unrecorded_blocking(thread, group);
+    return node;
 }
 
 void perf_samples_drop(struct thread *thread, const struct event *leader)

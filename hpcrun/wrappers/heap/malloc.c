@@ -18,7 +18,7 @@ static void (*real_free(void))(void *)
 #define ALLOCATOR(name, parameters, arguments)                                                     \
     WRAPPER(void *, name, parameters)                                                              \
     {                                                                                              \
-        return track(NEXT(name) arguments, size);                                                  \
+        return track(CALL_NEXT(name, arguments), size);                                            \
     }
 
 ALLOCATOR(valloc, (size_t size), (size))

@@ -12,7 +12,7 @@ ssize_t __pread64_chk(int fd, void *bytes, size_t size, off_t at, size_t room);
 #define COUNTED(direction, name, parameters, arguments)                                            \
     WRAPPER(ssize_t, name, parameters)                                                             \
     {                                                                                              \
-        ssize_t moved = NEXT(name) arguments;                                                      \
+        ssize_t moved = CALL_NEXT(name, arguments);                                                \
         if (moved > 0)                                                                             \
             hpcrun_io_count(direction, NULL, moved);                                               \
         return moved;                                                                              \

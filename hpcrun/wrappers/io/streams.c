@@ -41,7 +41,7 @@ PLAIN_BLOCK(IO_WRITE, fwrite_unlocked)
 #define COUNTED(direction, type, name, parameters, arguments, stream, bytes)                       \
     WRAPPER(type, name, parameters)                                                                \
     {                                                                                              \
-        type result = NEXT(name) arguments;                                                        \
+        type result = CALL_NEXT(name, arguments);                                                  \
         hpcrun_io_count(direction, stream, bytes);                                                 \
         return result;                                                                             \
     }

@@ -88,6 +88,12 @@ faults_are_right() {
     is 0 BLOCKTIME spin_100ms
 }
 
+@test "BLOCKTIME is whole when one call blocks more often than the kernel can report" {
+    need_event BLOCKTIME
+    hpcrun -q -o m -e BLOCKTIME ./workloads write_slowly
+    between 450000 "$(total BLOCKTIME 'write_slowly;[^;]*write')" 60000000
+}
+
 @test "kernel frames have names, and no real kernel address is saved" {
     need_event BLOCKTIME
     local address

@@ -66,6 +66,24 @@ KEPT static void write_100(void)
     close(fd);
 }
 
+// One call that blocks a thousand times, for half a millisecond or more each.
+KEPT static void write_slowly(void)
+{
+    enum { CHUNK = 1 << 16, CHUNKS = 1000 };
+    int ends[2];
+    CHECK(pipe(ends) == 0);
+    char *bytes = fresh_pages((size_t)CHUNK * CHUNKS / getpagesize());
+    if (fork() == 0) {
+        close(ends[1]);
+        while (read(ends[0], bytes, CHUNK) > 0)
+            spin(0.0005);
+        _exit(0);
+    }
+    CHECK(write(ends[1], bytes, (size_t)CHUNK * CHUNKS) == (ssize_t)CHUNK * CHUNKS);
+    close(ends[1]);
+    wait(NULL);
+}
+
 static void close_all(void)
 {
     CHECK(dup(0) == 3);
@@ -128,6 +146,7 @@ static void *run_steps(void *argument)
                  STEP(sleep_200ms),
                  STEP(read_5000_pages),
                  STEP(write_100),
+                 STEP(write_slowly),
                  STEP(close_all),
                  STEP(trap),
                  {"start", hpctoolkit_sampling_start},
