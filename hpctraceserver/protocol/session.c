@@ -8,6 +8,8 @@
 #include "libcommon/messages/message.h"
 
 #include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/stat.h>
 
 enum { PROTOCOL_VERSION = 0x00010001 };
@@ -246,6 +248,8 @@ static bool answer(struct session *session, uint32_t tag, struct error *err)
 // A user may look at a picture for any length of time.
 static bool await_request(struct session *session)
 {
+    // After a request without a reply, a client may hold the next back until it is acknowledged.
+    setsockopt(fileno(session->in), IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
     int byte;
     do {
         clearerr(session->in);
