@@ -131,6 +131,20 @@ char *name_stem(const char *name)
     return g_strchomp(stem);
 }
 
+// As in "{lambda at a.cpp:12}".
+static void cut_places(char *name)
+{
+    char *kept = name;
+    for (bool in_braces = false; *name; name++) {
+        if (in_braces && strncmp(name, " at ", strlen(" at ")) == 0)
+            name += strcspn(name, "}") - 1;
+        else
+            *kept++ = *name;
+        in_braces = *name == '{' || (in_braces && *name != '}');
+    }
+    *kept = '\0';
+}
+
 static bool fits(const char *text, size_t width)
 {
     return (size_t)g_utf8_strlen(text, -1) <= width;
@@ -161,6 +175,9 @@ char *name_fold(const char *name, size_t width)
             return g_steal_pointer(&folded);
     }
     cut_module(folded);
+    cut_at(folded, " const");
+    if (!fits(folded, width))
+        cut_places(folded);
     if (fits(folded, width))
         return g_steal_pointer(&folded);
     // The class stays with its method.
@@ -170,6 +187,9 @@ char *name_fold(const char *name, size_t width)
         if (fits(rest, width))
             return g_strdup(rest);
     }
+    const char *method = strstr(rest, "::");
+    if (method && fits(method, width - MIN(width, ELLIPSIS_LENGTH)))
+        return g_strconcat(ELLIPSIS, method, NULL);
     return cut_middle(rest, width);
 }
 

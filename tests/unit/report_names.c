@@ -21,6 +21,8 @@ TEST(a_name_loses_only_as_much_as_it_must)
     assert_made(name_fold(vector_method, 40), "std::vector<...>::push_back(...)");
     assert_made(name_fold(vector_method, 25), "std::vector::push_back");
     assert_made(name_fold(vector_method, 18), "vector::push_back");
+    assert_made(name_fold(vector_method, 15), "...::push_back");
+    assert_made(name_fold("f::{lambda at sort.cpp:12}::g(int) const", 20), "f::{lambda}::g");
     assert_made(name_fold("ééééééééééààààààààààüüüüüüüüüü", 12), "ééé...üüüüüü");
 }
 

@@ -4,7 +4,7 @@
 #include "libcommon/views/names.h"
 #include "libcommon/views/quantity.h"
 
-enum { NUMBERS_WIDTH = 20, MAX_PATH_LINES = 4 };
+enum { NUMBERS_WIDTH = 20, MIN_NAME_WIDTH = 30, MAX_PATH_LINES = 4 };
 static const double MIN_PERCENT = 1, MIN_PATH_PERCENT = 10;
 
 struct layout {
@@ -54,11 +54,20 @@ static char *callee_text(const json_t *entry)
     return g_strdup_printf(" -> %s %.*f%%", text_in(entry, "callee"), in_callee < 10, in_callee);
 }
 
+// The entry's function, in the room that its own name and its callee leave.
+static char *name_beside(const struct layout *layout, const json_t *entry, const char *callee)
+{
+    g_autofree char *name = short_name(layout, text_in(entry, "function"));
+    long room = (long)layout->screen->width - NUMBERS_WIDTH -
+                (long)(strlen(text_in(entry, "name")) + strlen(callee));
+    return name_fold(name,
+                     layout->report->full_names ? SIZE_MAX : (size_t)MAX(room, MIN_NAME_WIDTH));
+}
+
 // A line or a loop, with its text or else its function.
 static void add_site(const struct layout *layout, struct table *table, const json_t *entry)
 {
-    g_autofree char *callee = callee_text(entry),
-                    *function = short_name(layout, text_in(entry, "function"));
+    g_autofree char *callee = callee_text(entry), *function = name_beside(layout, entry, callee);
     bool has_text = *text_in(entry, "text");
     bool is_function = g_str_equal(text_in(entry, "name"), text_in(entry, "function"));
     bool is_loop = g_str_equal(text_in(entry, "kind"), "loop");
@@ -80,6 +89,8 @@ static void add_function(const struct layout *layout, struct table *table, const
         g_autofree char *file = g_path_get_basename(text_in(entry, "file"));
         g_string_printf(note, "%s:%.0f", file, number_in(entry, "line"));
     }
+    if (strstr(text_in(entry, "name"), note->str)) // A lambda or a region is named by its place.
+        g_string_truncate(note, 0);
     g_string_append(note, callee);
     const char *name = text_in(entry, "name");
     g_autofree char *label = *name == '<' ? short_name(layout, name) : NULL;

@@ -155,7 +155,7 @@ static void print_next_steps(const struct report *report, const struct screen *s
         list_append(views, "ranks");
     fputc('\n', screen->out);
     screen_line(screen, FAINT, "More: --view %s%s.", views->str,
-                report->query->expand ? "" : "; --expand looks inside libraries");
+                report->query->expand ? "" : "; --expand opens libraries");
 }
 
 bool summary_text(const struct report *report, const struct screen *screen, struct error *err)

@@ -147,6 +147,8 @@ static void check_waiting(struct draft *draft, enum activity activity, const cha
     }
     if (waiting <= 0 || waiting < MUCH_WAITING * all)
         return;
+    if (draft->threads->cpu_seconds < draft->threads->wall_seconds / 2 && activity == ACTIVITY_MPI)
+        advice = "the ranks were mostly off the CPU, so first check that each has a core.";
     g_autofree char *cause = cause_of_activity(draft, activity);
     draft_finding(
         draft, kind,
