@@ -89,6 +89,11 @@ bool signals_serve_library(int number, const struct sigaction *action, struct si
     return true;
 }
 
+bool signals_is_sample(const siginfo_t *info)
+{
+    return claimed_signals & signal_bit(info->si_signo) && claims[info->si_signo].is_sample(info);
+}
+
 void signals_start_thread(uint64_t hidden)
 {
     thread_signals.deferred = 0;

@@ -43,6 +43,8 @@ struct thread_signals {
 };
 extern THREAD_LOCAL struct thread_signals thread_signals;
 
+bool signals_is_sample(const siginfo_t *info);
+
 // Unblocks the claimed signals of a thread that has inherited `hidden`.
 void signals_start_thread(uint64_t hidden);
 

@@ -53,7 +53,13 @@ EXPORT int sigsuspend(const sigset_t *mask)
 static int wait_for_signal(const sigset_t *set, siginfo_t *info, const struct timespec *timeout)
 {
     sigset_t real = {{signal_bits(set) & (~claimed_signals | thread_signals.deferred)}};
-    int number = NEXT(sigtimedwait)(&real, info, timeout);
+    siginfo_t taken;
+    int number;
+    do // A sample may be queued ahead of it.
+        number = NEXT(sigtimedwait)(&real, &taken, timeout);
+    while (number > 0 && signals_is_sample(&taken));
+    if (number > 0 && info)
+        *info = taken;
     if (thread_signals.deferred & signal_bit(number)) {
         thread_signals.deferred &= ~signal_bit(number);
         signal_mask_change(SIG_UNBLOCK, signal_bit(number));

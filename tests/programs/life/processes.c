@@ -16,7 +16,7 @@ static char *const no_variables[] = {NULL};
 static void program(void)
 {
     in_program(20);
-    puts("program ran");
+    fputs("program ran\n", stdout); // one write, since two may run at once
 }
 
 static void forks(void)
