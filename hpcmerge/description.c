@@ -58,7 +58,6 @@ static void number_profiles(struct describer *describer)
 {
     struct plan *plan = describer->plan;
     describer->roster = roster_of(describer->survey);
-    describer->description->tuples = tuples_of(describer->survey, &describer->roster);
     plan->profile_count = describer->survey->profiles->len;
     plan->numbering.profile = g_new(uint32_t, plan->profile_count);
     for (uint32_t i = 0; i < plan->profile_count; i++)
@@ -107,52 +106,62 @@ static void remark_on(const struct run *run)
                      run->launch_count);
 }
 
-static bool write_files(struct describer *describer, const struct context_tree *tree,
-                        const struct sources *sources, struct run *run, struct error *err)
+static bool write_meta(struct describer *describer, const struct context_tree *tree,
+                       const struct sources *sources, struct error *err)
 {
     const struct plan *plan = describer->plan;
+    const struct roster *roster = &describer->roster;
     g_autoptr(GHashTable) copied = NULL;
     if (!plan->settings->no_source) {
-        int64_t last_start_ns = run->launches[run->launch_count - 1].start_ns;
+        int64_t last_start_ns =
+            g_array_index(roster->launches, struct run_launch, roster->launches->len - 1).start_ns;
         copied = sources_copy(sources, plan->folder, last_start_ns, &describer->warnings, err);
         if (!copied)
             return false;
     }
     struct metric_list metrics = plan->metrics;
     metrics.entries = describer->metrics;
-    struct meta_contents contents = {plan->settings->title ?: run->processes[0].program,
-                                     "Merged by hpclite " HPCLITE_VERSION ".", &metrics, tree,
-                                     copied};
-    GPtrArray *warnings = describer->warnings.texts;
-    run->warnings = g_new(const char *, warnings->len);
-    for (; run->warning_count < warnings->len; run->warning_count++)
-        run->warnings[run->warning_count] = warnings->pdata[run->warning_count];
-    return meta_write(&contents, plan->folder, err) && columns_write(&metrics, plan->folder, err) &&
-           run_write(run, plan->folder, err);
+    struct meta_contents contents = {
+        plan->settings->title ?: roster_process(roster, 0)->facts.program,
+        "Merged by hpclite " HPCLITE_VERSION ".", &metrics, tree, copied};
+    return meta_write(&contents, plan->folder, err) && columns_write(&metrics, plan->folder, err);
 }
 
-static bool describe_contexts(struct describer *describer, const struct sites *sites,
-                              const struct modules *modules, struct error *err)
+static bool describe_contexts(struct describer *describer, struct error *err)
 {
     struct plan *plan = describer->plan;
-    OWNED(sources) sources = sources_new(plan->settings);
-    OWNED(labeller) labeller = labeller_new(sites, modules, sources);
-    AUTO(context_tree_clear) struct context_tree tree = {0};
-    plan->numbering.context_of_call =
-        context_tree_build(&tree, &describer->survey->calls, sites, labeller);
-    OWNED(run) run = run_facts_of(describer->survey, &describer->roster, &plan->numbering);
-    if (!plan->settings->quiet)
-        remark_on(run);
+    const struct survey *survey = describer->survey;
+    phase_begin(plan->settings, "finding structure", 0);
+    AUTO(sites_clear) struct sites sites = sites_of(&survey->calls);
+    OWNED(modules) modules = modules_study(plan->settings, describer->inputs, survey, &sites, err);
+    if (!modules)
+        return false;
+    if (!modules_report(modules, &describer->warnings, describer->description->awaited))
+        describer->description->is_provisional = true;
 
-    GPtrArray **awaited = &describer->description->awaited;
-    *awaited = g_ptr_array_new_with_free_func(g_free);
-    bool is_final = modules_report(modules, &describer->warnings, *awaited);
-    if (may_still_grow(describer, run) || !is_final)
-        g_clear_pointer(awaited, g_ptr_array_unref);
-    if (!write_files(describer, &tree, sources, run, err))
+    phase_begin(plan->settings, "naming contexts", 0);
+    OWNED(sources) sources = sources_new(plan->settings);
+    OWNED(labeller) labeller = labeller_new(&sites, modules, sources);
+    AUTO(context_tree_clear) struct context_tree tree = {0};
+    plan->numbering.context_of_call = context_tree_build(&tree, &survey->calls, &sites, labeller);
+    if (!write_meta(describer, &tree, sources, err))
         return false;
     hand_over_shape(plan, &tree);
     return true;
+}
+
+static bool describe_run(struct describer *describer, struct error *err)
+{
+    const struct plan *plan = describer->plan;
+    phase_begin(plan->settings, "describing threads", 0);
+    describer->description->tuples = tuples_of(describer->survey, &describer->roster);
+    OWNED(run)
+    run = run_facts_of(describer->survey, &describer->roster, &plan->numbering,
+                       describer->warnings.texts);
+    if (!plan->settings->quiet)
+        remark_on(run);
+    describer->description->is_provisional |= may_still_grow(describer, run);
+    return run_write(run, plan->folder, err);
 }
 
 bool description_write(struct description *description, struct plan *plan,
@@ -161,17 +170,12 @@ bool description_write(struct description *description, struct plan *plan,
     AUTO(describer_clear)
     struct describer describer = {description, plan, inputs, survey,
                                   .warnings = warnings_new(plan->settings)};
-    phase_begin(plan->settings, "finding structure", 0);
+    description->awaited = g_ptr_array_new_with_free_func(g_free);
     if (!verdict_on(plan->settings, inputs, survey, &describer.warnings, err))
         return false;
-    AUTO(sites_clear) struct sites sites = sites_of(&survey->calls);
-    OWNED(modules) modules = modules_study(plan->settings, inputs, survey, &sites, err);
-    if (!modules)
-        return false;
-    phase_begin(plan->settings, "naming contexts and threads", 0);
     number_metrics(&describer);
     number_profiles(&describer);
-    return describe_contexts(&describer, &sites, modules, err);
+    return describe_contexts(&describer, err) && describe_run(&describer, err);
 }
 
 void description_clear(struct description *description)

@@ -7,7 +7,8 @@
 
 struct description {
     GString *tuples;
-    GPtrArray *awaited; // for destination_publish
+    GPtrArray *awaited;  // files whose change could make a better database
+    bool is_provisional; // merging again could, even if no file seems to change
 };
 
 // Fills in the plan's numbering, and all of it that comes from rank 0.

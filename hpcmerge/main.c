@@ -5,6 +5,7 @@
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,6 +27,9 @@ static int run(const struct settings *settings, int count, char **arguments)
 
 int main(int argc, char **argv)
 {
+    // Left to itself, malloc comes to keep one phase's large arrays through all later phases.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
     AUTO(settings_clear) struct settings settings;
     int status = settings_parse(&settings, argc, argv);
     if (status != SETTINGS_GO_ON)

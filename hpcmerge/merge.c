@@ -50,7 +50,8 @@ static bool conclude(struct destination *destination, const struct description *
         return true;
     if (!destination->scratch && !destination->settings->quiet)
         repeat_warnings(destination->path);
-    if (destination->scratch && !destination_publish(destination, description->awaited, err))
+    const GPtrArray *awaited = description->is_provisional ? NULL : description->awaited;
+    if (destination->scratch && !destination_publish(destination, awaited, err))
         return false;
     *database = g_strdup(destination->path);
     return true;

@@ -3,6 +3,8 @@
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
 
+#include <sys/resource.h>
+
 static const char *current;
 static int64_t start_us;
 
@@ -20,7 +22,9 @@ void phase_begin(const struct settings *settings, const char *label, uint64_t st
 void phase_end(const struct settings *settings)
 {
     progress_end();
-    if (current && settings->verbose)
-        message_note("%8.3f s  %s", (double)(g_get_monotonic_time() - start_us) / 1e6, current);
+    struct rusage usage;
+    if (current && settings->verbose && getrusage(RUSAGE_SELF, &usage) == 0)
+        message_note("%8.3f s, peak %5ld MB: %s", (double)(g_get_monotonic_time() - start_us) / 1e6,
+                     usage.ru_maxrss / 1024, current);
     current = NULL;
 }

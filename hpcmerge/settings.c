@@ -32,7 +32,7 @@ static const char help[] =
     "                                a launcher has started several tasks)\n"
     "  -Q, --dry-run                 merge, but keep no database\n"
     "  -q, --quiet                   print no warnings\n"
-    "  -v, --verbose                 print the time that each phase takes\n"
+    "  -v, --verbose                 print the time and memory of each phase\n"
     "  -h, --help                    print this help\n"
     "  -V, --version                 print the version\n"
     "\n"

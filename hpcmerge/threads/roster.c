@@ -102,6 +102,35 @@ static int compare_profiles(const void *left, const void *right, void *context)
                           survey_process(by->survey, b->process)->file);
 }
 
+static int compare_launches(const void *left, const void *right)
+{
+    const struct run_launch *a = left, *b = right;
+    return COMPARE(a->start_ns, b->start_ns) ?: strcmp(a->run, b->run);
+}
+
+static GArray *list_launches(const struct roster *roster)
+{
+    GArray *launches = g_array_new(FALSE, FALSE, sizeof(struct run_launch));
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal); // from 1
+    for (uint32_t i = 0; i < roster->processes->len; i++) {
+        const struct process_facts *process = &roster_process(roster, i)->facts;
+        if (!g_hash_table_contains(numbers, process->run)) {
+            struct run_launch first = {process->run, process->command,
+                                       .start_ns = process->start_ns};
+            g_array_append_val(launches, first);
+            g_hash_table_insert(numbers, (char *)process->run, GUINT_TO_POINTER(launches->len));
+        }
+        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, process->run));
+        struct run_launch *launch = &g_array_index(launches, struct run_launch, number - 1);
+        if (process->start_ns && (process->start_ns < launch->start_ns || !launch->start_ns))
+            launch->start_ns = process->start_ns;
+        launch->end_ns = MAX(launch->end_ns, process->end_ns);
+        launch->process_count++;
+    }
+    g_array_sort(launches, compare_launches);
+    return launches;
+}
+
 struct roster roster_of(const struct survey *survey)
 {
     struct roster roster = {.processes = g_array_new(FALSE, FALSE, sizeof(struct surveyed_process)),
@@ -119,12 +148,14 @@ struct roster roster_of(const struct survey *survey)
         roster.process_of[i] = place[roster.process_of[i]];
     roster.order = order_of(survey->profiles, compare_profiles,
                             &(struct profile_ordering){survey, roster.process_of});
+    roster.launches = list_launches(&roster);
     return roster;
 }
 
 void roster_clear(struct roster *roster)
 {
     g_clear_pointer(&roster->processes, g_array_unref);
+    g_clear_pointer(&roster->launches, g_array_unref);
     g_clear_pointer(&roster->process_of, g_free);
     g_clear_pointer(&roster->order, g_free);
 }

@@ -2,36 +2,6 @@
 
 #include "hpcmerge/order.h"
 
-static int compare_launches(const void *left, const void *right)
-{
-    const struct run_launch *a = left, *b = right;
-    return COMPARE(a->start_ns, b->start_ns) ?: strcmp(a->run, b->run);
-}
-
-static void list_launches(struct run *run)
-{
-    GArray *launches = g_array_new(FALSE, FALSE, sizeof(struct run_launch));
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal); // from 1
-    for (size_t i = 0; i < run->process_count; i++) {
-        const struct process_facts *process = &run->processes[i];
-        if (!g_hash_table_contains(numbers, process->run)) {
-            struct run_launch first = {process->run, process->command,
-                                       .start_ns = process->start_ns};
-            g_array_append_val(launches, first);
-            g_hash_table_insert(numbers, (char *)process->run, GUINT_TO_POINTER(launches->len));
-        }
-        guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, process->run));
-        struct run_launch *launch = &g_array_index(launches, struct run_launch, number - 1);
-        if (process->start_ns && (process->start_ns < launch->start_ns || !launch->start_ns))
-            launch->start_ns = process->start_ns;
-        launch->end_ns = MAX(launch->end_ns, process->end_ns);
-        launch->process_count++;
-    }
-    g_array_sort(launches, compare_launches);
-    run->launch_count = launches->len;
-    run->launches = (void *)g_array_free(launches, FALSE);
-}
-
 static int compare_creations(const void *left, const void *right)
 {
     const struct run_creation *a = left, *b = right;
@@ -62,7 +32,7 @@ static void list_creations(struct run *run, const struct survey *survey,
 }
 
 struct run *run_facts_of(const struct survey *survey, const struct roster *roster,
-                         const struct numbering *numbering)
+                         const struct numbering *numbering, const GPtrArray *warnings)
 {
     struct run *run = g_new0(struct run, 1);
     run->metric_count = survey->metrics->len;
@@ -74,7 +44,7 @@ struct run *run_facts_of(const struct survey *survey, const struct roster *roste
     run->process_count = roster->processes->len;
     run->processes = g_new(struct process_facts, run->process_count);
     for (uint32_t i = 0; i < run->process_count; i++)
-        run->processes[i] = g_array_index(roster->processes, struct surveyed_process, i).facts;
+        run->processes[i] = roster_process(roster, i)->facts;
     run->profile_count = survey->profiles->len;
     run->profiles = g_new(struct run_profile, run->profile_count);
     for (uint32_t i = 0; i < run->profile_count; i++) {
@@ -82,7 +52,13 @@ struct run *run_facts_of(const struct survey *survey, const struct roster *roste
         run->profiles[i] =
             (struct run_profile){roster->process_of[profile->process], profile->facts};
     }
-    list_launches(run);
+    run->launch_count = roster->launches->len;
+    run->launches = g_new(struct run_launch, run->launch_count);
+    memcpy(run->launches, roster->launches->data, run->launch_count * sizeof *run->launches);
+    run->warning_count = warnings->len;
+    run->warnings = g_new(const char *, run->warning_count);
+    for (uint32_t i = 0; i < run->warning_count; i++)
+        run->warnings[i] = warnings->pdata[i];
     list_creations(run, survey, numbering);
     return run;
 }

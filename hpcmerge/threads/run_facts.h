@@ -2,8 +2,7 @@
 #pragma once
 
 #include "hpcmerge/threads/roster.h"
-#include "libcommon/database/run.h"
 
-// All but the warnings. Its strings are the survey's.
+// Its strings are those of `survey` and `warnings`.
 struct run *run_facts_of(const struct survey *survey, const struct roster *roster,
-                         const struct numbering *numbering);
+                         const struct numbering *numbering, const GPtrArray *warnings);

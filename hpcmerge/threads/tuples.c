@@ -77,8 +77,8 @@ GString *tuples_of(const struct survey *survey, const struct roster *roster)
     const struct surveyed_process *previous = NULL;
     for (uint32_t i = 0; i < survey->profiles->len; i++) {
         const struct surveyed_profile *profile = survey_profile(survey, roster->order[i]);
-        const struct surveyed_process *process = &g_array_index(
-            roster->processes, struct surveyed_process, roster->process_of[profile->process]);
+        const struct surveyed_process *process =
+            roster_process(roster, roster->process_of[profile->process]);
         if (previous && process->facts.rank != previous->facts.rank)
             maker.threads.next = maker.gpu_contexts.next = 0;
         if (process != previous) {

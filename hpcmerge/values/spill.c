@@ -7,7 +7,7 @@
 
 #define SPILL_FILE "spill"
 
-enum { BUFFER_VALUES = 4096, MIN_BLOCK_COLUMNS = 1 << 18 };
+enum { BUFFER_VALUES = 1024, MIN_BLOCK_COLUMNS = 1 << 18 };
 
 // A context is never divided.
 static bool cut_blocks(struct spill *spill, const struct plan *plan, const struct tally *tally,
