@@ -35,8 +35,8 @@ static inline uint32_t plan_id_count(const struct plan *plan)
     return plan->metrics.count * VALUE_SCOPE_COUNT;
 }
 
-// For work on each of this rank's profiles.
+// For work on each of this rank's profiles. A little is done sooner than a thread wakes up.
 static inline int plan_profile_jobs(const struct plan *plan)
 {
-    return settings_jobs_for(plan->settings, plan->spool->profiles->len);
+    return settings_jobs_for(plan->settings, MIN(plan->spool->profiles->len, plan->spool->size >> 14));
 }

@@ -1,0 +1,162 @@
+load merge
+
+# build [FLAG...]: ./app, from a copy of its source in "the source".
+build() {
+    mkdir -p 'the source'
+    cp "$PROGRAMS/merge/writes.c" 'the source/größe.c'
+    touch -d '1 hour ago' 'the source/größe.c'
+    gcc -O2 -g -pthread -o app "$@" "$PWD/the source/../the source/größe.c"
+}
+
+@test "threads, forks and several runs get unique tuples of one shape" {
+    measure m sh -c 'writes; exec writes'
+    measure m
+    hpcmerge -o db m
+    audit check db
+    audit tuples db >tuples
+    diff tuples <(seq -f 'node 0 thread %g' 0 $(($(wc -l <tuples) - 1)))
+    [ "$(total db 'IO Bytes Written')" = 369 ]
+    [ "$(folded db --thread 0 | cost .)" = 100 ]
+    [ "$(jq '.runs | length' db/run.json)" = 2 ]
+}
+
+@test "a process outside the MPI job never poses as a rank" {
+    for rank in 1 0; do OMPI_COMM_WORLD_RANK=$rank OMPI_COMM_WORLD_SIZE=2 measure m; done
+    measure m sh -c 'echo helper'
+    hpcmerge -o db m
+    diff <(audit tuples db) <(printf 'node 0 rank %s thread %s\n' 0 0 0 1 0 2 1 0 1 1 1 2 2147483647 0)
+    [ "$(folded db --rank 0 | cost .)" = 123 ]
+}
+
+@test "run.json says how each process ended and who created each thread" {
+    measure m writes flag &
+    await flag
+    kill -KILL "$(hpcmerge -q m | xargs -I{} jq '.processes[0].pid' {}/run.json)"
+    wait $! || true
+    hpcmerge -o db m
+    [ "$(jq -c '[.processes[].end]' db/run.json)" = '["unrecorded","exit"]' ]
+    [ "$(jq -c '.creations[] | [.profile, .creator]' db/run.json)" = '[2,1]' ]
+    hpcreport --view ranks --format json db | jq -r '.rows[1].created_at' | grep -q main
+}
+
+@test "names are stored in ASCII, sources are copied, and the report undoes the escape" {
+    build -Dfirst=zuerst_ä
+    measure m ./app
+    hpcmerge -n 'naïve %41' -o db m
+    audit check db
+    grep -q 'na%C3%AFve %2541' db/meta.db
+    cmp 'the source/größe.c' "db/src$PWD/the source/gr%C3%B6%C3%9Fe.c"
+    [ "$(folded db | cost 'main;zuerst_ä')" = 100 ]
+    hpcmerge --no-source -o bare m
+    [ ! -e bare/src ]
+}
+
+@test "a private source stays private, and one edited since the run is not copied" {
+    build
+    chmod 600 'the source/größe.c'
+    measure m ./app
+    hpcmerge -o db m
+    [ "$(find db/src -name 'gr*' -printf %m)" = 600 ]
+    touch -d '1 minute' 'the source/größe.c'
+    run -0 hpcmerge -o later m
+    [[ $output == *"größe.c has changed since the run"* && -z $(find later -name 'gr*') ]]
+    hpcmerge -R /=/ -o anyway m
+    [ -n "$(find anyway -name 'gr*')" ]
+}
+
+@test "-R finds sources and binaries that have moved" {
+    mkdir old
+    (cd old && build && measure ../m ./app)
+    find m -mindepth 2 -delete
+    mv old 'new=place'
+    hpcmerge -R "$PWD/old/=new\\=place" -o db m
+    [ "$(folded db | cost 'main;first')" = 100 ]
+    [ -e "db/src$PWD/new=place/the source/gr%C3%B6%C3%9Fe.c" ]
+}
+
+@test "a run is named rightly after a rebuild, and beside a run of the new build" {
+    build
+    measure before ./app
+    rm app
+    build -Dfirst=renamed
+    measure after ./app
+    hpcmerge -o db before after
+    [ "$(folded db | cost 'main;first')" = 100 ]
+    [ "$(folded db | cost 'main;renamed')" = 100 ]
+}
+
+@test "a binary that is truly gone leaves module and offset, until it is back" {
+    build
+    measure m ./app
+    find m -mindepth 2 -delete
+    mv app kept
+    build -Dfirst=renamed
+    for _ in merged reused; do
+        run -0 hpcmerge m
+        [[ $output == *"app was rebuilt"*"module and offset"* ]]
+    done
+    [ "$(folded m-database | cost 'app\+0x')" = 123 ]
+    run ! grep -q renamed m-database/meta.db
+    mv kept app
+    [ "$(folded m | cost 'main;first')" = 100 ]
+}
+
+@test "directories that sampled different functions of one binary are all named" {
+    measure m
+    mkdir a b
+    set -- m/*.hpcrun
+    mv "$1" a
+    mv "$2" b
+    run -0 hpcmerge -o db a b
+    [ "$output" = db ]
+    [ "$(folded db | cost ';(first|second|third)')" = 123 ]
+}
+
+@test "costs by variable lie below an entry point and double no total" {
+    compile sources/variables.c
+    hpcrun -q -e DATACENTRIC -o m ./variables || skip "page faults cannot be sampled here"
+    hpcmerge -o db m
+    audit check db
+    [ "$(total db FAULTS | head -1)" = "$(total db 'FAULTS (by variable)')" ]
+    audit values db | grep -q '^FAULTS (by.* [a-z_]*/1 < <static variable>/1 < <datacentric>/1 < main thread$'
+    [ -z "$(audit values db | grep '^FAULTS [0-9].*<datacentric>')" ]
+}
+
+@test "the time after a thread's end is in its trace, and costs nothing" {
+    hpcrun -q -t -e REALTIME@1000 -e IO -o m writes
+    hpcmerge -o db m
+    audit check db
+    audit trace db | grep -q 'thread 1 .*: <no thread>/1 < application thread$'
+    [ -z "$(audit values db | grep '<no thread>')" ]
+}
+
+@test "--only-exe keeps the named programs" {
+    cp "$(command -v writes)" other
+    measure m sh -c 'writes; ./other; echo shell'
+    hpcmerge --only-exe other -o one m
+    hpcmerge --only-exe ./other --only-exe writes -o two m
+    [ "$(total one 'IO Bytes Written') $(total two 'IO Bytes Written')" = '123 246' ]
+    run -1 hpcmerge --only-exe missing m
+    [[ $output == *"no process"*"named 'missing'"* ]]
+}
+
+@test "no samples, no measurements and a database as input are errors that say why" {
+    hpcrun -q -o m -e CPUTIME@10000000 true
+    run -1 hpcmerge m
+    [[ $output == *"no samples in"*"too short"* && ! -e m-database ]]
+    mkdir empty
+    run -1 hpcmerge empty
+    [[ $output == *"no measurements in empty"* ]]
+    measure some
+    run -1 hpcmerge "$(hpcmerge some)"
+    [[ $output == *"is a database already"* ]]
+    no_leftovers
+}
+
+@test "bad options are usage errors" {
+    for options in '-j 0' '-M median' '-R nothing' '--no-such-option' '-f xml' '-o'; do
+        # shellcheck disable=SC2086 # Several words.
+        run -2 hpcmerge . $options
+    done
+    hpcmerge --help | grep -q Examples
+}

@@ -1,0 +1,140 @@
+load merge
+
+@test "the default database stands beside the measurements and is reused until they change" {
+    mkdir runs
+    measure runs/app-measurements-7
+    database=$(hpcmerge runs/app-measurements-7/)
+    [ "$database" = runs/app-database-7 ]
+    before=$(identity $database)
+    [ "$(cd runs/app-measurements-7 && hpcmerge .)" -ef $database ]
+    [ "$(identity $database)" = "$before" ]
+    measure runs/app-measurements-7
+    run -0 hpcmerge runs/app-measurements-7
+    [[ $output == *"hold 2 runs"*$database ]]
+    [ "$(total $database 'IO Bytes Written')" = 246 ]
+    no_leftovers
+}
+
+@test "other options, a damaged database or --force make it again" {
+    measure m
+    hpcmerge m
+    for change in 'hpcmerge -n other m' 'truncate -s 50 m-database/cct.db' 'hpcmerge --force m'; do
+        before=$(identity m-database/meta.db)
+        $change
+        hpcmerge m
+        [ "$(identity m-database/meta.db)" != "$before" ]
+        audit check m-database
+    done
+}
+
+@test "a running job is merged afresh each time" {
+    measure m writes flag &
+    await flag
+    run -0 hpcmerge m
+    [[ $output == *"1 of 2 processes still running"* ]]
+    [ "$(total m-database 'IO Bytes Written')" = 123 ]
+    rm flag
+    wait $!
+    hpcmerge m
+    [ "$(total m-database 'IO Bytes Written')" = 4123 ]
+}
+
+@test "replacing a default database keeps the files that the user put in it" {
+    measure m
+    hpcmerge m
+    echo mine >m-database/notes.txt
+    [ "$(hpcmerge -n other m)" = m-database ]
+    [ "$(cat m-database/notes.txt)" = mine ]
+}
+
+@test "whatever else has the default name is left alone" {
+    measure m
+    hpcmerge -n mine -o m-database m
+    mkdir m-database-2
+    touch m-database-2/precious
+    [ "$(hpcmerge m)" = m-database-3 ]
+    grep -q mine m-database/meta.db
+    [ -e m-database-2/precious ]
+}
+
+@test "different sets of inputs have different default databases" {
+    measure a
+    measure b
+    [ "$(hpcmerge a b)" = "$(hpcmerge b a)" ]
+    [ "$(hpcmerge a b)" != "$(hpcmerge a)" ]
+    [ "$(total "$(hpcmerge a b)" 'IO Bytes Written')" = 246 ]
+}
+
+@test "-o replaces a database only under --force, and never anything else" {
+    forge m 1 2 20
+    mkdir db other
+    touch other/precious file
+    hpcmerge -o db/ m
+    run -1 hpcmerge -o db m
+    [[ $output == *"db exists; --force"* ]]
+    hpcmerge --no-traces -O db m
+    [ ! -e db/trace.db ]
+    for target in other file m; do
+        run -1 hpcmerge --force -o $target m
+        [[ $output == *"never replaced"* ]]
+    done
+    mv m db
+    run -1 hpcmerge --force -o db db/m
+    [[ -e other/precious && -f file && -e db/m/forged-000000.hpcrun ]]
+    no_leftovers
+}
+
+@test "inputs are not changed, but for structs/" {
+    measure m
+    cp -a m before
+    hpcmerge -o db m
+    diff -r -x structs before m
+}
+
+@test "a failed write leaves the old database and nothing else" {
+    forge m 2 8 2000
+    hpcmerge -o db m
+    cp -r db before
+    for kilobytes in 20 200 600; do
+        run -1 bash -c "ulimit -f $kilobytes && hpcmerge -M stats --force -o db m"
+        [[ $output == *"cannot write"*"File too large"* ]]
+        diff -r before db
+        no_leftovers
+    done
+}
+
+@test "an interrupted merge leaves nothing" {
+    forge m 3 2 20
+    touch m/empty.hpcrun
+    mkfifo full
+    exec 5<>full
+    # With this pipe full, the merge stops at its warning about the empty file.
+    dd if=/dev/zero of=full oflag=nonblock bs=1 count=2000000 status=none 2>/dev/null || true
+    hpcmerge -o db m 2>full &
+    timeout 60 sh -c 'until [ -e .hpcmerge-* ]; do sleep 0.01; done'
+    kill -TERM $!
+    wait $! || [ $? -eq 143 ]
+    [ ! -e db ]
+    no_leftovers
+}
+
+@test "measurements that cannot be written are merged in a temporary folder" {
+    # Root obeys permissions only without its capabilities.
+    local as_user=()
+    ((EUID)) || as_user=(setpriv --bounding-set=-dac_override)
+    "${as_user[@]}" true || skip "root cannot drop its capabilities here"
+    mkdir locked tmp
+    measure locked/m
+    chmod a-w locked locked/m
+    run -0 "${as_user[@]}" env TMPDIR="$PWD/tmp" hpcmerge locked/m
+    chmod u+w locked locked/m
+    [[ $output == "$PWD"/tmp/hpclite-*/m-database-* && ! -e locked/m/structs ]]
+    [ "$(folded "$output" | cost 'main;first')" = 100 ]
+    [ "$(find tmp -mindepth 1 -maxdepth 1 -printf '%m')" = 700 ]
+}
+
+@test "a dry run keeps nothing" {
+    forge m 4 1 20
+    [ -z "$(hpcmerge -Q m)" ]
+    [ "$(ls -A)" = m ]
+}
