@@ -113,12 +113,11 @@ build() {
 }
 
 @test "costs by variable lie below an entry point and double no total" {
-    compile sources/variables.c
-    hpcrun -q -e DATACENTRIC -o m ./variables || skip "page faults cannot be sampled here"
+    hpcrun -q -e DATACENTRIC -o m writes || skip "page faults cannot be sampled here"
     hpcmerge -o db m
     audit check db
-    [ "$(total db FAULTS | head -1)" = "$(total db 'FAULTS (by variable)')" ]
-    audit values db | grep -q '^FAULTS (by.* [a-z_]*/1 < <static variable>/1 < <datacentric>/1 < main thread$'
+    [ "$(total db FAULTS)" = "$(total db 'FAULTS (by variable)')" ]
+    audit values db | grep -q '^FAULTS (by.* pages/1 < <static variable>/1 < <datacentric>/1 < main thread$'
     [ -z "$(audit values db | grep '^FAULTS [0-9].*<datacentric>')" ]
 }
 

@@ -18,7 +18,7 @@ measure() {
 
 # total DATABASE METRIC
 total() {
-    audit totals "$1" | sed -n "s/^$2 //p"
+    audit totals "$1" | sed -n "s/^$2 \([^ ]*\)$/\1/p"
 }
 
 # folded DATABASE [OPTION...]

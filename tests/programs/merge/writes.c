@@ -1,11 +1,13 @@
 // Writes known numbers of bytes: 100 from `first`, 20 from a thread's `second`, 3 from a child's
-// `third`. With an argument it then creates that file, and waits until it is gone to write 4000 more.
+// `third`. With an argument it then creates that file, and waits until it is gone to write 4000
+// more.
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 static const char bytes[4000];
+static volatile char pages[1 << 20];
 static int sink;
 static volatile long written;
 
@@ -28,6 +30,8 @@ __attribute__((noinline)) static void third(void)
 int main(int argc, char **argv)
 {
     sink = open("/dev/null", O_WRONLY);
+    for (size_t i = 0; i < sizeof pages; i += 4096)
+        pages[i] = 1;
     first(100);
     pthread_t thread;
     pthread_create(&thread, NULL, second, NULL);

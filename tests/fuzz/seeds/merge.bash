@@ -1,0 +1,19 @@
+seeds_merge() {
+    compile merge/forge.c -O0
+    ./forge m 1 3 20
+    local profile
+    for profile in m/*.hpcrun; do
+        cat "$profile" "${profile%.*}.hpctrace" >"$1/${profile##*/}"
+    done
+    rm m/*.hpc*
+    cp "$ROOT"/tests/stored/1/measurements/*.hpcrun "$1"
+}
+
+seeds_run_json() {
+    cp "$ROOT/tests/stored/1/database/run.json" "$1"
+}
+
+seeds_kernel_symbols() {
+    printf 'ffffffff81000000 T start\nffffffffc0000000 t probe\t[ext4]\n0 D data\n' >"$1/plain"
+    xz -0 <"$1/plain" >"$1/packed"
+}
