@@ -3,7 +3,7 @@
 //
 //   u32 size, and that many bytes of JSON (see share/viewer/data/tile.js), padded to a multiple of
 //   4 for the nodes of the tree of frames, an array each: u32 parent, u32 function, u32 context,
-//       u8 activity, u8 whether it is a library's frame called from another. Node 0 is idleness.
+//       u8 activity, u8 whether it lies below the first frame of a library. Node 0 is idleness.
 //   the node of each cell, row by row: all the lowest bytes, then the next ones, which packs better
 #pragma once
 
