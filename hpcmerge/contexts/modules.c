@@ -108,18 +108,6 @@ static bool load_structures(const struct study *study, struct known_module *know
     return known->uncovered->len == 0;
 }
 
-static bool open_binary(const struct study *study, struct known_module *known, struct error *err)
-{
-    bool stands_in;
-    known->binary = module_binary_open(
-        &known->moved, inputs_file(study->inputs, known->surveyed->file)->path, &stands_in, err);
-    if (stands_in && !study->settings->quiet)
-        message_warn("taking %s for the binary that was measured: it is older than the "
-                     "measurements, which cannot prove more",
-                     known->moved.path);
-    return known->binary != NULL;
-}
-
 static bool study_module(const struct study *study, struct known_module *known, struct error *err)
 {
     GArray *addrs = known->uncovered;
@@ -132,7 +120,11 @@ static bool study_module(const struct study *study, struct known_module *known, 
         return symbols != NULL;
     }
     bool lacks_structure = !load_structures(study, known);
-    if ((lacks_structure || known->has_variables) && !open_binary(study, known, err))
+    if (!lacks_structure && !known->has_variables)
+        return true;
+    const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
+    known->binary = module_binary_open(&known->moved, measurement, &known->stands_in, err);
+    if (!known->binary)
         return false;
     known->needs_analysis = lacks_structure;
     if (known->has_variables)
@@ -175,19 +167,35 @@ static char *analyse_folder(const struct study *study, uint32_t number, struct e
     return scratch;
 }
 
+// `failure` is why hpcstruct-lite failed, or "" if it did not.
+static void load_analysis(const struct study *study, struct known_module *known,
+                          const char *failure)
+{
+    const char *path = known->moved.path;
+    if (load_structures(study, known)) {
+        if (known->stands_in && !study->settings->quiet)
+            message_warn("the measurements do not say which build of %s ran; using the one there, "
+                         "which is older than they are and fits their call paths",
+                         path);
+    } else if (known->stands_in && !*failure) {
+        known->problem = g_strdup_printf("%s is not the build that was measured", path);
+        known->needs_analysis = false;
+    } else {
+        known->problem = g_strdup_printf("%s has no structure: %s", path,
+                                         *failure ? failure : "hpcstruct-lite cannot analyse it");
+    }
+}
+
 static void analyse(const struct study *study)
 {
-    struct error err = {"hpcstruct-lite could not analyse it"};
+    struct error err = {""};
     g_autoptr(GPtrArray) scratches = g_ptr_array_new_with_free_func((GDestroyNotify)scratch_remove);
     for (uint32_t i = 0; i < study->catalogs->len; i++)
         g_ptr_array_add(scratches, analyse_folder(study, i, &err));
 #pragma omp parallel for schedule(dynamic) num_threads(module_jobs(study))
-    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++) {
-        struct known_module *known = &study->modules->items[i];
-        if (known->needs_analysis && !load_structures(study, known))
-            known->problem =
-                g_strdup_printf("%s has no structure: %s", known->moved.path, err.text);
-    }
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++)
+        if (study->modules->items[i].needs_analysis)
+            load_analysis(study, &study->modules->items[i], err.text);
 }
 
 struct modules *modules_study(const struct settings *settings, const struct inputs *inputs,

@@ -14,7 +14,8 @@ struct known_module {
     GPtrArray *structures;
     GArray *uncovered; // its code addresses that those do not cover
     bool has_variables, needs_analysis;
-    struct binary *binary;
+    struct binary *binary;       // opened only when it is needed
+    bool stands_in;              // as module_binary_open says
     struct variables *variables; // or NULL
     char *problem;               // why some of its addresses have no names, or NULL
 };

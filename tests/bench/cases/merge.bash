@@ -58,6 +58,18 @@ bench_merge_ranks() {
     done
 }
 
+bench_merge_traces() {
+    local length
+    for length in 1000 1000000; do
+        compile ../programs/merge/forge.c -DTRACE_LENGTH=$length
+        rm -rf m
+        ./forge m 1 32 1000 >/dev/null
+        title "merge of 32 traces of $length records"
+        race -n 3 -p 'rm -rf db' hpcmerge 'hpcmerge -o db m' hpcprof '$HPCTOOLKIT/bin/hpcprof -o db m' \
+            'copying the input' 'cp -r m db'
+    done
+}
+
 write_melt() {
     printf '%s\n' 'units lj' 'atom_style atomic' 'lattice fcc 0.8442' \
         'region box block 0 16 0 16 0 16' 'create_box 1 box' 'create_atoms 1 box' 'mass 1 1.0' \

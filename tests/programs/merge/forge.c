@@ -1,6 +1,7 @@
 // Usage: forge DIRECTORY SEED THREADS NODES [DEPTH]
 // Makes random measurements in HPCToolkit's format, with traces and a structure file that has loops
-// and inlined calls. Each tree starts with a chain of DEPTH frames. Prints the total of each metric.
+// and inlined calls. Each tree starts with a chain of DEPTH frames. Prints the total of each
+// metric.
 #include "libcommon/guest/placeholder.h"
 
 #include <stdio.h>
@@ -10,7 +11,13 @@
 #include <unistd.h>
 
 enum { FUNCTIONS = 4, FUNCTION_BYTES = 8, FIRST_FRAME = 5, SECTIONS = 6, THREADS_PER_RANK = 3 };
-enum { TIME, ALLOCATED, FREED, STORED_METRICS, PERIOD = 8, TRACE_LENGTH = 50 };
+enum { TIME, ALLOCATED, FREED, STORED_METRICS, PERIOD = 8 };
+#ifndef TRACE_LENGTH
+#define TRACE_LENGTH 50
+#endif
+
+enum { KINDS = 4 };
+static const char *const kind_names[KINDS] = {"SUMMARY", "NODE", "RANK", "THREAD"};
 
 static FILE *out;
 static unsigned seed;
@@ -132,7 +139,9 @@ static void write_thread(unsigned thread, unsigned nodes, unsigned depth)
     next_section(bounds, 3);
     put_metrics();
     next_section(bounds, 4);
-    put(0, 2);
+    put(KINDS, 2);
+    for (int kind = 0; kind < KINDS; kind++)
+        put(kind, 2), put_string(kind_names[kind]);
     next_section(bounds, 5);
     put_values(thread, nodes);
     next_section(bounds, 6);
@@ -145,7 +154,8 @@ static void write_thread(unsigned thread, unsigned nodes, unsigned depth)
     fputs("HPCRUN-trace______01.01b", out);
     put(0, 8);
     for (uint64_t i = 0; i < TRACE_LENGTH; i++)
-        put(1000000 * (i + 1), 8), put(pick(3) ? FIRST_FRAME + pick(nodes + 1 - FIRST_FRAME) : 2, 4);
+        put(1000000 * (i + 1), 8),
+            put(pick(3) ? FIRST_FRAME + pick(nodes + 1 - FIRST_FRAME) : 2, 4);
 }
 
 static void write_structure(void)
@@ -178,6 +188,7 @@ int main(int argc, char **argv)
         write_thread(thread, FIRST_FRAME + depth + pick(number(argv[4])), depth);
     write_structure();
     printf("Bytes Allocated %.9g\nBytes Freed %.9g\nBytes Leaked %.9g\nCPUTIME (sec) %.9g\n",
-           totals[ALLOCATED], totals[FREED], totals[ALLOCATED] - totals[FREED], totals[TIME] / 1000);
+           totals[ALLOCATED], totals[FREED], totals[ALLOCATED] - totals[FREED],
+           totals[TIME] / 1000);
     return fclose(out);
 }
