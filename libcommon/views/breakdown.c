@@ -157,7 +157,7 @@ bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_
     return true;
 }
 
-static void add_value(uint32_t profile, double value, void *by_profile)
+void breakdown_add(uint32_t profile, double value, void *by_profile)
 {
     ((double *)by_profile)[profile] += value;
 }
@@ -170,7 +170,7 @@ bool breakdown_sum_where(const struct costs *costs, const bool *counts, double *
     for (uint32_t c = 0; c < costs->context_count; c++) {
         bool parent_counts = c != ROOT_CONTEXT && counts[costs->contexts[c].parent];
         if (counts[c] != parent_counts &&
-            !visit_unfocused(costs, c, add_value, counts[c] ? entering : leaving, err))
+            !visit_unfocused(costs, c, breakdown_add, counts[c] ? entering : leaving, err))
             return false;
     }
     for (uint32_t i = 0; i < count; i++)

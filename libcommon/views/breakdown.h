@@ -18,6 +18,9 @@ void breakdown_free(struct breakdown *breakdown);
 // Passes the inclusive cost at `context` in the chosen profiles to `take`, maybe in several parts.
 bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_fn *take,
                      void *closure, struct error *err);
+// A `take` whose closure is an array of sums by profile.
+profile_value_fn breakdown_add;
+
 // Sets `by_profile` to the own costs of the contexts for which `counts` is set, whatever the focus.
 // It reads only where `counts` differs from the parent's.
 bool breakdown_sum_where(const struct costs *costs, const bool *counts, double *by_profile,

@@ -31,19 +31,31 @@ const struct db_metric *metric_named(const struct database *db, const char *name
     return NULL;
 }
 
-// Time if there is any; else the first metric with values, and of bytes the most.
+bool metric_ticks(const struct db_metric *metric)
+{
+    const char *name = metric->name;
+    return strcasestr(name, "-clock") || strcasestr(name, "TOT_CYC") ||
+           (strcasestr(name, "cycles") && !strcasestr(name, "stall"));
+}
+
+static int closeness_to_time(const struct db_metric *metric)
+{
+    return metric->unit == UNIT_SECONDS ? 2 : metric_ticks(metric);
+}
+
+// Of the metrics with values, the first that is closest to time; of bytes, the most.
 static size_t default_metric(const struct database *db)
 {
     const struct db_metric *best = db->metrics;
     double best_total = 0;
-    for (const struct db_metric *metric = db->metrics; metric < db->metrics + db->metric_count;
-         metric++) {
+    for (uint32_t i = 0; i < db->metric_count; i++) {
+        const struct db_metric *metric = &db->metrics[i];
         double total =
             g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) ? 0 : metric_total(db, metric);
-        if (total > 0 && metric->unit == UNIT_SECONDS)
-            return metric->index;
-        bool is_rival = best_total == 0 || (best->unit == UNIT_BYTES && metric->unit == UNIT_BYTES);
-        if (is_rival && total > best_total) {
+        bool is_better =
+            best_total == 0 || closeness_to_time(metric) > closeness_to_time(best) ||
+            (best->unit == UNIT_BYTES && metric->unit == UNIT_BYTES && total > best_total);
+        if (total > 0 && is_better) {
             best = metric;
             best_total = total;
         }

@@ -66,11 +66,6 @@ static GArray *find_variables(const struct costs *costs)
     return variables;
 }
 
-static void add_value(uint32_t profile, double value, void *by_profile)
-{
-    ((double *)by_profile)[profile] += value;
-}
-
 // The context where most of the variable's cost arises.
 static uint32_t main_access(const struct costs *costs, const struct variable *variable)
 {
@@ -89,7 +84,7 @@ static bool describe_access(json_t *entry, const struct costs *costs,
 {
     g_autofree double *by_profile = g_new0(double, costs->db->profile_count);
     for (unsigned i = 0; i < variable->accesses->len; i++) {
-        if (!breakdown_visit(costs, g_array_index(variable->accesses, uint32_t, i), add_value,
+        if (!breakdown_visit(costs, g_array_index(variable->accesses, uint32_t, i), breakdown_add,
                              by_profile, err))
             return false;
     }

@@ -4,24 +4,18 @@
 
 #include <string.h>
 
-static bool mentions(const char *name, const char *word)
-{
-    return strcasestr(name, word) != NULL;
-}
-
 // Cycles and the kernel's clocks tick with CPU time, and run.json says how much of that there was.
 static double find_seconds_per_unit(const struct draft *draft)
 {
     const struct cost_column *column = draft->costs->columns;
     const char *name = column->metric->name;
     if (column->metric->unit == UNIT_SECONDS)
-        return draft->query->windowed || mentions(name, "CPUTIME") || mentions(name, "REALTIME");
-    bool ticks = mentions(name, "-clock") || mentions(name, "TOT_CYC") ||
-                 (mentions(name, "cycles") && !mentions(name, "stall"));
+        return draft->query->windowed || strcasestr(name, "CPUTIME") ||
+               strcasestr(name, "REALTIME");
     double cpu_ns = 0;
     for (uint32_t i = 0; draft->db->run && i < draft->db->profile_count; i++)
         cpu_ns += draft->query->selected[i] ? (double)draft->db->profiles[i].facts->cpu_ns : 0;
-    return ticks && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
+    return metric_ticks(column->metric) && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
 }
 
 static json_t *start_document(const struct costs *costs, double left_out)
@@ -47,7 +41,7 @@ json_t *summary_compute(const struct query *query, struct error *err)
     const struct db_metric *metric = query->metrics[0];
     draft.extent = extent_of(query, costs->columns[0].total);
     draft.seconds_per_unit = find_seconds_per_unit(&draft);
-    draft.counts_blocked_time = mentions(metric->name, "REALTIME");
+    draft.counts_blocked_time = strcasestr(metric->name, "REALTIME");
 
     g_autofree bool *others = g_new(bool, query->db->profile_count);
     double left_out = thread_table_drop_helpers(costs, draft.threads, others);
