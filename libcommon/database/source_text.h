@@ -18,3 +18,5 @@ DEFINE_OWNER(source_text, source_text_free)
 
 // NULL if `text` is NULL or has no such line.
 const char *source_text_line(const struct source_text *text, uint32_t line);
+// The same without loading the other lines. Free with g_free.
+char *source_text_load_line(const struct database *db, const struct db_file *file, uint32_t line);

@@ -1,5 +1,6 @@
 #include "libcommon/database/source_text.h"
 
+#include "libcommon/guest/cursor.h"
 #include "libcommon/io/mapped_file.h"
 
 #include <glib.h>
@@ -17,34 +18,57 @@ static char *resolve_inside(const struct database *db, const char *relative)
     return resolved && g_str_has_prefix(resolved, prefix) ? g_steal_pointer(&resolved) : NULL;
 }
 
-static void split_lines(struct source_text *text, const char *next, const char *end)
+// The copy's bytes after any byte order mark; none if it cannot be read.
+static struct cursor open_copy(const struct database *db, const struct db_file *file,
+                               struct mapped_file *map)
 {
-    GPtrArray *lines = g_ptr_array_new();
-    if (end - next >= 3 && memcmp(next, "\xef\xbb\xbf", 3) == 0) // a byte order mark
-        next += 3;
-    while (next < end) {
-        const char *newline = memchr(next, '\n', end - next);
-        size_t length = (newline ? newline : end) - next;
-        g_ptr_array_add(lines,
-                        g_utf8_make_valid(next, length - (length && next[length - 1] == '\r')));
-        next = newline ? newline + 1 : end;
-    }
-    text->line_count = lines->len;
-    g_ptr_array_add(lines, NULL);
-    text->lines = (char **)g_ptr_array_free(lines, false);
+    g_autofree char *path = file && file->copy ? resolve_inside(db, file->copy) : NULL;
+    struct error unused;
+    if (!path || !mapped_file_open(map, path, &unused) || map->size > MAX_SOURCE_BYTES)
+        return (struct cursor){0};
+    struct cursor in = cursor_over(map->bytes, map->size);
+    if (map->size >= 3 && memcmp(map->bytes, "\xef\xbb\xbf", 3) == 0)
+        cursor_seek(&in, 3);
+    return in;
+}
+
+static struct cursor next_line(struct cursor *in)
+{
+    const uint8_t *start = in->bytes + in->offset, *newline = memchr(start, '\n', cursor_left(in));
+    struct cursor line = cursor_split(in, newline ? (size_t)(newline - start) : cursor_left(in));
+    cursor_take(in, newline != NULL);
+    line.size -= line.size && line.bytes[line.size - 1] == '\r';
+    return line;
+}
+
+static char *line_to_text(struct cursor line)
+{
+    return g_utf8_make_valid((const char *)line.bytes, line.size);
 }
 
 struct source_text *source_text_load(const struct database *db, const struct db_file *file)
 {
-    g_autofree char *path = file && file->copy ? resolve_inside(db, file->copy) : NULL;
     AUTO(mapped_file_close) struct mapped_file map = {0};
-    struct error unused;
-    if (!path || !mapped_file_open(&map, path, &unused) || map.size == 0 ||
-        map.size > MAX_SOURCE_BYTES)
+    struct cursor in = open_copy(db, file, &map);
+    if (!cursor_left(&in))
         return NULL;
-    struct source_text *text = g_new0(struct source_text, 1);
-    split_lines(text, (const char *)map.bytes, (const char *)map.bytes + map.size);
+    GPtrArray *lines = g_ptr_array_new();
+    while (cursor_left(&in))
+        g_ptr_array_add(lines, line_to_text(next_line(&in)));
+    struct source_text *text = g_new(struct source_text, 1);
+    text->line_count = lines->len;
+    g_ptr_array_add(lines, NULL);
+    text->lines = (char **)g_ptr_array_free(lines, false);
     return text;
+}
+
+char *source_text_load_line(const struct database *db, const struct db_file *file, uint32_t line)
+{
+    AUTO(mapped_file_close) struct mapped_file map = {0};
+    struct cursor in = open_copy(db, file, &map);
+    for (; line > 1 && cursor_left(&in); line--)
+        next_line(&in);
+    return line == 1 && cursor_left(&in) ? line_to_text(next_line(&in)) : NULL;
 }
 
 void source_text_free(struct source_text *text)

@@ -8,11 +8,10 @@ enum { MAX_TEXT_CHARACTERS = 200 };
 
 static json_t *line_text(const struct database *db, const struct db_file *file, uint32_t line)
 {
-    OWNED(source_text) source = source_text_load(db, file);
-    const char *whole = source_text_line(source, line);
-    if (!whole)
+    g_autofree char *text = source_text_load_line(db, file, line);
+    if (!text)
         return json_null();
-    g_autofree char *text = g_strstrip(g_strdelimit(g_strdup(whole), "\t", ' '));
+    g_strstrip(g_strdelimit(text, "\t", ' '));
     if (g_utf8_strlen(text, -1) > MAX_TEXT_CHARACTERS)
         *g_utf8_offset_to_pointer(text, MAX_TEXT_CHARACTERS) = '\0';
     return json_string(text);

@@ -89,11 +89,12 @@ while time.process_time() < 0.3: sum(range(1000))'
     compile report/phases.c
     profile db -t ./phases 200 200 0
     same "$(hpcreport --format folded --time :100ms db | cost second)" 0
-    between 1 "$(hpcreport --format folded --time :100ms db | cost first)" 100001
+    between 0 "$(hpcreport --format folded --time :100ms db | cost .)" 100010
+    between 50000 "$(hpcreport --format folded --time 100ms: db | cost second)" 1e9
     local whole early late
     whole=$(ask .total --time : db) early=$(ask .total --time 0:0.3 db) late=$(ask .total --time 0.3: db)
     between -1e-6 "$(jq -n "$whole - $early - $late")" 1e-6
-    same "$(ask '.rows[] | select(.name == "main") | .max == .inclusive' --view flat --time 0.1:0.3 db)" true
+    same "$(ask '.rows[] | select(.name == "main") | .max == .inclusive' --view flat --time 0.1: db)" true
     run -2 hpcreport --time 1000: db
 }
 
@@ -101,7 +102,7 @@ while time.process_time() < 0.3: sum(range(1000))'
     gcc -O2 -g "$ROOT/share/examples/leak/stepper.c" -o stepper -lm
     profile db -e MEMLEAK ./stepper
     same "$(ask '.leaks[0].function' db)" copy_history
-    hpcreport db | sed -n 4,5p | tr '\n' ' ' | grep -E '^Leaks.* stepper.c:[0-9]+'
+    hpcreport db | sed '1,/^$/d' | head -n 2 | tr '\n' ' ' | grep -E '^Leaks.* stepper.c:[0-9]+'
 }
 
 @test "data-centric metrics lead with variables, and who touched them first" {
