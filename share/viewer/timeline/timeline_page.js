@@ -165,7 +165,7 @@ class TimelinePage {
 
     #paintBand() {
         const { band } = this;
-        band.gutterLabel("all threads", band.height / 2, "muted");
+        band.gutterLabel("all in view", band.height / 2, "muted");
         band.inPlot(0, () => {
             this.#bandPicture?.draw(band, band.xOf, 0, band.height / this.#bandPicture.rows);
             band.paintCursor();

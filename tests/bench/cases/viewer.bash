@@ -5,9 +5,9 @@ source "$ROOT/tests/viewer.bash"
 time_request() {
     for _ in {1..8}; do
         curl -sSf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}e3\n' "${URL}api/$1"
-    done >times
-    printf '  %-46s first %7.1f ms, then %7.1f ms, %5d KiB\n' "${2:-$1}" "$(head -n 1 times)" \
-        "$(tail -n +2 times | median)" $(($(stat -c %s reply) / 1024))
+    done >timings
+    printf '  %-46s first %7.1f ms, then %7.1f ms, %5d KiB\n' "${2:-$1}" "$(head -n 1 timings)" \
+        "$(tail -n +2 timings | median)" $(($(stat -c %s reply) / 1024))
 }
 
 time_viewer_timeline() {

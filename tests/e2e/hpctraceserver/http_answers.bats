@@ -31,11 +31,11 @@ costs='[.name, (.inclusive, .exclusive | . * 1e4 | round)]'
     start_viewer hpctraceserver "$DB"
     while IFS='|' read -r scope options; do
         read -ra options <<<"$options"
-        hpcreport --format json --view flat --depth 1 --min-percent 0 "${options[@]}" "$DB" >flat
-        [[ $(jq '.rows | length' flat) == 8 ]]
-        diff <(jq -c ".rows[] | $costs" flat) <(ask "rows?view=functions&$scope" | jq -c ".rows[1:][] | $costs")
+        hpcreport --format json --view flat --depth 1 --min-percent 0 "${options[@]}" "$DB" >table
+        [[ $(jq '.rows | length' table) == 8 ]]
+        diff <(jq -c ".rows[] | $costs" table) <(ask "rows?view=functions&$scope" | jq -c ".rows[1:][] | $costs")
         spread='[.min, .mean, .max | . * 1e4 | round]'
-        diff <(jq -c ".rows[0] | $spread" flat) <(ask "spread?view=functions&row=0&$scope" | jq -c "$spread")
+        diff <(jq -c ".rows[0] | $spread" table) <(ask "spread?view=functions&row=0&$scope" | jq -c "$spread")
         shares='[.time[].percent, .lines[].name]'
         diff <(hpcreport --format json "${options[@]}" "$DB" | jq -c "$shares") <(ask "summary?$scope" | jq -c "$shares")
     done <<'END'

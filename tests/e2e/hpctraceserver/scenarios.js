@@ -161,8 +161,8 @@ const scenarios = {
 
 const [names, url, ...parameters] = process.argv.slice(2);
 await withPage(url, async (page) => {
-for (const name of names.split(",")) {
-await tab(page, "Summary");
-await scenarios[name](page, ...parameters);
-}
+    for (const name of names.split(",")) {
+        await tab(page, "Summary");
+        await scenarios[name](page, ...parameters);
+    }
 });

@@ -2,8 +2,9 @@ seeds_viewer_request() {
     "$BUILD/tests/bench/tools/weave" db 3 2 200
     local count=0 request
     while read -r request; do
+        count=$((count + 1))
         printf 'localhost:80\n/0123456789abcdef0123456789abcdef/api/%s' "${request//[?&]/$'\n'}" \
-            >"$1/$((count += 1))"
+            >"$1/$count"
     done <<'END'
 run?database=0
 check?ranks=0,1-2&threads=1
