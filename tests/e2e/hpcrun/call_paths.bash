@@ -14,7 +14,7 @@ profile() {
 
 fold_paths() {
     hpcmerge -o db m >/dev/null
-    hpcreport --format folded db >folded
+    hpcreport --format=folded db >folded
 }
 
 # share LOW PATTERN HIGH: the paths that match have that percentage of the profile.
