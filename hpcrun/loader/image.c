@@ -4,7 +4,7 @@
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/loader/image_search.h"
 #include "hpcrun/loader/readable.h"
-#include "libcommon/guest/cursor.h"
+#include "libcommon/guest/build_id.h"
 #include "libcommon/guest/hash.h"
 
 #include <dlfcn.h>
@@ -99,18 +99,10 @@ static void read_notes(struct image *image, const Elf64_Phdr *segment)
     uintptr_t notes = image->bias + segment->p_vaddr;
     if (!can_read(image, notes, segment->p_filesz))
         return;
-    size_t padding = segment->p_align == 8 ? 7 : 3;
-    for (struct cursor in = cursor_over((void *)notes, segment->p_filesz); cursor_left(&in);) {
-        uint32_t name_size = cursor_u32(&in), size = cursor_u32(&in), type = cursor_u32(&in);
-        const uint8_t *name = cursor_take(&in, name_size);
-        cursor_take(&in, -in.offset & padding);
-        const uint8_t *bytes = cursor_take(&in, size);
-        if (bytes && type == NT_GNU_BUILD_ID && name_size == 4 && !memcmp(name, "GNU", 4)) {
-            image->build_id = bytes;
-            image->build_id_size = size < BUILD_ID_MAX ? size : BUILD_ID_MAX;
-        }
-        cursor_take(&in, -in.offset & padding);
-    }
+    struct cursor id =
+        build_id_find(cursor_over((void *)notes, segment->p_filesz), segment->p_align);
+    image->build_id = id.bytes;
+    image->build_id_size = id.size;
 }
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
