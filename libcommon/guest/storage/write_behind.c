@@ -14,6 +14,7 @@
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 
 #include "libcommon/guest/signal_safe.h"
@@ -141,8 +142,9 @@ static int run_writer(void *unused)
     (void)unused;
     descriptors_close_all_but(writer.fd);
     RAW_SYSCALL(prctl, PR_SET_NAME, "hpcrun-writer");
-    for (;;) {
-        wait_while_equal(&writer.requested, writer.served, SAVE_EVERY_SECONDS);
+    // Sooner at first, so that a job that has just started has something to show.
+    for (int seconds = 1;; seconds = MIN(2 * seconds, SAVE_EVERY_SECONDS)) {
+        wait_while_equal(&writer.requested, writer.served, seconds);
         unsigned request = writer.requested;
         save_changes();
         writer.served = request;

@@ -91,8 +91,8 @@ void reading_fill_profile(struct reading *reading, size_t index)
     struct measured_profile *profile = &reading->measurement.profiles[index];
     profile->facts.number = index;
     read_facts(reading, chunks->facts, &profile->facts);
-    profile->trace_length = reading_trace_length(chunks);
     read_tree(reading, chunks->nodes, profile);
+    reading_measure_trace(reading, index);
 }
 
 void reading_fill_creations(struct reading *reading, size_t index)

@@ -30,7 +30,7 @@ static inline struct profile_chunks *reading_chunks_of(const struct reading *rea
 // Fills in a profile from its chunks. Creations are read once all profiles have their nodes.
 void reading_fill_profile(struct reading *reading, size_t index);
 void reading_fill_creations(struct reading *reading, size_t index);
-uint64_t reading_trace_length(const struct profile_chunks *chunks);
+void reading_measure_trace(struct reading *reading, size_t index);
 
 // Nanoseconds since 1970.
 static inline int64_t reading_date_of(const struct reading *reading, uint64_t clock_ns)

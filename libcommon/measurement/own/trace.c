@@ -6,24 +6,26 @@
 
 enum { BATCH_SIZE = 1024, RELEASE_EVERY = 4 << 20 };
 
-// Every chunk but the last is full, and that one is published from its start.
-uint64_t reading_trace_length(const struct profile_chunks *chunks)
+// Every chunk but the last was full before the file was opened. In that one, a running process may
+// have added events for nodes that have not been read.
+void reading_measure_trace(struct reading *reading, size_t index)
 {
-    if (!chunks->trace)
-        return 0;
-    uint64_t length = 0;
-    for (size_t i = 0; i + 1 < chunks->trace->len; i++)
-        length += g_array_index(chunks->trace, struct cursor, i).size / sizeof(struct stored_event);
-    struct cursor last = g_array_index(chunks->trace, struct cursor, chunks->trace->len - 1);
-    size_t low = 0, high = last.size / sizeof(struct stored_event);
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (stored_word_read(last.bytes + middle * sizeof(struct stored_event)))
-            low = middle + 1;
-        else
-            high = middle;
+    const GArray *chunks = reading_chunks_of(reading, index)->trace;
+    struct measured_profile *profile = &reading->measurement.profiles[index];
+    if (!chunks)
+        return;
+    for (size_t i = 0; i + 1 < chunks->len; i++)
+        profile->trace_length +=
+            g_array_index(chunks, struct cursor, i).size / sizeof(struct stored_event);
+    struct cursor last = g_array_index(chunks, struct cursor, chunks->len - 1);
+    for (const uint8_t *event; (event = cursor_take(&last, sizeof(struct stored_event)));) {
+        uint64_t word = stored_word_read(event);
+        if (!word || word >> 32 >= profile->node_count) {
+            reading->bad_records += word != 0;
+            return;
+        }
+        profile->trace_length++;
     }
-    return length + low;
 }
 
 struct replay {
