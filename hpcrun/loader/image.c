@@ -44,9 +44,23 @@ static int note_permanent(struct dl_phdr_info *info, size_t size, void *unused)
     return permanent_count == MAX_PERMANENT;
 }
 
+static const struct image *find_permanent(uintptr_t address)
+{
+    for (size_t i = 0; i < permanent_count; i++)
+        if (permanent[i].start <= address && address < permanent[i].end)
+            return &permanent[i];
+    return NULL;
+}
+
+// Where the program has its own __gmon_start__, we start after the libraries' constructors, which
+// may have opened others. Those are listed after the dynamic loader.
 void images_start(void)
 {
     dl_iterate_phdr(note_permanent, NULL);
+    const struct image *loader = find_permanent(_r_debug.r_ldbase);
+    uintptr_t start_hook = (uintptr_t)dlsym(RTLD_DEFAULT, "__gmon_start__");
+    if (loader && find_permanent(start_hook) != find_permanent((uintptr_t)images_start))
+        permanent_count = loader + 1 - permanent;
     image_search_start();
 }
 
@@ -148,21 +162,12 @@ static bool read_headers(uintptr_t address, uintptr_t last_start, struct image *
     return image->start <= address && address < image->end;
 }
 
-static bool find_permanent(uintptr_t address, struct image *image)
-{
-    for (size_t i = 0; i < permanent_count; i++) {
-        if (permanent[i].start <= address && address < permanent[i].end) {
-            *image = permanent[i];
-            return true;
-        }
-    }
-    return false;
-}
-
 bool image_find(uintptr_t address, uintptr_t last_start, struct image *image)
 {
-    if ((last_start || !find_permanent(address, image)) &&
-        !read_headers(address, last_start, image))
+    const struct image *known = last_start ? NULL : find_permanent(address);
+    if (known)
+        *image = *known;
+    else if (!read_headers(address, last_start, image))
         return false;
     take_fingerprint(image);
     return true;

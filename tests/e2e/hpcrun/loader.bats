@@ -42,6 +42,14 @@ split_is_30_70() {
     split_is_30_70
 }
 
+@test "so it does when a constructor opened the first before hpcrun could start, as under -pg" {
+    plugins
+    compile call_paths/opener.c -shared -fPIC -DEARLY -o libopener.so
+    compile call_paths/loading.c -pg -ldl -Wl,--no-as-needed ./libopener.so
+    profile ./loading after_constructor
+    split_is_30_70
+}
+
 @test "a library in a namespace of its own is named" {
     plugins
     scenario in_namespace

@@ -9,7 +9,7 @@ clock_gettime|clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|filen
 START_UP_IMPORTS='unwind/general.o (dlmopen|dlsym|dlerror)
 unwind/site.o makecontext
 unwind/insert.o exit
-loader/image.o dl_iterate_phdr
+loader/image.o (dl_iterate_phdr|dlsym)
 loader/image_search.o (dlsym|dlerror|getenv)'
 
 # What the preloads export besides the functions of libc and libstdc++ that they wrap.

@@ -51,6 +51,12 @@ FRAME void closing_behind_our_back(void)
     take_turns(must(dlsym(load("libc.so.6"), "dlclose")));
 }
 
+FRAME void after_constructor(void)
+{
+    dlclose(use(*(void **)must(dlsym(RTLD_DEFAULT, "early_library")), 90));
+    use(load("./libother.so"), 210);
+}
+
 FRAME void in_namespace(void)
 {
     use(must(dlmopen(LM_ID_NEWLM, "./libfirst.so", RTLD_NOW)), 100);
@@ -155,6 +161,6 @@ FRAME void storm(void)
     puts(unwinder_in_use());
 }
 
-PLAY(SCENARIO(reusing_addresses), SCENARIO(closing_behind_our_back), SCENARIO(in_namespace),
-     SCENARIO(deleted), SCENARIO(replaced), SCENARIO(after_chdir), SCENARIO(by_runpath),
-     SCENARIO(in_vdso), SCENARIO(many_cycles), SCENARIO(storm))
+PLAY(SCENARIO(reusing_addresses), SCENARIO(closing_behind_our_back), SCENARIO(after_constructor),
+     SCENARIO(in_namespace), SCENARIO(deleted), SCENARIO(replaced), SCENARIO(after_chdir),
+     SCENARIO(by_runpath), SCENARIO(in_vdso), SCENARIO(many_cycles), SCENARIO(storm))
