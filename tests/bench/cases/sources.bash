@@ -6,7 +6,7 @@ race_source() {
     title "hpcrun -e $events: churn $2"
     hpcrun -q -o m -e "$events" true || return 0
     while (($# > 2)); do
-        available "${4%% *}" && racers+=("$3" "$4 $program")
+        if [[ $3 == HPCToolkit ]] || available "$3"; then racers+=("$3" "$4 $program"); fi
         shift 2
     done
     race -n 3 -p 'rm -rf m peer.*' hpcrun "hpcrun -q -o m -e $events $program" "${racers[@]}" \
@@ -14,7 +14,7 @@ race_source() {
 }
 
 hpctoolkit_with() {
-    echo "${HPCTOOLKIT:-HPCToolkit}/bin/hpcrun -o peer.m -e $1"
+    echo "\$HPCTOOLKIT/bin/hpcrun -o peer.m -e $1"
 }
 
 perf_with() {
