@@ -8,11 +8,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NAME_WIDTH = 26 };
+enum { NAME_WIDTH = 26, LINE_WIDTH = 96 };
 
 // What does not work, to be printed after all that does. Names that share a cause share a line.
 struct refusals {
     FILE *text;
+ size_t column;
     struct error last_cause;
     char heading[EVENT_NAME_MAX]; // waiting for its first event
 };
@@ -20,13 +21,15 @@ struct refusals {
 static void refuse(struct refusals *refusals, const char *name, const char *cause)
 {
     if (strcmp(cause, refusals->last_cause.text) == 0) {
-        fprintf(refusals->text, ", %s", name);
+        bool wraps = refusals->column + strlen(name) > LINE_WIDTH;
+refusals->column = (wraps ? 0 : refusals->column) + strlen(name) + 2;
+fprintf(refusals->text, ",%s%s", wraps ? "\n  " : " ", name);
         return;
     }
     if (refusals->last_cause.text[0])
         fprintf(refusals->text, "\n      %s\n", refusals->last_cause.text);
     if (name)
-        fprintf(refusals->text, "  %s", name);
+        refusals->column = fprintf(refusals->text, "  %s", name);
     error_set(&refusals->last_cause, "%s", cause);
 }
 
@@ -87,7 +90,7 @@ static void list_hardware(struct refusals *refusals)
     static struct event_list memory_events;
     struct error err;
     bool known = libpfm_knows_this_cpu(&err) &&
-                 (perf_has_hardware_counters() || error_set(&err, "no hardware counters"));
+                 (perf_has_hardware_counters() || error_set(&err, "this machine has no hardware counters"));
     begin_section("This CPU's own events, by libpfm4's names", known ? NULL : err.text, refusals);
     if (known)
         libpfm_list(print_if_it_works, refusals);

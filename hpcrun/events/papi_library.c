@@ -17,6 +17,11 @@ static unsigned long thread_id(void)
 
 static void *open_library(int flags)
 {
+    // A second PAPI beside the program's would be bound to the first one's variables.
+    Dl_info programs;
+    void *function = dlsym(RTLD_DEFAULT, "PAPI_library_init");
+    if (function && dladdr(function, &programs))
+        return dlopen(programs.dli_fname, RTLD_NOW | RTLD_LOCAL | flags);
     char soname[32];
     snprintf(soname, sizeof soname, "libpapi.so.%d.%d", PAPI_VERSION_MAJOR(PAPI_VERSION),
              PAPI_VERSION_MINOR(PAPI_VERSION));
@@ -39,7 +44,7 @@ const char *papi_library_load(bool with_sde)
 #undef FIND
     int status = complete ? papi.library_init(PAPI_VER_CURRENT) : PAPI_EINVAL;
     if (status == PAPI_EINVAL || (status > 0 && status != PAPI_VER_CURRENT))
-        return "the PAPI on the library path is not the version that hpcrun was built with";
+        return "the PAPI that was found is not the version that hpcrun was built with";
     if (status < 0 || (status = papi.thread_init(thread_id)) != PAPI_OK)
         return papi.strerror(status);
     handle = library;

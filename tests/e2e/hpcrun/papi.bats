@@ -37,7 +37,7 @@ need_cpu_component() {
 }
 
 @test "a mistyped preset gets the nearest name" {
-    need_sde
+    [[ -e $BUILD/lib/hpclite/libhpcrun_papi.so ]] || skip "built without PAPI"
     run -1 hpcrun -o m -e PAPI_TOT_CYK true
     [[ $output == *"did you mean 'PAPI_TOT_CYC'"* ]]
 }
