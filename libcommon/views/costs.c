@@ -96,7 +96,7 @@ static void find_hidden(struct costs *costs, enum library_frames libraries)
         bool is_library = origins && costs->contexts[costs->above[c]].kind != CONTEXT_ENTRY &&
                           (origins[function] != ORIGIN_USER ||
                            (activities[c] == ACTIVITY_MPI && context->function->module));
-        if (libraries == SHOW_ONLY_WAITS && activities[c] != activities[parent])
+        if (is_library && libraries == SHOW_ONLY_WAITS && activities[c] != activities[parent])
             is_library = false;
         costs->hidden[c] = is_library || (unwanted && unwanted[function]);
     }

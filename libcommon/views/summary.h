@@ -7,7 +7,8 @@
 
 // An object in the form that share/doc/exports.md describes:
 //   title, metric {name, unit, multiplexed}, total, left_out
-//   run {command, runs, hosts, processes, ranks, threads, active_threads, samples, wall_seconds}
+//   run {command, runs, hosts, processes, ranks, threads, active_threads, samples, wall_seconds,
+//        ended}
 //   metrics [{name, unit, value}]: the totals of the database's other metrics
 //   time [{activity, seconds, percent, overlaps}]: the mean over the active threads
 //   hot_path, lines, loops, functions, allocations, leaks, variables:

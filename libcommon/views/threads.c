@@ -197,7 +197,9 @@ double query_drop_helpers(struct query *query)
     struct error unused; // The caller meets it when it computes costs.
     OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &unused);
     const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
-    double cost = table ? thread_table_drop_helpers(costs, table, query->selected) : 0;
+    if (!table)
+        return 0;
+    double cost = thread_table_drop_helpers(costs, table, query->selected);
     if (cost > 0) {
         query->dropped_count = query->selected_count - table->active_count;
         query->selected_count = table->active_count;

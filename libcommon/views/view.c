@@ -21,6 +21,7 @@ struct view {
 struct group {
     const struct candidate *first;
     uint32_t size;
+    struct row_member *next_member;
 };
 
 // A frame's cost without its calls; a loop's without its calls and inner loops.
@@ -224,20 +225,21 @@ void view_open(struct view *view, struct row *row)
 
     // One block holds the rows, then their costs, then their members.
     size_t count = view->groups->len, columns = view->costs->column_count;
-    struct row *children = g_malloc0(count * (sizeof(struct row) + 2 * columns * sizeof(double)) +
-                                     candidates->len * sizeof(struct row_member));
+    struct row *children = g_malloc(count * (sizeof(struct row) + 2 * columns * sizeof(double)) +
+                                    candidates->len * sizeof(struct row_member));
     double *values = (double *)(children + count);
     struct row_member *members = (struct row_member *)(values + 2 * columns * count);
     for (size_t i = 0; i < count; i++) {
-        const struct group *group = &g_array_index(view->groups, struct group, i);
+        struct group *group = &g_array_index(view->groups, struct group, i);
         children[i] = describe(&group->first->key, row);
-        children[i].members = members;
+        children[i].members = group->next_member = members;
+        children[i].member_count = group->size;
         members += group->size;
     }
     for (unsigned i = 0; i < candidates->len; i++) {
         const struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
-        struct row *child = &children[candidate->group];
-        ((struct row_member *)child->members)[child->member_count++] = candidate->member;
+        *g_array_index(view->groups, struct group, candidate->group).next_member++ =
+            candidate->member;
     }
     for (size_t i = 0; i < count; i++, values += 2 * columns) {
         sort_members(&children[i]);

@@ -53,6 +53,8 @@ static void print_run(const struct report *report, const struct screen *screen,
     if (number_in(run, "wall_seconds") > 0)
         list_append(facts, "wall time %s",
                     quantity_brief(UNIT_SECONDS, number_in(run, "wall_seconds")).text);
+    if (g_str_equal(text_in(run, "ended"), "normally"))
+        list_append(facts, "ended normally");
     append_total(facts, json_object_get(summary, "metric"), number_in(summary, "total"));
     const json_t *others = json_object_get(summary, "metrics");
     for (size_t i = 0, listed = 0; i < json_array_size(others) && listed < MAX_OTHER_METRICS; i++) {

@@ -111,6 +111,9 @@ static void check_ends(struct draft *draft)
         if (*process->stopped_by && !stopped)
             stopped = process;
     }
+    const char *ended = !worst ? "normally" : worst->end == END_RUNNING ? "not yet" : "abnormally";
+    if (worst || run->processes[0].end != END_UNKNOWN)
+        json_object_set_new(json_object_get(draft->json, "run"), "ended", json_string(ended));
     if (worst) {
         g_autofree char *name = name_process(run, worst), *end = describe_end(worst);
         g_autofree char *others =

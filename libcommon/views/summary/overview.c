@@ -25,6 +25,7 @@ static void write_run(struct draft *draft)
     json_object_set_new(facts, "active_threads", json_integer(draft->threads->active_count));
     json_object_set_new(facts, "samples", json_form_number(draft->extent.samples));
     json_object_set_new(facts, "wall_seconds", json_form_number(draft->extent.wall_seconds));
+    json_object_set_new(facts, "ended", json_null());
 }
 
 static void write_other_metrics(struct draft *draft)

@@ -17,6 +17,7 @@ doubt() {
     ((${#lines[@]} <= 36))
     same "$(awk 'length > 80' <<<"$output")" ''
     [[ $output == *'./phases 420 180 500'*'1 active thread'*' samples, wall time'*'-e REALTIME'* ]]
+    same "$(ask .run.ended m)" normally
     between 0.55 "$(ask '.time[] | select(.activity == "work").seconds' m)" 0.65
     between 0.45 "$(ask '.time[] | select(.activity == "blocked").seconds' m)" 100
     between 64 "$(ask '.hot_path[] | select(.name == "first").percent' m)" 76
