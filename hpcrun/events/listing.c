@@ -13,23 +13,27 @@ enum { NAME_WIDTH = 26, LINE_WIDTH = 96 };
 // What does not work, to be printed after all that does. Names that share a cause share a line.
 struct refusals {
     FILE *text;
- size_t column;
+    size_t column;
     struct error last_cause;
     char heading[EVENT_NAME_MAX]; // waiting for its first event
 };
+
+static void print_cause(struct refusals *refusals)
+{
+    if (refusals->last_cause.text[0])
+        fprintf(refusals->text, "\n      %s\n", refusals->last_cause.text);
+}
 
 static void refuse(struct refusals *refusals, const char *name, const char *cause)
 {
     if (strcmp(cause, refusals->last_cause.text) == 0) {
         bool wraps = refusals->column + strlen(name) > LINE_WIDTH;
-refusals->column = (wraps ? 0 : refusals->column) + strlen(name) + 2;
-fprintf(refusals->text, ",%s%s", wraps ? "\n  " : " ", name);
+        refusals->column = (wraps ? 0 : refusals->column) + strlen(name) + 2;
+        fprintf(refusals->text, ",%s%s", wraps ? "\n  " : " ", name);
         return;
     }
-    if (refusals->last_cause.text[0])
-        fprintf(refusals->text, "\n      %s\n", refusals->last_cause.text);
-    if (name)
-        refusals->column = fprintf(refusals->text, "  %s", name);
+    print_cause(refusals);
+    refusals->column = fprintf(refusals->text, "  %s", name);
     error_set(&refusals->last_cause, "%s", cause);
 }
 
@@ -89,8 +93,9 @@ static void list_hardware(struct refusals *refusals)
 {
     static struct event_list memory_events;
     struct error err;
-    bool known = libpfm_knows_this_cpu(&err) &&
-                 (perf_has_hardware_counters() || error_set(&err, "this machine has no hardware counters"));
+    bool known =
+        libpfm_knows_this_cpu(&err) &&
+        (perf_has_hardware_counters() || error_set(&err, "this machine has no hardware counters"));
     begin_section("This CPU's own events, by libpfm4's names", known ? NULL : err.text, refusals);
     if (known)
         libpfm_list(print_if_it_works, refusals);
@@ -113,8 +118,7 @@ void events_print_available(void)
     list_hardware(&refusals);
     papi_list(begin_section, print_event, &refusals);
     papi_finish();
-    if (refusals.last_cause.text[0])
-        refuse(&refusals, NULL, "");
+    print_cause(&refusals);
     fclose(refusals.text);
     if (text[0])
         printf("\nNot available here\n%s", text);

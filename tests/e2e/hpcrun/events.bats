@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Event syntax, the checks before the program starts, and -L.
 load ../helpers
+load life
 load sources
 
 # refused STATUS TEXT OPTION...
@@ -75,4 +76,15 @@ refused() {
     between 240000000 "$(total task-clock spin_300ms)" 900000000
     between 1000 "$(total FAULTS touch_1000)" 1010
     is 100 'IO Bytes Written' .
+}
+
+# bats test_tags=racy
+@test "no source changes a program that forks among threads, cancels them or has tiny stacks" {
+    need_event DATACENTRIC task-clock
+    build processes
+    build threads
+    export OPTIONS='-e REALTIME@200,IO,MEMLEAK,DATACENTRIC,task-clock@f5000'
+    unchanged processes forks_among_threads
+    unchanged threads cancelled
+    unchanged threads tiny_stack
 }
