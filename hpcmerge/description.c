@@ -71,12 +71,10 @@ static void hand_over_shape(struct plan *plan, struct context_tree *tree)
     plan->context_count = tree->count;
     plan->parent = g_steal_pointer(&tree->parent);
     plan->nesting = g_new0(uint8_t, tree->count);
-    for (uint32_t id = 1; id < tree->count; id++) {
-        enum db_lexical_type type = tree->labels[tree->label[id]].type;
-        plan->nesting[id] = type == DB_LOOP   ? NESTING_LOOP
-                            : type == DB_LINE ? NESTING_LINE
-                                              : NESTING_CALL;
-    }
+    static const uint8_t nesting_of[DB_INSTRUCTION + 1] = {
+        [DB_LOOP] = NESTING_LOOP, [DB_LINE] = NESTING_LINE};
+    for (uint32_t id = 1; id < tree->count; id++)
+        plan->nesting[id] = nesting_of[tree->labels[tree->label[id]].type];
 }
 
 // A process that writes through a mapping need not change its file's size or time. One that has

@@ -5,8 +5,18 @@
 #include <glib.h>
 #include <stdint.h>
 
-// Chain these with `?:` to compare by several fields.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+// The first of several comparisons that is not 0.
+#define BY_FIELDS(...)                                                                             \
+    first_difference((const int[]){__VA_ARGS__}, G_N_ELEMENTS(((int[]){__VA_ARGS__})))
+
+static inline int first_difference(const int *comparisons, size_t count)
+{
+    while (--count && !*comparisons)
+        comparisons++;
+    return *comparisons;
+}
 
 // For g_ptr_array_sort.
 int order_compare_strings(const void *a, const void *b);

@@ -24,10 +24,10 @@ int label_compare(const void *left, const void *right, void *unused)
 {
     (void)unused;
     const struct context_label *a = left, *b = right;
-    return COMPARE(a->entry, b->entry)      ?: compare_text(a->file, b->file)
-               ?: COMPARE(a->line, b->line) ?: COMPARE(a->type, b->type)
-               ?: COMPARE(a->relation, b->relation) ?: compare_text(a->name, b->name)
-               ?: compare_text(a->module, b->module) ?: COMPARE(a->elf_addr, b->elf_addr);
+    return BY_FIELDS(COMPARE(a->entry, b->entry), compare_text(a->file, b->file),
+                     COMPARE(a->line, b->line), COMPARE(a->type, b->type),
+                     COMPARE(a->relation, b->relation), compare_text(a->name, b->name),
+                     compare_text(a->module, b->module), COMPARE(a->elf_addr, b->elf_addr));
 }
 
 static guint hash_label(const void *key)
@@ -94,20 +94,21 @@ static void extend_chain(struct labeller *labeller, struct context_label label)
 static struct context_label label_of_scope(struct labeller *labeller, const char *module,
                                            const struct scope *scope)
 {
-    bool is_function = scope->kind == SCOPE_FUNCTION || scope->kind == SCOPE_INLINED;
-    return (struct context_label){
-        .name = is_function ? scope->name ?: "" : NULL,
-        .module = scope->kind == SCOPE_LINE ? NULL : module,
-        .file = sources_add(labeller->sources, scope->file),
-        .elf_addr = scope->elf_addr,
-        .line = scope->line,
-        .type = is_function                 ? DB_FUNCTION
-                : scope->kind == SCOPE_LOOP ? DB_LOOP
-                                            : DB_LINE,
-        .relation = !is_function                   ? DB_INSIDE
-                    : scope->kind == SCOPE_INLINED ? DB_INLINED
-                                                   : DB_CALLED,
+    static const struct context_label kinds[] = {
+        [SCOPE_FUNCTION] = {.type = DB_FUNCTION, .relation = DB_CALLED},
+        [SCOPE_INLINED] = {.type = DB_FUNCTION, .relation = DB_INLINED},
+        [SCOPE_LOOP] = {.type = DB_LOOP, .relation = DB_INSIDE},
+        [SCOPE_LINE] = {.type = DB_LINE, .relation = DB_INSIDE},
     };
+    struct context_label label = kinds[scope->kind];
+    if (label.type == DB_FUNCTION)
+        label.name = scope->name ?: "";
+    if (label.type != DB_LINE)
+        label.module = module;
+    label.file = sources_add(labeller->sources, scope->file);
+    label.elf_addr = scope->elf_addr;
+    label.line = scope->line;
+    return label;
 }
 
 static void label_scopes(struct labeller *labeller, const char *module,

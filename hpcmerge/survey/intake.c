@@ -50,7 +50,7 @@ static void flush_events(struct trace_intake *trace)
     trace->batch_length = 0;
 }
 
-// In a database, time never goes back and idle never follows idle.
+// In a database, idle never follows idle.
 static void take_events(const struct measured_event *events, size_t count, void *context)
 {
     struct trace_intake *trace = context;
@@ -65,8 +65,8 @@ static void take_events(const struct measured_event *events, size_t count, void 
             continue;
         trace->last_node = node;
         trace->is_used[node] = true;
-        spooled->last_ns = MAX(spooled->last_ns, event->time_ns);
-        trace->batch[trace->batch_length++] = (struct stored_trace_event){spooled->last_ns, node};
+        spooled->last_ns = event->time_ns;
+        trace->batch[trace->batch_length++] = (struct stored_trace_event){event->time_ns, node};
         if (trace->batch_length == TRACE_BATCH)
             flush_events(trace);
     }

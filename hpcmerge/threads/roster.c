@@ -23,11 +23,12 @@ static int compare_identities(const void *left, const void *right, void *unused)
 {
     (void)unused;
     const struct surveyed_process *a = left, *b = right;
-    return compare_ranks(a, b) ?: COMPARE(a->from_hpctoolkit, b->from_hpctoolkit)
-               ?: COMPARE(a->folder, b->folder) ?: COMPARE(a->host_id, b->host_id)
-               ?: COMPARE(a->facts.pid, b->facts.pid) ?: strcmp(a->facts.program, b->facts.program)
-               ?: strcmp(a->facts.run, b->facts.run) ?: strcmp(a->facts.host, b->facts.host)
-               ?: a->from_hpctoolkit ? 0 : COMPARE(a->file, b->file);
+    return BY_FIELDS(compare_ranks(a, b), COMPARE(a->from_hpctoolkit, b->from_hpctoolkit),
+                     COMPARE(a->folder, b->folder), COMPARE(a->host_id, b->host_id),
+                     COMPARE(a->facts.pid, b->facts.pid),
+                     strcmp(a->facts.program, b->facts.program), strcmp(a->facts.run, b->facts.run),
+                     strcmp(a->facts.host, b->facts.host),
+                     a->from_hpctoolkit ? 0 : COMPARE(a->file, b->file));
 }
 
 static void join(struct surveyed_process *joined, const struct surveyed_process *part)
@@ -78,10 +79,10 @@ static int compare_members(const void *left, const void *right, void *unused)
 {
     (void)unused;
     const struct member *a = left, *b = right;
-    return compare_ranks(&a->process, &b->process) ?: COMPARE(a->incidental, b->incidental)
-               ?: COMPARE(a->process.facts.start_ns, b->process.facts.start_ns)
-               ?: COMPARE(a->process.facts.pid, b->process.facts.pid)
-               ?: COMPARE(a->process.file, b->process.file);
+    return BY_FIELDS(compare_ranks(&a->process, &b->process), COMPARE(a->incidental, b->incidental),
+                     COMPARE(a->process.facts.start_ns, b->process.facts.start_ns),
+                     COMPARE(a->process.facts.pid, b->process.facts.pid),
+                     COMPARE(a->process.file, b->process.file));
 }
 
 struct profile_ordering {
@@ -94,12 +95,12 @@ static int compare_profiles(const void *left, const void *right, void *context)
 {
     const struct surveyed_profile *a = left, *b = right;
     const struct profile_ordering *by = context;
-    return COMPARE(by->process_of[a->process], by->process_of[b->process])
-               ?: COMPARE(a->placement.on_gpu, b->placement.on_gpu)
-               ?: COMPARE(a->placement.gpu_context, b->placement.gpu_context)
-               ?: COMPARE(a->facts.number, b->facts.number)
-               ?: COMPARE(survey_process(by->survey, a->process)->file,
-                          survey_process(by->survey, b->process)->file);
+    return BY_FIELDS(COMPARE(by->process_of[a->process], by->process_of[b->process]),
+                     COMPARE(a->placement.on_gpu, b->placement.on_gpu),
+                     COMPARE(a->placement.gpu_context, b->placement.gpu_context),
+                     COMPARE(a->facts.number, b->facts.number),
+                     COMPARE(survey_process(by->survey, a->process)->file,
+                             survey_process(by->survey, b->process)->file));
 }
 
 static int compare_launches(const void *left, const void *right)

@@ -5,8 +5,8 @@
 static int compare_creations(const void *left, const void *right)
 {
     const struct run_creation *a = left, *b = right;
-    return COMPARE(a->profile, b->profile) ?: COMPARE(a->facts.creator, b->facts.creator)
-                                           ?: COMPARE(a->facts.context, b->facts.context);
+    return BY_FIELDS(COMPARE(a->profile, b->profile), COMPARE(a->facts.creator, b->facts.creator),
+                     COMPARE(a->facts.context, b->facts.context));
 }
 
 // Several calls on one line have become one context, so their creations are added up.

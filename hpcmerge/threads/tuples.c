@@ -81,7 +81,7 @@ GString *tuples_of(const struct survey *survey, const struct roster *roster)
             roster_process(roster, roster->process_of[profile->process]);
         if (previous && process->facts.rank != previous->facts.rank)
             maker.threads.next = maker.gpu_contexts.next = 0;
-        if (process != previous) {
+        if (!previous || process != previous) {
             maker.threads.first_of_process = maker.threads.next;
             maker.gpu_contexts.first_of_process = maker.gpu_contexts.next;
         }

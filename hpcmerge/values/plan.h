@@ -38,5 +38,6 @@ static inline uint32_t plan_id_count(const struct plan *plan)
 // For work on each of this rank's profiles. A little is done sooner than a thread wakes up.
 static inline int plan_profile_jobs(const struct plan *plan)
 {
-    return settings_jobs_for(plan->settings, MIN(plan->spool->profiles->len, plan->spool->size >> 14));
+    return settings_jobs_for(plan->settings,
+                             MIN(plan->spool->profiles->len, plan->spool->size >> 14));
 }

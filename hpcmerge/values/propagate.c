@@ -69,7 +69,8 @@ static void push(struct propagator *state, uint32_t context)
     if (state->depth == state->max_depth) {
         state->max_depth = 2 * state->depth + 16;
         state->unfinished = g_renew(uint32_t, state->unfinished, state->max_depth);
-        state->cells = g_renew(struct cell, state->cells, state->max_depth * state->metric_count);
+        state->cells =
+            g_renew(struct cell, state->cells, state->max_depth * state->metric_count + 1);
     }
     state->unfinished[state->depth++] = context;
     memset(top_cells(state), 0, state->metric_count * sizeof(struct cell));

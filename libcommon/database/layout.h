@@ -12,7 +12,7 @@
 #define DB_CCT_FILE "cct.db"
 #define DB_TRACE_FILE "trace.db"
 #define DB_COLUMNS_FOLDER "metrics"
-#define DB_COLUMNS_FILE DB_COLUMNS_FOLDER "/default.yaml"
+#define DB_COLUMNS_FILE "metrics/default.yaml"
 #define DB_RUN_FILE "run.json"
 #define DB_SOURCE_FOLDER "src"
 

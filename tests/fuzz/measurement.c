@@ -1,4 +1,5 @@
-// Our measurement files: whatever opens must keep the promises of measurement.h.
+// Measurement files, ours and HPCToolkit's: whatever opens must keep the promises of measurement.h.
+#include "libcommon/measurement/hpctoolkit/hpctoolkit.h"
 #include "libcommon/measurement/own/own.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -45,7 +46,9 @@ static void check_profile(const struct measurement *measurement, size_t index)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct error err;
-    OWNED(measurement) measurement = own_parse("m/x.hpcrun", bytes, size, &err);
+    OWNED(measurement)
+    measurement = own_parse("m/x.hpcrun", bytes, size, &err)
+                      ?: hpctoolkit_parse("m/x.hpcrun", bytes, size, &err);
     for (size_t i = 0; measurement && i < measurement->profile_count; i++)
         check_profile(measurement, i);
     return 0;

@@ -319,7 +319,7 @@ static void put_context(struct builder *meta, struct pattern pattern, uint32_t i
 static void build_contexts(struct builder *meta)
 {
     const struct context_tree *tree = meta->contents->tree;
-    g_autofree struct pattern *patterns = g_new(struct pattern, tree->label_count);
+    g_autofree struct pattern *patterns = g_new0(struct pattern, tree->label_count);
     for (uint32_t i = 0; i < tree->label_count; i++)
         patterns[i] = pattern_for(meta, i);
     // First the size of each context's children, and from its turn on where the next of them goes.

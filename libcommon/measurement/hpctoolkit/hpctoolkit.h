@@ -1,5 +1,6 @@
-// HPCToolkit's measurements of 2022.10 to 2024: one .hpcrun file for each thread, and its .hpctrace.
-// These do for them what the functions of measurement.h promise, and set `from_hpctoolkit`.
+// HPCToolkit's measurements of 2022.10 to 2024: one .hpcrun file for each thread, and its
+// .hpctrace. These do for them what the functions of measurement.h promise, and set
+// `from_hpctoolkit`.
 #pragma once
 
 #include "libcommon/measurement/measurement.h"

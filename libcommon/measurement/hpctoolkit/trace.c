@@ -92,13 +92,15 @@ void hpctoolkit_read_trace(const struct measurement *measurement, trace_batch_fn
     size_t batch = MAX(BATCH, disorder), record_size = file->trace_record_size, held = 0;
     g_autofree uint8_t *bytes = g_malloc(batch * record_size);
     g_autofree struct measured_event *events = g_new(struct measured_event, batch + disorder);
-    for (uint64_t done = 0; done < length; done += batch) {
+    for (uint64_t done = 0, latest_ns = 0; done < length; done += batch) {
         ssize_t got = pread(fd, bytes, MIN(batch, length - done) * record_size,
                             (off_t)(HEADER_BYTES + done * record_size));
         held += decode_records(file, cursor_over(bytes, MAX(got, 0)), events + held);
         if (disorder)
             g_qsort_with_data(events, (int)held, sizeof *events, compare_times, NULL);
         size_t ready = done + batch >= length ? held : held - MIN(held, disorder);
+        for (size_t i = 0; i < ready; i++) // The clock that stamped them can be set back.
+            latest_ns = events[i].time_ns = MAX(latest_ns, events[i].time_ns);
         take(events, ready, context);
         held -= ready;
         memmove(events, events + ready, held * sizeof *events);

@@ -46,7 +46,8 @@ static void contribute(struct stored_metric_use *use, size_t metric, double fact
 // A formula such as "#0-#1" holds at every context if it holds for each value, so its metric can
 // have values of its own. No other kind can, and those are left out.
 static bool derive_from_sum(struct hpctoolkit_file *file,
-                            const struct stored_metric_record *records, const char *formula)
+                            const struct stored_metric_record *records, size_t record_count,
+                            const char *formula)
 {
     struct contribution terms[MAX_TERMS]; // by the number of the stored metric
     size_t count = 0;
@@ -58,7 +59,7 @@ static bool derive_from_sum(struct hpctoolkit_file *file,
         if (at[0] != '#' || !g_ascii_isdigit(at[1]))
             return false;
         uint64_t number = g_ascii_strtoull(at + 1, &at, 10);
-        if (number >= file->use_count || *records[number].formula ||
+        if (number >= record_count || *records[number].formula ||
             file->uses[number].count > MAX_FORMULAS_PER_METRIC)
             return false;
         terms[count] = (struct contribution){(uint32_t)number, sign * records[number].period};
@@ -76,16 +77,17 @@ void hpctoolkit_read_metrics(struct hpctoolkit_file *file, struct cursor *in)
     g_autofree struct stored_metric_record *records = g_new0(struct stored_metric_record, count);
     file->uses = g_new0(struct stored_metric_use, count);
     measurement->metrics = g_new(struct measured_metric, count);
-    for (; file->use_count < count; file->use_count++) {
-        records[file->use_count] = take_metric(file, in);
+    for (size_t i = 0; i < count; i++) {
+        records[i] = take_metric(file, in);
         if (in->overrun)
-            break;
+            count = i;
     }
-    for (size_t i = 0; i < MIN(count, file->use_count); i++) {
+    file->use_count = (uint32_t)count;
+    for (size_t i = 0; i < count; i++) {
         file->uses[i].is_real = records[i].is_real;
         if (!*records[i].formula)
             contribute(&file->uses[i], measurement->metric_count, records[i].period);
-        else if (!derive_from_sum(file, records, records[i].formula))
+        else if (!derive_from_sum(file, records, count, records[i].formula))
             continue;
         measurement->metrics[measurement->metric_count++] = records[i].metric;
     }

@@ -13,8 +13,9 @@ build() {
     measure m
     hpcmerge -o db m
     audit check db
-    audit tuples db >tuples
-    diff tuples <(seq -f 'node 0 thread %g' 0 $(($(wc -l <tuples) - 1)))
+    audit tuples db >listed
+    count=$(wc -l <listed)
+    seq -f 'node 0 thread %g' 0 $((count - 1)) | diff listed -
     [ "$(total db 'IO Bytes Written')" = 369 ]
     [ "$(folded db --thread 0 | cost .)" = 100 ]
     [ "$(jq '.runs | length' db/run.json)" = 2 ]
@@ -118,7 +119,7 @@ build() {
     audit check db
     [ "$(total db FAULTS)" = "$(total db 'FAULTS (by variable)')" ]
     audit values db | grep -q '^FAULTS (by.* pages/1 < <static variable>/1 < <datacentric>/1 < main thread$'
-    [ -z "$(audit values db | grep '^FAULTS [0-9].*<datacentric>')" ]
+    run ! grep '^FAULTS [0-9].*<datacentric>' <(audit values db)
 }
 
 @test "the time after a thread's end is in its trace, and costs nothing" {
@@ -126,7 +127,7 @@ build() {
     hpcmerge -o db m
     audit check db
     audit trace db | grep -q 'thread 1 .*: <no thread>/1 < application thread$'
-    [ -z "$(audit values db | grep '<no thread>')" ]
+    run ! grep '<no thread>' <(audit values db)
 }
 
 @test "--only-exe keeps the named programs" {

@@ -5,13 +5,13 @@ load merge
     measure runs/app-measurements-7
     database=$(hpcmerge runs/app-measurements-7/)
     [ "$database" = runs/app-database-7 ]
-    before=$(identity $database)
-    [ "$(cd runs/app-measurements-7 && hpcmerge .)" -ef $database ]
-    [ "$(identity $database)" = "$before" ]
+    before=$(identity "$database")
+    [ "$(cd runs/app-measurements-7 && hpcmerge .)" -ef "$database" ]
+    [ "$(identity "$database")" = "$before" ]
     measure runs/app-measurements-7
     run -0 hpcmerge runs/app-measurements-7
-    [[ $output == *"hold 2 runs"*$database ]]
-    [ "$(total $database 'IO Bytes Written')" = 246 ]
+    [[ $output == *"hold 2 runs"*"$database" ]]
+    [ "$(total "$database" 'IO Bytes Written')" = 246 ]
     no_leftovers
 }
 

@@ -49,9 +49,8 @@ load merge
     hpcrun -q -t -e REALTIME@1000 -e IO -o b writes
     hpcmerge -M stats -o one a b
     for count in 2 7; do
-        run --separate-stderr ranks $count hpcmerge -M stats -j2 -o many$count <<<$'a\nb'
-        [ "$output" = many$count ]
-        [[ $stderr != *"does all the work"* ]]
+        run -0 ranks $count hpcmerge -M stats -j2 -o many$count <<<$'a\nb'
+        [[ ${lines[-1]} = many$count && $output != *many*many* && $output != *"all the work"* ]]
         diff -r one many$count
     done
 }

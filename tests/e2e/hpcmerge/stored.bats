@@ -3,8 +3,10 @@
 load ../helpers
 
 check_report() {
-    hpcreport --metric 'IO Bytes Written' --format folded "$1" >folded
-    [ "$(cost 'main;first' <folded) $(cost second <folded) $(cost 'main;third' <folded)" = '100 20 3' ]
+    hpcreport --metric 'IO Bytes Written' --format folded "$1" >paths
+    [ "$(cost 'main;first' <paths)" = 100 ]
+    [ "$(cost second <paths)" = 20 ]
+    [ "$(cost 'main;third' <paths)" = 3 ]
     hpcreport --format json "$1" >summary
     [ "$(jq -c '.run | [.command, .processes, .threads]' summary)" = '["./writes",2,3]' ]
 }

@@ -2,5 +2,7 @@ seeds_measurement() {
     compile life/threads.c
     hpcrun -q -o m -t -e REALTIME@2000 ./threads creator
     HPCRUN_STORAGE=write-behind hpcrun -q -o m -e MEMLEAK ./threads many_short 3
-    cp m/*.hpcrun "$1"
+    compile merge/forge.c -O0
+    ./forge forged 1 2 20
+    cp {m,forged}/*.hpcrun "$1"
 }

@@ -24,7 +24,7 @@ static uint32_t profile_count, context_count;
 static struct context {
     const struct stored_context *record; // NULL if the tree does not list it
     uint32_t parent;
-} *contexts;
+} * contexts;
 
 static const char *map(const char *name, const char *footer)
 {
@@ -42,7 +42,8 @@ static void load_tree(void)
 {
     const struct stored_contexts_header *header = SECTION(meta, contexts_header, DB_META_CONTEXTS);
     static struct stored_context top;
-    top = (struct stored_context){header->count * sizeof(struct stored_entry), header->entries_at};
+    top.children_size = header->count * sizeof(struct stored_entry);
+    top.children_at = header->entries_at;
     contexts = calloc(context_count, sizeof *contexts);
     contexts[0].record = &top;
     uint32_t *queue = calloc(context_count, sizeof *queue);
@@ -155,7 +156,8 @@ static void check_scopes(const double *table, size_t id_count)
 
 static void check_transpose(double **tables, size_t id_count)
 {
-    const struct stored_cct_slot *slot = AT(cct, cct_slot, SECTION(cct, array_header, 0)->records_at);
+    const struct stored_cct_slot *slot =
+        AT(cct, cct_slot, SECTION(cct, array_header, 0)->records_at);
     uint64_t balance = 0;
     for (uint32_t id = 0; id < context_count; balance += slot->value_count, slot++, id++) {
         const struct stored_cct_index *index = AT(cct, cct_index, slot->index_at);
@@ -165,7 +167,8 @@ static void check_transpose(double **tables, size_t id_count)
             REQUIRE(!run || index[run].metric_id > index[run - 1].metric_id);
             REQUIRE(i == index[run].first_value || values[i].profile > values[i - 1].profile);
             REQUIRE(values[i].value != 0 && values[i].profile && values[i].profile < profile_count);
-            REQUIRE(values[i].value == tables[values[i].profile][id * id_count + index[run].metric_id]);
+            REQUIRE(values[i].value ==
+                    tables[values[i].profile][id * id_count + index[run].metric_id]);
         }
     }
     for (uint32_t number = 1; number < profile_count; number++)
@@ -203,9 +206,9 @@ static void check_values(void)
         const struct stored_summary *summary = AT(meta, summary, metric_at(metric)->summaries_at);
         for (int i = 0; i < metric_at(metric)->summary_count; i++)
             for (size_t id = 0; id < context_count; id++)
-                REQUIRE(is_close(tables[0][id * summary_id_count() + summary[i].metric_id],
-                                 statistic(tables, &summary[i],
-                                           id * id_count + metric * SCOPES + i % SCOPES)));
+                REQUIRE(is_close(
+                    tables[0][id * summary_id_count() + summary[i].metric_id],
+                    statistic(tables, &summary[i], id * id_count + metric * SCOPES + i % SCOPES)));
     }
     for (uint32_t number = 0; number < profile_count; number++)
         free(tables[number]);
