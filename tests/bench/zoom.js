@@ -42,7 +42,12 @@ function spread(milliseconds) {
 await withPage(`${process.argv[2]}#view=timeline`, async (page) => {
     await page.locator(".shares li").first().waitFor();
     console.log(`first picture\t${(await page.evaluate(() => performance.now())).toFixed(0)} ms`);
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
     const { intervals, tiles } = await page.evaluate(zoom, FRAMES_PER_SWEEP);
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const busy = metrics.find(({ name }) => name === "TaskDuration").value;
+    console.log(`the page's CPU time\t${((1000 * busy) / intervals.length).toFixed(1)} ms a frame`);
     console.log(`between frames\t${spread(intervals)}`);
     console.log(`fetching a sharp tile\t${spread(tiles)}`);
 });

@@ -1,18 +1,16 @@
-// Spends three parts of its time in one loop and one in another.
+// Spends three parts of its time on one line, and one part on another.
 #include <time.h>
 
-static volatile unsigned long sink;
+#define SPIN(rounds) for (volatile unsigned i = 0; i < (rounds); i++)
 
 __attribute__((noinline)) static void heavy(void)
 {
-    for (unsigned i = 0; i < 3000000; i++)
-        sink += i; // </code><img src=x onerror=alert(1)>
+    SPIN(3000000); // </code><img src=x onerror=alert(1)>
 }
 
 __attribute__((noinline)) static void light(void)
 {
-    for (unsigned i = 0; i < 1000000; i++)
-        sink += i;
+    SPIN(1000000);
 }
 
 int main(void)

@@ -140,14 +140,14 @@ const scenarios = {
     },
 
     async source(page) {
-        await shown(page, ".item").filter({ hasText: "two_loops.c:9" }).first().click();
+        await shown(page, ".item").filter({ hasText: "two_loops.c:8" }).first().click();
         await see(page, ".code-line[aria-current=true]", /%.*<img src=x onerror=alert\(1\)>/);
         assert.equal(await page.locator("main img").count(), 0);
         await tab(page, "Timeline");
         await see(page, ".notice", "no traces");
         await tab(page, "Top-down");
         await see(page, ".row.hot", "heavy");
-        await see(page, ".code-line", "sink += i");
+        await see(page, ".code-line", "SPIN(3000000)");
     },
 
     async exported(page) {
