@@ -10,9 +10,10 @@
 #include <stdlib.h>
 
 // Rank 0 alone reads stdin and prints.
-static int run(const struct settings *settings, int count, char **arguments)
+static int run(struct settings *settings, int count, char **arguments)
 {
     struct error err;
+    settings_choose_jobs(settings);
     bool leads = ranks_self() == 0;
     g_autoptr(GPtrArray) operands = leads ? operands_collect(count, arguments, &err) : NULL;
     g_autofree char *database = NULL;

@@ -9,6 +9,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: hpcmerge [OPTION]... [MEASUREMENTS]...\n"
@@ -153,7 +154,6 @@ int settings_parse(struct settings *settings, int argc, char **argv)
         .replacements = g_ptr_array_new_with_free_func(g_free),
         .replacement_texts = g_ptr_array_new_with_free_func(g_free),
         .programs = g_ptr_array_new_with_free_func(g_free),
-        .jobs = MIN(omp_get_max_threads(), MAX_JOBS),
     };
     opterr = 0;
     for (int code;
@@ -166,6 +166,19 @@ int settings_parse(struct settings *settings, int argc, char **argv)
         return SETTINGS_GO_ON;
     fputs(help, stderr);
     return EXIT_USAGE;
+}
+
+void settings_choose_jobs(struct settings *settings)
+{
+    g_autofree uint64_t *hosts = g_new0(uint64_t, ranks_count());
+    hosts[ranks_self()] = g_str_hash(g_get_host_name());
+    ranks_reduce(hosts, ranks_count(), RANKS_SUM);
+    long neighbours = 0;
+    for (int rank = 0; rank < ranks_count(); rank++)
+        neighbours += rank != ranks_self() && hosts[rank] == hosts[ranks_self()];
+    long share = MIN(sysconf(_SC_NPROCESSORS_ONLN) / (neighbours + 1), MAX_JOBS);
+    if (!settings->jobs)
+        settings->jobs = (int)CLAMP(share, 1, omp_get_max_threads());
 }
 
 void settings_clear(struct settings *settings)

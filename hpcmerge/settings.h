@@ -21,9 +21,11 @@ enum { SETTINGS_GO_ON = -1 };
 
 // Returns SETTINGS_GO_ON, with `optind` at the first operand, or else the status to exit with.
 int settings_parse(struct settings *settings, int argc, char **argv);
+// Collective. Without -j, a rank takes the CPUs that it may use, up to its share of its host's.
+void settings_choose_jobs(struct settings *settings);
 void settings_clear(struct settings *settings);
 
-// How many threads to start for that many pieces of work.
+// How many threads to start for that many pieces of work. A piece must be worth waking a thread.
 static inline int settings_jobs_for(const struct settings *settings, uint64_t pieces)
 {
     return (int)CLAMP(pieces, 1, (uint64_t)settings->jobs);

@@ -11,6 +11,8 @@
 
 #include <errno.h>
 
+enum { MODULES_PER_JOB = 6 }; // Most have no samples.
+
 struct study {
     const struct settings *settings;
     const struct inputs *inputs;
@@ -62,7 +64,7 @@ void modules_free(struct modules *modules)
 
 static int module_jobs(const struct study *study)
 {
-    return settings_jobs_for(study->settings, study->modules->count);
+    return settings_jobs_for(study->settings, study->modules->count / MODULES_PER_JOB);
 }
 
 static char *structure_folder(const struct study *study, uint32_t folder)

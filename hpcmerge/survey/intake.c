@@ -4,7 +4,7 @@
 #include "hpcmerge/phase.h"
 #include "libcommon/messages/progress.h"
 
-enum { TRACE_BATCH = 1 << 15 };
+enum { TRACE_BATCH = 1 << 15, BYTES_PER_JOB = 512 << 10 };
 
 struct intake {
     const struct settings *settings;
@@ -271,6 +271,14 @@ static void take_file(struct intake *intake, const struct input_file *input, uin
     take_measurement(intake, measurement, &process);
 }
 
+static int count_jobs(const struct settings *settings, const struct inputs *inputs)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < inputs->share; i++)
+        bytes += inputs_file(inputs, i)->size;
+    return settings_jobs_for(settings, MIN(inputs->share, bytes / BYTES_PER_JOB));
+}
+
 bool intake_run(const struct settings *settings, const struct inputs *inputs, struct survey *survey,
                 struct spool *spool, struct error *err)
 {
@@ -278,7 +286,7 @@ bool intake_run(const struct settings *settings, const struct inputs *inputs, st
     struct intake intake = {.settings = settings, .survey = survey, .spool = spool};
     g_rw_lock_init(&intake.calls_lock);
     g_mutex_init(&intake.lock);
-#pragma omp parallel for schedule(dynamic) num_threads(settings_jobs_for(settings, inputs->share))
+#pragma omp parallel for schedule(dynamic) num_threads(count_jobs(settings, inputs))
     for (uint32_t i = 0; i < inputs->share; i++) {
         if (!spool->file.failure)
             take_file(&intake, inputs_file(inputs, i), inputs->first_file + i);

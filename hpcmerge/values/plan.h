@@ -6,6 +6,8 @@
 #include "hpcmerge/survey/survey.h"
 #include "libcommon/database/writer/metrics.h"
 
+enum { SPOOL_BYTES_PER_JOB = 32 << 10 };
+
 enum nesting { NESTING_CALL, NESTING_LINE, NESTING_LOOP };
 
 struct plan {
@@ -35,9 +37,9 @@ static inline uint32_t plan_id_count(const struct plan *plan)
     return plan->metrics.count * VALUE_SCOPE_COUNT;
 }
 
-// For work on each of this rank's profiles. A little is done sooner than a thread wakes up.
+// For work on each of this rank's profiles.
 static inline int plan_profile_jobs(const struct plan *plan)
 {
-    return settings_jobs_for(plan->settings,
-                             MIN(plan->spool->profiles->len, plan->spool->size >> 14));
+    return settings_jobs_for(
+        plan->settings, MIN(plan->spool->profiles->len, plan->spool->size / SPOOL_BYTES_PER_JOB));
 }

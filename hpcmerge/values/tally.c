@@ -32,7 +32,7 @@ bool tally_values(const struct plan *plan, struct tally *tally, struct error *er
 #pragma omp parallel num_threads(plan_profile_jobs(plan))
     {
         OWNED(propagator) propagator = propagator_new(plan);
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(dynamic) nowait
         for (uint32_t i = 0; i < plan->spool->profiles->len; i++) {
             const struct rows *rows = propagate(propagator, i);
             tally->profiles[plan->numbering.profile[i]] = rows->size;

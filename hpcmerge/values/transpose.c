@@ -6,6 +6,8 @@
 #include "libcommon/database/writer/frame.h"
 #include "libcommon/messages/progress.h"
 
+enum { BLOCKS_PER_JOB = 4 };
+
 // One thread's memory, with room for the largest block.
 struct workspace {
     struct spilled_value *values;
@@ -96,10 +98,10 @@ static void transpose_share(const struct plan *plan, struct spill *spill, struct
     uint32_t count = (uint32_t)(block_count * (ranks_self() + 1) / ranks_count()) - first;
     phase_begin(plan->settings, "transposing values", count);
     g_autofree struct rows *parts = g_new0(struct rows, count);
-#pragma omp parallel num_threads(settings_jobs_for(plan->settings, count / 4))
+#pragma omp parallel num_threads(settings_jobs_for(plan->settings, count / BLOCKS_PER_JOB))
     {
         AUTO(workspace_clear) struct workspace space = workspace_for(spill);
-#pragma omp for schedule(dynamic)
+#pragma omp for schedule(dynamic) nowait
         for (uint32_t i = 0; i < count; i++) {
             transpose_block(plan, spill, spill_block(spill, first + i), &space, file, &parts[i]);
             progress_advance(1);

@@ -10,7 +10,7 @@ load merge
 }
 
 @test "the bytes are the same for any number of threads" {
-    forge m 9 40 1500
+    forge m 9 60 2500
     hpcmerge -M stats -j1 -o one m
     for jobs in 2 3 16; do
         hpcmerge -M stats -j$jobs -o many$jobs m
