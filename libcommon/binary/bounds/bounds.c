@@ -61,7 +61,8 @@ static uint64_t start_of_code(const struct binary *binary, const struct fde *fde
     if (fde->start % FUNCTION_ALIGNMENT == 0)
         return fde->start;
     uint64_t aligned = (fde->start | (FUNCTION_ALIGNMENT - 1)) + 1;
-    if (aligned >= fde->end || (aligned - fde->start == 1) != fde->is_signal_frame)
+    if (aligned >= fde->end || (aligned - fde->start == 1) != fde->is_signal_frame ||
+        aligned - fde->start == architecture_of(binary)->entry_nop_size)
         return fde->start;
     struct decoder decoder;
     decoder_start(&decoder, binary, fde->start, aligned);
@@ -75,7 +76,6 @@ static void add_frames(GArray *found, const struct binary *binary, const struct 
 {
     struct fde fde;
     for (size_t offset = 0; eh_frame_next(frames, &offset, &fde);) {
-
         struct function function = {.start = start_of_code(binary, &fde),
                                     .end = fde.end,
                                     .lsda = fde.lsda,

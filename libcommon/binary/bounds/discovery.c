@@ -47,6 +47,9 @@ static bool is_pointed_to(const struct discovery *search, uint32_t index, bool s
         return false;
     if (!is_aligned(search, index))
         return stopped && (marks & MARK_TAKEN) && !(marks & MARK_JUMPED_TO);
+    const struct instruction *before = &search->items[index - (index > 0)];
+    if (!stopped && !instruction_is_call(before) && before->role != ROLE_PADDING)
+        return false;
     bool is_clear = stopped && search->knows_branches && search->spots[index].crossings == 0;
     return (marks & MARK_TAKEN) || (is_clear && (marks & MARK_STORED));
 }
@@ -131,6 +134,30 @@ static bool is_like_landing_pad(const struct discovery *search, uint32_t index)
     return target != NO_INSTRUCTION && !search->spots[target].is_start;
 }
 
+static bool is_among(uint32_t registers, uint8_t name)
+{
+    return name != NO_REGISTER && (registers >> name & 1);
+}
+
+// Whether the code uses registers as only the middle of a function may.
+static bool needs_a_frame(const struct discovery *search, uint32_t index)
+{
+    const struct architecture *architecture = architecture_of(search->code->binary);
+    uint32_t meaningless = architecture->meaningless_at_entry;
+    for (uint32_t i = index; i < MIN(index + LANDING_PAD_LENGTH, search->count); i++) {
+        if (search->items[i].flow != FLOW_NEXT || search->items[i].role == ROLE_OPENS_FRAME)
+            break;
+        struct operation operation = code_describe(search->code, i);
+        bool reads = operation.kind == OPERATION_SUM || operation.kind == OPERATION_LOAD;
+        if (is_among(architecture->callee_saved, operation.destination) ||
+            (reads && is_among(meaningless, operation.base)))
+            return true;
+        if (operation.destination != NO_REGISTER)
+            meaningless &= ~(1U << operation.destination);
+    }
+    return false;
+}
+
 // A bit for each offset from the usual alignment at which this binary's functions often start.
 static unsigned usual_offsets(const struct discovery *search)
 {
@@ -154,6 +181,8 @@ static bool looks_like_start(const struct discovery *search, uint32_t index, uns
         return true;
     if (has_prologue(search, index) && (!far_source || is_aligned(search, index)))
         return true;
+    if (!far_source && needs_a_frame(search, index))
+        return false;
     // A jump from further back is a cold part that returns to its function.
     if (search->items[index - 1].role == ROLE_PADDING)
         return !far_source || far_source > elf_addr;

@@ -1,6 +1,7 @@
 #include "libcommon/binary/bounds/evidence.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/bounds/imports.h"
 #include "libcommon/binary/bounds/no_return.h"
 #include "libcommon/binary/code/jump_tables.h"
 
@@ -119,7 +120,6 @@ static void read_tables(struct evidence *evidence)
     AUTO(jump_tables_release) struct jump_tables tables;
     jump_tables_find(&tables, &evidence->code);
     const struct table_jump *jump = (const struct table_jump *)tables.jumps->data;
-
     for (guint i = 0; i < tables.cases->len; i++) {
         struct table_case found = g_array_index(tables.cases, struct table_case, i);
         while (jump->table < found.table)
@@ -137,7 +137,8 @@ static void mark_final_calls(struct evidence *evidence, const struct bounds *bou
     const struct code *code = &evidence->code;
     g_autoptr(GHashTable) final = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0, last = 0; i < code->count; i++) {
-        if (i && (evidence->marks[i] & MARK_CERTAIN) && code->items[last].flow == FLOW_CALL)
+        if (i && (evidence->marks[i] & MARK_CERTAIN) && instruction_is_call(&code->items[last]) &&
+            code->items[last].target)
             g_hash_table_add(final, GSIZE_TO_POINTER(code->items[last].target));
         if (code->items[i].role != ROLE_PADDING)
             last = i;
@@ -173,12 +174,13 @@ void evidence_gather(struct evidence *evidence, const struct bounds *bounds)
     for (size_t i = 0; i < bounds->symbols->count; i++)
         if (bounds->symbols->items[i].size == 0)
             mark(evidence, bounds->symbols->items[i].elf_addr, MARK_NAMED);
+    for (guint i = 0; i < bounds->imports->len; i++)
+        mark(evidence, g_array_index(bounds->imports, struct import, i).elf_addr, MARK_CALLED);
     read_tables(evidence);
     bool read_all = gap_size >= code_size / WORTH_READING_ALL;
     if (read_all)
         read_known_functions(evidence, bounds);
     read_data(evidence, bounds->binary, read_all);
-
     mark_final_calls(evidence, bounds);
 }
 

@@ -10,18 +10,21 @@ static void add_relocations(GArray *imports, const struct binary *binary,
 {
     const struct section *table = section_linked(binary, relocations);
     const struct section *strings = table ? section_linked(binary, table) : NULL;
-    uint32_t ifunc_relocation = architecture_of(binary)->ifunc_relocation;
+    const struct section *got = binary_section(binary, ".got");
+    const struct architecture *architecture = architecture_of(binary);
     for (struct cursor in = cursor_over(relocations->bytes, relocations->size); cursor_left(&in);) {
         uint64_t slot = cursor_u64(&in), info = cursor_u64(&in), addend = cursor_u64(&in);
-        struct import import = {slot, ""};
+        struct import import = {slot, 0, ""};
         Elf64_Sym entry;
-        if (ELF64_R_TYPE(info) == ifunc_relocation) {
+        if (ELF64_R_TYPE(info) == architecture->relative_relocation) {
+            import.elf_addr = got && slot - got->elf_addr < got->size ? addend : 0;
+        } else if (ELF64_R_TYPE(info) == architecture->ifunc_relocation) {
             const struct symbol *resolver = symbols_at(symbols, addend);
             import.link_name = resolver ? resolver->name : "";
         } else if (ELF64_R_SYM(info) && symbol_table_read(table, ELF64_R_SYM(info), &entry)) {
             import.link_name = section_string(strings, entry.st_name);
         }
-        if (import.link_name[0])
+        if (import.link_name[0] || import.elf_addr)
             g_array_append_val(imports, import);
     }
 }
@@ -39,16 +42,34 @@ GArray *imports_load(const struct binary *binary, const struct symbols *symbols)
     return imports;
 }
 
-const char *imports_callee(const struct bounds *bounds, const struct instruction *transfer)
+static bool is_indirect(const struct instruction *transfer)
 {
-    if (transfer->flow != FLOW_INDIRECT_CALL && transfer->flow != FLOW_INDIRECT_JUMP) {
-        const struct function *callee = bounds_find(bounds, transfer->target);
-        return callee ? callee->link_name : NULL;
-    }
-    uint64_t slot = transfer->target;
+    return transfer->flow == FLOW_INDIRECT_CALL || transfer->flow == FLOW_INDIRECT_JUMP;
+}
+
+static const struct import *import_at(const struct bounds *bounds, uint64_t slot)
+{
     const struct import *import =
         ADDRESS_FLOOR((const struct import *)bounds->imports->data, bounds->imports->len, slot);
-    return import && import->slot == slot ? import->link_name : NULL;
+    return import && import->slot == slot ? import : NULL;
+}
+
+uint64_t imports_destination(const struct bounds *bounds, const struct instruction *transfer)
+{
+    if (!is_indirect(transfer))
+        return transfer->target;
+    const struct import *import = import_at(bounds, transfer->target);
+    return import ? import->elf_addr : 0;
+}
+
+const char *imports_callee(const struct bounds *bounds, const struct instruction *transfer)
+{
+    const struct import *import =
+        is_indirect(transfer) ? import_at(bounds, transfer->target) : NULL;
+    if (import && !import->elf_addr)
+        return import->link_name;
+    const struct function *callee = bounds_find(bounds, imports_destination(bounds, transfer));
+    return callee ? callee->link_name : NULL;
 }
 
 // Stubs differ by linker and by hardening option, but each ends with a jump and perhaps padding.

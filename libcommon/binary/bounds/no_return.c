@@ -92,8 +92,7 @@ static bool part_returns(const struct bounds *bounds, const struct function *par
 bool no_return_by_code(const struct bounds *bounds, const struct instruction *call,
                        _Atomic uint8_t *verdicts)
 {
-    const struct function *callee =
-        call->flow == FLOW_CALL ? bounds_find(bounds, call->target) : NULL;
+    const struct function *callee = bounds_find(bounds, imports_destination(bounds, call));
     if (!callee)
         return no_return_by_name(bounds, call);
     _Atomic uint8_t *remembered = &verdicts[callee - bounds->functions];

@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <string.h>
 
-enum { WORD = 4, SP = 31, PAGE_BITS = 12 };
+enum { WORD = 4, SP = 31, PAGE_BITS = 12, X19_TO_X29 = 0x7ff << 19 };
 
 static uint32_t bits(uint32_t word, unsigned low, unsigned count)
 {
@@ -151,7 +151,11 @@ const struct architecture architecture_aarch64 = {
     .decode = decode,
     .describe = describe,
     .first_argument = 0,
+    .callee_saved = X19_TO_X29,
+    .meaningless_at_entry = X19_TO_X29,
+    .entry_nop_size = WORD,
     .stack_pointer = SP,
     .entry_cfa_offset = 0,
     .ifunc_relocation = R_AARCH64_IRELATIVE,
+    .relative_relocation = R_AARCH64_RELATIVE,
 };

@@ -60,10 +60,14 @@ struct architecture {
                    struct instruction *instruction);
     struct operation (*describe)(const uint8_t *bytes, const struct instruction *instruction);
     uint8_t first_argument; // the register, numbered as in an instruction
+    // A bit for each register that a function must save before it writes it, and for each that
+    // holds nothing of use when it starts.
+    uint32_t callee_saved, meaningless_at_entry;
+    uint8_t entry_nop_size; // of the nop that assembly puts where an entry mark could be, or 0
     // At a function's entry the CFA is this DWARF register plus this offset.
     uint32_t stack_pointer;
     int64_t entry_cfa_offset;
-    uint32_t ifunc_relocation;
+    uint32_t ifunc_relocation, relative_relocation;
 };
 
 extern const struct architecture architecture_x86_64, architecture_aarch64;

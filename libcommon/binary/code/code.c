@@ -65,6 +65,15 @@ uint32_t code_starting_at(const struct code *code, uint64_t elf_addr)
                                                                               : NO_INSTRUCTION;
 }
 
+struct operation code_describe(const struct code *code, uint32_t index)
+{
+    const struct instruction *instruction = &code->items[index];
+    struct cursor in = binary_cursor_at(code->binary, instruction->elf_addr);
+    const uint8_t *bytes = cursor_take(&in, instruction->length);
+    return bytes ? architecture_of(code->binary)->describe(bytes, instruction)
+                 : (struct operation){.destination = NO_REGISTER};
+}
+
 bool code_follows_epilogue(const struct code *code, uint32_t index)
 {
     for (uint32_t back = 1; back <= MIN(index, EPILOGUE_REACH); back++) {

@@ -36,6 +36,8 @@ void code_release(struct code *code);
 uint32_t code_holding(const struct code *code, uint64_t elf_addr);
 uint32_t code_starting_at(const struct code *code, uint64_t elf_addr);
 
+struct operation code_describe(const struct code *code, uint32_t index);
+
 // Whether the frame was taken down just before instruction `index`.
 bool code_follows_epilogue(const struct code *code, uint32_t index);
 

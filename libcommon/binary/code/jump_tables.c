@@ -54,13 +54,7 @@ static const struct operation *trail_at(struct trail *trail, unsigned step)
             *index = predecessor(code, index[-1]);
         if (*index == NO_INSTRUCTION)
             return NULL;
-        const struct instruction *instruction = &code->items[*index];
-        struct cursor in = binary_cursor_at(code->binary, instruction->elf_addr);
-        const uint8_t *bytes = cursor_take(&in, instruction->length);
-        if (!bytes)
-            return NULL;
-        trail->operations[trail->length] =
-            architecture_of(code->binary)->describe(bytes, instruction);
+        trail->operations[trail->length] = code_describe(code, *index);
     }
     return step < trail->length ? &trail->operations[step] : NULL;
 }

@@ -5,7 +5,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { RSP = 4, RDI = 7, MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
+enum { RAX = 0, RBX = 3, RSP = 4, RBP = 5, RDI = 7, R12 = 12 };
+enum { CALLEE_SAVED = 1 << RBX | 1 << RBP | 0xf << R12 };
+enum { MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
 enum { KNOWN_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5 };
 
 static ZydisDecoder full_decoder, quick_decoder;
@@ -247,7 +249,10 @@ const struct architecture architecture_x86_64 = {
     .decode = decode,
     .describe = describe,
     .first_argument = RDI,
+    .callee_saved = CALLEE_SAVED,
+    .meaningless_at_entry = CALLEE_SAVED | 1 << RAX,
     .stack_pointer = 7,
     .entry_cfa_offset = 8,
     .ifunc_relocation = R_X86_64_IRELATIVE,
+    .relative_relocation = R_X86_64_RELATIVE,
 };

@@ -58,13 +58,26 @@ row() {
     for binary in native aarch64; do
         strip_bare $binary stripped
         read -r found false < <(starts_found $binary stripped)
-        between 99.5 "$found" 100
-        between 0 "$false" 1
+        between 99.9 "$found" 100
+        between 0 "$false" 0.99
         strip_bare $binary bare -R .eh_frame -R .eh_frame_hdr
         read -r found false < <(starts_found $binary bare)
         between 97 "$found" 100
-        between 0 "$false" 2
+        between 0 "$false" 0.99
     done
+}
+
+@test "a function that is called only through the GOT is found, and a handler is not taken for one" {
+    COMPILER=clang++ compile structure/names.cpp -w -fPIC -fno-plt -shared -o pads
+    strip_bare pads bare -R .eh_frame -R .eh_frame_hdr
+    read -r found false < <(starts_found pads bare)
+    between 97 "$found" 100
+    between 0 "$false" 0.99
+    [[ $(uname -m) == x86_64 ]] || return 0
+    printf '%s\n' '.globl outer; outer: call *inner@GOTPCREL(%rip)' 'inner: ret' '.section .note.GNU-stack' >got.s
+    clang -shared -nostdlib -Wa,-mrelax-relocations=no -Wl,--no-relax got.s -o got
+    strip_bare got bare
+    [ "$(hpcfnbounds bare | wc -l)" = 2 ]
 }
 
 @test "--variables lists static data" {
