@@ -2,6 +2,7 @@
 
 #include "hpcstruct-lite/dwarf/debug_info.h"
 #include "hpcstruct-lite/scopes/function_scopes.h"
+#include "hpcstruct-lite/scopes/outline.h"
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/messages/progress.h"
@@ -137,20 +138,20 @@ static void add_strays(struct analysis *analysis, const GArray *elf_addrs)
     write_fragment(analysis, &fragment);
 }
 
-char *analysis_run(const struct binary *binary, const char *path, const GArray *elf_addrs,
-                   FILE *stream)
+char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
+                   const GArray *elf_addrs, FILE *stream)
 {
     OWNED(bounds) bounds = bounds_load(binary, ALL_SOURCES);
     g_autofree _Atomic uint8_t *verdicts = g_malloc0(bounds->count);
-    struct structure_subject subject = {(char *)path, binary->identity, elf_addrs != NULL};
     struct analysis analysis = {.findings.strings = g_string_chunk_new(16384),
+                                .findings.outlines = outlines_new(binary->identity.modified_ns),
                                 .bounds = bounds,
                                 .verdicts = verdicts,
-                                .writer = structure_writer_begin(&subject, stream)};
+                                .writer = structure_writer_begin(subject, stream)};
     g_mutex_init(&analysis.findings.lock);
     g_mutex_init(&analysis.output_lock);
     analysis.findings.no_file =
-        findings_adopt(&analysis.findings, g_strdup_printf("[%s]", basename(path)));
+        findings_adopt(&analysis.findings, g_strdup_printf("[%s]", basename(subject->path)));
     const struct binary *debug_file = bounds->symbols->debug_file;
     analysis.debug_info = debug_info_open(debug_file ? debug_file : binary,
                                           lowest_code_address(binary), &analysis.findings);
@@ -163,6 +164,7 @@ char *analysis_run(const struct binary *binary, const char *path, const GArray *
 
     structure_writer_end(analysis.writer);
     debug_info_close(analysis.debug_info);
+    outlines_free(analysis.findings.outlines);
     g_string_chunk_free(analysis.findings.strings);
     g_mutex_clear(&analysis.findings.lock);
     g_mutex_clear(&analysis.output_lock);

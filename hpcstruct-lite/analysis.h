@@ -2,7 +2,7 @@
 // result does not depend on the number of threads.
 #pragma once
 
-#include "libcommon/binary/binary.h"
+#include "libcommon/structure/structure.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -11,7 +11,7 @@
 enum { ANALYSIS_PROGRESS = 1 << 20 };
 
 // Writes the structure of the functions that hold `elf_addrs` (of uint64_t, ascending), or with
-// NULL of all, filed under `path`. Returns why some debug information was unreadable, or NULL; free
+// NULL of all. Returns why some debug information was unreadable, or NULL; free
 // that with g_free.
-char *analysis_run(const struct binary *binary, const char *path, const GArray *elf_addrs,
-                   FILE *stream);
+char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
+                   const GArray *elf_addrs, FILE *stream);

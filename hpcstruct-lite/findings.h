@@ -10,6 +10,7 @@ struct findings {
     GStringChunk *strings;
     const char *no_file; // stands for the source of code that has none
     char *trouble;       // why some debug information could not be read, or NULL
+    struct outlines *outlines;
     GMutex lock;
 };
 

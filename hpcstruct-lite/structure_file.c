@@ -6,10 +6,17 @@
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
 
+static struct structure_subject subject_of(const struct structure_order *order, bool sampled_only)
+{
+    return (struct structure_subject){(char *)order->filed_under, order->binary->identity,
+                                      sampled_only, debug_file_gap(order->binary, NULL)};
+}
+
 // False if the result lacks something that a later analysis may find.
 static bool analyse(const struct structure_order *order, const GArray *elf_addrs, FILE *stream)
 {
-    g_autofree char *trouble = analysis_run(order->binary, order->filed_under, elf_addrs, stream);
+    struct structure_subject subject = subject_of(order, elf_addrs != NULL);
+    g_autofree char *trouble = analysis_run(order->binary, &subject, elf_addrs, stream);
     if (trouble)
         message_warn("%s: some debug information is unreadable, so lines or inlined calls are "
                      "missing: %s",
@@ -39,10 +46,12 @@ bool structure_file_make(const struct structure_order *order, struct error *err)
         return false;
     g_autofree char *entry =
         order->cache ? cache_entry(order->cache, order->binary, order->filed_under) : NULL;
-    struct structure_subject subject = {(char *)order->filed_under, order->binary->identity, false};
-    if (!entry)
+    if (!entry) {
         analyse(order, order->elf_addrs, out.stream);
-    else if (cache_fetch(entry, &subject, out.stream))
+        return output_commit(&out, err);
+    }
+    struct structure_subject subject = subject_of(order, false);
+    if (cache_fetch(entry, &subject, out.stream))
         progress_advance(ANALYSIS_PROGRESS);
     else if (!analyse_for_cache(order, entry, out.stream, err))
         return false;

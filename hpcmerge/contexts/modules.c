@@ -93,6 +93,9 @@ static void load_from(const struct structure_catalog *catalog, struct known_modu
     OWNED(structure) structure = structure_catalog_load(catalog, &known->moved, addrs, count);
     if (!structure && strcmp(known->moved.path, known->surveyed->module.path) != 0)
         structure = structure_catalog_load(catalog, &known->surveyed->module, addrs, count);
+    if (structure && !known->needs_analysis &&
+        module_binary_has_gained_debug(&known->moved, &structure->subject, NULL))
+        return;
     for (guint i = 0; i < count; i++)
         if (!structure || !structure_covers(structure, &addrs[i], 1))
             addrs[left++] = addrs[i];
@@ -231,6 +234,10 @@ bool modules_report(const struct modules *modules, struct warnings *warnings, GP
     bool is_final = true;
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < modules->count; i++) {
         const struct known_module *known = &modules->items[i];
+        for (guint k = 0; k < known->structures->len; k++) {
+            const struct structure *structure = known->structures->pdata[k];
+            module_binary_has_gained_debug(&known->moved, &structure->subject, awaited);
+        }
         if (!known->problem)
             continue;
         g_ptr_array_add(

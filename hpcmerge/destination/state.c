@@ -54,6 +54,7 @@ char *state_of_inputs(const struct settings *settings, const struct inputs *inpu
         g_strdup_printf("%s %d%d%d%d %s", HPCLITE_VERSION, settings->spread, settings->extrema,
                         settings->no_traces, settings->no_source, settings->title ?: "\n");
     add_text(digest, options);
+    add_text(digest, g_getenv(DEBUG_PATH_VARIABLE) ?: "");
     add_texts(digest, settings->replacements);
     add_texts(digest, settings->programs);
     for (guint i = 0; i < settings->structure_files->len; i++)

@@ -70,12 +70,9 @@ static void index_units(struct debug_info *info, Dwarf *dwarf)
 
 static bool open_images(struct debug_info *info, const struct binary *file, struct error *err)
 {
-    if (binary_section(file, ".debug_sup"))
-        return error_set(err, "it refers to a DWARF 5 supplementary file (dwz -5)");
-    const struct section *link = binary_section(file, ".gnu_debugaltlink");
+    const char *link = debug_file_shared_name(file);
     if (link && !(info->shared_file = debug_file_open_shared(file)))
-        return error_set(err, "%.*s, which dwz made, is missing or from another build",
-                         (int)MIN(link->size, PATH_MAX), link->bytes);
+        return error_set(err, "%s, which dwz made, is missing or from another build", link);
     return dwarf_image_open(&info->source.own, file, err) &&
            (!link || dwarf_image_open(&info->source.shared, info->shared_file, err));
 }

@@ -6,39 +6,46 @@
 
 enum { MAX_HOPS = 8, MAX_QUALIFIERS = 64 };
 
+static bool follow_to_declaration(Dwarf_Die *die)
+{
+    return dwarf_follow(die, DW_AT_abstract_origin) || dwarf_follow(die, DW_AT_specification);
+}
+
+// The DIE that stands where the source declares the thing.
+static Dwarf_Die declaration_of(Dwarf_Die die)
+{
+    for (int hop = 0; hop < MAX_HOPS && follow_to_declaration(&die); hop++)
+        ;
+    return die;
+}
+
+// An attribute of the DIE, or of one that it completes; or NULL.
+static Dwarf_Attribute *inherited(Dwarf_Die die, int name, Dwarf_Attribute *attribute)
+{
+    for (int hop = 0; !dwarf_attr(&die, name, attribute); hop++)
+        if (hop == MAX_HOPS || !follow_to_declaration(&die))
+            return NULL;
+    return attribute;
+}
+
 static const char *text_of(Dwarf_Die *die, int name)
 {
     Dwarf_Attribute attribute;
-    const char *text = dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+    const char *text = dwarf_formstring(inherited(*die, name, &attribute));
     return text && *text ? text : NULL;
 }
 
 static struct position declared_position(const struct naming *naming, Dwarf_Die *die)
 {
     Dwarf_Attribute file, line;
-    if (!die || !dwarf_attr_integrate(die, DW_AT_decl_file, &file))
+    if (!die || !inherited(*die, DW_AT_decl_file, &file))
         return (struct position){0};
     // The number counts in the unit that holds the attribute, which under LTO is another.
     struct unit_files *files = dwarf_reader_files(naming->reader, file.cu);
     return (struct position){
         .file = dwarf_reader_path(naming->reader, files, dwarf_number(&file)),
-        .line = dwarf_number(dwarf_attr_integrate(die, DW_AT_decl_line, &line)),
+        .line = dwarf_number(inherited(*die, DW_AT_decl_line, &line)),
     };
-}
-
-// The DIE that stands where the source declares the thing.
-static Dwarf_Die declaration_of(Dwarf_Die die)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Die next;
-    for (int hop = 0; hop < MAX_HOPS; hop++) {
-        if ((!dwarf_attr(&die, DW_AT_abstract_origin, &attribute) &&
-             !dwarf_attr(&die, DW_AT_specification, &attribute)) ||
-            !dwarf_formref_die(&attribute, &next))
-            break;
-        die = next;
-    }
-    return die;
 }
 
 static bool enclosing(const struct naming *naming, Dwarf_Die *die, Dwarf_Die *parent)
@@ -121,6 +128,12 @@ static char *qualified_name(const struct naming *naming, Dwarf_Die die, struct p
 bool names_is_orphan_region(const char *symbol)
 {
     return g_str_has_prefix(symbol, ".omp_outlined") || g_str_has_prefix(symbol, ".omp_task_entry");
+}
+
+bool names_is_clang_region(Dwarf_Die *die)
+{
+    const char *name = text_of(die, DW_AT_name);
+    return name && (names_is_orphan_region(name) || strstr(name, ".omp_outlined"));
 }
 
 // Clang does not say which function a region is in. It is the last one declared before it.

@@ -33,4 +33,5 @@ struct declaration names_declare(const struct naming *naming, Dwarf_Die *die, co
 // Whether the symbol is that of an OpenMP region that does not say whose it is, as from Clang 16
 // and earlier.
 bool names_is_orphan_region(const char *symbol);
+bool names_is_clang_region(Dwarf_Die *die);
 bool names_is_fortran(int language);

@@ -162,3 +162,20 @@ bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die 
         at = child->die;
     }
 }
+
+bool dwarf_follow(Dwarf_Die *die, int name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Die target;
+    if (!dwarf_attr(die, name, &attribute))
+        return false;
+    // Some releases of libdw look for the target of this form in the wrong file.
+    uint32_t offset;
+    bool found = attribute.form == DW_FORM_ref_sup4
+                     ? memcpy(&offset, attribute.valp, sizeof offset) &&
+                           dwarf_offdie(dwarf_getalt(dwarf_cu_getdwarf(die->cu)), offset, &target)
+                     : dwarf_formref_die(&attribute, &target) != NULL;
+    if (found)
+        *die = target;
+    return found;
+}

@@ -41,6 +41,9 @@ const char *dwarf_reader_path(struct dwarf_reader *reader, struct unit_files *fi
 // Sets `parent` to the DIE that `die` is a child of. False if that is the unit itself.
 bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die *parent);
 
+// Moves `die` to the one that its attribute `name` refers to. False if it has none.
+bool dwarf_follow(Dwarf_Die *die, int name);
+
 // A constant attribute, or 0.
 static inline uint64_t dwarf_number(Dwarf_Attribute *attribute)
 {

@@ -34,12 +34,6 @@ static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32
     return unit->spans->len > count;
 }
 
-static bool is_region(Dwarf_Die *die)
-{
-    const char *name = dwarf_diename(die);
-    return name && (names_is_orphan_region(name) || strstr(name, ".omp_outlined"));
-}
-
 static void walk_children(struct unit *unit, Dwarf_Die *die, struct place place);
 
 static void walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
@@ -64,14 +58,15 @@ static void walk(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     switch (dwarf_tag(die)) {
     case DW_TAG_subprogram:
-        place = (struct place){0, unit->naming.subprograms->len, place.depth, true, is_region(die)};
+        place = (struct place){0, unit->naming.subprograms->len, place.depth, true,
+                               names_is_clang_region(die)};
         g_array_append_vals(unit->naming.subprograms, die, 1);
         if (!add_spans(unit, die, 0, place.subprogram))
             place.subprogram = NO_SUBPROGRAM;
         break;
     case DW_TAG_inlined_subroutine:
         // Clang wraps a region in two functions, which are one to its author.
-        if (place.in_region && is_region(die))
+        if (place.in_region && names_is_clang_region(die))
             break;
         if (place.subprogram != NO_SUBPROGRAM)
             walk_inlined(unit, die, place);
@@ -256,10 +251,8 @@ const struct declaration *unit_callee(struct unit *unit, uint32_t origin)
     struct origin *call = unit_origin(unit, origin);
     if (call->callee)
         return call->callee;
-    Dwarf_Attribute attribute;
-    Dwarf_Die die;
-    if (!dwarf_formref_die(dwarf_attr(&call->die, DW_AT_abstract_origin, &attribute), &die))
-        die = call->die;
+    Dwarf_Die die = call->die;
+    dwarf_follow(&die, DW_AT_abstract_origin);
     struct declaration *callee = g_hash_table_lookup(unit->callees, die.addr);
     if (!callee) {
         callee = g_new(struct declaration, 1);

@@ -60,26 +60,23 @@ static void keep_functions(struct job *job, const struct structure *old)
     job->elf_addrs = sorted_addresses(job->sampled->elf_addrs);
 }
 
-static struct binary *open_binary(const struct sampled_module *sampled, const struct structure *old,
+static struct binary *open_binary(const struct sampled_module *sampled,
+                                  const struct measured_module *sought, const struct structure *old,
                                   const struct directory_options *options, struct error *err)
 {
-    struct measured_module sought = sampled->module;
-    g_autofree char *moved = replacement_apply(options->replacements, sought.path);
-    if (moved)
-        sought.path = moved;
     bool stands_in;
-    OWNED(binary) binary = module_binary_open(&sought, sampled->measurement_file, &stands_in, err);
+    OWNED(binary) binary = module_binary_open(sought, sampled->measurement_file, &stands_in, err);
     if (!binary || !stands_in)
         return g_steal_pointer(&binary);
     if (!stand_in_fits(binary, sampled) ||
         (old && !module_identity_equal(&old->subject.identity, &binary->identity))) {
-        error_set(err, "%s is not the build that was measured", sought.path);
+        error_set(err, "%s is not the build that was measured", sought->path);
         return NULL;
     }
     if (!options->quiet)
         message_warn("the measurements do not say which build of %s ran; using the one that is "
                      "there, which is older than they are and fits their call paths",
-                     sought.path);
+                     sought->path);
     return g_steal_pointer(&binary);
 }
 
@@ -92,10 +89,14 @@ static void examine(size_t index, void *context)
     size_t count = job->elf_addrs->len;
     OWNED(structure)
     old = structure_catalog_load(update->catalog, &job->sampled->module, elf_addrs, count);
-    if (old && structure_covers(old, elf_addrs, count))
+    struct measured_module sought = job->sampled->module;
+    g_autofree char *moved = replacement_apply(update->options->replacements, sought.path);
+    sought.path = moved ?: sought.path;
+    if (old && structure_covers(old, elf_addrs, count) &&
+        !module_binary_has_gained_debug(&sought, &old->subject, NULL))
         return;
     struct error err;
-    job->binary = open_binary(job->sampled, old, update->options, &err);
+    job->binary = open_binary(job->sampled, &sought, old, update->options, &err);
     if (job->binary && old)
         keep_functions(job, old);
     if (!job->binary && !update->options->quiet)

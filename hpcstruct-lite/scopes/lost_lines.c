@@ -1,5 +1,6 @@
 #include "hpcstruct-lite/scopes/lost_lines.h"
 
+#include "hpcstruct-lite/scopes/outline.h"
 #include "libcommon/binary/bounds/imports.h"
 
 enum { SETUP_REACH = 4096, EPILOGUE_PIECES = 32 }; // in pieces
@@ -147,17 +148,71 @@ static void place_vector_loop(const struct body *body, struct loop_place *place,
         place->position = (struct position){place->position.file, best, 0};
 }
 
+static const struct statement *statement_at(const struct body *body, const struct loop_place *place,
+                                            uint32_t line)
+{
+    const struct statement *statement =
+        outlines_find(body->unit->naming.findings->outlines, place->position.file, line);
+    // A lambda or a parallel region is not part of the loop that it is written in.
+    struct position host = body_host(body, place->origin);
+    return statement && (host.file != place->position.file || statement->head >= host.line)
+               ? statement
+               : NULL;
+}
+
+// The loop statement of the source that a loop's code lies in, or NULL.
+static const struct statement *find_statement(const struct body *body,
+                                              const struct loop_place *place,
+                                              const struct extent *extent, bool is_shared)
+{
+    const struct statement *found = statement_at(body, place, place->position.line);
+    if (found && found->head == place->position.line)
+        return found;
+    if (!found && is_shared) {
+        const struct statement *last = found = statement_at(body, place, extent->last);
+        while (found && found->first > extent->first)
+            found = statement_outer(found);
+        found = found ?: last;
+    }
+    if (found && found->head == extent->first_inner && !found->has_schedule)
+        found = statement_outer(found);
+    return found ? statement_at(body, place, found->head) : NULL;
+}
+
+// Moves each loop from a directive, or a line in its body, to the head of its statement. One that
+// the loop around it already stands for comes from a macro or an array assignment, and stays.
+static void place_at_statements(const struct body *body, struct loop_place *places,
+                                const struct extent *extents, bool is_shared)
+{
+    const struct loop *loops = body->forest->loops;
+    for (uint32_t loop = body->forest->count; loop--;) {
+        struct loop_place *place = &places[loop];
+        const struct statement *statement =
+            place->position.line ? find_statement(body, place, &extents[loop], is_shared) : NULL;
+        if (!statement || statement->head == place->position.line)
+            continue;
+        unsigned claims = 0;
+        for (uint32_t outer = loops[loop].parent; outer != NO_LOOP; outer = loops[outer].parent)
+            claims += loop_places_are_comparable(place, &places[outer]) &&
+                      places[outer].position.line == statement->head;
+        if (claims <= statement->has_schedule || place->position.line < statement->head)
+            place->position = (struct position){place->position.file, statement->head, 0};
+    }
+}
+
 void lost_lines_recover(const struct body *body, struct loop_place *places)
 {
     const struct loop_forest *forest = body->forest;
     g_autofree struct extent *extents = g_new(struct extent, forest->count);
     join_detours(body, places);
     measure(body, places, extents);
-    if (shares_out_loops(body)) {
+    bool is_shared = shares_out_loops(body);
+    if (is_shared) {
         place_shared_loops(body, places, extents);
         measure(body, places, extents);
     }
     for (uint32_t loop = 0; loop < forest->count; loop++)
         if (!extents[loop].first_inner && places[loop].position.line)
             place_vector_loop(body, &places[loop], &extents[loop], line_above(body, places, loop));
+    place_at_statements(body, places, extents, is_shared);
 }

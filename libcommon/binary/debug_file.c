@@ -1,88 +1,152 @@
 #include "libcommon/binary/debug_file.h"
 
-#include <glib.h>
 #include <lzma.h>
 #include <zlib.h>
 
 enum { MAX_PACKED_SYMBOLS = 1 << 28 }; // bytes, once unpacked
 
-// What a candidate must have: this build id, or without one this checksum.
-struct wanted {
-    struct module_identity identity;
-    uint32_t checksum;
-    const struct binary *other_than;
+// What a file must have, and where it may be.
+struct search {
+    const struct binary *holder;
+    struct cursor id;  // its build id, or its checksum in .debug_sup
+    uint32_t checksum; // of all its bytes, if there is no id
+    GPtrArray *places;
 };
 
-static char **search_roots(void)
+static void search_release(struct search *search)
 {
-    const char *extra = g_getenv("HPCLITE_DEBUG_PATH");
-    g_autofree char *all = g_strconcat(extra ? extra : "", ":/usr/lib/debug", NULL);
-    return g_strsplit(all + strspn(all, ":"), ":", -1);
+    g_ptr_array_unref(search->places);
 }
 
-// Frees `path`.
-static struct binary *try_file(char *path, const struct wanted *wanted)
+static struct cursor build_id_of(const struct binary *file)
 {
-    struct error ignored;
-    OWNED(binary) file = binary_open_any(path, &ignored);
-    g_free(path);
-    if (!file || strcmp(file->home_path, wanted->other_than->home_path) == 0)
-        return NULL;
-    bool matches = wanted->identity.build_id_size
-                       ? module_identity_equal(&file->identity, &wanted->identity)
-                       : crc32_z(0, file->image.bytes, file->image.size) == wanted->checksum;
-    return matches ? g_steal_pointer(&file) : NULL;
+    return cursor_over(file->identity.build_id, file->identity.build_id_size);
 }
 
-static struct binary *find_by_build_id(char **roots, const struct wanted *wanted)
+// Returns the checksum, which is the same in the supplementary file as in those that refer to it.
+static struct cursor read_supplement(const struct binary *file, const char **name)
 {
-    if (wanted->identity.build_id_size == 0)
-        return NULL;
-    g_autofree char *id = build_id_text(&wanted->identity);
-    struct binary *found = NULL;
-    for (char **root = roots; *root && !found; root++)
-        found = try_file(g_strdup_printf("%s/.build-id/%.2s/%s.debug", *root, id, id + 2), wanted);
-    return found;
+    const struct section *section = binary_section(file, ".debug_sup");
+    *name = "";
+    if (!section)
+        return (struct cursor){0};
+    struct cursor in = cursor_over(section->bytes, section->size);
+    cursor_take(&in, 3); // The version, and which of the two this is.
+    *name = cursor_string(&in);
+    return cursor_split(&in, cursor_uleb(&in));
+}
+
+static void add_below_roots(GPtrArray *places, const char *folder, const char *name)
+{
+    g_autofree char *all =
+        g_strconcat(g_getenv(DEBUG_PATH_VARIABLE) ?: "", ":/usr/lib/debug", NULL);
+    g_auto(GStrv) roots = g_strsplit(all, ":", -1);
+    for (char **root = roots; *root; root++)
+        if (**root)
+            g_ptr_array_add(places, g_build_filename(*root, folder, name, NULL));
+}
+
+static struct search search_by_id(const struct binary *holder, struct cursor id)
+{
+    struct search search = {holder, id, 0, g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(id.size, BUILD_ID_MAX); i++)
+        g_string_append_printf(name, i ? "%02x" : "%02x/", id.bytes[i]);
+    if (id.size)
+        add_below_roots(search.places, ".build-id", g_string_append(name, ".debug")->str);
+    return search;
+}
+
+static struct search search_for_own(const struct binary *binary)
+{
+    struct search search = search_by_id(binary, build_id_of(binary));
+    const struct section *link = binary_section(binary, ".gnu_debuglink");
+    if (!link)
+        return search;
+    struct cursor in = cursor_over(link->bytes, link->size);
+    const char *name = cursor_string(&in);
+    cursor_take(&in, -in.offset % sizeof search.checksum);
+    search.checksum = cursor_u32(&in);
+    g_autofree char *folder = g_path_get_dirname(binary->home_path);
+    g_ptr_array_add(search.places, g_build_filename(folder, name, NULL));
+    g_ptr_array_add(search.places, g_build_filename(folder, ".debug", name, NULL));
+    add_below_roots(search.places, folder, name);
+    return search;
+}
+
+static struct cursor read_shared_link(const struct binary *holder, const char **name)
+{
+    const struct section *link = binary_section(holder, ".gnu_debugaltlink");
+    if (!link)
+        return read_supplement(holder, name);
+    struct cursor in = cursor_over(link->bytes, link->size);
+    *name = cursor_string(&in);
+    return cursor_split(&in, cursor_left(&in));
+}
+
+static struct search search_for_shared(const struct binary *holder)
+{
+    const char *name;
+    struct search search = search_by_id(holder, read_shared_link(holder, &name));
+    g_autofree char *folder = g_path_get_dirname(holder->home_path);
+    if (search.id.size)
+        g_ptr_array_add(search.places,
+                        g_build_filename(g_path_is_absolute(name) ? "" : folder, name, NULL));
+    return search;
+}
+
+static bool is_sought(const struct search *search, const struct binary *file)
+{
+    if (strcmp(file->home_path, search->holder->home_path) == 0)
+        return false;
+    if (search->id.size == 0)
+        return crc32_z(0, file->image.bytes, file->image.size) == search->checksum;
+    const char *ignored;
+    struct cursor id =
+        file->identity.build_id_size ? build_id_of(file) : read_supplement(file, &ignored);
+    return id.size == search->id.size && memcmp(id.bytes, search->id.bytes, id.size) == 0;
+}
+
+// Adds the places that it tries to `tried`, unless that is NULL.
+static struct binary *find(struct search wanted, GPtrArray *tried)
+{
+    AUTO(search_release) struct search search = wanted;
+    for (guint i = 0; i < search.places->len; i++) {
+        if (tried)
+            g_ptr_array_add(tried, g_strdup(search.places->pdata[i]));
+        struct error ignored;
+        OWNED(binary) file = binary_open_any(search.places->pdata[i], &ignored);
+        if (file && is_sought(&search, file))
+            return g_steal_pointer(&file);
+    }
+    return NULL;
 }
 
 struct binary *debug_file_open(const struct binary *binary)
 {
-    g_auto(GStrv) roots = search_roots();
-    struct wanted wanted = {.identity = binary->identity, .other_than = binary};
-    struct binary *found = find_by_build_id(roots, &wanted);
-    const struct section *link = binary_section(binary, ".gnu_debuglink");
-    if (found || !link)
-        return found;
-    struct cursor in = cursor_over(link->bytes, link->size);
-    const char *name = cursor_string(&in);
-    cursor_take(&in, -in.offset % sizeof wanted.checksum);
-    wanted.checksum = cursor_u32(&in);
-    g_autofree char *folder = g_path_get_dirname(binary->home_path);
-    found = try_file(g_build_filename(folder, name, NULL), &wanted);
-    if (!found)
-        found = try_file(g_build_filename(folder, ".debug", name, NULL), &wanted);
-    for (char **root = roots; *root && !found; root++)
-        found = try_file(g_build_filename(*root, folder, name, NULL), &wanted);
-    return found;
+    return find(search_for_own(binary), NULL);
+}
+
+const char *debug_file_shared_name(const struct binary *holder)
+{
+    const char *name;
+    read_shared_link(holder, &name);
+    return *name ? name : NULL;
 }
 
 struct binary *debug_file_open_shared(const struct binary *holder)
 {
-    const struct section *link = binary_section(holder, ".gnu_debugaltlink");
-    if (!link)
-        return NULL;
-    struct cursor in = cursor_over(link->bytes, link->size);
-    const char *name = cursor_string(&in);
-    struct wanted wanted = {.identity.build_id_size = MIN(cursor_left(&in), BUILD_ID_MAX),
-                            .other_than = holder};
-    if (wanted.identity.build_id_size == 0)
-        return NULL;
-    memcpy(wanted.identity.build_id, in.bytes + in.offset, wanted.identity.build_id_size);
-    g_autofree char *folder = g_path_get_dirname(holder->home_path);
-    struct binary *found =
-        try_file(g_build_filename(g_path_is_absolute(name) ? "" : folder, name, NULL), &wanted);
-    g_auto(GStrv) roots = search_roots();
-    return found ? found : find_by_build_id(roots, &wanted);
+    return find(search_for_shared(holder), NULL);
+}
+
+enum debug_gap debug_file_gap(const struct binary *binary, GPtrArray *tried)
+{
+    OWNED(binary) separate = binary_has_dwarf(binary) ? NULL : find(search_for_own(binary), tried);
+    const struct binary *holder = separate ?: binary;
+    if (!binary_has_dwarf(holder))
+        return separate ? DEBUG_LACKS_SOME : DEBUG_LACKS_ALL;
+    OWNED(binary) shared = find(search_for_shared(holder), tried);
+    return shared || !debug_file_shared_name(holder) ? DEBUG_LACKS_NOTHING : DEBUG_LACKS_SOME;
 }
 
 struct binary *debug_file_unpack_symbols(const struct binary *binary, void **image)

@@ -7,12 +7,24 @@
 
 #include "libcommon/binary/binary.h"
 
+#include <glib.h>
+
+#define DEBUG_PATH_VARIABLE "HPCLITE_DEBUG_PATH"
+
 // By build id below each root, then by .gnu_debuglink: beside the binary, in .debug there, and
 // below each root.
 struct binary *debug_file_open(const struct binary *binary);
 
-// The file that dwz made of what `holder` shares with other binaries.
+// The file that dwz made of what `holder` shares with other binaries, and the name that `holder`
+// knows it by.
+const char *debug_file_shared_name(const struct binary *holder);
 struct binary *debug_file_open_shared(const struct binary *holder);
+
+enum debug_gap { DEBUG_LACKS_NOTHING, DEBUG_LACKS_SOME, DEBUG_LACKS_ALL, DEBUG_GAP_COUNT };
+
+// How much of the debug information cannot be found now. The paths that were tried are added to
+// `tried`, unless that is NULL, for the caller to free with g_free.
+enum debug_gap debug_file_gap(const struct binary *binary, GPtrArray *tried);
 
 // The symbols that are packed into .gnu_debugdata (MiniDebugInfo). The result points into
 // `*image`, which the caller frees after it with g_free.

@@ -58,6 +58,8 @@ static int compare_preference(const void *a, const void *b)
     const struct entry *left = *(struct entry *const *)a, *right = *(struct entry *const *)b;
     if (left->named_by_user != right->named_by_user)
         return right->named_by_user - left->named_by_user;
+    if (left->subject.debug_gap != right->subject.debug_gap)
+        return (int)left->subject.debug_gap - (int)right->subject.debug_gap;
     if (left->subject.sampled_only != right->subject.sampled_only)
         return left->subject.sampled_only - right->subject.sampled_only;
     return strcmp(left->file, right->file);

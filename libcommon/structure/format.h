@@ -1,10 +1,13 @@
 // What the reader and the writer of .hpcstruct files agree on beyond HPCToolkit's format.
 #pragma once
 
+#include "libcommon/binary/debug_file.h"
+
 // A comment before the root element states the subject:
-//   <!-- hpclite-structure 1 covers=sampled size=16384 modified=1700000000000000000 id=9f3a -->
+//   <!-- hpclite-structure 1 covers=sampled debug=none size=16384 modified=0 id=9f3a -->
 #define SUBJECT_MARK "hpclite-structure"
 enum { SUBJECT_VERSION = 1 };
+static const char *const debug_gap_words[DEBUG_GAP_COUNT] = {"whole", "partial", "none"};
 
 // XML has no way to write a control byte or broken UTF-8, which a path may hold. Such a byte is
 // written as this private-use character plus its value.

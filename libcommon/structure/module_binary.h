@@ -3,13 +3,19 @@
 
 #include "libcommon/binary/binary.h"
 #include "libcommon/measurement/measurement.h"
+#include "libcommon/structure/structure.h"
 
-// Tries the file that the measurements kept, then the module's path. The error says whether the
-// binary is gone, rebuilt or unreadable.
-// For a module without an identity, the file at its path stands in if it is older than
-// `measurement_file`. That cannot be verified, so it sets `*stands_in` for the caller to warn.
+// Takes the file at the module's path, or the one that the measurements kept. The error says
+// whether the binary is gone, rebuilt or unreadable. For a module without an identity, the file at
+// its path stands in if it is older than `measurement_file`. That cannot be verified, so it sets
+// `*stands_in` for the caller to warn.
 struct binary *module_binary_open(const struct measured_module *module,
                                   const char *measurement_file, bool *stands_in, struct error *err);
+
+// Whether debug information has turned up for the module since a structure of it was made.
+// `tried` is as for debug_file_gap.
+bool module_binary_has_gained_debug(const struct measured_module *module,
+                                    const struct structure_subject *subject, GPtrArray *tried);
 
 static inline bool module_has_identity(const struct module_identity *identity)
 {

@@ -189,6 +189,9 @@ static void on_comment(void *context, const char *comment)
             g_ascii_xdigit_value(hex[0]) << 4 | g_ascii_xdigit_value(hex[1]);
     in->structure->subject.identity = identity;
     in->structure->subject.sampled_only = !g_str_has_prefix(field(comment, " covers="), "whole");
+    for (enum debug_gap gap = 0; gap < DEBUG_GAP_COUNT; gap++)
+        if (g_str_has_prefix(field(comment, " debug="), debug_gap_words[gap]))
+            in->structure->subject.debug_gap = gap;
 }
 
 static struct structure *parse(const char *bytes, size_t size, bool subject_only, struct error *err)

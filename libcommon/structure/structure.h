@@ -6,8 +6,7 @@
 // A finished structure never changes, so threads share it without a lock.
 #pragma once
 
-#include "libcommon/guest/module_identity.h"
-#include "libcommon/io/cleanup.h"
+#include "libcommon/binary/debug_file.h"
 
 #include <glib.h>
 
@@ -37,6 +36,7 @@ struct structure_subject {
     char *path;
     struct module_identity identity; // all zero in HPCToolkit's files
     bool sampled_only;               // it leaves out the functions that had no samples
+    enum debug_gap debug_gap;        // when it was made
 };
 
 struct structure {

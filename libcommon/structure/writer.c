@@ -56,7 +56,6 @@ static char *escape(const char *text)
             g_string_append(out, character == '<' ? "&lt;" : "&gt;");
         else if (character == '&' || character == '"')
             g_string_append(out, character == '&' ? "&amp;" : "&quot;");
-
         else
             g_string_append_unichar(out, character);
         text = g_utf8_next_char(text);
@@ -69,9 +68,10 @@ static void write_head(const struct structure_subject *subject, FILE *stream)
     const struct module_identity *identity = &subject->identity;
     g_autofree char *id = build_id_text(identity);
     fprintf(stream,
-            "<?xml version=\"1.0\"?>\n<!-- " SUBJECT_MARK " %d covers=%s size=%" PRIu64
+            "<?xml version=\"1.0\"?>\n<!-- " SUBJECT_MARK " %d covers=%s debug=%s size=%" PRIu64
             " modified=%" PRId64 " id=%s",
-            SUBJECT_VERSION, subject->sampled_only ? "sampled" : "whole", identity->size,
+            SUBJECT_VERSION, subject->sampled_only ? "sampled" : "whole",
+            debug_gap_words[subject->debug_gap], identity->size,
             identity->build_id_size ? 0 : identity->modified_ns, id);
     g_autofree char *path = escape(subject->path);
     fprintf(stream,

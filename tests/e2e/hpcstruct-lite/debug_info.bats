@@ -60,13 +60,15 @@ degrades_saying() {
 }
 
 @test "what dwz moved to a shared file is read, and its loss is reported" {
-    compile structure/loops.c
-    compile structure/loops.c -O1 -o other
-    dwz -m common.debug loops other
-    analyse loops
-    has loops.c "$INLINED"
-    rm common.debug
-    degrades_saying "common.debug, which dwz made, is missing"
+    for standard in '' --dwarf-5; do
+        compile structure/loops.c
+        compile structure/loops.c -O1 -o other
+        dwz $standard -m common.debug loops other
+        analyse loops
+        has loops.c "$INLINED"
+        rm common.debug
+        degrades_saying "common.debug, which dwz made, is missing"
+    done
 }
 
 @test "a missing split DWARF file is named, and lines and loops remain" {

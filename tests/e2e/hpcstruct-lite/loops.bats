@@ -48,16 +48,45 @@ check_builds() { # FLAGS...: one build with each
 }
 
 @test "vectorised and shared loops keep their own lines" {
-    for level in -O0 -O2 -O3; do
-        compile structure/kernels.c -fopenmp $level
+    for build in gcc\ -O{0,2,3} clang\ -O{1,2}; do
+        echo "$build"
+        COMPILER=${build% *} compile structure/kernels.c -fopenmp "${build#* }"
         analyse kernels
         has kernels.c '^multiply / loop @rows / loop @terms / loop @columns / '
-        has kernels.c '^shared::\{OpenMP region at @directive\} / loop (@directive|@shared) / loop @within_shared / '
+        has kernels.c '^shared::\{OpenMP region at @directive\} / loop @shared / loop @within_shared / '
+        has kernels.c '^chunks::.* / loop @chunked / @chunk_body$'
+        has kernels.c '^lanes / loop @lanes / @lane_body$'
+        has kernels.c '^search / loop @endless / '
         lacks kernels.c 'loop ([^ ]*) / loop \1 '
+    done
+}
+
+@test "Fortran loops keep their own lines, and an array assignment is a loop of its own" {
+    for level in -O0 -O2 -O3; do
+        compile structure/kernels.f90 -fopenmp $level
+        analyse kernels
+        has kernels.f90 '^kernels::fill / loop @columns / loop @rows / @cell$'
+        has kernels.f90 '^kernels::relax / loop @sweeps / loop @whole_array / @whole_array$'
+        has kernels.f90 '^kernels::share::.* / loop @shared / @shared_body$'
+        lacks kernels.f90 'loop (@cell|@directive|@shared_body) '
         compile structure/names.f90 -fopenmp $level
         analyse names
         has names.f90 '^fluid::advect / loop @columns / loop @rows / @cell$'
     done
+}
+
+@test "a source file that was edited after the build does not move loops" {
+    cp "$PROGRAMS/structure/kernels.c" .
+    gcc -O2 -g -fopenmp kernels.c -o kernels
+    rm kernels.c
+    analyse kernels
+    has kernels.c '^multiply / loop @rows / loop @terms / loop @columns / '
+    has kernels.c '^shared::.* / loop (@directive|@shared) / loop @within_shared / '
+    mv chains without_source
+    { echo && echo && cat "$PROGRAMS/structure/kernels.c"; } >kernels.c
+    touch -d tomorrow kernels.c
+    analyse kernels
+    diff without_source chains
 }
 
 @test "a handler that resumes a loop is inside it" {

@@ -50,6 +50,47 @@ functions_in() {
     [ "$(functions_in m/structs/spin.hpcstruct)" = first ]
 }
 
+# measure_without_debug: measures a stripped program whose debug file is out of reach.
+measure_without_debug() {
+    compile structure/spin.c -Wl,--build-id
+    mkdir away
+    objcopy --only-keep-debug spin away/spin.debug
+    objcopy --strip-all --add-gnu-debuglink=away/spin.debug spin
+    hpcrun -q -o m ./spin
+}
+
+knows_first() {
+    hpcreport --format folded m >folded && grep -q 'main;first' folded
+}
+
+@test "debug information that is installed later is picked up, and kept when it goes again" {
+    measure_without_debug
+    hpcstruct-lite m
+    [ -z "$(functions_in m/structs/spin*)" ]
+    cp away/spin.debug .
+    hpcstruct-lite m
+    [ "$(functions_in m/structs/spin*)" = first ]
+    rm spin.debug
+    knows_first
+}
+
+@test "a database is reused until debug information turns up" {
+    measure_without_debug
+    run -1 knows_first
+    database=$(hpcmerge m)
+    before=$(stat -c %i "$database/meta.db")
+    run -1 knows_first
+    [ "$(stat -c %i "$database/meta.db")" = "$before" ]
+    cp away/spin.debug .
+    knows_first
+
+    rm -r spin.debug m/structs
+    run -1 knows_first
+    by_id=$(debug_file spin)
+    install -D away/spin.debug "root/${by_id#/usr/lib/debug/}"
+    HPCLITE_DEBUG_PATH=$PWD/root knows_first
+}
+
 @test "a damaged structure file is made again" {
     compile structure/spin.c
     hpcrun -q -o m ./spin

@@ -15,6 +15,30 @@ void shared(int n, double *restrict a, const double *restrict b)
             a[i] += b[j * n + i];
 }
 
+void chunks(int n, volatile double *a)
+{
+#pragma omp parallel for schedule(static, 4)
+    for (int i = 0; i < n; i++) // chunked
+        a[i] *= 3;              // chunk_body
+}
+
+void lanes(int n, float *a, const float *b)
+{
+#pragma omp simd
+    for (int i = 0; i < n; i++) // lanes
+        a[i] *= b[i];           // lane_body
+}
+
+int search(const volatile int *next)
+{
+    int at = 0;
+    for (;;) { // endless
+        at = next[at];
+        if (next[at] < 0)
+            return at;
+    }
+}
+
 int main(void)
 {
     return 0;
