@@ -29,9 +29,10 @@ void warnings_add(struct warnings *warnings, const char *format, ...)
 void warnings_add_some(struct warnings *warnings, GPtrArray *texts, const char *what)
 {
     g_ptr_array_sort(texts, order_compare_strings);
-    for (guint i = 0; i < MIN(texts->len, MAX_OF_A_KIND); i++)
+    guint shown = texts->len > MAX_OF_A_KIND + 1 ? MAX_OF_A_KIND : texts->len;
+    for (guint i = 0; i < shown; i++)
         if (i == 0 || strcmp(texts->pdata[i], texts->pdata[i - 1]) != 0)
             warnings_add(warnings, "%s", (const char *)texts->pdata[i]);
-    if (texts->len > MAX_OF_A_KIND)
-        warnings_add(warnings, "%u more %s", texts->len - MAX_OF_A_KIND, what);
+    if (shown < texts->len)
+        warnings_add(warnings, "%u more %s", texts->len - shown, what);
 }
