@@ -11,8 +11,11 @@ struct outlines {
     GMutex lock;
 };
 
+enum ending { NOT_A_LOOP, BY_INDENT, BY_END_DO };
+
 struct open_statement {
     guint index, indent;
+    enum ending ending;
 };
 
 struct scanner {
@@ -33,19 +36,43 @@ static const char *skip_word(const char *text)
     return text;
 }
 
-static bool is_loop_head(const char *text, bool is_fortran)
+// What follows `word` at the start of the text, or NULL.
+static const char *after_word(const struct scanner *scanner, const char *text, const char *word)
 {
-    static const char *const keywords[] = {"do", "for", "while", "loop", "forall", "dowhile"};
+    size_t length = strlen(word);
+    bool matches = (scanner->is_fortran ? g_ascii_strncasecmp : strncmp)(text, word, length) == 0;
+    return matches && skip_word(text) == text + length ? skip_blanks(text + length) : NULL;
+}
+
+// As in `FOR_EACH(item, list) {`.
+static bool is_loop_macro(const char *text)
+{
+    const char *rest = skip_blanks(text + strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"));
+    const char *close = strrchr(rest, ')');
+    return rest > text && *rest == '(' && close && strchr("{", *skip_blanks(close + 1));
+}
+
+static enum ending classify_head(const struct scanner *scanner, const char *text, guint indent)
+{
+    static const char *const keywords[] = {"do", "for", "while", "loop", "forall"};
     const char *colon = skip_blanks(skip_word(text + (*text == '\'')));
     if (colon[0] == ':' && colon[1] != ':')
         text = skip_blanks(colon + 1); // The loop has a name.
-    size_t length = skip_word(text) - text;
-    char next = *skip_blanks(text + length);
-    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++)
-        if (length == strlen(keywords[i]) &&
-            (is_fortran ? g_ascii_strncasecmp : strncmp)(text, keywords[i], length) == 0)
-            return next != '=' && next != '.' && next != '[';
-    return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++) {
+        const char *rest = after_word(scanner, text, keywords[i]);
+        if (!rest || *rest == '=' || *rest == '.' || *rest == '[')
+            continue;
+        bool is_block =
+            strcmp(keywords[i], "do") == 0 && !g_ascii_isdigit(*rest) && !strchr(rest, ';');
+        return scanner->is_fortran && is_block ? BY_END_DO : BY_INDENT;
+    }
+    return indent && !scanner->is_fortran && is_loop_macro(text) ? BY_INDENT : NOT_A_LOOP;
+}
+
+static bool is_end_do(const struct scanner *scanner, const char *text)
+{
+    const char *rest = after_word(scanner, text, "end");
+    return rest ? after_word(scanner, rest, "do") : after_word(scanner, text, "enddo");
 }
 
 static bool is_directive(const char *text)
@@ -62,29 +89,33 @@ static const char *skip_indent(const char *text, guint *indent)
     return text;
 }
 
-// Ends the statements that `text` is not indented under, and extends the innermost other.
+// Ends the statements that `text` lies outside of or closes, and extends the innermost other.
 static void close_statements(struct scanner *scanner, const char *text, guint indent, uint32_t line)
 {
-    bool is_closer = *text == '}' || (scanner->is_fortran &&
-                                      (g_ascii_strncasecmp(text, "end", strlen("end")) == 0 ||
-                                       g_ascii_strncasecmp(text, "cont", strlen("cont")) == 0));
+    bool ends_do = is_end_do(scanner, text);
+    bool is_closer = *text == '}' || ends_do || after_word(scanner, text, "continue");
     for (GArray *open = scanner->open; open->len; g_array_set_size(open, open->len - 1)) {
         struct open_statement top = g_array_index(open, struct open_statement, open->len - 1);
         struct statement *statement =
             &g_array_index(scanner->statements, struct statement, top.index);
-        if (indent > top.indent || (indent == top.indent && is_closer))
+        bool goes_on = top.ending == BY_END_DO ? !ends_do : indent > top.indent;
+        if (goes_on || top.ending == BY_END_DO || (indent == top.indent && is_closer)) {
             statement->last = line;
-        if (indent > top.indent)
+            ends_do = false;
+        }
+        if (goes_on)
             return;
         if (statement->to_outer)
             (statement - statement->to_outer)->last = statement->last;
+        if (g_str_has_prefix(text, "} while (0)") || g_str_has_prefix(text, "} while (false)"))
+            statement->last = statement->head;
     }
 }
 
-static void open_statement(struct scanner *scanner, guint indent, uint32_t line)
+static void open_statement(struct scanner *scanner, enum ending ending, guint indent, uint32_t line)
 {
     GArray *open = scanner->open;
-    struct open_statement entry = {scanner->statements->len, indent};
+    struct open_statement entry = {scanner->statements->len, indent, ending};
     struct statement statement = {scanner->next.first ?: line, line, line, 0,
                                   scanner->next.has_schedule};
     if (open->len)
@@ -101,17 +132,18 @@ static void scan_line(struct scanner *scanner, const char *whole, uint32_t line)
     if (scanner->in_directive || is_directive(text)) {
         scanner->next.first = scanner->next.first ?: line;
         scanner->next.has_schedule |= strcasestr(text, "schedule") != NULL;
-        scanner->in_directive = g_str_has_suffix(text, "\\") || g_str_has_suffix(text, "\\\r");
+        scanner->in_directive = g_str_has_suffix(text, "\\");
         return;
     }
     // Comments, continuation marks and opening braces are indented in too many ways to go by.
     bool is_fixed_comment = scanner->is_fortran && g_ascii_tolower(*whole) == 'c';
-    if (is_fixed_comment || !*text || strchr("\r\f#/!&$+{>", *text) ||
+    if (is_fixed_comment || !*text || strchr("#/!&$+{>", *text) ||
         (*text == '*' && (scanner->is_fortran || !g_ascii_isalpha(text[1]))))
         return;
     close_statements(scanner, text, indent, line);
-    if (is_loop_head(text, scanner->is_fortran))
-        open_statement(scanner, indent, line);
+    enum ending ending = classify_head(scanner, text, indent);
+    if (ending != NOT_A_LOOP)
+        open_statement(scanner, ending, indent, line);
     scanner->next = (struct statement){0};
 }
 
@@ -131,7 +163,7 @@ static GArray *outline_file(const char *path, int64_t built_ns)
                               .is_fortran = suffix && g_ascii_tolower(suffix[1]) == 'f'};
     uint32_t line = 0;
     for (char *rest = text; rest;)
-        scan_line(&scanner, strsep(&rest, "\n"), ++line);
+        scan_line(&scanner, g_strchomp(strsep(&rest, "\n")), ++line);
     close_statements(&scanner, "", 0, line);
     return statements;
 }

@@ -1,5 +1,5 @@
 // Where the loop statements of source files begin and end, going by keywords and indentation.
-// That serves C, C++, Fortran and Rust alike. Without indentation, a loop seems to have no body.
+// That serves C, C++, Fortran and Rust alike. In C, a loop without indentation has no body.
 #pragma once
 
 #include <glib.h>

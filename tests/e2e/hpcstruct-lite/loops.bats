@@ -56,6 +56,7 @@ check_builds() { # FLAGS...: one build with each
         has kernels.c '^shared::\{OpenMP region at @directive\} / loop @shared / loop @within_shared / '
         has kernels.c '^chunks::.* / loop @chunked / @chunk_body$'
         has kernels.c '^lanes / loop @lanes / @lane_body$'
+        has kernels.c '^hidden / loop @from_macro / '
         has kernels.c '^search / loop @endless / '
         lacks kernels.c 'loop ([^ ]*) / loop \1 '
     done

@@ -20,6 +20,10 @@ seeds_line_table() {
     done
 }
 
+seeds_outline() {
+    cp "$PROGRAMS"/structure/kernels.* "$1"
+}
+
 seeds_structure_file() {
     small_library kernels.c kernels -fopenmp
     hpcstruct-lite kernels -o "$1/kernels"

@@ -39,6 +39,15 @@ int search(const volatile int *next)
     }
 }
 
+#define EACH(index, count) for (int index = 0; (index) < (count); (index)++)
+
+void hidden(int n, volatile int *a)
+{
+    do {
+        EACH(i, n) a[i] = 0; // from_macro
+    } while (0);
+}
+
 int main(void)
 {
     return 0;

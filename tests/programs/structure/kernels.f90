@@ -7,8 +7,8 @@ contains
     integer :: i, j
     do j = 1, 400 ! columns
       inner: DO i = 1, 400 ! rows
-! A comment need not be indented.
-        field(i, j) = i + j ! cell
+! Neither a comment nor the body need be indented.
+      field(i, j) = i + j ! cell
       END DO inner
     end do
   end subroutine
