@@ -31,13 +31,12 @@ static bool is_handler(sighandler_t handler)
     return handler != SIG_DFL && handler != SIG_IGN;
 }
 
-// Real-time signals are fatal too, but too rarely so to be worth a call each in every process.
 static bool is_watched_as_fatal(int number)
 {
     uint64_t others = signal_bit(SIGKILL) | signal_bit(SIGSTOP) | signal_bit(SIGCHLD) |
                       signal_bit(SIGCONT) | signal_bit(SIGTSTP) | signal_bit(SIGTTIN) |
                       signal_bit(SIGTTOU) | signal_bit(SIGURG) | signal_bit(SIGWINCH);
-    return number <= SIGSYS && !(others & signal_bit(number));
+    return signal_bit(number) & ~others;
 }
 
 static int install(int number, signal_handler *handler)
@@ -60,8 +59,10 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     pid_t pid = RAW_SYSCALL(getpid), tid = RAW_SYSCALL(gettid);
-    if (pid == 1 && (!info || info->si_code <= 0)) // The first process of a container ignores it.
+    if (pid == 1 && (!info || info->si_code <= 0)) { // The first process of a container ignores it.
+        thread_signals.samples_taken++;              // so its wait goes on
         return;
+    }
     process_end(END_SIGNAL, number);
     real_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     if (!is_faulting_instruction(number, info) &&
@@ -153,6 +154,13 @@ int dispositions_change(int number, const struct sigaction *action, struct sigac
     if (result == 0 && old)
         *old = was;
     return result;
+}
+
+bool dispositions_is_fatal(int number)
+{
+    struct sigaction real = {0};
+    return is_watched_as_fatal(number) && real_sigaction(number, NULL, &real) == 0 &&
+           real.sa_sigaction == on_fatal_signal;
 }
 
 void dispositions_take_over(int number, signal_handler *handler)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <signal.h>
+#include <stdbool.h>
 
 typedef void signal_handler(int number, siginfo_t *info, void *context);
 
@@ -14,6 +15,9 @@ void dispositions_after_fork(void);
 
 // sigaction, as the program sees it.
 int dispositions_change(int number, const struct sigaction *action, struct sigaction *old);
+
+// Whether the signal now goes to our handler that records the end.
+bool dispositions_is_fatal(int number);
 
 // Installs `handler` for good, on the signal stack and with every signal blocked.
 void dispositions_take_over(int number, signal_handler *handler);

@@ -8,10 +8,12 @@ extern struct next_function __stop_hpcrun_next[] __attribute__((visibility("hidd
 
 void *next_function_find(struct next_function *next)
 {
-    next->address = dlsym(RTLD_NEXT, next->name);
-    if (!next->address)
+    void *address = dlsym(RTLD_NEXT, next->name);
+    if (next->version && address == dlvsym(RTLD_NEXT, next->name, next->old_version))
+        address = dlvsym(RTLD_NEXT, next->name, next->version);
+    if (!address || next->version)
         dlerror(); // The program must not find our failure there.
-    return next->address;
+    return next->address = address;
 }
 
 void next_functions_find_all(void)

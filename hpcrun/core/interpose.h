@@ -2,6 +2,7 @@
 #pragma once
 
 #include <errno.h>
+#include <stddef.h>
 
 // Everything else is hidden. What the other preloads call in libhpcrun.so is named hpcrun_*.
 #define EXPORT __attribute__((visibility("default")))
@@ -10,15 +11,18 @@
 
 struct next_function {
     void *address;
-    const char *name;
+    const char *name, *old_version, *version;
 };
 
 // NEXT(poll)(fds, count, timeout) calls the definition that ours hides; it is NULL if there is
 // none. In libhpcrun.so all are looked up at start-up, so that using one is signal-safe.
-#define NEXT(function)                                                                             \
+#define NEXT(function) NEXT_OF_VERSION(function, NULL, NULL)
+
+// For a function that glibc has changed: before 2.36, dlsym finds its old version.
+#define NEXT_OF_VERSION(function, old_version, version)                                            \
     ({                                                                                             \
-        static struct next_function next                                                           \
-            __attribute__((section("hpcrun_next"), used)) = {.name = #function};                   \
+        static struct next_function next __attribute__((section("hpcrun_next"), used)) = {         \
+            NULL, #function, old_version, version};                                                \
         (__typeof__(function) *)(next.address ? next.address : next_function_find(&next));         \
     })
 

@@ -1,11 +1,11 @@
 #include "hpcrun/core/measurement_file.h"
 
 #include "hpcrun/core/process.h"
-#include "hpcrun/shared/text.h"
 #include "libcommon/guest/clock.h"
 #include "libcommon/guest/hash.h"
 #include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/recording/recording.h"
+#include "libcommon/guest/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

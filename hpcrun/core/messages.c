@@ -3,9 +3,9 @@
 
 #include "hpcrun/core/process.h"
 #include "hpcrun/core/signals.h"
-#include "hpcrun/shared/text.h"
 #include "libcommon/guest/masked_lock.h"
 #include "libcommon/guest/recording/recording.h"
+#include "libcommon/guest/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -6,15 +6,17 @@
 #include "hpcrun/core/signals.h"
 #include "hpcrun/core/sources.h"
 #include "hpcrun/shared/ranks.h"
-#include "hpcrun/shared/text.h"
 #include "libcommon/guest/clock.h"
 #include "libcommon/guest/hash.h"
 #include "libcommon/guest/masked_lock.h"
+#include "libcommon/guest/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // glibc's, for the destructors of thread-local objects. exit runs those first of all.
@@ -26,6 +28,7 @@ atomic_uint process_holds = HOLD_UNMEASURED;
 static pid_t own_pid;
 static int32_t rank;
 static atomic_bool owes_summary;
+static int quick_exit_status;
 static THREAD_LOCAL uint64_t mask_before_fork;
 
 bool process_owns_state(void)
@@ -91,31 +94,61 @@ void process_after_fork_in_child(void)
     errno = saved_errno;
 }
 
+void process_expect_end(enum process_end end, int status)
+{
+    if (!process_is_measured())
+        return;
+    threads_update_cpu_time();
+    struct stored_header *header = storage_header();
+    header->end_clock_ns = clock_now_ns();
+    stored_publish(&header->end, end, end == END_EXIT ? status & 0xff : status);
+    storage_save();
+    process_say_why_stopped();
+}
+
+void process_survive(void)
+{
+    if (!process_is_measured())
+        return;
+    stored_publish(&storage_header()->end, END_UNRECORDED, 0);
+    storage_save();
+}
+
 void process_end(enum process_end end, int status)
 {
     if (!process_is_measured())
         return;
-    int64_t now = clock_now_ns();
-    threads_update_cpu_time();
-    if (end != END_EXEC && !(atomic_fetch_or(&process_holds, HOLD_ENDED) & HOLD_ENDED)) {
+    if (!(atomic_fetch_or(&process_holds, HOLD_ENDED) & HOLD_ENDED)) {
         struct thread *thread = thread_enter();
         if (thread)
-            profile_end_thread(&thread->profile, now);
+            profile_end_thread(&thread->profile, clock_now_ns());
         sample_leave(thread);
     }
-    struct stored_header *header = storage_header();
-    header->end_clock_ns = now;
-    stored_publish(&header->end, end, status);
-    storage_save();
-    process_say_why_stopped();
+    process_expect_end(end, status);
     if (end == END_EXIT && !(process_holds & HOLD_STOPPED) && atomic_exchange(&owes_summary, false))
         process_say_summary();
 }
 
-void process_survive_exec(void)
+void process_exit_if_last_thread(int status)
 {
-    stored_publish(&storage_header()->end, END_UNRECORDED, 0);
-    storage_save();
+    struct stat tasks = {0}; // A folder has two links, and one for each folder inside.
+    bool has_writer = storage_header()->flags & STORED_WRITE_BEHIND;
+    if (process_is_measured() &&
+        RAW_SYSCALL(newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
+        tasks.st_nlink == 2U + 1 + has_writer) {
+        process_end(END_EXIT, status);
+        RAW_SYSCALL(exit_group, status);
+    }
+}
+
+void process_note_quick_exit(int status)
+{
+    quick_exit_status = status;
+}
+
+static void after_quick_exit_handlers(void)
+{
+    process_end(END_EXIT, quick_exit_status);
 }
 
 void process_before_exit_handlers(void (*call)(void *unused))
@@ -146,7 +179,7 @@ static void after_exit_handlers(int status, void *unused)
         storage_header()->rank = ranks_find(program_invocation_short_name).rank;
     if (owes_summary)
         fcloseall(); // The last step of exit, taken early so that the program's output comes first.
-    process_end(END_EXIT, status & 0xff);
+    process_end(END_EXIT, status);
 }
 
 static void start_measuring(void)
@@ -168,6 +201,7 @@ static void start_measuring(void)
     call_path_process_start();
     pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
     on_exit(after_exit_handlers, NULL);
+    at_quick_exit(after_quick_exit_handlers);
     if (owes_summary)
         process_before_exit_handlers(before_exit_handlers);
     thread_start_main();

@@ -31,5 +31,13 @@ void process_before_exit_handlers(void (*call)(void *unused));
 
 // Records how the process is ending and saves everything. Signal-safe.
 void process_end(enum process_end end, int status);
-// Takes back an END_EXEC.
-void process_survive_exec(void);
+// The same for an end that may not come: measuring goes on, and process_survive takes it back.
+void process_expect_end(enum process_end end, int status);
+void process_survive(void);
+
+// Before a thread leaves by the exit system call: if it is the program's last, ends the process,
+// which the write-behind thread would keep alive. Signal-safe.
+void process_exit_if_last_thread(int status);
+
+// quick_exit's last handler is not told the status.
+void process_note_quick_exit(int status);

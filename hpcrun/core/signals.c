@@ -102,6 +102,21 @@ void signals_start_thread(uint64_t hidden)
         hidden | (signal_mask_change(SIG_UNBLOCK, claimed_signals) & claimed_signals);
 }
 
+uint64_t signals_hide(int how, uint64_t set)
+{
+    uint64_t named = set & claimed_signals;
+    if (how == SIG_BLOCK) {
+        thread_signals.hidden |= named;
+    } else if (how == SIG_UNBLOCK) {
+        thread_signals.hidden &= ~named;
+        thread_signals.deferred &= ~named;
+    } else if (how == SIG_SETMASK) {
+        thread_signals.hidden = named;
+        thread_signals.deferred = 0;
+    }
+    return how == SIG_UNBLOCK ? set : set & ~named;
+}
+
 const sigset_t *signals_without_claimed(const sigset_t *set, sigset_t *copy)
 {
     if (!set)

@@ -48,6 +48,9 @@ bool signals_is_sample(const siginfo_t *info);
 // Unblocks the claimed signals of a thread that has inherited `hidden`.
 void signals_start_thread(uint64_t hidden);
 
+// Notes what the program believes after sigprocmask(how, set). Returns the set for the kernel.
+uint64_t signals_hide(int how, uint64_t set);
+
 // `set` without the claimed signals, in `copy`. NULL stays NULL.
 const sigset_t *signals_without_claimed(const sigset_t *set, sigset_t *copy);
 

@@ -5,7 +5,7 @@
 #include "hpcrun/core/signals.h"
 #include "hpcrun/core/sources.h"
 #include "libcommon/guest/clock.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/masked_lock.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -28,8 +28,10 @@ static struct threads {
     struct thread *idle;
     uint32_t profile_count;
     atomic_uint live_count;
-    pthread_mutex_t lock; // of `idle`, and of making profiles in the order of their numbers
-} threads = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    // Guards `idle`, and making profiles in the order of their numbers. No mutex will do: other
+    // tools wrap those, and have forgotten an ending thread before we have.
+    atomic_bool is_locked;
+} threads;
 static pthread_key_t end_key;
 
 unsigned thread_live_count(void)
@@ -92,22 +94,22 @@ static struct thread *with_own_stack(struct thread *thread)
 
 struct thread *thread_acquire(void)
 {
-    pthread_mutex_lock(&threads.lock);
+    flag_take(&threads.is_locked);
     struct thread *thread = threads.idle;
     if (thread)
         threads.idle = thread->next_idle;
     else
         thread = thread_new();
-    pthread_mutex_unlock(&threads.lock);
+    threads.is_locked = false;
     return with_own_stack(thread);
 }
 
 void thread_release(struct thread *thread)
 {
-    pthread_mutex_lock(&threads.lock);
+    flag_take(&threads.is_locked);
     thread->next_idle = threads.idle;
     threads.idle = thread;
-    pthread_mutex_unlock(&threads.lock);
+    threads.is_locked = false;
 }
 
 static void begin(struct thread *thread, int64_t cpu_so_far_ns)
@@ -197,5 +199,5 @@ void threads_forget(void)
 {
     is_starting_process = true;
     current_thread = NULL;
-    threads = (struct threads){.lock = PTHREAD_MUTEX_INITIALIZER};
+    threads = (struct threads){0};
 }

@@ -59,7 +59,7 @@ static struct attempt begin_attempt(void)
     bool is_measured = process_is_measured();
     if (is_measured) {
         switch_sources(false); // A sample still pending would end the next program.
-        process_end(END_EXEC, 0);
+        process_expect_end(END_EXEC, 0);
     }
     return (struct attempt){is_measured, reveal_mask()};
 }
@@ -69,7 +69,7 @@ static void survive(const struct attempt *attempt)
     int saved_errno = errno;
     signal_mask_change(SIG_UNBLOCK, attempt->revealed);
     if (attempt->is_measured) {
-        process_survive_exec();
+        process_survive();
         switch_sources(true);
     }
     errno = saved_errno;
@@ -154,7 +154,8 @@ DEFINE_LISTED_EXEC(execlp, execvpe, false)
     {                                                                                              \
         warn_if_unmeasurable(name, search);                                                        \
         uint64_t revealed = reveal_mask();                                                         \
-        int error = NEXT(function)(pid, name, actions, attributes, argv, COMPLETED(envp));         \
+        int error = NEXT_OF_VERSION(function, "GLIBC_2.2.5", "GLIBC_2.15")(                        \
+            pid, name, actions, attributes, argv, COMPLETED(envp));                                \
         signal_mask_change(SIG_UNBLOCK, revealed);                                                 \
         return error;                                                                              \
     }

@@ -24,7 +24,7 @@ static int run_cloned(void *launch)
     const struct cloned *cloned = launch;
     process_after_fork_in_child();
     int status = cloned->routine(cloned->argument);
-    process_end(END_EXIT, status & 0xff);
+    process_exit_if_last_thread(status);
     return status;
 }
 

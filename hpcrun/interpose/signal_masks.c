@@ -10,20 +10,9 @@
 
 EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
 {
-    struct thread_signals *signals = &thread_signals;
-    uint64_t was_hidden = signals->hidden;
-    sigset_t real;
-    if (set && (how == SIG_BLOCK || how == SIG_UNBLOCK || how == SIG_SETMASK)) {
-        uint64_t named = signal_bits(set) & claimed_signals;
-        signals->hidden = how == SIG_BLOCK     ? was_hidden | named
-                          : how == SIG_UNBLOCK ? was_hidden & ~named
-                                               : named;
-        if (how != SIG_BLOCK)
-            signals->deferred &= how == SIG_UNBLOCK ? ~named : 0;
-        if (how != SIG_UNBLOCK)
-            set = signals_without_claimed(set, &real);
-    }
-    int error = NEXT(pthread_sigmask)(how, set, old);
+    uint64_t was_hidden = thread_signals.hidden;
+    sigset_t real = {{set ? signals_hide(how, signal_bits(set)) : 0}};
+    int error = NEXT(pthread_sigmask)(how, set ? &real : NULL, old);
     if (!error && old)
         old->__val[0] |= was_hidden;
     return error;

@@ -13,13 +13,39 @@
 EXPORT long wrapped_syscall(long number, long a, long b, long c, long d, long e,
                             long f) __asm__("syscall");
 
-static bool is_fork(long number, long flags, long stack)
+#ifndef SYS_clone3
+#define SYS_clone3 435
+#endif
+
+enum { CLONE3_FLAGS = 0, CLONE3_STACK = 5, CLONE3_SIZE_MIN = 64 }; // in its array of arguments
+
+int execve(const char *path, char *const argv[], char *const envp[]);
+
+static bool clones_process(uint64_t flags, uint64_t stack)
+{
+    return !(flags & (CLONE_VM | CLONE_SETTLS)) && !stack;
+}
+
+static bool is_fork(long number, long a, long b)
 {
 #ifdef SYS_fork
     if (number == SYS_fork)
         return true;
 #endif
-    return number == SYS_clone && !(flags & (CLONE_VM | CLONE_SETTLS)) && !stack;
+    const uint64_t *arguments = (const uint64_t *)a;
+    if (number == SYS_clone3 && arguments && b >= CLONE3_SIZE_MIN)
+        return clones_process(arguments[CLONE3_FLAGS], arguments[CLONE3_STACK]);
+    return number == SYS_clone && clones_process(a, b);
+}
+
+// Not through sigprocmask, which leaves out the signals that libc keeps for itself.
+__attribute__((noinline)) static long change_mask(int how, const uint64_t *set, uint64_t *old)
+{
+    uint64_t was_hidden = thread_signals.hidden, real = set ? signals_hide(how, *set) : 0;
+    long result = NEXT(syscall)(SYS_rt_sigprocmask, how, set ? &real : NULL, old, sizeof real);
+    if (result == 0 && old)
+        *old |= was_hidden;
+    return result;
 }
 
 // The kernel's struct sigaction starts with the handler.
@@ -35,7 +61,13 @@ long wrapped_syscall(long number, long a, long b, long c, long d, long e, long f
     if (is_fork(number, a, b))
         return FORK_BY(NEXT(syscall)(number, a, b, c, d, e, f));
     if (number == SYS_exit_group)
-        process_end(END_EXIT, a & 0xff);
+        process_end(END_EXIT, a);
+    if (number == SYS_exit)
+        process_exit_if_last_thread(a);
+    if (number == SYS_execve)
+        return execve((const char *)a, (char **)b, (char **)c);
+    if (number == SYS_rt_sigprocmask && d == sizeof(uint64_t) && !thread_is_inside())
+        return change_mask(a, (const uint64_t *)b, (uint64_t *)c);
     if (number == SYS_rt_sigaction && absorb_reset(a, (const sighandler_t *)b))
         b = 0;
     return NEXT(syscall)(number, a, b, c, d, e, f);

@@ -2,7 +2,7 @@
 #include "hpcrun/launcher/environment.h"
 #include "hpcrun/launcher/pipe.h"
 #include "hpcrun/shared/program.h"
-#include "hpcrun/shared/text.h"
+#include "libcommon/guest/text.h"
 #include "libcommon/messages/message.h"
 
 #include <errno.h>

@@ -2,11 +2,11 @@
 #include "hpcrun/loader/binary.h"
 
 #include "hpcrun/loader/keep.h"
-#include "hpcrun/shared/text.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/eh_frame/eh_frame.h"
 #include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/recording/recording.h"
+#include "libcommon/guest/text.h"
 
 #include <fcntl.h>
 #include <link.h>

@@ -2,7 +2,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/shared/text.h"
+#include "libcommon/guest/text.h"
 
 #include <limits.h>
 

@@ -1,9 +1,9 @@
 // Signal-safe.
 #include "hpcrun/shared/program.h"
 
-#include "hpcrun/shared/text.h"
 #include "hpcrun/shared/variables.h"
 #include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/text.h"
 
 #include <elf.h>
 #include <fcntl.h>

@@ -119,7 +119,8 @@ static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context
 {
     (void)info;
     if (!thread) {
-        current_thread->profile.stored->lost_samples++;
+        bool is_starting_or_stopping = timer.span_ns || process_holds & HOLD_ENDED;
+        current_thread->profile.stored->lost_samples += !is_starting_or_stopping;
         return;
     }
     int64_t now = clock_now_ns();

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <time.h>
 
 // The kernel's signal set: bit 0 is signal 1.
 static inline uint64_t signal_mask_change(int how, uint64_t set)
@@ -15,6 +16,13 @@ static inline uint64_t signal_mask_change(int how, uint64_t set)
     uint64_t old = 0;
     RAW_SYSCALL(rt_sigprocmask, how, &set, &old, sizeof set);
     return old;
+}
+
+// The lock without the mask, for work that no handler needs.
+static inline void flag_take(atomic_bool *held)
+{
+    while (atomic_exchange_explicit(held, true, memory_order_acquire))
+        RAW_SYSCALL(nanosleep, &(struct timespec){.tv_nsec = 1000}, NULL);
 }
 
 // Starts zeroed. A forked child zeroes it again.
@@ -26,8 +34,7 @@ struct masked_lock {
 static inline void masked_lock_take(struct masked_lock *lock)
 {
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
-    while (atomic_exchange_explicit(&lock->held, true, memory_order_acquire))
-        RAW_SYSCALL(nanosleep, &(struct timespec){.tv_nsec = 1000}, NULL);
+    flag_take(&lock->held);
     lock->holders_mask = mask;
 }
 

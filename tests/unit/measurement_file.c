@@ -11,7 +11,7 @@
 
 enum { START_NS = 1000000, CLOCK_START_NS = 500 };
 
-static char *folder, *path;
+static char *folder, path[PATH_MAX];
 static struct arena arena;
 static struct profile profile;
 static uint32_t module;
@@ -184,7 +184,7 @@ int main(void)
         cmocka_unit_test(a_file_written_behind_holds_its_tree_and_a_long_trace),
     };
     folder = g_dir_make_tmp(NULL, NULL);
-    path = g_build_filename(folder, "app.hpcrun", NULL);
+    g_snprintf(path, sizeof path, "%s/app.hpcrun", folder);
     recording_add_metric("first", "", SAMPLING_EXACT, 1);
     recording_add_metric("second", "", SAMPLING_EXACT, 1);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

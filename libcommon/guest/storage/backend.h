@@ -11,7 +11,7 @@ struct segment {
 
 struct storage_backend {
     // Maps the first segment of the new, empty file. `fd` is closed after `start`.
-    int (*open)(int fd, const char *path, struct segment *first);
+    int (*open)(int fd, char *path, struct segment *first);
     // Once the header is in place. May be NULL.
     int (*start)(storage_failure_fn *on_failure);
     // Maps the segment after `last`.
@@ -19,6 +19,8 @@ struct storage_backend {
     // Makes the file's bytes from `from` to `to`, whole pages of `segment`, safe to store into.
     // May be NULL.
     int (*reserve)(const struct segment *segment, uint64_t from, uint64_t to);
+    // Lengthens the file ahead of `reserve`, without taking up space. May be NULL.
+    int (*lengthen)(const struct segment *segment, uint64_t size);
     // Before the header's size takes the chunk in. May be NULL.
     int (*adopt)(struct stored_chunk *chunk, uint64_t offset);
     void (*release)(struct stored_chunk *chunk);    // may be NULL

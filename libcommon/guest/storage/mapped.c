@@ -3,8 +3,10 @@
 // Signal-safe.
 #include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/storage/backend.h"
+#include "libcommon/guest/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -15,12 +17,14 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
-static const char *file_path;
+static char *file_path;
+static uint64_t file_size;
 
 // Each mapping has one page more than its segment: the seed of the next.
-static int open_mapping(int fd, const char *path, struct segment *first)
+static int open_mapping(int fd, char *path, struct segment *first)
 {
     file_path = path;
+    file_size = 0;
     long bytes = RAW_SYSCALL(mmap, NULL, first->size + getpagesize(), PROT_READ | PROT_WRITE,
                              MAP_SHARED, fd, 0);
     first->bytes = (uint8_t *)bytes;
@@ -50,11 +54,42 @@ static bool bind_pages(uint8_t *pages, size_t size)
     return true;
 }
 
+// The kernel names the file behind each mapping. Protecting the seed page makes one of known
+// bounds.
+static bool follow_moved_file(const struct segment *segment)
+{
+    uint8_t *seed = segment->bytes + segment->size;
+    char link[64];
+    struct text text = text_over(link, sizeof link);
+    TEXT_ADD(&text, "/proc/self/map_files/");
+    text_add_number(&text, (uintptr_t)seed, 16, 1);
+    TEXT_ADD(&text, "-");
+    text_add_number(&text, (uintptr_t)seed + getpagesize(), 16, 1);
+    RAW_SYSCALL(mprotect, seed, getpagesize(), PROT_READ);
+    long length = RAW_SYSCALL(readlinkat, AT_FDCWD, link, file_path, PATH_MAX - 1);
+    RAW_SYSCALL(mprotect, seed, getpagesize(), PROT_READ | PROT_WRITE);
+    if (length > 0)
+        file_path[length] = '\0';
+    return length > 0;
+}
+
+static int lengthen(const struct segment *segment, uint64_t size)
+{
+    if (size <= file_size)
+        return 0;
+    long result = RAW_SYSCALL(truncate, file_path, size);
+    if (result == -ENOENT && follow_moved_file(segment))
+        result = RAW_SYSCALL(truncate, file_path, size);
+    if (result == 0)
+        file_size = size;
+    return -result;
+}
+
 static int reserve(const struct segment *segment, uint64_t from, uint64_t to)
 {
-    long result = RAW_SYSCALL(truncate, file_path, to);
-    if (result != 0)
-        return -result;
+    int error = lengthen(segment, to);
+    if (error)
+        return error;
     return bind_pages(segment->bytes + (from - segment->offset), to - from) ? 0 : ENOSPC;
 }
 
@@ -73,6 +108,7 @@ const struct storage_backend mapped_backend = {
     .open = open_mapping,
     .extend = extend,
     .reserve = reserve,
+    .lengthen = lengthen,
     .release = release,
     .abandon = abandon,
 };

@@ -19,6 +19,7 @@ enum {
     SEGMENT_SIZE_MAX = 64 << 20,
     SEGMENT_COUNT_MAX = 4096,
     RESERVE_STEP_MAX = 256 * 1024,
+    ROOM_AHEAD = 64 << 20, // eight million traced samples
 };
 
 static struct stored_header header_of_no_file;
@@ -41,6 +42,14 @@ static bool is_safe_to_map(int fd)
            status.f_type == TMPFS_MAGIC || status.f_type == OVERLAYFS_SUPER_MAGIC;
 }
 
+// Growing past it would raise SIGXFSZ.
+static uint64_t file_size_limit(void)
+{
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    RAW_SYSCALL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
+    return limit.rlim_cur;
+}
+
 // Takes a little more than is needed, so that most chunks cost neither this nor a page fault.
 static int reserve(const struct segment *segment, uint64_t needed)
 {
@@ -49,11 +58,8 @@ static int reserve(const struct segment *segment, uint64_t needed)
     uint64_t page = getpagesize();
     uint64_t end = roundup(needed + MIN(needed / 8, RESERVE_STEP_MAX), page);
     end = MIN(end, segment->offset + segment->size);
-
-    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
-    RAW_SYSCALL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    if (end > limit.rlim_cur)
-        return EFBIG; // Growing past it would also raise SIGXFSZ.
+    if (end > file_size_limit())
+        return EFBIG;
     int error =
         storage.backend->reserve ? storage.backend->reserve(segment, storage.reserved, end) : 0;
     if (!error)
@@ -61,7 +67,7 @@ static int reserve(const struct segment *segment, uint64_t needed)
     return error;
 }
 
-static int begin_file(int fd, const char *path, const struct stored_header *given)
+static int begin_file(int fd, char *path, const struct stored_header *given)
 {
     segments[0] = (struct segment){.size = FIRST_SEGMENT_SIZE};
     int error = storage.backend->open(fd, path, &segments[0]);
@@ -78,8 +84,8 @@ static int begin_file(int fd, const char *path, const struct stored_header *give
     return storage.backend->start ? storage.backend->start(storage.on_failure) : 0;
 }
 
-int storage_open(const char *path, enum storage_mode mode, const struct stored_header *header,
-                 storage_failure_fn *on_failure)
+int storage_open(char path[static PATH_MAX], enum storage_mode mode,
+                 const struct stored_header *header, storage_failure_fn *on_failure)
 {
     long fd = RAW_SYSCALL(openat, AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
@@ -205,6 +211,15 @@ void storage_release(void *inside)
 {
     if (storage.opened_with && storage.opened_with->release)
         storage.opened_with->release((struct stored_chunk *)inside - 1);
+}
+
+void storage_make_room_ahead(void)
+{
+    masked_lock_take(&storage.lock);
+    if (storage.backend && storage.backend->lengthen)
+        storage.backend->lengthen(&segments[storage.segment_count - 1],
+                                  MIN(storage.reserved + ROOM_AHEAD, file_size_limit()));
+    masked_lock_release(&storage.lock);
 }
 
 void storage_save(void)

@@ -5,6 +5,7 @@
 
 #include "libcommon/guest/measurement_format.h"
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,10 +21,10 @@ enum storage_mode {
 // no descriptors or thread-local storage.
 typedef void storage_failure_fn(int error, bool in_background);
 
-// Creates the file, which must not exist, with `header` completed. `path` is absolute and must stay
-// valid.
-int storage_open(const char *path, enum storage_mode mode, const struct stored_header *header,
-                 storage_failure_fn *on_failure);
+// Creates the file, which must not exist, with `header` completed. `path` is absolute, stays valid,
+// and is rewritten if the file is moved.
+int storage_open(char path[static PATH_MAX], enum storage_mode mode,
+                 const struct stored_header *header, storage_failure_fn *on_failure);
 
 // The live header. Without a file it is one that goes nowhere.
 struct stored_header *storage_header(void);
@@ -40,6 +41,9 @@ void *storage_add_record(enum chunk_kind kind, uint32_t profile, const void *rec
 enum { RELEASABLE_CHUNK_SIZE = 64 * 1024 - sizeof(struct stored_chunk) };
 // Says that such a chunk is full and will not be touched again.
 void storage_release(void *inside);
+
+// Before the process gives up its access to the file's path: leaves room to grow without it.
+void storage_make_room_ahead(void);
 
 // Returns once everything so far is in the file.
 void storage_save(void);

@@ -12,18 +12,27 @@
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
+#include <linux/magic.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/vfs.h>
 
 #include "libcommon/guest/signal_safe.h"
 
 enum {
-    SAVE_EVERY_SECONDS = 4,
+    // Between saves. It starts shorter, so that a job that has just begun has something to show.
+    FIRST_PAUSE_MS = 1000,
+    LONGEST_PAUSE_MS = 4000,
+    // A local disk has no server to spare: it gets the shortest pause that costs little.
+    LOCAL_PAUSE_MS = 50,
+    LOCAL_PAUSES_PER_COST = 100,
     PATIENCE_SECONDS = 60, // then a process ends, rather than hang with its file server
     STACK_SIZE = 64 * 1024,
     BUFFER_SIZE = 4 * CHUNK_SIZE_MAX,
+    // Served once the thread has closed its copies of the program's pipes, sockets and locks.
+    REQUEST_TO_START = 1,
 };
 
 struct watched_chunk {
@@ -40,6 +49,7 @@ static struct writer {
     storage_failure_fn *on_failure;
     atomic_uint requested, served;
     int fd, error;
+    bool is_local;
     uint64_t saved_size;
     // Copies of neighbouring chunks, on their way to the file.
     uint8_t *buffer;
@@ -116,6 +126,13 @@ static void save_chunks(uint64_t size)
         writer.saved_size = size;
 }
 
+static int64_t read_clock_ns(clockid_t clock)
+{
+    struct timespec now = {0};
+    RAW_SYSCALL(clock_gettime, clock, &now);
+    return timespec_to_ns(&now);
+}
+
 // The header goes last, so that its size takes in only what is there.
 static void save_changes(void)
 {
@@ -123,18 +140,22 @@ static void save_changes(void)
         save_chunks(stored_word_read(&writer.header->size));
     struct stored_header header = *writer.header;
     header.size = writer.saved_size;
-    if (!header.end) {
-        struct timespec now = {0};
-        RAW_SYSCALL(clock_gettime, CLOCK_MONOTONIC, &now);
-        header.end_clock_ns = timespec_to_ns(&now);
-    }
+    if (!header.end)
+        header.end_clock_ns = read_clock_ns(CLOCK_MONOTONIC);
     write_all(&header, sizeof header, 0);
     send_to_server();
 }
 
-static void wait_while_equal(atomic_uint *word, unsigned value, int seconds)
+static void wait_while_equal(atomic_uint *word, unsigned value, int64_t ms)
 {
-    RAW_SYSCALL(futex, word, FUTEX_WAIT_PRIVATE, value, &(struct timespec){.tv_sec = seconds});
+    struct timespec limit = timespec_from_ns(ms * NS_PER_MS);
+    RAW_SYSCALL(futex, word, FUTEX_WAIT_PRIVATE, value, &limit);
+}
+
+static void serve(unsigned request)
+{
+    writer.served = request;
+    RAW_SYSCALL(futex, &writer.served, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
 static int run_writer(void *unused)
@@ -142,27 +163,44 @@ static int run_writer(void *unused)
     (void)unused;
     descriptors_close_all_but(writer.fd);
     RAW_SYSCALL(prctl, PR_SET_NAME, "hpcrun-writer");
-    // Sooner at first, so that a job that has just started has something to show.
-    for (int seconds = 1;; seconds = MIN(2 * seconds, SAVE_EVERY_SECONDS)) {
-        wait_while_equal(&writer.requested, writer.served, seconds);
+    serve(REQUEST_TO_START);
+    for (int64_t pause_ms = writer.is_local ? LOCAL_PAUSE_MS : FIRST_PAUSE_MS;;) {
+        wait_while_equal(&writer.requested, writer.served, pause_ms);
         unsigned request = writer.requested;
+        int64_t cpu_before_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         save_changes();
-        writer.served = request;
-        RAW_SYSCALL(futex, &writer.served, FUTEX_WAKE_PRIVATE, INT_MAX);
+        serve(request);
+        int64_t cost_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns;
+        int64_t local_pause_ms = MAX(LOCAL_PAUSE_MS, LOCAL_PAUSES_PER_COST * cost_ns / NS_PER_MS);
+        pause_ms = MIN(writer.is_local ? local_pause_ms : 2 * pause_ms, LONGEST_PAUSE_MS);
     }
     return 0;
+}
+
+static void await(unsigned request)
+{
+    int64_t deadline = clock_now_ns() + (int64_t)PATIENCE_SECONDS * NS_PER_SECOND;
+    for (unsigned served; (int)(request - (served = writer.served)) > 0;) {
+        if (clock_now_ns() > deadline)
+            return;
+        wait_while_equal(&writer.served, served, 1000);
+    }
 }
 
 static void save(void)
 {
     unsigned request = ++writer.requested;
     RAW_SYSCALL(futex, &writer.requested, FUTEX_WAKE_PRIVATE, 1);
-    int64_t deadline = clock_now_ns() + (int64_t)PATIENCE_SECONDS * NS_PER_SECOND;
-    for (unsigned served; (int)(request - (served = writer.served)) > 0;) {
-        if (clock_now_ns() > deadline)
-            return;
-        wait_while_equal(&writer.served, served, 1);
-    }
+    await(request);
+}
+
+static bool is_on_local_disk(int fd)
+{
+    struct statfs status = {0};
+    RAW_SYSCALL(fstatfs, fd, &status);
+    uint32_t type = status.f_type;
+    return type == BTRFS_SUPER_MAGIC || type == F2FS_SUPER_MAGIC || type == 0x2fc12fc1 /* ZFS */ ||
+           type == 0xca451a4e /* bcachefs */;
 }
 
 static int extend(const struct segment *last, struct segment *next)
@@ -172,13 +210,15 @@ static int extend(const struct segment *last, struct segment *next)
     return next->bytes ? 0 : ENOMEM;
 }
 
-static int open_memory(int fd, const char *path, struct segment *first)
+static int open_memory(int fd, char *path, struct segment *first)
 {
     (void)path;
     int error = extend(NULL, first);
     writer = (struct writer){.header = (struct stored_header *)first->bytes,
                              .last = &writer.list,
+                             .requested = REQUEST_TO_START,
                              .fd = fd,
+                             .is_local = is_on_local_disk(fd),
                              .saved_size = sizeof *writer.header};
     return error;
 }
@@ -195,6 +235,8 @@ static int start(storage_failure_fn *on_failure)
     if (clone(run_writer, stack + STACK_SIZE, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL) < 0)
         error = errno;
     signal_mask_change(SIG_SETMASK, mask);
+    if (!error)
+        await(REQUEST_TO_START);
     return error;
 }
 

@@ -4,6 +4,7 @@ load life
 setup_file() {
     build ends -Wno-infinite-recursion
     build weights
+    build processes
 }
 
 # ends_as SCENARIO END STATUS: in both storage modes.
@@ -28,6 +29,18 @@ ends_as() {
 
 @test "SIGTERM is recorded, and still ends the program" {
     ends_as terminated signal 15
+    ends_as raises_real_time signal 35
+}
+
+# bats test_tags=racy
+@test "a thread that terminates its process goes no further" {
+    ends_as terminated_by_thread signal 15
+}
+
+@test "the parent of a daemon loses nothing" {
+    HPCRUN_STORAGE=write-behind unchanged ends detaches
+    spent 60 'main;detaches;work'
+    fact '["exit"]' '[.processes[].end] | unique'
 }
 
 @test "a crash is recorded, even one from a full stack" {
@@ -37,12 +50,15 @@ ends_as() {
 
 @test "abort, and a signal raised again from a one-time handler, are recorded" {
     ends_as aborts signal 6
+    ends_as aborts_past_handler signal 6
     ends_as handles_once signal 2
 }
 
-@test "_exit, quick_exit and a raw exit_group keep their status" {
+@test "_exit, quick_exit and the raw exit calls keep their status" {
     ends_as exits_at_once exit 3
     ends_as exits_quickly exit 6
+    spent 30 farewell
+    ends_as exits_last_thread exit 8
     ends_as exits_raw exit 4
 }
 
@@ -113,6 +129,22 @@ has_work() {
             hpcrun -t -e REALTIME@100 -o small weights prints_wall_time'
         [[ ${#lines[@]} == 2 && $output == *"has stopped"*"No space left on device"* ]]
     done
+}
+
+@test "measuring goes on when its directory is moved" {
+    for storage in mapped write-behind; do
+        rm -rf m m-database
+        HPCRUN_STORAGE=$storage run -0 hpcrun -q -t -e REALTIME@100 -o first processes moves first m
+        [[ ! $output ]]
+        spent 200 'main;moves;in_parent'
+    done
+}
+
+@test "measuring goes on when the program gives up root" {
+    ((EUID == 0)) || skip "only root can change its user"
+    run -0 hpcrun -q -t -e REALTIME@100 -o m processes gives_up_root
+    [[ ! $output ]]
+    spent 200 'main;gives_up_root;in_parent'
 }
 
 @test "an unwritable directory is refused before the program starts" {

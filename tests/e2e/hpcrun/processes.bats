@@ -39,9 +39,11 @@ setup_file() {
 }
 
 @test "the children of clone are measured" {
-    unchanged processes clones
-    spent 40 'work_in_clone;in_child'
-    fact '[0,4,4]' '[.processes[] | .status // 0] | sort'
+    for storage in mapped write-behind; do
+        HPCRUN_STORAGE=$storage unchanged processes clones
+        spent 40 'work_in_clone;in_child'
+        fact '[0,4,4]' '[.processes[] | .status // 0] | sort'
+    done
 }
 
 # bats test_tags=racy

@@ -37,6 +37,11 @@ setup_file() {
     spent 60 'work_blocked;work'
 }
 
+@test "blocking every signal through syscall stops no sample" {
+    unchanged signals blocks_raw
+    spent 60 'main;blocks_raw;work'
+}
+
 # bats test_tags=racy
 @test "sigwait, sigwaitinfo and signalfd get the program's signals only" {
     unchanged signals waits_for_signals
@@ -99,6 +104,8 @@ setup_file() {
 @test "samples cut no transfer short" {
     unchanged waits transfers
     spent 20 'main;transfers;'
+    unchanged waits batches
+    spent 60 'main;batches'
 }
 
 @test "waits are whole in a fortified program too" {

@@ -33,6 +33,13 @@ setup_file() {
     fact 41 '[.profiles[] | .threads // 1] | add'
 }
 
+@test "threads end cleanly under ThreadSanitizer" {
+    compile life/threads.c -fsanitize=thread -o checked || skip "there is no ThreadSanitizer"
+    ./checked many_short 1 || skip "ThreadSanitizer does not work here"
+    unchanged ./checked many_short 20
+    fact 21 '[.profiles[] | .threads // 1] | add'
+}
+
 @test "pthread_exit and the destructors of thread data are measured" {
     unchanged threads leaves
     spent 40 'destroy;in_destructor'

@@ -60,6 +60,30 @@ static void exit_among_threads(void)
     exit(5);
 }
 
+static void just_return(int number)
+{
+    (void)number;
+}
+
+static void *terminate_process(void *unused)
+{
+    kill(getpid(), SIGTERM);
+    puts("still here");
+    exit(0);
+    return unused;
+}
+
+static void say_quick_farewell(void)
+{
+    farewell(30);
+}
+
+static void become_daemon(void)
+{
+    REQUIRE(daemon(1, 1) == 0);
+    _exit(0);
+}
+
 static int *volatile nowhere;
 
 ENDING(returns, (void)0)
@@ -70,7 +94,12 @@ ENDING(overflows, overflow(0))
 ENDING(aborts, abort())
 ENDING(handles_once, (sysv_signal(SIGINT, raise_again), raise(SIGINT)))
 ENDING(exits_at_once, _exit(3))
-ENDING(exits_quickly, quick_exit(6))
+ENDING(exits_quickly, (at_quick_exit(say_quick_farewell), quick_exit(6)))
+ENDING(exits_last_thread, syscall(SYS_exit, 8))
+ENDING(aborts_past_handler, (signal(SIGABRT, just_return), abort()))
+ENDING(raises_real_time, raise(SIGRTMIN + 1))
+ENDING(terminated_by_thread, pthread_join(start_thread(terminate_process), NULL))
+ENDING(detaches, become_daemon())
 ENDING(exits_raw, syscall(SYS_exit_group, 4))
 ENDING(exits_with_handler, (atexit(say_farewell), exit(7)))
 ENDING(main_leaves_first, (start_thread(work_briefly), pthread_exit(NULL)))
@@ -79,4 +108,6 @@ ENDING(hangs, hang())
 PLAY(SCENARIO(returns), SCENARIO(killed), SCENARIO(terminated), SCENARIO(crashes),
      SCENARIO(overflows), SCENARIO(aborts), SCENARIO(handles_once), SCENARIO(exits_at_once),
      SCENARIO(exits_quickly), SCENARIO(exits_raw), SCENARIO(exits_with_handler),
-     SCENARIO(main_leaves_first), SCENARIO(hangs), SCENARIO(exit_among_threads))
+     SCENARIO(main_leaves_first), SCENARIO(hangs), SCENARIO(exit_among_threads),
+     SCENARIO(exits_last_thread), SCENARIO(aborts_past_handler), SCENARIO(raises_real_time),
+     SCENARIO(terminated_by_thread), SCENARIO(detaches))

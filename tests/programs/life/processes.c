@@ -155,6 +155,19 @@ static void waits_for_none(void)
     printf("wait %d\n", waitpid(-1, NULL, WNOHANG | __WALL) == -1 && errno == ECHILD);
 }
 
-PLAY(SCENARIO(program), SCENARIO(forks), SCENARIO(forks_many), SCENARIO(forks_among_threads),
-     SCENARIO(forks_large), SCENARIO(clones), SCENARIO(vforks), SCENARIO(spawns),
-     SCENARIO(uses_shell), SCENARIO(execs), SCENARIO(execs_descriptor), SCENARIO(waits_for_none))
+NAMED static void moves(void)
+{
+    REQUIRE(rename(arguments[2], arguments[3]) == 0);
+    in_parent(200);
+}
+
+NAMED static void gives_up_root(void)
+{
+    REQUIRE(setuid(65534) == 0);
+    in_parent(200);
+}
+
+PLAY(SCENARIO(moves), SCENARIO(gives_up_root), SCENARIO(program), SCENARIO(forks),
+     SCENARIO(forks_many), SCENARIO(forks_among_threads), SCENARIO(forks_large), SCENARIO(clones),
+     SCENARIO(vforks), SCENARIO(spawns), SCENARIO(uses_shell), SCENARIO(execs),
+     SCENARIO(execs_descriptor), SCENARIO(waits_for_none))

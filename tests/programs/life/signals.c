@@ -191,6 +191,15 @@ static void too_deep_for_rate(void)
     descend(100000);
 }
 
-PLAY(SCENARIO(own_profiler), SCENARIO(resets_all), SCENARIO(catches_all), SCENARIO(print_mask),
-     SCENARIO(blocks_all), SCENARIO(waits_for_signals), SCENARIO(keeps_errno),
+NAMED static void blocks_raw(void)
+{
+    uint64_t all = UINT64_MAX, seen = 0;
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all);
+    work(60);
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, NULL, &seen, sizeof seen);
+    printf("blocked %llx\n", (unsigned long long)seen);
+}
+
+PLAY(SCENARIO(blocks_raw), SCENARIO(own_profiler), SCENARIO(resets_all), SCENARIO(catches_all),
+     SCENARIO(print_mask), SCENARIO(blocks_all), SCENARIO(waits_for_signals), SCENARIO(keeps_errno),
      SCENARIO(signal_stacks), SCENARIO(owns_descriptors), SCENARIO(too_deep_for_rate))

@@ -5,8 +5,10 @@
 #include <poll.h>
 #include <semaphore.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/sem.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/uio.h>
@@ -126,5 +128,31 @@ NAMED static void transfers(void)
            memcmp(sent, received, LARGE) != 0 || memcmp(sent, received + LARGE, LARGE) != 0);
 }
 
+static void *send_datagrams(void *unused)
+{
+    for (int i = 0; i < 3; i++) {
+        usleep(MS * 1000);
+        send(channel[0], "x", 1, 0);
+    }
+    return unused;
+}
+
+NAMED static void batches(void)
+{
+    int file = memfd_create("sent", 0);
+    printf("allocated %d\n", posix_fallocate(file, 0, sizeof received));
+    socketpair(AF_UNIX, SOCK_STREAM, 0, channel);
+    pthread_t thread = start_thread(receive);
+    ssize_t written = sendfile(channel[0], file, NULL, sizeof received);
+    shutdown(channel[0], SHUT_WR);
+    pthread_join(thread, NULL);
+    printf("sent %zd\n", written);
+
+    socketpair(AF_UNIX, SOCK_DGRAM, 0, channel);
+    thread = start_thread(send_datagrams);
+    printf("datagrams %d\n", recvmmsg(channel[1], (struct mmsghdr[3]){0}, 3, 0, NULL));
+    pthread_join(thread, NULL);
+}
+
 PLAY(SCENARIO(sleeps), SCENARIO(polls), SCENARIO(timed_waits), SCENARIO(interrupted),
-     SCENARIO(transfers))
+     SCENARIO(transfers), SCENARIO(batches))

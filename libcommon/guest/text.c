@@ -1,5 +1,5 @@
 // Signal-safe.
-#include "hpcrun/shared/text.h"
+#include "libcommon/guest/text.h"
 
 #include <string.h>
 

@@ -1,0 +1,46 @@
+// The calls after which the process may no longer reach its measurement file by name.
+// Signal-safe.
+#include "hpcrun/core/interpose.h"
+#include "hpcrun/core/process.h"
+#include "libcommon/guest/raw_syscall.h"
+
+#include <unistd.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+static void before_becoming(uid_t user)
+{
+    if (user != (uid_t)-1 && user != RAW_SYSCALL(geteuid) && process_is_measured())
+        storage_make_room_ahead();
+}
+
+EXPORT int setuid(uid_t user)
+{
+    before_becoming(user);
+    return NEXT(setuid)(user);
+}
+
+EXPORT int seteuid(uid_t effective)
+{
+    before_becoming(effective);
+    return NEXT(seteuid)(effective);
+}
+
+EXPORT int setreuid(uid_t real, uid_t effective)
+{
+    before_becoming(effective);
+    return NEXT(setreuid)(real, effective);
+}
+
+EXPORT int setresuid(uid_t real, uid_t effective, uid_t saved)
+{
+    before_becoming(effective);
+    return NEXT(setresuid)(real, effective, saved);
+}
+
+EXPORT int chroot(const char *root)
+{
+    if (process_is_measured())
+        storage_make_room_ahead();
+    return NEXT(chroot)(root);
+}

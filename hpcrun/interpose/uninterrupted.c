@@ -1,0 +1,50 @@
+// The calls that a signal cuts short and that cannot be resumed where they were: samples wait
+// until they return, and the first then carries all of their time.
+// Signal-safe.
+#include "hpcrun/core/signals.h"
+#include "libcommon/guest/masked_lock.h"
+
+#include <fcntl.h>
+#include <sys/sendfile.h>
+#include <sys/socket.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "libcommon/guest/signal_safe.h"
+
+#define UNINTERRUPTED(type, function, parameters, ...)                                             \
+    EXPORT type function parameters                                                                \
+    {                                                                                              \
+        uint64_t held = claimed_signals & ~signal_mask_change(SIG_BLOCK, claimed_signals);         \
+        type result = NEXT(function)(__VA_ARGS__);                                                 \
+        signal_mask_change(SIG_UNBLOCK, held);                                                     \
+        return result;                                                                             \
+    }
+
+// Offsets have 64 bits under either name.
+#define ALSO_AS_64(function)                                                                       \
+    EXPORT __typeof__(function##64) function##64 __attribute__((alias(#function)));
+
+// clang-format off
+UNINTERRUPTED(ssize_t, sendfile, (int to, int from, off_t *offset, size_t size),
+              to, from, offset, size)
+UNINTERRUPTED(ssize_t, splice,
+              (int from, loff_t *from_at, int to, loff_t *to_at, size_t size, unsigned flags),
+              from, from_at, to, to_at, size, flags)
+UNINTERRUPTED(ssize_t, copy_file_range,
+              (int from, loff_t *from_at, int to, loff_t *to_at, size_t size, unsigned flags),
+              from, from_at, to, to_at, size, flags)
+UNINTERRUPTED(int, sendmmsg, (int fd, struct mmsghdr *messages, unsigned count, int flags),
+              fd, messages, count, flags)
+UNINTERRUPTED(int, recvmmsg,
+              (int fd, struct mmsghdr *messages, unsigned count, int flags, struct timespec *limit),
+              fd, messages, count, flags, limit)
+// On tmpfs these undo their work when interrupted, and so might never finish.
+UNINTERRUPTED(int, fallocate, (int fd, int mode, off_t offset, off_t size), fd, mode, offset, size)
+UNINTERRUPTED(int, posix_fallocate, (int fd, off_t offset, off_t size), fd, offset, size)
+UNINTERRUPTED(int, tcdrain, (int fd), fd)
+// clang-format on
+
+ALSO_AS_64(sendfile)
+ALSO_AS_64(fallocate)
+ALSO_AS_64(posix_fallocate)
