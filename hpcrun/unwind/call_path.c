@@ -61,11 +61,30 @@ static void choose_root(struct thread *thread, bool is_sample, struct call_path 
     }
 }
 
-// The sibling of a node for another address in the same function.
-static uint32_t move_leaf(struct cct *tree, uint32_t node, uintptr_t distance)
+// The sibling of the leaf `node` for another address in its function.
+static uint32_t move_leaf(struct unwinder *unwinder, uint32_t parent, uint32_t node,
+                          uintptr_t address)
 {
-    const struct stored_node *leaf = cct_node(tree, node);
-    return cct_child(tree, node - leaf->distance, leaf->module, leaf->elf_addr + distance);
+    const struct mapping *mapping = unwinder_mapping(unwinder, address);
+    return mapping ? cct_other_child(&unwinder->thread->profile.bundle.tree, parent, node,
+                                     mapping->binary->module, address - mapping->bias)
+                   : CCT_NONE;
+}
+
+static uint32_t learn_path(struct unwinder *unwinder, struct wide_hash key,
+                           const struct setting *setting)
+{
+    struct insertion new = insert_frames(unwinder, setting);
+    unwinder->shows_leaf = new.shows_leaf;
+    if (new.node == CCT_NONE)
+        return CCT_NONE;
+    const struct cct *tree = &unwinder->thread->profile.bundle.tree;
+    path_cache_add(&unwinder->paths,
+                   &(struct known_path){key.first, key.second,
+                                        new.shows_leaf ? leaf_mark(unwinder->frames[0].address) : 0,
+                                        new.node, cct_parent(tree, new.node),
+                                        cct_node(tree, new.node)});
+    return new.node;
 }
 
 static uint32_t node_of_frames(struct unwinder *unwinder, struct wide_hash key,
@@ -73,21 +92,19 @@ static uint32_t node_of_frames(struct unwinder *unwinder, struct wide_hash key,
 {
     uintptr_t leaf_address = unwinder->frames[0].address;
     struct known_path *known = path_cache_slot(&unwinder->paths, key);
-    if (!known->node) {
-        struct insertion new = insert_frames(unwinder, setting);
-        unwinder->shows_leaf = new.shows_leaf;
-        if (new.node != CCT_NONE)
-            path_cache_add(&unwinder->paths,
-                           &(struct known_path){key, new.shows_leaf ? leaf_address : 0, new.node});
-        return new.node;
-    }
-    unwinder->shows_leaf = known->leaf_address;
-    if (!known->leaf_address || known->leaf_address == leaf_address)
+    if (!known->node)
+        return learn_path(unwinder, key, setting);
+    unwinder->shows_leaf = known->leaf_mark;
+    if (!known->leaf_mark || known->leaf_mark == leaf_mark(leaf_address)) {
+        __builtin_prefetch(known->stored->values, true); // the caller is about to add to them
         return known->node;
-    uint32_t node = move_leaf(&unwinder->thread->profile.bundle.tree, known->node,
-                              leaf_address - known->leaf_address);
-    if (node != CCT_NONE)
-        *known = (struct known_path){key, leaf_address, node};
+    }
+    uint32_t node = move_leaf(unwinder, known->parent, known->node, leaf_address);
+    if (node != CCT_NONE) {
+        known->leaf_mark = leaf_mark(leaf_address);
+        known->node = node;
+        known->stored = cct_node(&unwinder->thread->profile.bundle.tree, node);
+    }
     return node;
 }
 
@@ -130,8 +147,9 @@ struct call_path call_path_move_leaf(struct thread *thread, struct call_path pat
     struct site leaf = unwinder_frame_site(unwinder, 0), moved;
     struct position position = {{code, unwinder->frames[0].sp, 0}, .is_interrupted = true};
     unwinder_site(unwinder, &position, &moved);
-    if (site_function(&moved) == site_function(&leaf))
-        path.node = move_leaf(&thread->profile.bundle.tree, path.node, code - leaf.address);
+    if (code != leaf.address && site_function(&moved) == site_function(&leaf))
+        path.node = move_leaf(unwinder, cct_parent(&thread->profile.bundle.tree, path.node),
+                              path.node, code);
     return path;
 }
 
@@ -146,6 +164,6 @@ uint32_t call_path_graft(struct thread *thread, const struct cct *tree, uint32_t
     wide_hash_add(&key, (uintptr_t)tree | KEY_OF_GRAFT);
     uint32_t copy = path_cache_slot(&unwinder->paths, key)->node;
     if (!copy && (copy = insert_copy(unwinder, tree, node, below)) != CCT_NONE)
-        path_cache_add(&unwinder->paths, &(struct known_path){.hash = key, .node = copy});
+        path_cache_add(&unwinder->paths, &(struct known_path){key.first, key.second, .node = copy});
     return copy;
 }

@@ -27,16 +27,22 @@ void path_cache_clear(struct path_cache *cache)
     cache->count = 0;
 }
 
+static void put(struct path_cache *cache, const struct known_path *path)
+{
+    *path_cache_slot(cache, (struct wide_hash){path->first_hash, path->second_hash}) = *path;
+    cache->count++;
+}
+
 static void make_room(struct path_cache *cache)
 {
-    struct path_cache larger = {.mask = (cache->mask + 1) * GROWTH - 1, .count = cache->count};
+    struct path_cache larger = {.mask = (cache->mask + 1) * GROWTH - 1};
     if (larger.mask >= MOST_SLOTS || !(larger.slots = pages_map(bytes_of(&larger)))) {
         path_cache_clear(cache);
         return;
     }
     for (uint32_t i = 0; i <= cache->mask; i++)
         if (cache->slots[i].node)
-            *path_cache_slot(&larger, cache->slots[i].hash) = cache->slots[i];
+            put(&larger, &cache->slots[i]);
     pages_unmap(cache->slots, bytes_of(cache));
     *cache = larger;
 }
@@ -45,6 +51,5 @@ void path_cache_add(struct path_cache *cache, const struct known_path *path)
 {
     if (cache->count >= cache->mask / 2)
         make_room(cache);
-    *path_cache_slot(cache, path->hash) = *path;
-    cache->count++;
+    put(cache, path);
 }

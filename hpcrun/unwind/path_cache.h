@@ -1,5 +1,5 @@
 // A thread's tree nodes by a hash of the path that leads to them, so that a known path costs one
-// probe however deep it is. The hash has 128 bits, so two paths never share one by chance.
+// probe however deep it is. It keeps 96 bits of the hash, so two paths never share one by chance.
 // Signal-safe.
 #pragma once
 
@@ -8,13 +8,22 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// Half a cache line. `parent` and `stored` are here because the tree is seldom in the cache.
 struct known_path {
-    struct wide_hash hash;
-    // The hash leaves open where in its function the innermost frame is. This is the address that
-    // `node` stands for, or 0 if it is the same node for all.
-    uintptr_t leaf_address;
+    uint64_t first_hash;
+    uint32_t second_hash;
+    // The hash leaves open where in its function the innermost frame is. This is the leaf_mark of
+    // the address that `node` stands for, or 0 if it is the same node for all.
+    uint32_t leaf_mark;
     uint32_t node; // 0 in an empty slot
+    uint32_t parent;
+    const struct stored_node *stored;
 };
+
+static inline uint32_t leaf_mark(uintptr_t address)
+{
+    return address << 1 | 1;
+}
 
 struct path_cache {
     struct known_path *slots;
@@ -30,7 +39,8 @@ static inline struct known_path *path_cache_slot(const struct path_cache *cache,
 {
     for (size_t i = hash.first;; i++) {
         struct known_path *slot = &cache->slots[i & cache->mask];
-        if ((slot->hash.first == hash.first && slot->hash.second == hash.second) || !slot->node)
+        if ((slot->first_hash == hash.first && slot->second_hash == (uint32_t)hash.second) ||
+            !slot->node)
             return slot;
     }
 }

@@ -126,3 +126,10 @@ uint32_t cct_child(struct cct *tree, uint32_t parent, uint32_t module, uint64_t 
         return parent + 1;
     return distant_child(tree, parent, module, elf_addr);
 }
+
+uint32_t cct_other_child(struct cct *tree, uint32_t parent, uint32_t other, uint32_t module,
+                         uint64_t elf_addr)
+{
+    return other == parent + 1 ? distant_child(tree, parent, module, elf_addr)
+                               : cct_child(tree, parent, module, elf_addr);
+}

@@ -28,6 +28,11 @@ bool cct_init(struct cct *tree, uint32_t profile, uint32_t metric_count, struct 
 // where it leaves the known ones. The child of CCT_NONE is CCT_NONE.
 uint32_t cct_child(struct cct *tree, uint32_t parent, uint32_t module, uint64_t elf_addr);
 
+// As cct_child, for a child that is known to differ from its sibling `other`. That often saves
+// reading any node.
+uint32_t cct_other_child(struct cct *tree, uint32_t parent, uint32_t other, uint32_t module,
+                         uint64_t elf_addr);
+
 // The node's module, address and values. It never moves, and is saved whoever changes it and when.
 static inline struct stored_node *cct_node(const struct cct *tree, uint32_t node)
 {
