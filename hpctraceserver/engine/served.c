@@ -1,5 +1,24 @@
 #include "hpctraceserver/engine/served.h"
 
+#include "libcommon/database/trace.h"
+
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+// A view of long traces touches a new page with each pixel, and mapping those would take most of
+// its time. Short traces are left alone, since a view would read ones that it does not show.
+static void ask_for_huge_pages(const struct database *db)
+{
+    uintptr_t begin = UINTPTR_MAX, end = 0;
+    for (const struct db_trace *trace = db->traces; trace < db->traces + db->trace_count; trace++) {
+        begin = MIN(begin, (uintptr_t)trace->records & -(uintptr_t)getpagesize());
+        end = MAX(end, (uintptr_t)trace->records + trace->length * TRACE_RECORD_BYTES);
+    }
+    if (end > begin && (end - begin) / db->trace_count >= HUGE_PAGE_BYTES / 4)
+        madvise((void *)begin, end - begin, MADV_HUGEPAGE);
+}
+
 static void served_free(void *item)
 {
     struct served *served = item;
@@ -19,6 +38,7 @@ bool served_list_open(GPtrArray *list, const char *path, struct error *err)
     struct database *db = database_open(path, err);
     if (!db)
         return false;
+    ask_for_huge_pages(db);
     struct served *served = g_new(struct served, 1);
     *served = (struct served){g_strdup(path), db, timeline_new(db)};
     g_ptr_array_add(list, served);

@@ -15,7 +15,9 @@ report_views() {
 time_fronts() {
     local label=$1 database=$2
     shift 2
-    cat "$database/trace.db" >/dev/null
+    hpctraceserver --render warm.png "$database" >/dev/null
+    # Some virtual machines take cached pages away while memory is free.
+    figure "cached, of trace.db" "$(fincore -nb -o RES,SIZE "$database/trace.db" | awk '{ printf "%d%%", 100 * $1 / $2 }')"
     start_viewer "$@" hpctraceserver "$database"
     for _ in 1 2 3 4 5 6; do
         curl -fsS --noproxy '*' -H 'Accept-Encoding: deflate' -o /dev/null -w '%{time_total}\n' \
