@@ -3,11 +3,12 @@
 #include "hpctraceserver/http/guard.h"
 #include "hpctraceserver/http/routes.h"
 #include "hpctraceserver/http/site.h"
-#include "hpctraceserver/protocol/loopback.h"
+#include "hpctraceserver/loopback.h"
 #include "libcommon/viewer/assets.h"
 #include "libcommon/viewer/packing.h"
 
 #include <microhttpd.h>
+#include <stdatomic.h>
 
 #if MHD_VERSION < 0x00097002
 typedef int mhd_result;
@@ -17,6 +18,7 @@ typedef enum MHD_Result mhd_result;
 
 enum {
     MAX_CONNECTIONS = 256,
+    OPEN_TO_ALL = MAX_CONNECTIONS / 2, // The others are kept for our own user.
     MAX_REQUEST_BYTES = 64 << 10,
     SILENCE_SECONDS = 10, // after which a connection is dropped
     MIN_PACKED_BYTES = 1024,
@@ -40,6 +42,7 @@ struct http_front {
     struct guard guard;
     uint16_t port;
     char *url;
+    atomic_int connection_count;
 };
 
 static const char *header(struct MHD_Connection *connection, const char *name)
@@ -137,6 +140,21 @@ static mhd_result handle(void *closure, struct MHD_Connection *connection, const
                       (const char *[]){MHD_HTTP_HEADER_LOCATION, folder});
 }
 
+// Anyone on this machine can hold connections open without the token, by sending slowly.
+static mhd_result admit(void *closure, const struct sockaddr *peer, G_GNUC_UNUSED socklen_t size)
+{
+    const struct http_front *front = closure;
+    bool admitted = front->connection_count < OPEN_TO_ALL || loopback_peer_is_us(peer, front->port);
+    return admitted ? MHD_YES : MHD_NO;
+}
+
+static void count_connection(void *closure, G_GNUC_UNUSED struct MHD_Connection *connection,
+                             G_GNUC_UNUSED void **context, enum MHD_ConnectionNotificationCode code)
+{
+    struct http_front *front = closure;
+    front->connection_count += code == MHD_CONNECTION_NOTIFY_STARTED ? 1 : -1;
+}
+
 struct http_front *http_front_start(struct engine *engine, uint16_t port, struct error *err)
 {
     OWNED(http_front) front = g_new0(struct http_front, 1);
@@ -150,9 +168,10 @@ struct http_front *http_front_start(struct engine *engine, uint16_t port, struct
     front->port = port;
     front->url = g_strdup_printf("http://127.0.0.1:%u/%s/", port, front->guard.token);
     front->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-        handle, front, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
-        MAX_CONNECTIONS, MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_REQUEST_BYTES,
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, admit, front,
+        handle, front, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_CONNECTION,
+        count_connection, front, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_REQUEST_BYTES,
         MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_SECONDS, MHD_OPTION_END);
     if (front->daemon)
         return g_steal_pointer(&front);

@@ -1,6 +1,6 @@
 #include "hpctraceserver/protocol/front.h"
 
-#include "hpctraceserver/protocol/loopback.h"
+#include "hpctraceserver/loopback.h"
 #include "hpctraceserver/protocol/session.h"
 #include "hpctraceserver/protocol/wire.h"
 #include "libcommon/messages/message.h"
@@ -15,6 +15,7 @@ enum { MAX_CLIENTS = 128, STALL_SECONDS = 30, XML_FETCH_SECONDS = 3, REPLY_BUFFE
 struct listener {
     struct protocol_front *front;
     int fd;
+    uint16_t port;
     GThread *thread;
     void (*serve)(struct protocol_front *front, FILE *in, FILE *out);
 };
@@ -141,11 +142,12 @@ static void *accept_clients(void *closure)
     const struct listener *listener = closure;
     struct protocol_front *front = listener->front;
     while (!front->stopping) {
-        AUTO_CLOSE int fd = accept4(listener->fd, NULL, NULL, SOCK_CLOEXEC);
+        struct sockaddr peer;
+        AUTO_CLOSE int fd = accept4(listener->fd, &peer, &(socklen_t){sizeof peer}, SOCK_CLOEXEC);
         if (fd < 0) {
             if (errno == EMFILE || errno == ENFILE)
                 g_usleep(G_TIME_SPAN_SECOND / 10);
-        } else if (loopback_peer_is_us(fd)) {
+        } else if (loopback_peer_is_us(&peer, listener->port)) {
             admit(listener, fd);
         } else if (!atomic_exchange(&front->refusal_reported, true)) {
             message_warn("refused a connection that is another user's, or already closed");
@@ -162,9 +164,9 @@ struct protocol_front *protocol_front_start(struct engine *engine,
     g_cond_init(&front->offer_taken);
     front->on_done = settings->on_done;
     front->threads = g_thread_pool_new(run_client, front, -1, FALSE, NULL);
-    front->xml = (struct listener){front, -1, NULL, serve_experiment};
-    front->main =
-        (struct listener){front, loopback_listen(&settings->port, err), NULL, serve_session};
+    front->xml = (struct listener){.front = front, .fd = -1, .serve = serve_experiment};
+    front->main = (struct listener){.front = front, .serve = serve_session};
+    front->main.fd = loopback_listen(&settings->port, err);
     if (front->main.fd < 0)
         return NULL;
     if (settings->xml_port == XML_ON_MAIN_PORT)
@@ -175,6 +177,8 @@ struct protocol_front *protocol_front_start(struct engine *engine,
     if (apart && front->xml.fd < 0)
         return NULL;
 
+    front->main.port = settings->port;
+    front->xml.port = settings->xml_port;
     front->setup = (struct session_setup){engine, settings->compress, settings->xml_port,
                                           apart ? offer_experiment : NULL, front};
     front->main.thread = g_thread_new("hpcserver", accept_clients, &front->main);

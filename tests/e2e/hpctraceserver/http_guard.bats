@@ -130,3 +130,14 @@ END
     [[ $(status_of "${URL}api/tile") == 200 ]]
     timeout 60 cat <&"$stalled"
 }
+
+@test "another user cannot take all the connections" {
+    ((EUID == 0)) || skip "only root can act as another user"
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    coproc setpriv --reuid 65534 bash -c \
+        'for _ in {1..300}; do exec {held}<>"/dev/tcp/127.0.0.1/$0"; done; echo; read -r' "$PORT" 3>&-
+    read -r -u "${COPROC[0]}"
+    status=$(status_of "${URL}api/run")
+    echo >&"${COPROC[1]}"
+    [[ $status == 200 ]]
+}

@@ -1,4 +1,4 @@
-#include "hpctraceserver/protocol/loopback.h"
+#include "hpctraceserver/loopback.h"
 
 #include "libcommon/io/cleanup.h"
 
@@ -7,10 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static struct sockaddr_in address_of(uint16_t port)
+{
+    return (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+}
+
 int loopback_listen(uint16_t *port, struct error *err)
 {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = address_of(*port);
     socklen_t size = sizeof address;
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), on = 1;
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
@@ -46,13 +51,10 @@ static bool table_lists_us(const char *path, const char *prefix, const struct so
     return ours;
 }
 
-bool loopback_peer_is_us(int fd)
+bool loopback_peer_is_us(const struct sockaddr *peer, uint16_t port)
 {
-    struct sockaddr_in peer = {0}, self = {0};
-    socklen_t size = sizeof peer;
+    const struct sockaddr_in *from = (const struct sockaddr_in *)peer, to = address_of(port);
     // Java reaches IPv4 addresses through IPv6 sockets.
-    return getpeername(fd, (struct sockaddr *)&peer, &size) == 0 &&
-           getsockname(fd, (struct sockaddr *)&self, &size) == 0 &&
-           (table_lists_us("/proc/net/tcp", "", &peer, &self) ||
-            table_lists_us("/proc/net/tcp6", "0000000000000000FFFF0000", &peer, &self));
+    return table_lists_us("/proc/net/tcp", "", from, &to) ||
+           table_lists_us("/proc/net/tcp6", "0000000000000000FFFF0000", from, &to);
 }
