@@ -34,9 +34,9 @@ bool request_choice(const struct request *request, const char *name, const char 
     return !text || choice_find(name, text, choices, count, index, err);
 }
 
-bool request_wants_idle(const struct request *request)
+bool request_says(const struct request *request, const char *name, const char *text)
 {
-    return request_text(request, "idle") || request_text(request, "threads");
+    return g_strcmp0(request_text(request, name), text) == 0;
 }
 
 struct row *request_row(const struct request *request, struct view *view, struct error *err)

@@ -13,15 +13,13 @@ bool request_check(const struct request *request, struct error *err);
 
 // NULL if it is absent or empty.
 const char *request_text(const struct request *request, const char *name);
+bool request_says(const struct request *request, const char *name, const char *text);
 
 // These leave `value` or `index` as it is if the parameter is absent.
 bool request_number(const struct request *request, const char *name, long min, long max,
                     long *value, struct error *err);
 bool request_choice(const struct request *request, const char *name, const char *const *choices,
                     size_t count, size_t *index, struct error *err);
-
-// Idle threads are left out unless they are asked for, or threads are chosen by number.
-bool request_wants_idle(const struct request *request);
 
 // The row that `row` addresses by its position at each level, such as "0.2.1"; else the root.
 struct row *request_row(const struct request *request, struct view *view, struct error *err);

@@ -69,7 +69,8 @@ static bool read_tile(const struct call *call, struct tile *tile, struct error *
         !request_number(request, "from", 0, duration - 1, &from, err) ||
         !request_number(request, "to", from + 1, LONG_MAX, &to, err))
         return false;
-    *tile = (struct tile){.with_idle = request_wants_idle(request),
+    bool with_idle = request_says(request, "idle", "show") || request_text(request, "threads");
+    *tile = (struct tile){.with_idle = with_idle,
                           .first = first,
                           .count = count,
                           .row_count = rows,

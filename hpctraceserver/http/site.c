@@ -72,16 +72,14 @@ static char *scope_key(const struct request *request)
 static struct analysis *analyse(const struct subject *subject, const struct request *request,
                                 struct error *err)
 {
-    static const char *const choices[] = {[SHOW_LIBRARIES] = "show", [HIDE_LIBRARIES] = "hide"};
-    size_t libraries = SHOW_LIBRARIES;
     struct query_text text = {.ranks = request_text(request, "ranks"),
                               .threads = request_text(request, "threads"),
                               .time = request_text(request, "time")};
     const char *metrics[] = {text.time ? NULL : request_text(request, "metric"), NULL};
     text.metrics = metrics;
-    if (!request_choice(request, "libraries", choices, G_N_ELEMENTS(choices), &libraries, err))
-        return NULL;
-    return analysis_new(subject, &text, libraries, request_wants_idle(request), err);
+    bool hide_libraries = request_says(request, "libraries", "hide");
+    return analysis_new(subject, &text, hide_libraries ? HIDE_LIBRARIES : SHOW_LIBRARIES,
+                        request_says(request, "idle", "hide"), err);
 }
 
 static struct analysis *find_analysis(struct shelf *shelf, const struct request *request,

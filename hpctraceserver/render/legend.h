@@ -1,6 +1,7 @@
 // The colours of a picture: one for each of the functions that fill most of it.
 #pragma once
 
+#include "libcommon/viewer/subject.h"
 #include "libcommon/views/query.h"
 
 enum { MAX_LEGEND_ENTRIES = 16 };
@@ -16,5 +17,5 @@ struct legend {
 
 // Replaces the context ids in `grid` by colours. A pixel stands for the frame at `depth`, where
 // main is 1. At depth 0 that is the user's innermost function, or the call in which it waits.
-void legend_paint(struct legend *legend, const struct query *query, uint32_t depth, uint32_t *grid,
-                  size_t pixel_count);
+void legend_paint(struct legend *legend, const struct subject *subject, const struct query *query,
+                  uint32_t depth, uint32_t *grid, size_t pixel_count);

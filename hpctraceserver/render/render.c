@@ -3,7 +3,7 @@
 #include "hpctraceserver/render/canvas.h"
 #include "hpctraceserver/render/legend.h"
 #include "libcommon/io/output.h"
-#include "libcommon/views/activity.h"
+#include "libcommon/viewer/subject.h"
 #include "libcommon/views/names.h"
 
 #include <math.h>
@@ -194,16 +194,16 @@ static uint32_t *sample(struct engine *engine, const struct picture *picture, ui
     return grid;
 }
 
-static void choose_lines(struct picture *picture, bool with_idle)
+// Leaves out the lines that `is_idle` marks, if it is given.
+static void choose_lines(struct picture *picture, const bool *is_idle)
 {
     const struct query *query = picture->query;
     const struct timeline *timeline = picture->timeline;
-    g_autofree bool *is_idle = timeline_find_idle(timeline, query->db);
     picture->idle_count = 0;
     for (uint32_t line = 0; line < timeline->line_count; line++) {
         if (!query->selected[timeline->lines[line].profile])
             continue;
-        if (!with_idle && is_idle[line])
+        if (is_idle && is_idle[line])
             picture->idle_count++;
         else
             g_array_append_val(picture->lines, line);
@@ -227,9 +227,10 @@ bool render_picture(struct engine *engine, const struct query *query,
                               .timeline = engine_database(engine, 0)->timeline,
                               .lines = lines,
                               .width = settings->width};
-    choose_lines(&picture, settings->with_idle);
+    OWNED(subject) subject = subject_new(query->db, picture.timeline);
+    choose_lines(&picture, settings->with_idle ? NULL : subject->is_idle);
     if (lines->len == 0)
-        choose_lines(&picture, true);
+        choose_lines(&picture, NULL);
     if (lines->len == 0) {
         error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'", query->db->path);
         return false;
@@ -239,7 +240,7 @@ bool render_picture(struct engine *engine, const struct query *query,
     lay_out(&picture, settings->height);
     uint32_t row_count = MIN(lines->len, (uint32_t)picture.plot.height);
     g_autofree uint32_t *grid = sample(engine, &picture, row_count);
-    legend_paint(&picture.legend, query, settings->depth, grid,
+    legend_paint(&picture.legend, subject, query, settings->depth, grid,
                  (size_t)row_count * picture.plot.width);
 
     int margins = height_around_plot(&picture, picture.legend.count);

@@ -1,7 +1,6 @@
 #include "libcommon/timeline/timeline.h"
 
 #include "libcommon/timeline/seeker.h"
-#include "libcommon/views/threads.h"
 
 #include <glib.h>
 
@@ -46,22 +45,6 @@ void timeline_free(struct timeline *timeline)
     if (timeline)
         g_free(timeline->lines);
     g_free(timeline);
-}
-
-bool *timeline_find_idle(const struct timeline *timeline, const struct database *db)
-{
-    struct error unused; // Without readable values, only the length of a trace tells.
-    OWNED(query) query = db->trace_count ? query_parse(db, &(struct query_text){0}, &unused) : NULL;
-    OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
-    const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
-    bool *is_idle = g_new(bool, timeline->line_count);
-    for (uint32_t i = 0; i < timeline->line_count; i++) {
-        uint32_t profile = timeline->lines[i].profile;
-        bool is_stream = db->profiles[profile].thread == NO_THREAD; // with metrics of its own
-        is_idle[i] = timeline->lines[i].trace->length < 2 ||
-                     (table && !is_stream && !table->threads[profile].is_active);
-    }
-    return is_idle;
 }
 
 void timeline_sample(const struct timeline_line *line, uint64_t begin, uint64_t end, uint32_t width,

@@ -20,10 +20,6 @@ struct timeline *timeline_new(const struct database *db);
 void timeline_free(struct timeline *timeline);
 DEFINE_OWNER(timeline, timeline_free)
 
-// For each line, whether it is empty or a thread that the summary counts as idle. No record is
-// read. Free with g_free.
-bool *timeline_find_idle(const struct timeline *timeline, const struct database *db);
-
 // Cuts the time from `begin` to `end` into `width` pixels, and gives each the context in force at
 // its middle: a record holds until the next. That is 0 where the thread was idle, before its first
 // record and after its last. The cost follows `width`, not the number of records.

@@ -11,7 +11,7 @@ const char *const view_names[VIEW_KIND_COUNT] = {
 };
 
 struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
-                              enum library_frames libraries, bool with_idle, struct error *err)
+                              enum library_frames libraries, bool hide_idle, struct error *err)
 {
     OWNED(analysis) analysis = g_new0(struct analysis, 1);
     analysis->subject = subject;
@@ -19,7 +19,7 @@ struct analysis *analysis_new(const struct subject *subject, const struct query_
     analysis->summary_query = query_parse(subject->db, text, err);
     if (!analysis->query)
         return NULL;
-    if (!with_idle && subject->idle_count > 0)
+    if (hide_idle)
         query_drop_helpers(analysis->query);
     analysis->costs = costs_compute(analysis->query, libraries, err);
     return analysis->costs ? g_steal_pointer(&analysis) : NULL;

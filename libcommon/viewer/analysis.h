@@ -21,7 +21,7 @@ struct analysis {
 };
 
 struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
-                              enum library_frames libraries, bool with_idle, struct error *err);
+                              enum library_frames libraries, bool hide_idle, struct error *err);
 void analysis_free(struct analysis *analysis);
 DEFINE_OWNER(analysis, analysis_free)
 

@@ -9,16 +9,76 @@
 
 enum { MAX_NAME_WIDTH = 1000 };
 
-static uint32_t count_idle(const struct subject *subject)
+// A caller such as main gets its colour after the functions that hold this share of its cost.
+static const double CALLER_WEIGHT = 0.02;
+
+static bool is_in_library(const struct subject *subject, uint32_t frame)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < subject->timeline->line_count; i++)
-        count += subject->is_idle[i];
-    if (subject->timeline->line_count > 0)
-        return count;
+    const struct db_context *context = &subject->db->contexts[frame];
+    return context_is_frame(context) && subject->origins[context->function->index] != ORIGIN_USER;
+}
+
+bool subject_is_inside_library(const struct subject *subject, uint32_t frame)
+{
+    const struct db_context *contexts = subject->db->contexts;
+    uint32_t caller = contexts[contexts[frame].parent].frame;
+    return subject->activities[caller] == ACTIVITY_MPI ||
+           (is_in_library(subject, frame) && is_in_library(subject, caller));
+}
+
+// How much of the pictures each function fills. Free with g_free.
+static double *weigh_functions(const struct subject *subject, const struct cost_column *column)
+{
+    const struct database *db = subject->db;
+    double *weights = g_new0(double, db->function_count);
+    g_autofree uint32_t *shown = g_new0(uint32_t, db->context_count);
+    for (uint32_t c = 1; column && c < db->context_count; c++) {
+        const struct db_context *context = &db->contexts[c];
+        bool is_shown = context->frame == c && !subject_is_inside_library(subject, c);
+        shown[c] = is_shown ? context->function->index : shown[context->parent];
+        if (subject->activities[c] == ACTIVITY_NONE)
+            continue;
+        weights[shown[c]] += column->own[c];
+        if (context_is_frame(context))
+            weights[context->function->index] += CALLER_WEIGHT * column->inclusive[c];
+    }
+    return weights;
+}
+
+static int by_weight(const void *left, const void *right, void *weights)
+{
+    double a = ((const double *)weights)[*(const uint32_t *)left];
+    double b = ((const double *)weights)[*(const uint32_t *)right];
+    return (a < b) - (a > b);
+}
+
+static void rank_colors(struct subject *subject, const struct costs *costs)
+{
+    uint32_t count = subject->db->function_count, taken[2] = {0};
+    g_autofree double *weights = weigh_functions(subject, costs ? costs->columns : NULL);
+    g_autofree uint32_t *order = g_new(uint32_t, count);
+    for (uint32_t f = 0; f < count; f++)
+        order[f] = f;
+    g_qsort_with_data(order, count, sizeof *order, by_weight, weights);
+    for (uint32_t i = 0; i < count; i++)
+        subject->color_ranks[order[i]] = taken[subject->does_work[order[i]]]++;
+}
+
+// Without readable values, only the length of a trace tells.
+static void find_idle(struct subject *subject, const struct costs *costs)
+{
     struct error unused;
-    OWNED(query) query = query_parse(subject->db, &(struct query_text){0}, &unused);
-    return query && query_drop_helpers(query) > 0 ? query->dropped_count : 0;
+    const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
+    for (uint32_t i = 0; i < subject->timeline->line_count; i++) {
+        const struct timeline_line *line = &subject->timeline->lines[i];
+        // A GPU stream has metrics of its own.
+        bool is_stream = subject->db->profiles[line->profile].thread == NO_THREAD;
+        subject->is_idle[i] = line->trace->length < 2 ||
+                              (table && !is_stream && !table->threads[line->profile].is_active);
+        subject->idle_count += subject->is_idle[i];
+    }
+    g_autofree bool *others = g_new(bool, subject->db->profile_count);
+    subject->idling_costs = table && thread_table_drop_helpers(costs, table, others) > 0;
 }
 
 struct subject *subject_new(const struct database *db, const struct timeline *timeline)
@@ -29,11 +89,16 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
                                 .activities = activity_classify(db),
                                 .origins = origin_classify(db),
                                 .does_work = g_new0(bool, db->function_count),
-                                .is_idle = timeline_find_idle(timeline, db)};
+                                .color_ranks = g_new(uint32_t, db->function_count),
+                                .is_idle = g_new(bool, timeline->line_count)};
     for (uint32_t c = 1; c < db->context_count; c++)
         subject->does_work[db->contexts[c].function->index] |=
             subject->activities[c] == ACTIVITY_WORK;
-    subject->idle_count = count_idle(subject);
+    struct error unused; // A request for the profile meets it again.
+    OWNED(query) query = query_parse(db, &(struct query_text){0}, &unused);
+    OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
+    rank_colors(subject, costs);
+    find_idle(subject, costs);
     return subject;
 }
 
@@ -44,6 +109,7 @@ void subject_free(struct subject *subject)
     g_free(subject->activities);
     g_free(subject->origins);
     g_free(subject->does_work);
+    g_free(subject->color_ranks);
     g_free(subject->is_idle);
     g_free(subject);
 }
@@ -71,10 +137,10 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
         ranked |= db->profiles[i].rank != NO_RANK;
     bool traced = subject->timeline->line_count > subject->idle_count;
     uint64_t duration = traced ? subject->timeline->end - subject->timeline->begin : 0;
-    return json_pack("{sssososbsIsIsI}", "title", db->title, "metrics", metrics, "activities",
+    return json_pack("{sssososbsIsIsbsI}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
-                     "idle", (json_int_t)subject->idle_count, "duration",
-                     (json_int_t)MIN(duration, INT64_MAX));
+                     "idle", (json_int_t)subject->idle_count, "idlingCosts", subject->idling_costs,
+                     "duration", (json_int_t)MIN(duration, INT64_MAX));
 }
 
 void subject_describe_function(const struct subject *subject, const struct db_function *function,
@@ -87,6 +153,7 @@ void subject_describe_function(const struct subject *subject, const struct db_fu
         json_object_set_new(object, "stem", json_string(stem));
     if (function->module)
         json_object_set_new(object, "module", json_string(function->module->name));
+    json_object_set_new(object, "colorRank", json_integer(subject->color_ranks[function->index]));
     if (!subject->does_work[function->index])
         json_object_set_new(object, "waits", json_true());
 }

@@ -12,8 +12,11 @@ struct subject {
     uint8_t *activities; // by context
     uint8_t *origins;    // by function
     bool *does_work;     // by function; the others only ever wait
-    bool *is_idle;       // by line of the timeline
-    uint32_t idle_count; // of the threads that the page leaves out at first
+    // By function: its place among those that work, or those that wait, the most visible first.
+    uint32_t *color_ranks;
+    bool *is_idle;       // by line of the timeline: it is empty, or an idle helper thread
+    uint32_t idle_count; // of those lines
+    bool idling_costs;   // such threads hold a notable part of the profile
 };
 
 // `db` and `timeline` must outlive it.
@@ -21,10 +24,13 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
 void subject_free(struct subject *subject);
 DEFINE_OWNER(subject, subject_free)
 
+// Whether a frame lies below the first one of a library, which stands for it in the timeline.
+bool subject_is_inside_library(const struct subject *subject, uint32_t frame);
+
 // A Run without its `databases`. `first`, if given, leads the metrics that have any cost.
 json_t *subject_describe(const struct subject *subject, const struct db_metric *first);
 json_t *subject_describe_metric(const struct db_metric *metric);
-// Sets `name`, `stem`, `module` and `waits`.
+// Sets `name`, `stem`, `module`, `colorRank` and `waits`.
 void subject_describe_function(const struct subject *subject, const struct db_function *function,
                                json_t *object);
 

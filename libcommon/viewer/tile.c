@@ -1,8 +1,6 @@
 #include "libcommon/viewer/tile.h"
 
 #include "libcommon/viewer/packing.h"
-#include "libcommon/views/activity.h"
-#include "libcommon/views/origin.h"
 
 void tile_choose_lines(struct tile *tile, const struct subject *subject)
 {
@@ -75,19 +73,6 @@ static struct frames find_frames(const struct database *db, const uint32_t *grid
     return frames;
 }
 
-static bool is_in_library(const struct subject *subject, uint32_t frame)
-{
-    const struct db_context *context = &subject->db->contexts[frame];
-    return context_is_frame(context) && subject->origins[context->function->index] != ORIGIN_USER;
-}
-
-static bool is_inside_library(const struct subject *subject, uint32_t frame)
-{
-    uint32_t caller = caller_of(subject->db, frame);
-    return subject->activities[caller] == ACTIVITY_MPI ||
-           (is_in_library(subject, frame) && is_in_library(subject, caller));
-}
-
 // Returns the arrays by node, and describes the functions that they name.
 static GBytes *encode_nodes(const struct subject *subject, const struct frames *frames,
                             json_t *functions)
@@ -109,7 +94,7 @@ static GBytes *encode_nodes(const struct subject *subject, const struct frames *
         parents[node] = frames->by_context[caller_of(db, c)];
         callees[node] = numbers[function->index] - 1;
         activities[node] = subject->activities[c];
-        inside_library[node] = is_inside_library(subject, c);
+        inside_library[node] = subject_is_inside_library(subject, c);
     }
     return g_bytes_new_take(parents, size);
 }

@@ -99,7 +99,7 @@ static GBytes *pack_answers(const struct subject *subject, const struct report *
         struct query_text text = *report->query_text;
         const char *chosen[] = {name, NULL};
         text.metrics = i > 0 ? chosen : text.metrics;
-        OWNED(analysis) analysis = analysis_new(subject, &text, SHOW_LIBRARIES, text.threads, err);
+        OWNED(analysis) analysis = analysis_new(subject, &text, SHOW_LIBRARIES, false, err);
         struct excerpt excerpt = {
             .limits = {report->depth, MAX(report->min_percent, 0)},
             .rows = i > 0 ? rows / LATER_METRIC_PART : rows,

@@ -40,31 +40,14 @@ export const NEUTRAL = "#9aa5b8";
 /** For text on any of these colours. */
 export const INK = "#0c1322";
 
-const NOTABLE_SHARE = 0.005;
-/** @type {Map<string, string>} */
-const assigned = new Map();
-const used = { work: 0, wait: 0 };
-
 /**
- * The first functions with a notable share get the most distinct colours. The others draw lots for
- * the rest of the palette.
- * @param {{name: string, waits?: boolean}} callee
- * @param {number} [share] Of the profile or the picture.
+ * The first quarter of a palette, whose colours are the most distinct, is used only once.
+ * @param {{colorRank?: number, waits?: boolean}} callee
  */
-export function functionColor({ name, waits }, share = 0) {
-    let color = assigned.get(name);
-    if (!color) {
-        const palette = waits ? WAIT_COLORS : WORK_COLORS;
-        const reserved = palette.length / 4;
-        const lot = [...name].reduce(
-            (hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65521,
-            0,
-        );
-        const next = share >= NOTABLE_SHARE ? palette[used[waits ? "wait" : "work"]++] : undefined;
-        color = next ?? palette[reserved + (lot % (palette.length - reserved))];
-        assigned.set(name, color);
-    }
-    return color;
+export function functionColor({ colorRank = 0, waits }) {
+    const palette = waits ? WAIT_COLORS : WORK_COLORS;
+    const reserved = palette.length / 4;
+    return palette[colorRank] ?? palette[reserved + ((colorRank - reserved) % (3 * reserved))];
 }
 
 /** @param {string} activity */

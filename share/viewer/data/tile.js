@@ -1,6 +1,6 @@
 // A rectangle of the timeline with a call path in each cell. libcommon/viewer/tile.h has the layout.
 
-/** @typedef {{name: string, stem?: string, module?: string, waits?: boolean}} TileFunction */
+/** @typedef {{name: string, stem?: string, module?: string, colorRank?: number, waits?: boolean}} TileFunction */
 
 export const WORK = 0;
 /** The node of a cell in which the thread did not run. */

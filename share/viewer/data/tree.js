@@ -12,8 +12,6 @@ export class Row {
     constructor(data, parent) {
         this.data = data;
         this.parent = parent;
-        /** @type {Row} */
-        this.root = parent?.root ?? this;
         /** @type {number} */
         this.depth = parent ? parent.depth + 1 : 0;
         /** @type {Map<number, Row>} By position. */

@@ -10,7 +10,8 @@
  * @property {string[]} activities By the number that a tile gives; the first is work.
  * @property {boolean} ranked
  * @property {number} profiles
- * @property {number} idle How many of them are left out unless asked for.
+ * @property {number} idle How many lines the timeline leaves out unless asked for them.
+ * @property {boolean} idlingCosts Whether idle threads hold a notable part of the profile.
  * @property {number} duration Of the traces; 0 without any.
  * @property {string} [selection] Only in an exported page: the options that narrowed it.
  * @property {string[]} [omissions] Only in an exported page: what it leaves out.
@@ -75,6 +76,7 @@
  * @property {number} exclusive
  * @property {number} [count] Of its children: -1 for some, absent for none.
  * @property {boolean} [hot] Its parent's hot path goes on through it.
+ * @property {number} [colorRank]
  * @property {boolean} [waits]
  * @property {{name: string, stem?: string}} [owner] Of a loop that stands alone.
  * @property {Spread} [spread] Only in an exported page.

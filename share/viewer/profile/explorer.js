@@ -18,9 +18,18 @@ import { SearchBox } from "./search_box.js";
  * @property {(rows: Row[]) => void} [showHotPath]
  */
 
-function librariesSwitch() {
-    const title = "Charge MPI, OpenMP, libc and standard templates to the line that called them";
-    return stateSwitch("libraries", "hide", "Hide libraries", title);
+/** @param {App} app */
+function switches({ source, run }) {
+    const libraries =
+        "Charge MPI, OpenMP, libc and standard templates to the line that called them";
+    const idle = "Leave out helper threads that only sleep, and take shares of the rest";
+    if (!source.live) return null;
+    return element(
+        "div",
+        "switches",
+        run.idlingCosts && stateSwitch("idle", "hide", "Hide idle threads", idle),
+        stateSwitch("libraries", "hide", "Hide libraries", libraries),
+    );
 }
 
 export class Explorer {
@@ -34,7 +43,8 @@ export class Explorer {
      * @param {Display} display
      * @param {HTMLElement[]} tools
      */
-    constructor({ source }, display, tools) {
+    constructor(app, display, tools) {
+        const { source } = app;
         this.display = display;
         this.details = detailsPanel(source);
         this.search = new SearchBox(display.node, (row) => this.select(row));
@@ -42,14 +52,7 @@ export class Explorer {
             this.#followHotPath(this.#selected?.data.count ? this.#selected : null);
         const title = "Follow the costliest calls from the selected row (h)";
         const hotPath = element("button", { title, onclick: follow }, icon("flame"), "Hot path");
-        const toolbar = element(
-            "div",
-            "toolbar",
-            this.search.node,
-            hotPath,
-            tools,
-            source.live && librariesSwitch(),
-        );
+        const toolbar = element("div", "toolbar", this.search.node, hotPath, tools, switches(app));
         const content = element("div", "content", display.node);
         const main = element(
             "div",

@@ -79,10 +79,6 @@ export class FlameGraph {
         await tree.loadWide(tree.root);
         [this.#tree, this.#selected, this.#zoomed] = [tree, null, tree.root];
         this.#layOut(true);
-        // The costliest functions get the most distinct colours.
-        [...this.#starts.keys()]
-            .sort((a, b) => b.data.exclusive - a.data.exclusive)
-            .forEach(rowColor);
     }
 
     /** @param {Row} row */

@@ -8,9 +8,7 @@ import { functionName, icon, swatch } from "../core/widgets.js";
 
 /** @param {Row} row */
 export function rowColor(row) {
-    return row.isFrame
-        ? functionColor(row.data, row.data.inclusive / row.root.data.inclusive)
-        : NEUTRAL;
+    return row.isFrame ? functionColor(row.data) : NEUTRAL;
 }
 
 /** @param {Row} row Any but the root. */

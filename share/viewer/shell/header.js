@@ -1,9 +1,8 @@
 // The bar above every page: the views, and the part of the run that they show.
 /** @import { App } from "../data/types.js" */
 import { element, setAttributes } from "../core/dom.js";
-import { whole } from "../core/format.js";
 import { state } from "../core/state.js";
-import { icon, iconButton, stateSwitch } from "../core/widgets.js";
+import { icon, iconButton } from "../core/widgets.js";
 import { toggleTheme } from "./theme.js";
 import { toast } from "./toast.js";
 
@@ -92,8 +91,6 @@ function scopeControls(app) {
         metrics,
         run.ranked && filter(app, "ranks", "Ranks"),
         run.profiles > 1 && filter(app, "threads", "Threads"),
-        run.idle > 0 &&
-            stateSwitch("idle", "show", `${whole(run.idle)} idle`, "Include the idle threads"),
     ];
 }
 

@@ -33,21 +33,12 @@ function standIns(tile, depth) {
 }
 
 /**
- * Gives colours to the functions that `keys` uses, the commonest first.
+ * Its keys are the functions' numbers plus one.
  * @param {Tile} tile
- * @param {Uint32Array} keys A function's number plus one, or 0.
- * @param {number} whole The number of cells that a function could fill.
  * @returns {Legend}
  */
-export function functionLegend(tile, keys, whole) {
-    /** @type {Legend} */
-    const legend = [IDLENESS, ...tile.functions.map((callee) => ({ ...callee }))];
-    const counts = new Uint32Array(legend.length);
-    for (let i = 0; i < keys.length; i++) counts[keys[i]]++;
-    const used = [...legend.keys()].filter((key) => key && counts[key]);
-    for (const key of used.sort((a, b) => counts[b] - counts[a]))
-        legend[key].color = functionColor(legend[key], counts[key] / whole);
-    return legend;
+export function functionLegend({ functions }) {
+    return [IDLENESS, ...functions.map((callee) => ({ ...callee, color: functionColor(callee) }))];
 }
 
 export class Coloring {
@@ -90,7 +81,7 @@ export class Coloring {
                       color: activityColor(name),
                   })),
               ]
-            : functionLegend(tile, keys, keys.length);
+            : functionLegend(tile);
         this.picture = new Picture(tile, keys, legend);
     }
 }

@@ -23,7 +23,7 @@ function stackPicture(tile, cells, levels) {
             if (level < levels) keys[level * tile.width + column] = tile.functionNumbers[node] + 1;
         }
     });
-    return new Picture(tile, keys, functionLegend(tile, keys, tile.width));
+    return new Picture(tile, keys, functionLegend(tile));
 }
 
 export class DepthView extends Lanes {

@@ -36,7 +36,8 @@ class TimelinePage {
     });
 
     /** @param {App} app */
-    constructor({ source, run }) {
+    constructor(app) {
+        const { source, run } = app;
         this.run = run;
         this.live = source.live;
         this.viewport = new Viewport(run.duration);
@@ -50,7 +51,7 @@ class TimelinePage {
             { class: "band", role: "img", "aria-label": "Share of the threads in each colour" },
             () => this.#paintBand(),
         );
-        this.toolbar = toolbar(this.viewport, source.live, () => this.#depthAtCursor());
+        this.toolbar = toolbar(app, this.viewport, () => this.#depthAtCursor());
 
         const depthHeading = element("h3", {}, "Depth view", this.#threadName);
         const main = element(

@@ -1,10 +1,11 @@
 // The timeline's controls.
 /** @import { Tile } from "../data/tile.js" */
+/** @import { App } from "../data/types.js" */
 /** @import { Viewport } from "./viewport.js" */
 import { clamp, element, keymap, setAttributes } from "../core/dom.js";
 import { counted, duration, seconds, whole } from "../core/format.js";
 import { state } from "../core/state.js";
-import { iconButton, segmented } from "../core/widgets.js";
+import { iconButton, segmented, stateSwitch } from "../core/widgets.js";
 import { callDepth, isByActivity } from "./coloring.js";
 
 /** @param {Viewport} viewport */
@@ -19,11 +20,11 @@ function profileButton(viewport) {
 }
 
 /**
+ * @param {App} app
  * @param {Viewport} viewport
- * @param {boolean} live
  * @param {() => number} depthAtCursor
  */
-export function toolbar(viewport, live, depthAtCursor) {
+export function toolbar({ source: { live }, run }, viewport, depthAtCursor) {
     let deepest = 1;
     const colors = segmented(
         "Colour by",
@@ -61,6 +62,9 @@ export function toolbar(viewport, live, depthAtCursor) {
             colors.node,
             element("label", "slider", "Depth", slider, depth),
             automatic,
+            live &&
+                run.idle > 0 &&
+                stateSwitch("idle", "show", `${whole(run.idle)} idle`, "Show the idle threads too"),
             extent,
             iconButton("minus", "Zoom out (s)", () => viewport.zoomTimes(2)),
             iconButton("plus", "Zoom in (w)", () => viewport.zoomTimes(0.5)),

@@ -63,11 +63,24 @@ END
     [[ $(tile_header 'first=8' | jq -c .labels) == '[]' ]]
 }
 
-@test "idle helper threads are left out until they are asked for" {
+@test "idle helper threads count in every total, as in hpcreport, and are left out of the timeline" {
     need_samples
     start_viewer hpctraceserver "$SAMPLES/cpi/database"
-    [[ $(ask run | jq .idle) == 12 ]]
-    [[ $(ask rows | jq .total) == 0.28182 && $(ask 'rows?idle=show' | jq .total) == 0.325975 ]]
+    total=$(hpcreport --view top-down --format json "$SAMPLES/cpi/database" | jq '.total * 1e6 | round')
+    for query in summary rows 'rows?view=calls' files; do
+        [[ $(ask "$query" | jq '.total * 1e6 | round') == "$total" ]]
+    done
+    [[ $(ask run | jq -c '[.idle, .idlingCosts]') == '[12,true]' ]]
+    [[ $total == 325975 && $(ask 'rows?idle=hide' | jq .total) == 0.28182 ]]
+    [[ $(tile_header '' | jq .lines) == 4 && $(tile_header idle=show | jq .lines) == 16 ]]
+}
+
+@test "a function has one colour in every view and scope, the most visible ones the first" {
+    start_viewer hpctraceserver "$DB"
+    colors='map(select(.name == ("pair_energy", "MPI_Allreduce", "main")) | [.name, .colorRank]) | sort'
+    expected='[["MPI_Allreduce",0],["main",4],["pair_energy",0]]'
+    [[ $(ask 'rows?view=functions&ranks=3' | jq -c ".rows | $colors") == "$expected" ]]
+    [[ $(tile_header 'first=2&count=1' | jq -c ".functions | $colors") == "$expected" ]]
 }
 
 @test "a wide table comes in pages, and a deep one ends at a stated depth" {
@@ -100,7 +113,7 @@ END
     start_viewer hpctraceserver "${databases[@]}"
     for i in "${!databases[@]}"; do
         ask "run?database=$i" >run
-        total=$(ask "summary?database=$i" | jq '.total - .left_out')
+        total=$(ask "summary?database=$i" | jq .total)
         for view in top-down calls bottom-up functions files modules; do
             share=$(ask "rows?database=$i&view=$view&open=wide" | jq ".rows[0].inclusive / $total")
             between 0.999 "$share" 1.001
