@@ -48,7 +48,7 @@ TEST(a_structure_and_its_subject_survive_writing_and_reading)
     assert_true(structure_covers(first, &(uint64_t){0x28}, 1));
 
     struct structure_subject subject = {
-        "/a \"b\"\n", {.build_id_size = 2, .build_id = {0, 0xab}}, true};
+        "/a \"b\"\n", {.build_id_size = 2, .build_id = {0, 0xab}}, true, DEBUG_LACKS_SOME};
     g_autofree char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
@@ -60,6 +60,7 @@ TEST(a_structure_and_its_subject_survive_writing_and_reading)
     OWNED(structure) second = parse(text, &err);
     expect_example(second);
     assert_string_equal(second->subject.path, subject.path);
+    assert_int_equal(second->subject.debug_gap, DEBUG_LACKS_SOME);
     assert_true(module_identity_equal(&second->subject.identity, &subject.identity));
     assert_true(structure_covers(second, &(uint64_t){0x27}, 1));
     assert_false(structure_covers(second, &(uint64_t){0x28}, 1));

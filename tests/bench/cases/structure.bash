@@ -50,7 +50,7 @@ bench_structure_growth() {
 bench_structure_accuracy() {
     local binary
     title "lines and inlined calls that agree with llvm-symbolizer, at about 20,000 random addresses"
-    g++ -O2 -g -fopenmp "$ROOT/tests/programs/structure/names.cpp" -o templates
+    g++ -std=c++17 -O2 -g -pthread "$ROOT/tests/programs/structure/templates.cpp" -o templates
     for binary in "$(library libc.so.6)" /usr/bin/python3.11d templates; do
         available "$binary" || continue
         hpcstruct-lite "$binary" -o structure >/dev/null
@@ -73,8 +73,10 @@ bench_fnbounds() {
     local binary symbols
     title "starts found and false starts (%) in a stripped copy; then without .eh_frame too"
     aarch64-linux-gnu-gcc -O2 -static "$ROOT/tests/programs/structure/loops.c" -o aarch64-static
+    gfortran -O3 -fopenmp -static "$ROOT/tests/programs/structure/kernels.f90" -o fortran-static 2>/dev/null
+    clang++ -std=c++17 -Os -pthread "$ROOT/tests/programs/structure/templates.cpp" -o clang-templates
     for binary in "$(library libc.so.6)" "$(library libm.so.6)" /usr/bin/python3.11{,d} "$(library libtsan.so)" \
-        "$(aarch64-linux-gnu-gcc -print-file-name=libasan.so)" aarch64-static; do
+        "$(aarch64-linux-gnu-gcc -print-file-name=libasan.so)" aarch64-static fortran-static clang-templates; do
         available "$binary" || continue
         symbols=$(debug_file "$binary")
         [[ -e $symbols ]] || symbols=$binary
