@@ -6,6 +6,7 @@
 
 #include <sched.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "libcommon/guest/signal_safe.h"
 
@@ -18,8 +19,6 @@ EXPORT long wrapped_syscall(long number, long a, long b, long c, long d, long e,
 #endif
 
 enum { CLONE3_FLAGS = 0, CLONE3_STACK = 5, CLONE3_SIZE_MIN = 64 }; // in its array of arguments
-
-int execve(const char *path, char *const argv[], char *const envp[]);
 
 static bool clones_process(uint64_t flags, uint64_t stack)
 {
