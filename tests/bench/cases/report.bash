@@ -52,3 +52,34 @@ bench_report_swarm() {
     title "hpcreport: swarm"
     race_views db
 }
+
+# The summary's prediction for a run with most atoms on one rank, and the same run balanced.
+bench_report_prediction() {
+    available lmp || return 0
+    cat >in.uneven <<'END'
+units lj
+processors 2 1 1
+boundary f p p
+lattice fcc 0.8442
+region box block 0 40 0 12 0 12
+create_box 1 box
+region filled block 0.5 22.5 0 12 0 12
+create_atoms 1 region filled
+mass 1 1.0
+velocity all create 0.7 87287
+pair_style lj/cut 2.5
+pair_coeff 1 1 1.0 1.0 2.5
+neigh_modify every 20 delay 0 check no
+fix 1 all nve
+fix 2 all wall/reflect xlo EDGE xhi EDGE
+if "${balanced} == 1" then "balance 1.0 shift x 20 1.0"
+run 600
+END
+    local balanced
+    for balanced in 0 1; do
+        ranks 2 hpcrun -q -o "m$balanced" lmp -in in.uneven -var balanced $balanced -log none -screen none
+    done
+    title "hpcreport's prediction for LAMMPS on 2 ranks, beside its balance command"
+    figure predicted "$(hpcreport --format json m0 | jq -r '.findings[].text')"
+    figure balanced "$(hpcreport --format json m1 | jq '.run.wall_seconds * 100 | round / 100') s"
+}
