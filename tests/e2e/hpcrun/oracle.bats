@@ -7,12 +7,19 @@ setup_file() {
     compile call_paths/traced_paths.c "$BUILD/obj/libcommon.a" $(pkg-config --cflags --libs glib-2.0 zlib) -lm
 }
 
-# agrees COMMAND...: hpcrun has recorded each of the thousands of paths that libunwind found.
+# agrees COMMAND...: hpcrun has recorded each of the paths that libunwind found, in as many runs as
+# 4,000 of them take.
 agrees() {
-    timeout 100 env LD_PRELOAD="$BATS_FILE_TMPDIR/oracle" hpcrun -q -o m -r -t -e REALTIME@200 "$@" >/dev/null
-    "$BATS_FILE_TMPDIR/traced_paths" m/*.hpcrun | sort >ours
-    between 2000 "$(wc -l <oracle)" 1000000
-    sort oracle | comm -23 - ours | diff /dev/null -
+    local compared=0 count
+    while ((compared < 4000)); do
+        rm -rf m
+        timeout 100 env LD_PRELOAD="$BATS_FILE_TMPDIR/oracle" hpcrun -q -o m -r -t -e REALTIME@200 "$@" >/dev/null
+        "$BATS_FILE_TMPDIR/traced_paths" m/*.hpcrun | sort >ours
+        sort oracle | comm -23 - ours | diff /dev/null -
+        count=$(wc -l <oracle)
+        ((count > 0))
+        ((compared += count))
+    done
 }
 
 @test "paths through a thousand random chains of calls are libunwind's, frame for frame" {

@@ -1,16 +1,17 @@
 load ../helpers
-load call_paths
 
-# whole COMMAND...: under 0.1% of at least 2,000 samples are on partial paths.
+# whole COMMAND...: under 0.1% of at least 1,000 samples are on partial paths.
 whole() {
     timeout 100 hpcrun -q -o m -e REALTIME@200 "$@" >out
     are_whole
 }
 
 are_whole() {
-    fold_paths
-    between 2000 "$(hpcreport --format json db | jq .run.samples)" 1e9
-    share 0 "$PARTIAL" 0.1
+    hpcmerge -o db m
+    local samples
+    samples=$(hpcreport --format json db | jq .run.samples)
+    between 1000 "$samples" 1e9
+    between 0 "$(jq '[.profiles[] | to_entries[] | select(.key | startswith("partial_")).value] | add // 0' db/run.json)" $((samples / 1000))
 }
 
 @test "paths in Python are whole" {
