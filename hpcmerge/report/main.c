@@ -103,18 +103,23 @@ static int report_on(const struct options *options, const struct database *db,
     if (base && !base_query)
         return message_fail(&err);
     warn_of_idle_patterns(query, base_query);
-    if (options->report.view == REPORT_HOT_PATH && !base)
-        query_drop_helpers(query);
+    // The hot path passes over idle threads, but its shares stay those of the other views.
+    bool drops = options->report.view == REPORT_HOT_PATH && !base && !query->focused &&
+                 query->metric_count == 1;
+    double dropped = drops ? query_drop_helpers(query) : 0;
 
     OWNED(costs)
     costs = base ? compare_runs(query, base_query, options->comparison, compared_libraries(options),
                                 &err)
                  : costs_compute(query, SHOW_LIBRARIES, &err);
+    if (!costs)
+        return message_fail(&err);
+    costs->columns[0].total += dropped;
     struct report report = options->report;
     report.db = db;
     report.query = query;
     report.costs = costs;
-    if (!costs || !write_report(options, &report, &err))
+    if (!write_report(options, &report, &err))
         return message_fail(&err);
     return apply_gate(costs, options->fail_above);
 }

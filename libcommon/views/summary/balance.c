@@ -20,6 +20,14 @@ static double longest_thread(const struct draft *draft)
     return longest;
 }
 
+static double most_work(const struct draft *draft)
+{
+    double most = 0;
+    for (uint32_t p = 0; p < draft->db->profile_count; p++)
+        most = MAX(most, draft->threads->threads[p].by_activity[ACTIVITY_WORK]);
+    return most * draft->seconds_per_unit;
+}
+
 static bool is_worth_saying(const struct draft *draft, double seconds, double share)
 {
     double all = draft->costs->columns[0].total * draft->seconds_per_unit;
@@ -92,9 +100,10 @@ static void add_with_prediction(struct draft *draft, const char *kind, GString *
     if (!is_of_whole_run)
         g_string_append_printf(text, "; %s, that rank would save about %s.", cure,
                                seconds_text(saving).text);
-    else if (seen < wall / 2)
-        g_string_append_printf(text, "; %s, about %s instead of %s on the CPU.", cure,
-                               seconds_text(seen - saving).text, seconds_text(seen).text);
+    else if (seen < wall / 2) // On shared cores even the time spent waiting says little.
+        g_string_append_printf(text, "; %s, about %s of work instead of %s.", cure,
+                               seconds_text(most_work(draft) - saving).text,
+                               seconds_text(most_work(draft)).text);
     else if (most - least < NARROW_RANGE * wall)
         g_string_append_printf(text, "; %s, about %s instead of %s.", cure, seconds_text(most).text,
                                seconds_text(wall).text);
