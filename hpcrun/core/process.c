@@ -1,6 +1,7 @@
 #include "hpcrun/core/process.h"
 
 #include "hpcrun/core/dispositions.h"
+#include "hpcrun/core/float_flags.h"
 #include "hpcrun/core/measurement_file.h"
 #include "hpcrun/core/sample.h"
 #include "hpcrun/core/signals.h"
@@ -215,8 +216,10 @@ __attribute__((constructor)) void process_start(void)
     started = true;
     int saved_errno = errno;
     next_functions_find_all();
+    uint64_t float_flags = float_flags_get();
     if (settings_read())
         start_measuring();
+    float_flags_set(float_flags);
     errno = saved_errno;
 }
 

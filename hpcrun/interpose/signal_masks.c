@@ -8,6 +8,8 @@
 
 #include "libcommon/guest/signal_safe.h"
 
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
 {
     uint64_t was_hidden = thread_signals.hidden;
@@ -36,6 +38,25 @@ EXPORT int sigsuspend(const sigset_t *mask)
 {
     sigset_t real;
     return WAIT_ON(NEXT(sigsuspend)(signals_without_claimed(mask, &real)));
+}
+
+// System V's calls, which libc builds on its own copies of those above.
+EXPORT int sighold(int number)
+{
+    return signal_bit(number) & claimed_signals
+               ? sigprocmask(SIG_BLOCK, &(sigset_t){{signal_bit(number)}}, NULL)
+               : NEXT(sighold)(number);
+}
+
+EXPORT int sigrelse(int number)
+{
+    signals_hide(SIG_UNBLOCK, signal_bit(number));
+    return NEXT(sigrelse)(number);
+}
+
+EXPORT int __xpg_sigpause(int number)
+{
+    return WAIT_ON(NEXT(__xpg_sigpause)(number));
 }
 
 // A claimed signal is waited for only while one of the program's own is pending.

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -20,10 +21,6 @@
         signal_mask_change(SIG_UNBLOCK, held);                                                     \
         return result;                                                                             \
     }
-
-// Offsets have 64 bits under either name.
-#define ALSO_AS_64(function)                                                                       \
-    EXPORT __typeof__(function##64) function##64 __attribute__((alias(#function)));
 
 // clang-format off
 UNINTERRUPTED(ssize_t, sendfile, (int to, int from, off_t *offset, size_t size),
@@ -39,12 +36,22 @@ UNINTERRUPTED(int, sendmmsg, (int fd, struct mmsghdr *messages, unsigned count, 
 UNINTERRUPTED(int, recvmmsg,
               (int fd, struct mmsghdr *messages, unsigned count, int flags, struct timespec *limit),
               fd, messages, count, flags, limit)
+UNINTERRUPTED(ssize_t, preadv2,
+              (int fd, const struct iovec *parts, int count, off_t offset, int flags),
+              fd, parts, count, offset, flags)
+UNINTERRUPTED(ssize_t, pwritev2,
+              (int fd, const struct iovec *parts, int count, off_t offset, int flags),
+              fd, parts, count, offset, flags)
 // On tmpfs these undo their work when interrupted, and so might never finish.
 UNINTERRUPTED(int, fallocate, (int fd, int mode, off_t offset, off_t size), fd, mode, offset, size)
 UNINTERRUPTED(int, posix_fallocate, (int fd, off_t offset, off_t size), fd, offset, size)
 UNINTERRUPTED(int, tcdrain, (int fd), fd)
 // clang-format on
 
-ALSO_AS_64(sendfile)
-ALSO_AS_64(fallocate)
-ALSO_AS_64(posix_fallocate)
+// Offsets have 64 bits under either name.
+#define ALSO_AS(name, function) EXPORT __typeof__(name) name __attribute__((alias(#function)))
+ALSO_AS(sendfile64, sendfile);
+ALSO_AS(preadv64v2, preadv2);
+ALSO_AS(pwritev64v2, pwritev2);
+ALSO_AS(fallocate64, fallocate);
+ALSO_AS(posix_fallocate64, posix_fallocate);

@@ -42,7 +42,8 @@ static char *describe_end(const struct process_facts *process)
     switch (process->end) {
     case END_UNRECORDED:
         return g_strdup(
-            "was killed, or ended without a word (SIGKILL, out of memory, a time limit)");
+            "was killed, or ended without a word (SIGKILL, out of memory, a time limit, "
+            "a raw exit)");
     case END_RUNNING:
         return g_strdup("was still running");
     case END_SIGNAL:

@@ -14,14 +14,15 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# emulate COMMAND...: as `profile`. The native launcher supplies the settings for the emulated preload.
+# emulate COMMAND...: as `profile`; it must end with $STATUS, or 0. The native launcher supplies the
+# settings for the emulated preload.
 emulate() {
     local settings
     rm -rf m db
     mapfile -t settings < <(hpcrun -q -o m -e REALTIME@1000 env | grep '^HPCRUN_')
     rm -r m/*
     env "${settings[@]}" timeout 60 qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu \
-        -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out
+        -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out || (($? == ${STATUS-0}))
     fold_paths
 }
 
@@ -47,4 +48,12 @@ walks() {
     COMPILER=$CROSS compile call_paths/stacks.c -fno-builtin -mbranch-protection=standard "${WITHOUT_TABLES[@]}"
     walks plain "^main;plain;leaf[; ]"
     walks through_plt "^main;through_plt[; ]"
+}
+
+@test "a crash on AArch64 is recorded, and still ends the program" {
+    COMPILER=$CROSS compile life/ends.c -fno-optimize-sibling-calls -Wno-infinite-recursion
+    ulimit -c 0
+    STATUS=139 emulate ./ends crashes
+    share 70 "^main;crashes;work" 100
+    [[ $(jq -c '.processes[0] | [.end, .status]' db/run.json) == '["signal",11]' ]]
 }

@@ -2,7 +2,7 @@ load ../helpers
 load life
 
 setup_file() {
-    build signals
+    build signals -lm
     build waits
 }
 
@@ -13,7 +13,7 @@ setup_file() {
 }
 
 @test "a program built with -pg writes its own profile too" {
-    compile life/signals.c -pg -o profiled
+    compile life/signals.c -lm -pg -o profiled
     unchanged ./profiled keeps_errno
     spent 60 ';work'
     rm gmon.out
@@ -37,9 +37,15 @@ setup_file() {
     spent 60 'work_blocked;work'
 }
 
-@test "blocking every signal through syscall stops no sample" {
+@test "blocking every signal through syscall or sighold stops no sample" {
     unchanged signals blocks_raw
     spent 60 'main;blocks_raw;work'
+    unchanged signals holds_each
+    spent 60 'main;holds_each;work'
+}
+
+@test "a program starts with no floating-point exception raised" {
+    unchanged signals tests_float_flags
 }
 
 # bats test_tags=racy

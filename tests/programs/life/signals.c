@@ -3,6 +3,7 @@
 
 #include <execinfo.h>
 #include <fcntl.h>
+#include <fenv.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -200,6 +201,20 @@ NAMED static void blocks_raw(void)
     printf("blocked %llx\n", (unsigned long long)seen);
 }
 
-PLAY(SCENARIO(blocks_raw), SCENARIO(own_profiler), SCENARIO(resets_all), SCENARIO(catches_all),
-     SCENARIO(print_mask), SCENARIO(blocks_all), SCENARIO(waits_for_signals), SCENARIO(keeps_errno),
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+NAMED static void holds_each(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        sighold(number);
+    work(60);
+}
+
+NAMED static void tests_float_flags(void)
+{
+    printf("raised %d\n", fetestexcept(FE_ALL_EXCEPT));
+}
+
+PLAY(SCENARIO(holds_each), SCENARIO(tests_float_flags), SCENARIO(blocks_raw),
+     SCENARIO(own_profiler), SCENARIO(resets_all), SCENARIO(catches_all), SCENARIO(print_mask),
+     SCENARIO(blocks_all), SCENARIO(waits_for_signals), SCENARIO(keeps_errno),
      SCENARIO(signal_stacks), SCENARIO(owns_descriptors), SCENARIO(too_deep_for_rate))
