@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Run
  * @property {string} title
- * @property {string[]} databases The titles of all that are served.
+ * @property {string[]} databases The paths of all that are served.
  * @property {Metric[]} metrics Those that have any cost.
  * @property {string[]} activities By the number that a tile gives; the first is work.
  * @property {boolean} ranked

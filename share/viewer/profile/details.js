@@ -61,6 +61,19 @@ function describe(tree, row, listing) {
     ];
 }
 
+/**
+ * Below a call into code without lines, that is the call.
+ * @param {Tree} tree
+ * @param {Row} row
+ * @returns {[file?: string, line?: number]}
+ */
+function sourcePlace({ view }, row) {
+    const path = view === "top-down" ? row.path : [row];
+    const { data } = path.findLast((above) => above.data.file || above.data.callFile) ?? row;
+    const atCall = !data.file || (view === "bottom-up" && data.callFile);
+    return atCall ? [data.callFile, data.callLine] : [data.file, data.line];
+}
+
 /** @param {Source} source */
 export function detailsPanel(source) {
     const about = element("section", "about");
@@ -88,13 +101,11 @@ export function detailsPanel(source) {
          * @param {Row} row
          */
         show(tree, row) {
-            const { data } = row;
             shown = { tree, row };
             fill(about, describe(tree, row, listing));
             loadSpread(tree.scope, tree.view, row.address);
             listing.node.hidden = !row.parent;
-            const atCall = !data.file || (tree.view === "bottom-up" && data.callFile);
-            const [file, line] = atCall ? [data.callFile, data.callLine] : [data.file, data.line];
+            const [file, line] = sourcePlace(tree, row);
             listing.show(tree.scope, file ?? "", line ?? 0);
         },
     };

@@ -97,10 +97,15 @@ function scopeControls(app) {
 /** @param {App} app */
 function title({ run }) {
     if (run.databases.length < 2) return element("span", "title", run.title);
+    const paths = run.databases.map((path) => path.split("/"));
+    const shared = Math.max(
+        0,
+        paths[0].findIndex((part, i) => paths.some((other) => other[i] !== part)),
+    );
     return menu(
         "database",
         "Database",
-        run.databases.map((text, number) => [String(number), text]),
+        paths.map((parts, number) => [String(number), parts.slice(shared).join("/")]),
         (database) => (location.hash = `database=${database}&view=${state.get("view")}`),
     );
 }

@@ -10,15 +10,12 @@ import { timelinePreview } from "../timeline/preview.js";
 import { card, listCards } from "./cards.js";
 
 /** @param {Summary} summary */
-function facts({ run, metric, total, left_out }) {
+function facts({ run, metric, total }) {
     const someIdle = run.active_threads && run.active_threads < run.threads;
     /** @type {[label: string, value: string | number | null][]} */
     const all = [
         ["Wall time", run.wall_seconds && quantity(run.wall_seconds, "seconds")],
-        [
-            metric.name + (metric.multiplexed ? " (multiplexed)" : ""),
-            quantity(total - left_out, metric.unit),
-        ],
+        [metric.name + (metric.multiplexed ? " (multiplexed)" : ""), quantity(total, metric.unit)],
         run.ranks ? ["Ranks", run.ranks] : ["Processes", run.processes],
         someIdle ? ["Active threads", run.active_threads] : ["Threads", run.threads],
         ["Hosts", run.hosts],
@@ -53,27 +50,28 @@ function timeSplit(time) {
     return [element("div", "stacked", blocks), element("ul", "legend", legend)];
 }
 
-/**
- * @param {"bulb" | "alert"} style
- * @param {{kind?: string, text: string, remedy?: string?}} remark
- */
-function callout(style, { kind, text, remedy }) {
-    const body = element(
-        "p",
-        {},
-        style === "bulb" && element("b", {}, `${kind}: `),
-        text,
-        remedy && element("span", "remedy", remedy),
+/** @param {Summary["findings"][0]} finding */
+function findingCallout({ kind, text }) {
+    const body = element("p", {}, element("b", {}, `${kind}: `), text);
+    return element("div", "callout", icon("bulb"), body);
+}
+
+/** @param {Summary["doubts"]} doubts */
+function doubtsCallout(doubts) {
+    const paragraphs = doubts.map(({ text, remedy }) =>
+        element("p", {}, text, remedy && element("span", "remedy", remedy)),
     );
-    return element("div", `callout ${style}`, icon(style), body);
+    return element("div", "callout alert", icon("alert"), element("div", {}, paragraphs));
 }
 
 /** @param {Summary} summary */
 function helpersRemark({ left_out, metric }) {
     const cost = quantity(left_out, metric.unit);
-    return {
-        text: `Idle helper threads, with ${cost}, are left out.`,
-    };
+    return element(
+        "p",
+        "muted",
+        `Idle helper threads hold ${cost}. The shares below are of the rest.`,
+    );
 }
 
 /** @param {string[]} omissions */
@@ -100,7 +98,7 @@ export function summaryPage(app) {
     /** @param {Summary} summary */
     function show(summary) {
         const { time } = summary;
-        const parts = [...(time.length ? timeSplit(time) : []), ...(preview ? [preview.node] : [])];
+        const parts = [...(time.length ? timeSplit(time) : []), ...(preview?.nodes ?? [])];
         const hint = time.length ? "mean over the active threads" : "";
         fill(
             content,
@@ -111,11 +109,11 @@ export function summaryPage(app) {
                 summary.run.command && element("code", {}, summary.run.command),
             ),
             facts(summary),
-            summary.findings.map((finding) => callout("bulb", finding)),
+            summary.findings.map(findingCallout),
             parts.length > 0 && card("Where the time went", hint, ...parts),
+            summary.doubts.length > 0 && doubtsCallout(summary.doubts),
+            summary.left_out > 0 && helpersRemark(summary),
             element("div", "cards", listCards(summary)),
-            summary.doubts.map((doubt) => callout("alert", doubt)),
-            summary.left_out > 0 && callout("alert", helpersRemark(summary)),
             !!run.omissions?.length && omissionsCard(run.omissions),
         );
     }

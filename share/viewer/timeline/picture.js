@@ -50,7 +50,7 @@ export class Picture {
     }
 
     /**
-     * Names the stretches of one colour that are wide enough.
+     * Names the stretches of one colour that are wide enough. One clear cell does not end them.
      * @param {Surface} surface
      * @param {(time: number) => number} xOf
      * @param {number} top
@@ -65,11 +65,12 @@ export class Picture {
         for (let row = firstRow; row < endRow; row++) {
             const keys = this.keys.subarray(row * this.width, (row + 1) * this.width);
             for (let start = 0, end = 1; start < keys.length; start = end++) {
-                while (end < keys.length && keys[end] === keys[start]) end++;
+                const key = keys[start];
+                while (keys[end] === key || (keys[end] === 0 && keys[end + 1] === key)) end++;
                 const x = Math.max(minX, left + start * cellWidth);
                 const width = Math.min(surface.width, left + end * cellWidth) - x;
-                const { name, stem = name } = this.legend[keys[start]];
-                if (keys[start]) surface.label(stem, x, top + (row + 0.5) * rowHeight - 0.5, width);
+                const { name, stem = name } = this.legend[key];
+                if (key) surface.label(stem, x, top + (row + 0.5) * rowHeight - 0.5, width);
             }
         }
     }

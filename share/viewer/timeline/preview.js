@@ -1,12 +1,25 @@
 // A small picture of the whole timeline, which leads to the large one.
 /** @import { App } from "../data/types.js" */
-import { element, setAttributes } from "../core/dom.js";
+import { element, fill, setAttributes } from "../core/dom.js";
 import { state } from "../core/state.js";
 import { Surface } from "../core/surface.js";
+import { functionName, swatch } from "../core/widgets.js";
 import { Coloring } from "./coloring.js";
 import { Feed } from "./feed.js";
+import { WindowSummary } from "./window_summary.js";
 
 const AREA = { width: 1200, rows: 96 };
+const LEGEND_ENTRIES = 6;
+
+/** @param {Coloring} coloring */
+function legendItems(coloring) {
+    const { from, to, count } = coloring.tile;
+    return new WindowSummary(coloring, [from, to], [0, count]).shares
+        .flatMap(({ entry: { name, stem = name, color } }) =>
+            color ? element("li", {}, swatch(color), functionName({ name: stem })) : [],
+        )
+        .slice(0, LEGEND_ENTRIES);
+}
 
 /** @param {App} app */
 export function timelinePreview({ source, run }) {
@@ -20,21 +33,20 @@ export function timelinePreview({ source, run }) {
         for (let row = 1; row < tile.rows; row++)
             pen.clearRect(0, Math.round(row * rowHeight) - 1, surface.width, 2);
     });
-    const feed = new Feed(source, () => {
-        setAttributes(surface.node, { "--lines": feed.tile?.rows });
-        surface.redraw();
-    });
+    const legend = element("ul", "legend");
+    const feed = new Feed(source, update);
     const title = "Open the timeline";
     const onclick = () => state.go({ view: "timeline" });
-    return {
-        node: element(
-            "button",
-            { class: "preview", title, "aria-label": title, onclick },
-            surface.node,
-        ),
-        update() {
-            feed.want(AREA);
-            surface.redraw();
-        },
-    };
+    const attributes = { class: "preview", title, "aria-label": title, onclick };
+
+    function update() {
+        feed.want(AREA);
+        const { tile } = feed;
+        if (!tile) return;
+        setAttributes(surface.node, { "--lines": tile.rows });
+        surface.redraw();
+        fill(legend, tile.rows > 0 && legendItems(Coloring.of(tile, run.activities)));
+    }
+
+    return { nodes: [element("button", attributes, surface.node), legend], update };
 }

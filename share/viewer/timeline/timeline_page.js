@@ -185,14 +185,10 @@ class TimelinePage {
             row: coloring.tile.rowOf(line),
             column: coloring.tile.columnOf(time),
         }));
-        return (
-            cells
-                .filter(
-                    ({ coloring, row, column }) =>
-                        row >= 0 && column >= 0 && column < coloring.tile.width,
-                )
-                .at(-1) ?? null
+        const cell = cells.findLast(
+            ({ coloring, row, column }) => row >= 0 && column >= 0 && column < coloring.tile.width,
         );
+        return cell ?? null;
     }
 
     #cursorCell() {
