@@ -85,6 +85,8 @@ static bool is_clock(const char *name)
 
 bool papi_find(struct event *event, struct error *err)
 {
+    if (fnmatch(SDE_PREFIX "*::*:@(MIN|Q1|MED|Q3|MAX)", event->name, FNM_EXTMATCH) == 0)
+        return error_set(err, "a recorder's quantiles are no counters; :CNT counts its entries");
     if (!load(err))
         return false;
     int code;

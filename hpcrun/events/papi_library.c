@@ -34,7 +34,7 @@ const char *papi_library_load(bool with_sde)
     if (handle)
         return NULL;
     if (with_sde && !dlsym(RTLD_DEFAULT, "papi_sde_init"))
-        dlopen("libsde.so.1", RTLD_NOW | RTLD_GLOBAL);
+        dlopen(SDE_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
     void *library = open_library(0);
     if (!library)
         return "libpapi.so is not installed or not on LD_LIBRARY_PATH";
@@ -72,7 +72,7 @@ bool papi_component_overflows(const PAPI_component_info_t *component)
 
 bool papi_name_is_sde(const char *name)
 {
-    return strncmp(name, "sde:::", 6) == 0;
+    return strncmp(name, SDE_PREFIX, strlen(SDE_PREFIX)) == 0;
 }
 
 #endif

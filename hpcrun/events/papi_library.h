@@ -4,6 +4,9 @@
 #include <papi.h>
 #include <stdbool.h>
 
+#define SDE_LIBRARY "libsde.so.1"
+#define SDE_PREFIX "sde:::"
+
 #define EACH_PAPI_FUNCTION(DO)                                                                     \
     DO(library_init)                                                                               \
     DO(shutdown)                                                                                   \

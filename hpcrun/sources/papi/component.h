@@ -7,23 +7,29 @@
 
 struct papi_member {
     const struct event *event; // with a period of 0 if it is read at other events' samples
+    const char *name;          // as PAPI knows it
+    atomic_int code;           // PAPI_NULL leaves it out of the event set
     uint32_t metric;
-    bool is_real; // its 64 bits are a double
+    atomic_bool is_real; // its 64 bits are a double
 };
 
-// The same for all threads. A member's index is its place in the event set and in every reading.
+// The same for all threads. A member's index is its place in every reading.
 struct papi_component {
     const struct papi_hooks *hooks;
     int number;
     uint32_t count;
     struct papi_member members[EVENT_COUNT_MAX];
-    struct papi_reader *reader; // of a component that the threads share
+
+    // Of a component that the threads share.
+    struct papi_reader *reader;
+    atomic_bool is_suspended; // It then has no event set, and its members may change.
 };
 
 struct component_state {
     struct papi_component *component;
     bool is_running;
     int event_set;
+    uint64_t counted;     // the members that it holds, as bits
     uint32_t last_node;   // of its last sample, or CCT_NONE
     unsigned pause_count; // when `previous` was read
     uint64_t sample_number;
@@ -59,8 +65,15 @@ extern const struct papi_hooks papi_thread_hooks;
 // Counters of the process or the node, which cannot.
 extern const struct papi_hooks papi_shared_hooks;
 
+// Reads the event set and tears it down, and makes it anew. One thread at a time is between them.
+void papi_shared_suspend(struct papi_component *component);
+void papi_shared_resume(struct papi_component *component);
+
 // In a forked child, where the threads that read shared counters are gone.
 void papi_shared_after_fork(struct papi_component *component);
+
+// Sets the member's code from its name. False if that is not known.
+bool member_look_up(struct papi_member *member);
 
 // Runs the hooks that make an event set, and tears it down if one fails.
 int component_build(struct component_state *state);
@@ -71,5 +84,5 @@ int component_add_event(struct component_state *state, const struct papi_member 
 int component_start_counting(struct component_state *state);
 void component_destroy_event_set(struct component_state *state);
 
-// Signal-safe for papi_thread_hooks only.
+// Signal-safe for papi_thread_hooks only. A member that is left out reads as 0.
 bool component_read(const struct component_state *state, double values[static EVENT_COUNT_MAX]);

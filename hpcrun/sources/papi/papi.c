@@ -5,7 +5,7 @@
 #include "hpcrun/core/signals.h"
 #include "hpcrun/sources/papi/descriptors.h"
 #include "hpcrun/sources/papi/reader.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "hpcrun/sources/papi/sde.h"
 #include "libcommon/guest/recording/recording.h"
 
 #include <dlfcn.h>
@@ -80,6 +80,10 @@ static void load_anew_in_child(void)
                               : "the program links PAPI, which cannot start again after fork";
     if (problem)
         switch_off(problem, "; perf events need no PAPI");
+    for (struct papi_component *c = components; !problem && c < components + component_count; c++)
+        for (uint32_t i = 0; i < c->count; i++)
+            if (c->members[i].code != PAPI_NULL && !member_look_up(&c->members[i]))
+                PROCESS_SAY("this process goes without ", c->members[i].event->name);
 }
 
 static void thread_start_papi(struct thread *thread)
@@ -119,18 +123,6 @@ static void thread_stop_papi(struct thread *thread)
     papi_is_called_by_us = false;
 }
 
-// Any name is accepted for an sde counter, since a library may define it later.
-static void warn_of_silent_counters(void)
-{
-    if (settings.quiet || RAW_SYSCALL(getpid) != settings.first_pid)
-        return;
-    for (const struct papi_component *c = components; c < components + component_count; c++)
-        for (uint32_t i = 0; c->reader && i < c->count; i++)
-            if (papi_name_is_sde(c->members[i].event->name) && c->reader->latest[i] == 0)
-                PROCESS_SAY(c->members[i].event->name,
-                            " stayed at 0 in this process; does the program define it?");
-}
-
 // A library's counters and callbacks do not outlive its destructors.
 static void before_exit_handlers(void *unused)
 {
@@ -138,7 +130,7 @@ static void before_exit_handlers(void *unused)
     struct thread *thread = process_is_measured() ? thread_enter() : NULL;
     if (thread) {
         read_all(thread, CCT_NONE, sampling_is_on() ? READING_LAST : READING_DISCARDED);
-        warn_of_silent_counters();
+        sde_warn_of_silent_counters();
         thread_stop_papi(thread);
         is_off = true;
     }
@@ -232,6 +224,8 @@ static void add_member(const struct event *event)
     PAPI_event_info_t info;
     component->members[component->count++] = (struct papi_member){
         .event = event,
+        .name = event->name,
+        .code = code,
         .metric = add_metric(event, component->hooks == &papi_shared_hooks),
         .is_real =
             papi.get_event_info(code, &info) == PAPI_OK && info.data_type == PAPI_DATATYPE_FP64,
@@ -252,6 +246,9 @@ static bool process_start_papi(const struct event_list *events)
     for (const struct event *event = events->events; event < end && !problem; event++)
         if (event->kind == EVENT_PAPI)
             add_member(event);
+    for (uint32_t i = 0; i < component_count; i++)
+        if (papi_name_is_sde(components[i].members[0].event->name))
+            sde_start(&components[i]);
     papi_is_called_by_us = false;
     pthread_atfork(enter_fork, leave_fork, NULL);
     if (uses_sde)

@@ -4,14 +4,13 @@
 
 #include "hpcrun/core/signals.h"
 #include "hpcrun/sources/papi/descriptors.h"
-#include "libcommon/guest/clock.h"
 #include "libcommon/guest/masked_lock.h"
 
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
 
-enum { SETUP_PATIENCE_NS = 2 * NS_PER_SECOND, TEARDOWN_PATIENCE_NS = 100 * NS_PER_MS };
+enum { TEARDOWN_PATIENCE_NS = 100 * NS_PER_MS };
 
 static void wake_all(_Atomic uint32_t *word)
 {
@@ -34,29 +33,43 @@ static void wait_for_answer(struct papi_reader *reader, uint32_t question, int64
                     FUTEX_BITSET_MATCH_ANY);
 }
 
+static void update_latest(struct papi_reader *reader)
+{
+    struct component_state *state = &reader->state;
+    double values[EVENT_COUNT_MAX];
+    if (!component_read(state, values))
+        return;
+    for (uint32_t i = 0; i < state->component->count; i++) {
+        reader->latest[i] = reader->latest[i] + (values[i] - state->previous[i]);
+        state->previous[i] = values[i];
+    }
+}
+
+static void attend(struct papi_reader *reader, bool is_retired)
+{
+    struct component_state *state = &reader->state;
+    bool is_wanted = !is_retired && !state->component->is_suspended && reader->status == PAPI_OK;
+    if (state->is_running && !is_retired)
+        update_latest(reader);
+    if (state->is_running && !is_wanted)
+        state->component->hooks->teardown(state);
+    else if (!state->is_running && is_wanted)
+        reader->status = component_build(state);
+    state->is_running = is_wanted && reader->status == PAPI_OK;
+}
+
 static void *serve(void *argument)
 {
     struct papi_reader *reader = argument;
-    struct component_state *state = &reader->state;
     papi_is_called_by_us = true;
-    reader->status = component_build(state);
-    uint32_t question = 1;
-    while (reader->status == PAPI_OK) {
-        answer(reader, question);
-        while (reader->asked == question)
+    for (bool is_retired = false; !is_retired;) {
+        uint32_t question;
+        while ((question = reader->asked) == reader->answered)
             RAW_SYSCALL(futex, &reader->asked, FUTEX_WAIT_PRIVATE, question);
-        question = reader->asked;
-        if (reader->is_retired) {
-            state->component->hooks->teardown(state);
-            break;
-        }
-        double values[EVENT_COUNT_MAX];
-        if (component_read(state, values))
-            for (uint32_t i = 0; i < state->component->count; i++)
-                reader->latest[i] = values[i] - state->previous[i];
+        is_retired = reader->is_retired;
+        attend(reader, is_retired);
+        answer(reader, is_retired ? reader->asked : question);
     }
-    reader->is_retired = true;
-    answer(reader, reader->asked);
     return NULL;
 }
 
@@ -66,7 +79,6 @@ int papi_reader_start(struct papi_component *component)
     if (!reader)
         return PAPI_ENOMEM;
     reader->state.component = component;
-    reader->asked = 1;
 
     // None of the program's signals may go to this thread.
     sigset_t all;
@@ -78,10 +90,12 @@ int papi_reader_start(struct papi_component *component)
     if (error)
         return PAPI_ESYS;
     pthread_detach(id);
-    wait_for_answer(reader, 1, SETUP_PATIENCE_NS);
-    int status = reader->is_retired ? reader->status : PAPI_OK;
+    papi_reader_refresh(reader, PAPI_SETUP_PATIENCE_NS);
+    int status = reader->status;
     if (status == PAPI_OK)
         component->reader = reader;
+    else
+        papi_reader_retire(reader);
     return status;
 }
 

@@ -4,14 +4,17 @@
 #pragma once
 
 #include "hpcrun/sources/papi/component.h"
+#include "libcommon/guest/clock.h"
+
+enum { PAPI_SETUP_PATIENCE_NS = 2 * NS_PER_SECOND };
 
 // Never freed.
 struct papi_reader {
     struct component_state state;
     _Atomic uint32_t asked, answered;
     atomic_bool is_retired;
-    int status;
-    _Atomic double latest[EVENT_COUNT_MAX]; // since the set-up
+    atomic_int status;                      // of the last set-up
+    _Atomic double latest[EVENT_COUNT_MAX]; // since the first
 
     // For the measured threads.
     unsigned user_count;
@@ -22,7 +25,8 @@ struct papi_reader {
 // Sets component->reader, and returns PAPI's status.
 int papi_reader_start(struct papi_component *component);
 
-// Signal-safe. Brings `latest` up to date, unless that takes longer than `patience_ns`.
+// Signal-safe. Brings `latest` up to date and follows the component's `is_suspended`, unless that
+// takes longer than `patience_ns`.
 void papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns);
 
 void papi_reader_retire(struct papi_reader *reader);

@@ -3,7 +3,6 @@
 #ifdef HAVE_PAPI
 
 #include "hpcrun/sources/papi/reader.h"
-#include "libcommon/guest/clock.h"
 
 #include <pthread.h>
 #include <sys/param.h>
@@ -92,9 +91,29 @@ static void leave(struct component_state *state)
     pthread_mutex_unlock(&users_lock);
 }
 
+static void set_suspended(struct papi_component *component, bool is_suspended)
+{
+    component->is_suspended = is_suspended;
+    if (component->reader)
+        papi_reader_refresh(component->reader, PAPI_SETUP_PATIENCE_NS);
+}
+
+void papi_shared_suspend(struct papi_component *component)
+{
+    pthread_mutex_lock(&users_lock);
+    set_suspended(component, true);
+}
+
+void papi_shared_resume(struct papi_component *component)
+{
+    set_suspended(component, false);
+    pthread_mutex_unlock(&users_lock);
+}
+
 void papi_shared_after_fork(struct papi_component *component)
 {
     component->reader = NULL;
+    component->is_suspended = false;
     pthread_mutex_init(&users_lock, NULL);
 }
 

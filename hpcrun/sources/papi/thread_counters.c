@@ -41,10 +41,10 @@ static int enable_overflows(struct component_state *state)
 {
     int status = PAPI_OK;
     for (uint32_t i = 0; i < state->component->count && status == PAPI_OK; i++) {
-        const struct event *event = state->component->members[i].event;
-        int code;
-        if (event->rate.value && (status = papi.event_name_to_code(event->name, &code)) == PAPI_OK)
-            status = papi.overflow(state->event_set, code, (int)event->rate.value, 0, on_overflow);
+        const struct papi_member *member = &state->component->members[i];
+        int period = (int)member->event->rate.value;
+        if (period)
+            status = papi.overflow(state->event_set, member->code, period, 0, on_overflow);
     }
     return status;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# The tests of the perf_event component need a libpfm4 that knows this CPU; put one on
-# LD_LIBRARY_PATH where the system's does not.
+# The tests of the perf_event component need a libpfm4 that knows this CPU. Where the system's does
+# not, put one on LD_LIBRARY_PATH or in build/libpfm, as .ci/run does.
 load ../helpers
 load sources
 
@@ -13,6 +13,7 @@ need_sde() {
 }
 
 need_cpu_component() {
+    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$BUILD/libpfm
     need_event "$CLOCK"
     known workloads.c
 }
@@ -67,6 +68,40 @@ need_cpu_component() {
     is 9000 'sde:::demo::items (proxy)' .
 }
 
+# lifetime_counts MODE COUNTER=TOTAL...
+lifetime_counts() {
+    need_sde
+    known sde_lifetime.c -lsde
+    local pairs=("${@:2}") pair
+    run -0 hpcrun -q -o m -e CPUTIME@1000 -e "$(printf 'sde:::demo::%s ' "${pairs[@]%=*}")" ./sde_lifetime "$1"
+    [[ ! $output ]]
+    for pair in "${pairs[@]}"; do
+        between "${pair#*=}" "$(hpcreport --format json --metric "sde:::demo::${pair%=*}" m | jq .total)" "${pair#*=}"
+    done
+}
+
+@test "groups and real numbers are exact" {
+    lifetime_counts groups sum=8000 most=6000 halves=1000 quarters=500
+}
+
+@test "a counter can be removed while it is measured, and the others go on" {
+    lifetime_counts remove passing=2000 ones=2000
+}
+
+@test "a library can shut its counters down while they are measured" {
+    lifetime_counts shutdown passing=4000 log:CNT=2000
+}
+
+@test "a recorder, which reads as a pointer, is not taken for a counter" {
+    need_sde
+    known sde_lifetime.c -lsde
+    run -0 hpcrun -o m -e CPUTIME -e sde:::demo::log ./sde_lifetime shutdown
+    [[ $output == *"define it as a counter?"* ]]
+    is 0 'sde:::demo::log (proxy)' .
+    run -1 hpcrun -o m -e CPUTIME -e sde:::demo::log:MAX ./sde_lifetime shutdown
+    [[ $output == *quantiles* ]]
+}
+
 @test "overflows sample each thread, weighted by their periods" {
     need_cpu_component
     hpcrun -q -o m -e "$CLOCK@1000000" -e "$FAULTS@10" ./workloads threads spin_300ms touch_3000 spin_100ms
@@ -96,6 +131,19 @@ need_cpu_component() {
     known uses_papi.c -lpapi
     run -0 hpcrun -q -o m -e "$CLOCK" ./uses_papi
     [[ $output == *"the program uses PAPI itself"* ]]
+}
+
+@test "presets and derived events work, here as defined on software counters" {
+    need_cpu_component
+    local pmu
+    pmu=$(papi_component_avail | sed -n '0,/PMUs supported:/s/.*PMUs supported:.* //p')
+    printf '%s\n' "CPU,$pmu" PRESET,PAPI_TLB_DM,NOT_DERIVED,perf::PAGE-FAULTS \
+        PRESET,PAPI_TLB_TL,DERIVED_ADD,perf::MINOR-FAULTS,perf::PAGE-FAULTS >presets.csv
+    export PAPI_CSV_EVENT_FILE=$PWD/presets.csv
+    hpcrun -q -o m -e PAPI_TLB_TL -e PAPI_TLB_DM@20 ./workloads touch_3000 fork touch_1000
+    between 2950 "$(total PAPI_TLB_DM touch_3000)" 3050
+    between 5900 "$(total 'PAPI_TLB_TL (proxy)' touch_3000)" 6200
+    between 1900 "$(total 'PAPI_TLB_TL (proxy)' touch_1000)" 2200
 }
 
 @test "presets overflow on hardware counters" {

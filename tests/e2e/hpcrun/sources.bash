@@ -35,7 +35,7 @@ each_is() {
 need_event() {
     local reason
     reason=$(hpcrun -q -o probe -e "$*" true 2>&1) && return
-    [[ $reason != *"unknown event"* ]] || return 1
+    [[ $reason == "hpcrun: event '"* ]] || return 1
     skip "$reason"
 }
 
