@@ -34,6 +34,7 @@ main_job() {
     command -v dpkg-shlibdeps || skip "dpkg-dev is not installed"
     make_here deb PACKAGE_DIR="$PWD"
     [[ $(dpkg-deb --field hpclite_*.deb Depends) == *libdw1* ]]
+    [[ $(dpkg-deb --field hpclite_*.deb Recommends) == *libpfm4* ]]
     dpkg-deb --extract hpclite_*.deb root
     main_job "$PWD/root/usr"
 }
