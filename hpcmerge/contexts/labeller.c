@@ -135,7 +135,7 @@ static void label_code(struct labeller *labeller, const struct known_module *kno
                                                       .type = DB_INSTRUCTION,
                                                       .relation = DB_CALLED});
     } else if (module_is_kernel(&known->moved)) {
-        // Each host has a module of its own and other addresses, so only the name can count.
+        // Hosts can differ in their modules and addresses, so only the name can count.
         uint32_t function = structure_scope(structure, line)->parent;
         extend_chain(labeller,
                      (struct context_label){.name = structure_scope(structure, function)->name,

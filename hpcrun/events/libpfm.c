@@ -38,7 +38,7 @@ static bool load(void)
 bool libpfm_encode(const char *name, struct perf_code *code, struct error *err)
 {
     err->text[0] = '\0';
-    struct perf_event_attr attr = {0};
+    struct perf_event_attr attr = {.size = sizeof attr}; // Without a size, config2 is left out.
     pfm_perf_encode_arg_t request = {.attr = &attr, .size = sizeof request};
     int status = load() ? library.pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3,
                                                             PFM_OS_PERF_EVENT, &request)

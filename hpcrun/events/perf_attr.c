@@ -57,7 +57,6 @@ struct perf_event_attr perf_attr_of(const struct event *event, const struct even
     }
 #ifdef PERF_ATTR_SIZE_VER7
     attr.sigtrap = attr.remove_on_exec = perf_defers_signals();
-
 #endif
     return attr;
 }

@@ -1,9 +1,11 @@
 // Signal-safe.
 #include "libcommon/guest/descriptors.h"
 
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/masked_lock.h"
 
+#include <errno.h>
 #include <limits.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include "libcommon/guest/signal_safe.h"
@@ -25,4 +27,32 @@ void descriptors_close_all_but(int kept)
     }
     for (int fd = 0; fd < kept; fd++)
         RAW_SYSCALL(close, fd);
+}
+
+struct errand {
+    void (*work)(void *);
+    void *argument;
+};
+
+static int run_errand(void *argument)
+{
+    enum { AND_UNSHARE = 2 }; // CLOSE_RANGE_UNSHARE, which spares a copy of the table
+    if (RAW_SYSCALL(close_range, 0, UINT_MAX, AND_UNSHARE) != 0)
+        RAW_SYSCALL(unshare, CLONE_FILES);
+    const struct errand *errand = argument;
+    errand->work(errand->argument);
+    return 0;
+}
+
+void descriptors_run_apart(void (*work)(void *), void *argument)
+{
+    _Alignas(16) char stack[4096];
+    int flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |
+                CLONE_VFORK;
+    int saved_errno = errno;
+    uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
+    if (clone(run_errand, stack + sizeof stack, flags, &(struct errand){work, argument}) < 0)
+        work(argument);
+    signal_mask_change(SIG_SETMASK, mask);
+    errno = saved_errno;
 }

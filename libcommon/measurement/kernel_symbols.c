@@ -58,7 +58,7 @@ static void find_candidates(const char *text, const uint64_t *addresses, size_t 
         uint64_t start = 0;
         for (; g_ascii_isxdigit(*line); line++)
             start = start << 4 | (unsigned)g_ascii_xdigit_value(*line);
-        if (start && (strncmp(line, " t ", 3) == 0 || strncmp(line, " T ", 3) == 0)) {
+        if (start && line[0] == ' ' && line[1] && strchr("tTwW", line[1]) && line[2] == ' ') {
             size_t first = ADDRESS_RANK(addresses, count, start - 1);
             if (first < count && start >= candidates[first].start)
                 candidates[first] = (struct candidate){start, line + 3};

@@ -5,7 +5,7 @@
 #include "libcommon/measurement/measurement.h"
 #include "libcommon/structure/structure.h"
 
-// A kernel module's path is this and a name for the host, relative to the measurement directory.
+// A kernel module's path is this and a name for the kernel, relative to the measurement directory.
 #define KERNEL_SYMBOLS_PREFIX "kernel_symbols/vmlinux."
 
 bool module_is_kernel(const struct measured_module *module);

@@ -2,6 +2,7 @@
 #include "hpcrun/events/syntax.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/sources/heap/address_table.h"
+#include "hpcrun/sources/perf/kernel_layout.h"
 #include "hpcrun/sources/perf/record.h"
 #include "tests/unit/unit.h"
 
@@ -129,6 +130,41 @@ TEST(a_precise_memory_sample_is_read_in_the_kernels_order)
     assert_int_equal(perf_record_parse(bytes, type).kind, RECORD_OTHER);
 }
 
+TEST(multiplexed_counts_are_scaled_by_the_times_since_the_last_sample)
+{
+    struct perf_record record = {.enabled_ns = 9000, .running_ns = 3000};
+    assert_true(perf_record_scale(&record, 0, 0) == 3);
+    assert_true(perf_record_scale(&record, 5000, 2000) == 4);
+    assert_true(perf_record_scale(&record, 8000, 2000) == 1); // It has not shared since.
+    assert_true(perf_record_scale(&record, 8000, 3000) == 1);
+    assert_true(perf_record_scale(&record, 9001, 2000) == 1); // Estimates can step back.
+}
+
+static void lay_out(struct kernel_layout *layout, uint64_t text_start, const char *modules)
+{
+    FILE *list = fmemopen((char *)modules, strlen(modules), "r");
+    kernel_layout_init(layout, "6.1.0 #1", text_start, list);
+    fclose(list);
+}
+
+TEST(alike_hosts_place_the_kernel_and_its_modules_alike)
+{
+    static struct kernel_layout a, b, other;
+    lay_out(&a, 0x81000000,
+            "lnet 4096 1 lustre, Live 0xc0000000 (OE)\nlustre 8192 0 - Live 0xc0100000\n");
+    lay_out(&b, 0xbd000000,
+            "lustre 8192 7 - Live 0xc0200000\nlnet 4096 2 lustre, Live 0xc0300000 (OE)\n");
+    lay_out(&other, 0x81000000, "lnet 4096 1 - Live 0xc0000000\n");
+    assert_true(a.identity == b.identity && a.identity != other.identity);
+    assert_int_equal(kernel_layout_place(&a, 0x81000123),
+                     kernel_layout_place(&b, 0xbd000000) + 0x123);
+    assert_int_equal(kernel_layout_place(&a, 0xc0000fff), kernel_layout_place(&b, 0xc0300fff));
+    assert_int_equal(kernel_layout_place(&a, 0xc0100010), kernel_layout_place(&b, 0xc0200010));
+    assert_int_not_equal(kernel_layout_place(&a, 0xc0000010), kernel_layout_place(&a, 0xc0100010));
+    assert_int_equal(kernel_layout_place(&a, 0xc0001000), KERNEL_NOWHERE);
+    assert_int_equal(kernel_layout_place(&a, 0x80ffffff), KERNEL_NOWHERE);
+}
+
 static void assert_classes(uint64_t data_source, const char *expected)
 {
     g_autoptr(GString) names = g_string_new("");
@@ -162,6 +198,8 @@ int main(void)
         cmocka_unit_test(the_address_table_agrees_with_a_plain_array),
         cmocka_unit_test(an_array_is_found_by_its_first_and_last_byte_and_not_beyond),
         cmocka_unit_test(a_precise_memory_sample_is_read_in_the_kernels_order),
+        cmocka_unit_test(multiplexed_counts_are_scaled_by_the_times_since_the_last_sample),
+        cmocka_unit_test(alike_hosts_place_the_kernel_and_its_modules_alike),
         cmocka_unit_test(a_data_source_names_the_level_that_served_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

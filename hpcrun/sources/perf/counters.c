@@ -2,6 +2,7 @@
 
 #include "hpcrun/core/thread.h"
 #include "hpcrun/events/perf_attr.h"
+#include "libcommon/guest/descriptors.h"
 #include "libcommon/guest/raw_syscall.h"
 
 #include <fcntl.h>
@@ -13,51 +14,75 @@
 // memory, of which the first threads must leave enough for the rest.
 enum { RING_SIZE = 4 << 10, LARGE_RING_SIZE = 64 << 10, THREADS_WITH_LARGE_RINGS = 8 };
 
+struct request {
+    struct counter *group;
+    const struct event *leader;
+    struct perf_event_attr attr; // the leader's
+    pid_t tid;
+    long status;
+};
+
 // Lasts as long as the mapping does.
-static long signal_at_once(int fd)
+static long signal_at_once(int fd, pid_t tid)
 {
-    struct f_owner_ex owner = {F_OWNER_TID, (pid_t)RAW_SYSCALL(gettid)};
-    long status = RAW_SYSCALL(fcntl, fd, F_SETOWN_EX, &owner);
+    long status = RAW_SYSCALL(fcntl, fd, F_SETOWN_EX, (&(struct f_owner_ex){F_OWNER_TID, tid}));
     status = status ? status : RAW_SYSCALL(fcntl, fd, F_SETSIG, PERF_SIGNAL);
     return status ? status : RAW_SYSCALL(fcntl, fd, F_SETFL, O_ASYNC);
 }
 
-static long open_member(struct counter *counter, const struct event *event, int leader_fd)
+static long open_member(const struct request *request, uint32_t index, int leader_fd)
 {
-    struct perf_event_attr attr = perf_attr_of(event, NULL, false);
-    long fd = RAW_SYSCALL(perf_event_open, &attr, 0, -1, leader_fd, PERF_FLAG_FD_CLOEXEC);
+    struct perf_event_attr attr = perf_attr_of(request->leader + index, NULL, false);
+    long fd =
+        RAW_SYSCALL(perf_event_open, &attr, request->tid, -1, leader_fd, PERF_FLAG_FD_CLOEXEC);
     if (fd < 0)
         return fd;
-    counter->count = 0;
-    long status = ring_map(&counter->ring, (int)fd, 0);
+    request->group[index].count = 0;
+    long status = ring_map(&request->group[index].ring, (int)fd, 0);
     RAW_SYSCALL(close, fd);
     return status;
+}
+
+static void open_request(void *argument)
+{
+    struct request *request = argument;
+    long fd =
+        RAW_SYSCALL(perf_event_open, &request->attr, request->tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    request->status = fd;
+    if (fd < 0)
+        return;
+    bool is_large =
+        !request->attr.exclude_kernel && thread_live_count() <= THREADS_WITH_LARGE_RINGS;
+    long status = ring_map(&request->group->ring, (int)fd, is_large ? LARGE_RING_SIZE : RING_SIZE);
+    for (uint32_t i = 1; i < request->group->group_size && !status; i++)
+        status = open_member(request, i, (int)fd);
+    if (!status && !perf_defers_signals())
+        status = signal_at_once((int)fd, request->tid);
+    request->status = status ? status : RAW_SYSCALL(ioctl, fd, PERF_EVENT_IOC_ENABLE, 0);
+    RAW_SYSCALL(close, fd);
 }
 
 long counters_open(struct counter *group, const struct event *leader, uint32_t group_size,
                    struct event_rate rate, bool kernel_frames)
 {
-    struct perf_event_attr attr = perf_attr_of(leader, &rate, kernel_frames);
+    struct request request = {.group = group,
+                              .leader = leader,
+                              .attr = perf_attr_of(leader, &rate, kernel_frames),
+                              .tid = (pid_t)RAW_SYSCALL(gettid)};
     *group = (struct counter){.group_size = group_size,
-                              .sample_type = attr.sample_type,
+                              .sample_type = request.attr.sample_type,
                               .rate = rate,
                               .last_node = CCT_NONE,
                               .last_variable_node = CCT_NONE};
-    long fd = RAW_SYSCALL(perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    if (fd < 0)
-        return fd;
-    bool is_large = !attr.exclude_kernel && thread_live_count() <= THREADS_WITH_LARGE_RINGS;
-    long status = ring_map(&group->ring, (int)fd, is_large ? LARGE_RING_SIZE : RING_SIZE);
-    for (uint32_t i = 1; i < group_size && !status; i++)
-        status = open_member(group + i, leader + i, (int)fd);
-    if (!status && !perf_defers_signals())
-        status = signal_at_once((int)fd);
-    if (!status)
-        status = RAW_SYSCALL(ioctl, fd, PERF_EVENT_IOC_ENABLE, 0);
-    RAW_SYSCALL(close, fd);
-    if (status)
+    bool is_alone = request.tid == RAW_SYSCALL(getpid) && thread_live_count() == 1;
+    if (is_alone)
+        open_request(&request);
+    // Running apart also helps a program that has used up its descriptors.
+    if (!is_alone || request.status == -EMFILE)
+        descriptors_run_apart(open_request, &request);
+    if (request.status)
         counters_close(group);
-    return status;
+    return request.status;
 }
 
 void counters_close(struct counter *group)

@@ -1,9 +1,8 @@
 #include "hpcrun/sources/perf/kernel.h"
 
-#include "libcommon/guest/raw_syscall.h"
+#include "hpcrun/sources/perf/kernel_layout.h"
 #include "libcommon/guest/recording/recording.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <linux/perf_event.h>
@@ -12,22 +11,26 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
-
-// Modules may lie on either side of the kernel.
-#define SAVED_TEXT_START UINT64_C(0xffff800000000000)
 
 // The list is written through stdio, which would meet a lower RLIMIT_FSIZE with SIGXFSZ.
 enum { SYMBOLS_SIZE_MAX = 64 << 20 };
 
 static uint32_t module;
-static uint64_t shift;
+static struct kernel_layout layout;
 
 struct symbol {
     char line[1024];
     uint64_t address;
     const char *rest; // " T name\n"
 };
+
+// Code that the kernel generates lies elsewhere on each host.
+static bool is_generated(const struct symbol *symbol)
+{
+    return strstr(symbol->rest, "\t[bpf]") || strstr(symbol->rest, "\t[__builtin__");
+}
 
 static bool next_function(FILE *symbols, struct symbol *symbol)
 {
@@ -53,22 +56,25 @@ static void save_symbols(FILE *symbols, struct symbol *symbol, const char *path)
     if (!saved)
         return;
     do {
-        fprintf(saved, "%" PRIx64 "%s", symbol->address + shift, symbol->rest);
+        uint64_t place = kernel_layout_place(&layout, symbol->address);
+        if (place != KERNEL_NOWHERE && !is_generated(symbol))
+            fprintf(saved, "%" PRIx64 "%s", place, symbol->rest);
     } while (next_function(symbols, symbol));
     bool whole = !ferror(saved) && !ferror(symbols);
     if (fclose(saved) != 0 || !whole || rename(draft, path) != 0)
         unlink(draft);
 }
 
-// Addresses change at each boot.
-static void name_after_boot(char name[static 32])
+static void read_layout(uint64_t text_start)
 {
-    char boot_id[9] = "unknown";
-    long fd =
-        RAW_SYSCALL(openat, AT_FDCWD, "/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-    RAW_SYSCALL(read, fd, boot_id, sizeof boot_id - 1);
-    RAW_SYSCALL(close, fd);
-    snprintf(name, 32, "kernel_symbols/vmlinux.%s", boot_id);
+    struct utsname system;
+    uname(&system);
+    char build[sizeof system.release + sizeof system.version];
+    snprintf(build, sizeof build, "%s %s", system.release, system.version);
+    FILE *modules = fopen("/proc/modules", "re");
+    kernel_layout_init(&layout, build, text_start, modules);
+    if (modules)
+        fclose(modules);
 }
 
 bool kernel_frames_start(const char *directory)
@@ -78,9 +84,9 @@ bool kernel_frames_start(const char *directory)
         return false;
     struct symbol first;
     if (next_function(symbols, &first) && first.address) {
-        shift = SAVED_TEXT_START - first.address;
-        char name[32], path[PATH_MAX];
-        name_after_boot(name);
+        read_layout(first.address);
+        char name[48], path[PATH_MAX];
+        snprintf(name, sizeof name, "kernel_symbols/vmlinux.%016" PRIx64, layout.identity);
         snprintf(path, sizeof path, "%s/kernel_symbols", directory);
         mkdir(path, 0777);
         snprintf(path, sizeof path, "%s/%s", directory, name);
@@ -97,7 +103,8 @@ uint32_t kernel_frames_append(struct cct *tree, uint32_t node, const uint64_t *f
         if (frames[count] >= PERF_CONTEXT_MAX)
             continue;
         bool is_caller = count > 0 && frames[count - 1] < PERF_CONTEXT_MAX;
-        node = cct_child(tree, node, module, frames[count] + shift - is_caller);
+        node =
+            cct_child(tree, node, module, kernel_layout_place(&layout, frames[count] - is_caller));
     }
     return node;
 }

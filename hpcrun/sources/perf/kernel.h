@@ -1,11 +1,10 @@
-// Kernel frames, for a user to whom the kernel shows its addresses. What is saved is moved to a
-// fixed base, so that measurements do not tell others where the kernel lies.
+// Kernel frames, for a user to whom the kernel shows its addresses.
 #pragma once
 
 #include "libcommon/guest/cct.h"
 
-// Saves the kernel's function names in the measurement directory, unless another process of this
-// host has. False if the kernel hides them.
+// Saves the kernel's function names in the measurement directory, unless a process on a host with
+// the same kernel and modules has. False if the kernel hides them.
 bool kernel_frames_start(const char *directory);
 
 // Signal-safe. Adds a perf call chain below `node`, and returns its innermost frame.

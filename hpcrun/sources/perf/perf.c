@@ -6,7 +6,6 @@
 #include "hpcrun/sources/perf/metrics.h"
 #include "hpcrun/sources/perf/samples.h"
 #include "libcommon/guest/clock.h"
-#include "libcommon/guest/masked_lock.h"
 
 #include <errno.h>
 #include <sys/param.h>
@@ -19,17 +18,13 @@ enum { WINDOW_SIGNALS = 64, LEAST_GAP_NS = 40 * NS_PER_US };
 static const struct event *leaders[EVENT_COUNT_MAX];
 static size_t leader_count;
 static bool kernel_frames;
-// Threads that start together must not use up the program's descriptors.
-static struct masked_lock opening;
 
 static void open_group(struct thread *thread, const struct event *leader, struct event_rate rate)
 {
     static atomic_flag told = ATOMIC_FLAG_INIT;
-    masked_lock_take(&opening);
     long status =
         counters_open(perf_group_of(thread, leader), leader,
                       event_list_group_size(&settings.events, leader), rate, kernel_frames);
-    masked_lock_release(&opening);
     if (!status || atomic_flag_test_and_set(&told))
         return;
     PROCESS_SAY("some threads go without ", leader->name, ": ",
@@ -169,7 +164,6 @@ static void thread_stop_perf(struct thread *thread)
 // The child has none of the mappings.
 static void after_fork(struct thread *inherited)
 {
-    opening = (struct masked_lock){0};
     if (inherited)
         inherited->sources[SOURCE_PERF] = NULL;
 }

@@ -48,6 +48,13 @@ struct perf_record perf_record_parse(const uint64_t *bytes, uint64_t sample_type
     return in.overrun ? (struct perf_record){0} : record;
 }
 
+double perf_record_scale(const struct perf_record *record, uint64_t enabled_ns, uint64_t running_ns)
+{
+    int64_t enabled = (int64_t)(record->enabled_ns - enabled_ns);
+    int64_t running = (int64_t)(record->running_ns - running_ns);
+    return running > 0 && running < enabled ? (double)enabled / (double)running : 1;
+}
+
 // Each class's name, and when a sample belongs to it.
 #define EACH_CLASS(DO)                                                                             \
     DO("MEM-Load", load)                                                                           \

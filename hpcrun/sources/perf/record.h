@@ -28,6 +28,11 @@ struct perf_record {
 // `bytes` starts with a perf_event_header.
 struct perf_record perf_record_parse(const uint64_t *bytes, uint64_t sample_type);
 
+// What to multiply the counts since an earlier sample by, which had those times: more than 1 if the
+// group has had to share the CPU's counters since then.
+double perf_record_scale(const struct perf_record *record, uint64_t enabled_ns,
+                         uint64_t running_ns);
+
 // Where a load or store was served from, as a set of these.
 enum { DATA_SOURCE_COUNT = 19 };
 extern const char data_source_names[DATA_SOURCE_COUNT][32];

@@ -27,18 +27,12 @@ static void remember(struct counter *group, const struct perf_record *record)
     group->lost_records = false;
 }
 
-// More than 1 if the group has had to share the CPU's counters since its last sample.
-static double multiplex_scale(const struct batch *batch, const struct perf_record *record)
+static void mark_multiplexed(const struct batch *batch)
 {
-    uint64_t enabled = record->enabled_ns - batch->group->enabled_ns;
-    uint64_t running = record->running_ns - batch->group->running_ns;
-    if (running == 0 || running >= enabled)
-        return 1;
     for (uint32_t i = 0; i < batch->group->group_size; i++)
         recording_mark_multiplexed(batch->metrics[i].by_path);
     if (batch->leader->by_variable)
         recording_mark_multiplexed(batch->metrics->by_variable);
-    return (double)enabled / (double)running;
 }
 
 // 0 where the kernel keeps changing it.
@@ -90,7 +84,9 @@ static uint32_t charge_sample(const struct batch *batch, const struct perf_recor
 {
     struct thread *thread = batch->thread;
     struct counter *group = batch->group;
-    double scale = multiplex_scale(batch, record);
+    double scale = perf_record_scale(record, group->enabled_ns, group->running_ns);
+    if (scale > 1)
+        mark_multiplexed(batch);
     uint64_t count = skips_a_mode(batch) ? period_of(batch) : record->counts[0] - group->count;
     double weight = (double)count * scale;
 
@@ -138,7 +134,6 @@ static bool is_hpcruns_code(uint64_t address)
 
 static void drop_sample(const struct batch *batch, const struct perf_record *record)
 {
-
     remember(batch->group, record);
     batch->group->last_node = batch->group->last_variable_node = CCT_NONE;
 }

@@ -56,6 +56,15 @@ faults_are_right() {
     between 2000 "$(total page-faults touch_1000)" 2020
 }
 
+@test "a new thread's events take no descriptor from the program, and need none" {
+    known opens_among_threads.c
+    hpcrun -q -o m -e '{page-faults,minor-faults}@1' ./opens_among_threads
+    between 3000 "$(total page-faults touch_10)" 3100
+    rm -r m
+    hpcrun -q -o m -e page-faults@1 ./opens_among_threads full
+    between 3000 "$(total page-faults touch_10)" 3100
+}
+
 @test "the program keeps its own SIGTRAP" {
     hpcrun -q -o m -e page-faults@1 ./workloads trap touch_3000
     faults_are_right
