@@ -3,6 +3,7 @@
 #include "libcommon/database/locate.h"
 #include "libcommon/io/output.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/views/extent.h"
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/threads.h"
 
@@ -30,6 +31,16 @@ static void warn_of_idle_patterns(const struct query *query, const struct query 
     if (query->hidden && !marks_any(query, query->hidden) &&
         !(base && marks_any(base, base->hidden)))
         message_warn("--hide matches no function; --view flat lists them");
+}
+
+// Of all views and exports, only the summary has a place for this.
+static void warn_of_shares(const struct query *query)
+{
+    g_autofree char *caveat = NULL;
+    for (unsigned i = 0; query && i < query->metric_count && !caveat; i++)
+        caveat = metric_share_caveat(query->metrics[i]);
+    if (caveat)
+        message_warn("%s", caveat);
 }
 
 static bool check_metrics(const struct options *options, const struct query *query,
@@ -103,6 +114,9 @@ static int report_on(const struct options *options, const struct database *db,
     if (base && !base_query)
         return message_fail(&err);
     warn_of_idle_patterns(query, base_query);
+    if (base || options->report.view != REPORT_SUMMARY || !options->format->has_views)
+        warn_of_shares(query);
+    warn_of_shares(base_query);
     // The hot path passes over idle threads, but its shares stay those of the other views.
     bool drops = options->report.view == REPORT_HOT_PATH && !base && !query->focused &&
                  query->metric_count == 1;

@@ -82,7 +82,9 @@ static void combine_metrics(struct survey *survey, struct surveyed_metric *known
     struct metric_facts *facts = &known->metric.facts;
     if (facts->sampling != other->metric.facts.sampling ||
         facts->rate != other->metric.facts.rate) {
-        facts->sampling = SAMPLING_UNKNOWN;
+        bool has_share =
+            facts->sampling == SAMPLING_SHARE || other->metric.facts.sampling == SAMPLING_SHARE;
+        facts->sampling = has_share ? SAMPLING_SHARE : SAMPLING_UNKNOWN;
         facts->rate = 0;
     }
     facts->samples += other->metric.facts.samples;

@@ -14,3 +14,5 @@
 
 // Ends the name of a metric's second copy, the one below LABEL_DATACENTRIC.
 #define BY_VARIABLE_SUFFIX " (by variable)"
+// The size of the variables below LABEL_DATACENTRIC, which is no cost.
+#define VARIABLE_SIZE_METRIC "Size (byte)"

@@ -8,6 +8,7 @@ static const char *const sampling_words[] = {
     [SAMPLING_BY_PERIOD] = "period",
     [SAMPLING_BY_FREQUENCY] = "frequency",
     [SAMPLING_EXACT] = "exact",
+    [SAMPLING_SHARE] = "share",
     NULL,
 };
 

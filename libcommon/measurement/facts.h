@@ -37,11 +37,17 @@ struct creation_facts {
     uint32_t thread_count;
 };
 
-enum sampling { SAMPLING_UNKNOWN, SAMPLING_BY_PERIOD, SAMPLING_BY_FREQUENCY, SAMPLING_EXACT };
+enum sampling {
+    SAMPLING_UNKNOWN,
+    SAMPLING_BY_PERIOD,
+    SAMPLING_BY_FREQUENCY,
+    SAMPLING_EXACT,
+    SAMPLING_SHARE, // only a random share of the events counts, and is not scaled up
+};
 
 struct metric_facts {
     enum sampling sampling;
-    double rate; // the metric's units for each sample, or samples a second
+    double rate; // the metric's units for each sample, samples a second, or that share
     uint64_t samples;
     uint32_t multiplexed; // not 0 if the values were scaled up from part of the time
 };

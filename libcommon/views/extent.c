@@ -52,6 +52,16 @@ double metric_period(const struct database *db, const struct db_metric *metric)
     return metric_total(db, metric) / (double)metric->facts.samples;
 }
 
+char *metric_share_caveat(const struct db_metric *metric)
+{
+    if (metric->facts.sampling != SAMPLING_SHARE)
+        return NULL;
+    g_autofree char *share =
+        metric->facts.rate > 0 ? g_strdup_printf("%g%%", 100 * metric->facts.rate) : NULL;
+    return g_strdup_printf(
+        "The bytes are not totals: hpcrun -mp tracked only %s of the allocations", share ?: "some");
+}
+
 struct extent extent_of(const struct query *query, double total)
 {
     struct extent extent = {0};

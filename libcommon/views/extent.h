@@ -15,3 +15,6 @@ struct extent extent_of(const struct query *query, double total);
 
 // How much of a metric one sample stands for: 0 if it is counted exactly, NAN if not recorded.
 double metric_period(const struct database *db, const struct db_metric *metric);
+
+// NULL, or a new sentence which says that the metric's values are only a share of the real ones.
+char *metric_share_caveat(const struct db_metric *metric);

@@ -50,8 +50,9 @@ static size_t default_metric(const struct database *db)
     double best_total = 0;
     for (uint32_t i = 0; i < db->metric_count; i++) {
         const struct db_metric *metric = &db->metrics[i];
-        double total =
-            g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) ? 0 : metric_total(db, metric);
+        bool is_by_variable = g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) ||
+                              strcmp(metric->name, VARIABLE_SIZE_METRIC) == 0;
+        double total = is_by_variable ? 0 : metric_total(db, metric);
         bool is_better =
             best_total == 0 || closeness_to_time(metric) > closeness_to_time(best) ||
             (best->unit == UNIT_BYTES && metric->unit == UNIT_BYTES && total > best_total);

@@ -3,6 +3,7 @@
 #include "hpcrun/core/sample.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/unwind/variables.h"
+#include "libcommon/database/labels.h"
 #include "libcommon/guest/placeholder.h"
 #include "libcommon/guest/recording/recording.h"
 
@@ -60,8 +61,8 @@ uint32_t datacentric_node(struct thread *thread, uintptr_t address, uint32_t acc
 
 void datacentric_add_size_metric(void)
 {
-    size_metric = recording_add_metric("Size (byte)", "size of each variable that has samples",
-                                       SAMPLING_EXACT, 0);
+    size_metric = recording_add_metric(VARIABLE_SIZE_METRIC,
+                                       "size of each variable that has samples", SAMPLING_EXACT, 0);
 }
 
 static void forget_arrays(struct thread *inherited)

@@ -142,7 +142,7 @@ static uint32_t add_metric(const char *name, const char *description)
     if (tracked_share == TRACKED_SHARE_ALL)
         return recording_add_metric(name, description, SAMPLING_EXACT, 0);
     return recording_add_metric(name, "bytes of the allocations that -mp chose; not scaled up",
-                                SAMPLING_UNKNOWN, 0);
+                                SAMPLING_SHARE, (double)tracked_share / TRACKED_SHARE_ALL);
 }
 
 static void forget_blocks(struct thread *inherited)

@@ -44,7 +44,7 @@ static bool read_metric(struct reading *reading, struct cursor *in, GArray *metr
 {
     struct stored_metric stored;
     if (!read_record(in, &stored, sizeof stored) || metrics->len == MEASUREMENT_METRIC_MAX ||
-        reading->profiles->len || stored.sampling > SAMPLING_EXACT || !isfinite(stored.rate))
+        reading->profiles->len || stored.sampling > SAMPLING_SHARE || !isfinite(stored.rate))
         return false;
     struct measured_metric metric = {
         .facts = {stored.sampling, stored.rate, .multiplexed = stored.multiplexed}};

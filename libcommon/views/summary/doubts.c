@@ -175,6 +175,16 @@ static void check_sampling(struct draft *draft)
                     metric->name);
 }
 
+// The summary lists leaks whichever metric is chosen.
+static void check_tracked_share(struct draft *draft)
+{
+    g_autofree char *caveat = NULL;
+    for (uint32_t i = 0; i < draft->db->metric_count && !caveat; i++)
+        caveat = metric_share_caveat(&draft->db->metrics[i]);
+    if (caveat)
+        draft_doubt(draft, "share", "Measure without -mp for totals.", "%s.", caveat);
+}
+
 // The share of the cost at or below the frames whose name starts so.
 static double percent_below(const struct costs *costs, const char *prefix)
 {
@@ -262,6 +272,7 @@ void doubts_write(struct draft *draft)
         knows_times |= draft->db->profiles[p].facts->wall_ns > 0;
     if (draft->db->run)
         check_run(draft);
+    check_tracked_share(draft);
     check_sampling(draft);
     check_partial_paths(draft);
     if (!check_interpreters(draft))

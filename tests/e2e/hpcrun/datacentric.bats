@@ -52,6 +52,13 @@ statics_are_named() {
     between 1700 "$(total FAULTS ';touch ')" 1705
 }
 
+@test "the size of variables is never the metric that a report starts with" {
+    known variables.c -L. -ltable -Wl,-rpath,"$PWD"
+    hpcrun -q -o m -e DATACENTRIC -e IO -e MEMLEAK ./variables
+    hpcreport --view flat m >report
+    grep -E 'total (FAULTS|Bytes Allocated)' report
+}
+
 @test "loads and stores are sampled by variable where the hardware can" {
     ! hpcrun -L | grep -q 'Loads and stores' || skip "no precise memory events on this machine"
     measure

@@ -40,11 +40,14 @@ half_is_leaked() {
     is 300000 'Bytes Leaked' ';grows'
 }
 
-@test "-mp tracks that share of the allocations, with their frees" {
+@test "-mp tracks that share of the allocations, with their frees, and reports say so" {
     known allocations.c
     hpcrun -q -o m -e MEMLEAK -mp 1/10 ./allocations threads
     between 170000 "$(total 'Bytes Allocated' hands_over)" 215000
     between 80000 "$(total 'Bytes Freed' hands_over)" 112000
+    local caveat='not totals: hpcrun -mp tracked only 10% of'
+    hpcreport m | grep "$caveat"
+    hpcreport --view flat --format csv m 2>&1 >/dev/null | grep "$caveat"
 }
 
 @test "every form of new counts once and still throws, and the runtimes leak nothing" {
