@@ -17,6 +17,7 @@ struct saved_value {
 struct run {
     uintptr_t pc; // of the next instruction
     struct place sp, fp;
+    struct constant constant;
     struct saved_value saved_fp, saved_link;
 };
 
@@ -101,6 +102,7 @@ struct rule rule_from_epilogue(uintptr_t address, unsigned limit, readable_fn *r
     while (limit-- && fetch(&window, run.pc, &next)) {
         if (next.flow == FLOW_RETURN)
             return rule_at_return(&run);
+        instruction_resolve(&next, &run.constant);
         apply(&next, &run);
         if (next.flow == FLOW_BRANCH && next.target > 0) {
             way_out = run;

@@ -122,12 +122,14 @@ struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offs
     reading.shape = reading.body =
         (struct frame_shape){.sp = -RETURN_ADDRESS_SIZE, .saved_link = -RETURN_ADDRESS_SIZE};
     reading.pending_count = 0;
+    struct constant constant = {0};
     struct instruction instruction;
     for (size_t at = 0; at < size && instruction_decode(function + at, size - at, &instruction);
          at += instruction.size) {
         arrive(&reading, at);
         if (offset < at + instruction.size)
             return rule_of(&reading.shape);
+        instruction_resolve(&instruction, &constant);
         follow(&reading, &instruction, at, offset);
     }
     return (struct rule){.kind = RULE_NONE};

@@ -108,13 +108,19 @@ static void find_frame_effect(uint32_t word, struct instruction *out)
     }
 }
 
-// A large frame is made or removed by two instructions, which count as one: MOVZ, then ADD or SUB.
-static void find_large_adjustment(uint32_t word, uint32_t next, struct instruction *out)
+// A large frame is made or removed by MOVZ to a scratch register, then SUB or ADD.
+static void find_large_adjustment(uint32_t word, struct instruction *out)
 {
-    if ((word & 0xffe00000) == 0xd2800000 && (next & 0xbfe0ffff) == 0x8b2063ff &&
-        field(next, 16, 5) == field(word, 0, 5)) {
-        out->size += INSTRUCTION_SIZE;
-        out->sp_change = (field(next, 30, 1) ? -1 : 1) * (int64_t)field(word, 5, 16);
+    enum { FIRST_SCRATCH = 9 };
+    uint32_t to = field(word, 0, 5);
+    if ((word & 0xffe00000) == 0xd2800000 && to >= FIRST_SCRATCH && to <= PLT_REGISTER) {
+        out->stack = STACK_CONSTANT;
+        out->copy = to;
+        out->distance = field(word, 5, 16);
+    } else if ((word & 0xbfe0ffff) == 0x8b2063ff) {
+        out->stack = STACK_SP_BY_CONSTANT;
+        out->copy = field(word, 16, 5);
+        out->distance = field(word, 30, 1) ? -1 : 1;
     }
 }
 
@@ -125,8 +131,8 @@ bool instruction_decode(const uint8_t *code, size_t size, struct instruction *in
     *instruction = (struct instruction){.size = INSTRUCTION_SIZE};
     find_flow(word, instruction);
     find_frame_effect(word, instruction);
-    find_large_adjustment(word, cursor_u32(&in), instruction);
-    return size >= INSTRUCTION_SIZE;
+    find_large_adjustment(word, instruction);
+    return !in.overrun;
 }
 
 enum call_kind call_ending(const uint8_t code[LONGEST_CALL])

@@ -63,6 +63,8 @@ struct instruction {
         STACK_FP_FROM_SP, // fp = sp + distance
         STACK_SP_COPIED,  // register `copy` = sp + distance
         STACK_SP_LOST,
+        STACK_CONSTANT,       // register `copy` = distance
+        STACK_SP_BY_CONSTANT, // sp += distance * register `copy`
     } stack;
     uint8_t copy; // a DWARF number
     int64_t distance;
@@ -75,6 +77,25 @@ struct instruction {
 
 // False if `code` does not begin with a whole instruction.
 bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction);
+
+// The constant that was last put in a scratch register, as the size of a large frame is.
+struct constant {
+    uint8_t copy;
+    int64_t value;
+};
+
+// For instructions in the order that they run: turns STACK_SP_BY_CONSTANT into what it amounts to.
+static inline void instruction_resolve(struct instruction *instruction, struct constant *last)
+{
+    if (instruction->stack == STACK_CONSTANT)
+        *last = (struct constant){instruction->copy, instruction->distance};
+    if (instruction->stack != STACK_SP_BY_CONSTANT)
+        return;
+    bool is_known = last->value && last->copy == instruction->copy;
+    instruction->stack = is_known ? STACK_KEPT : STACK_SP_LOST;
+    instruction->sp_change = is_known ? instruction->distance * last->value : 0;
+    last->value = 0;
+}
 
 enum call_kind { NOT_A_CALL, CALL_BY_NAME, CALL_BY_POINTER };
 

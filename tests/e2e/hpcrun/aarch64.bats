@@ -15,6 +15,7 @@ setup() {
 }
 
 # emulate COMMAND...: as `profile`; it must end with $STATUS, or 0. The native launcher supplies the
+# Binding is not lazy, because the walk cannot follow glibc's resolver there.
 # settings for the emulated preload.
 emulate() {
     local settings
@@ -22,7 +23,7 @@ emulate() {
     mapfile -t settings < <(hpcrun -q -o m -e REALTIME@1000 env | grep '^HPCRUN_')
     rm -r m/*
     env "${settings[@]}" timeout 60 qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu \
-        -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out || (($? == ${STATUS-0}))
+        -E LD_BIND_NOW=1 -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out || (($? == ${STATUS-0}))
     fold_paths
 }
 
