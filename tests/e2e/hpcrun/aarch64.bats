@@ -15,8 +15,8 @@ setup() {
 }
 
 # emulate COMMAND...: as `profile`; it must end with $STATUS, or 0. The native launcher supplies the
-# Binding is not lazy, because the walk cannot follow glibc's resolver there.
 # settings for the emulated preload.
+# Binding is not lazy, because the walk cannot follow glibc's resolver there.
 emulate() {
     local settings
     rm -rf m db
