@@ -13,7 +13,7 @@ struct spot {
     uint32_t region;     // the last certain start at or before it
     int32_t crossings;   // of branches within a function, from the instruction before to this one
     uint64_t far_source; // a jump that comes here from another region, or 0
-    bool follows_stop, is_start;
+    bool follows_stop, is_start, is_tail_called;
     bool in_frame; // its function has opened a frame before, as far as can be told
 };
 
@@ -76,7 +76,7 @@ static void survey(struct discovery *search)
             continue;
         spot->follows_stop = stopped;
         bool is_unreached = stopped && !(marks & (MARK_JUMPED_TO | MARK_CASE));
-        if (spot->is_start || (is_unreached && is_aligned(search, i)))
+        if (spot->is_start || spot->is_tail_called || (is_unreached && is_aligned(search, i)))
             in_frame = false;
         spot->in_frame = in_frame |= instruction->role == ROLE_OPENS_FRAME;
         stopped = !instruction_continues(instruction) || (marks & MARK_FINAL);
@@ -92,10 +92,26 @@ static bool is_tail_call(const struct discovery *search, const struct transfer *
         return true;
     if (search->spots[source].in_frame)
         return false;
+    if (search->items[source].role == ROLE_LINKED_JUMP)
+        return true;
     // Assembly jumps over the padding before a loop.
     bool is_next = search->items[target].elf_addr - instruction_end(&search->items[source]) <
                    FUNCTION_ALIGNMENT;
     return has_prologue(search, target) || (is_aligned(search, target) && !is_next);
+}
+
+// Where the compiler does not align functions, only this tells a tail call from a jump to a label.
+static bool leaves_for_function(const struct discovery *search, const struct transfer *transfer)
+{
+    uint32_t source = transfer->source, target = transfer->target;
+    const struct spot *spots = search->spots;
+    if (source == NO_INSTRUCTION || !spots[target].follows_stop)
+        return false;
+    bool is_far = spots[source].region != spots[target].region;
+    if (search->items[source].flow == FLOW_JUMP && code_follows_epilogue(search->code, source))
+        return true;
+    return !spots[source].in_frame && (search->items[source].role == ROLE_LINKED_JUMP ||
+                                       (is_far && has_prologue(search, target)));
 }
 
 static void count_crossings(struct discovery *search, const GArray *transfers)
@@ -106,6 +122,7 @@ static void count_crossings(struct discovery *search, const GArray *transfers)
     for (guint i = 0; i < transfers->len; i++) {
         const struct transfer *transfer = &g_array_index(transfers, struct transfer, i);
         uint32_t source = transfer->source, target = transfer->target;
+        spots[target].is_tail_called |= leaves_for_function(search, transfer);
         if (source == NO_INSTRUCTION || spots[source].region != spots[target].region) {
             spots[target].far_source = MAX(spots[target].far_source, transfer->source_addr);
         } else if (search->knows_branches ? !is_tail_call(search, transfer)
@@ -177,7 +194,7 @@ static unsigned usual_offsets(const struct discovery *search)
 static bool looks_like_start(const struct discovery *search, uint32_t index, unsigned offsets)
 {
     uint64_t elf_addr = search->items[index].elf_addr, far_source = search->spots[index].far_source;
-    if (search->marks[index] & (MARK_TAKEN | MARK_STORED))
+    if (search->marks[index] & (MARK_TAKEN | MARK_STORED) || search->spots[index].is_tail_called)
         return true;
     if (has_prologue(search, index) && (!far_source || is_aligned(search, index)))
         return true;

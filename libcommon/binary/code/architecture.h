@@ -25,6 +25,7 @@ enum role {
     ROLE_CLOSES_FRAME, // as an epilogue does
     ROLE_ENTRY_MARK,   // where indirect calls may land
     ROLE_RANGE_CHECK,  // a branch on an unsigned comparison
+    ROLE_LINKED_JUMP,  // longer than it need be, since the assembler did not know its target
 };
 
 enum { NO_REGISTER = 0xff };

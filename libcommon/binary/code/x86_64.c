@@ -8,7 +8,7 @@
 enum { RAX = 0, RBX = 3, RSP = 4, RBP = 5, RDI = 7, R12 = 12 };
 enum { CALLEE_SAVED = 1 << RBX | 1 << RBP | 0xf << R12 };
 enum { MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
-enum { KNOWN_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5 };
+enum { KNOWN_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5, SHORT_JUMP_REACH = 112 };
 
 static ZydisDecoder full_decoder, quick_decoder;
 
@@ -56,6 +56,9 @@ static void classify_transfer(const ZydisDecodedInstruction *decoded, struct ins
     out->target = next + decoded->raw.imm[0].value.u;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_JMP)
         out->flow = FLOW_JUMP;
+    if (out->flow == FLOW_JUMP && decoded->raw.imm[0].size == 32 &&
+        decoded->raw.imm[0].value.u < SHORT_JUMP_REACH)
+        out->role = ROLE_LINKED_JUMP;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_JNBE || decoded->mnemonic == ZYDIS_MNEMONIC_JBE)
         out->role = ROLE_RANGE_CHECK;
 }

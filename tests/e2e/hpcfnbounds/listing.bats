@@ -80,6 +80,15 @@ row() {
     [ "$(hpcfnbounds bare | wc -l)" = 2 ]
 }
 
+@test "an unaligned function that is only ever tail-called is found" {
+    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 assembler"
+    printf '%s\n' '.globl one, two' 'one: push %rbx; pop %rbx; jmp framed' 'two: ret' \
+        'framed: push %rbx; pop %rbx; ret' '.section .note.GNU-stack' >tail.s
+    gcc -shared -nostdlib tail.s -o tail
+    strip_bare tail bare
+    [ "$(hpcfnbounds bare | cut -f 3 | xargs)" = "symbol symbol discovered" ]
+}
+
 @test "--variables lists static data" {
     library
     hpcfnbounds --variables libsymbols.so >found

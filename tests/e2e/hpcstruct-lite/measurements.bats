@@ -60,7 +60,7 @@ measure_without_debug() {
 }
 
 knows_first() {
-    hpcreport --format folded m >folded && grep -q 'main;first' folded
+    hpcreport --format folded m >paths && grep -q 'main;first' paths
 }
 
 @test "debug information that is installed later is picked up, and kept when it goes again" {

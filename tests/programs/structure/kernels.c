@@ -39,12 +39,12 @@ int search(const volatile int *next)
     }
 }
 
-#define EACH(index, count) for (int index = 0; (index) < (count); (index)++)
+#define EACH(count) for (int i = 0; i < (count); i++)
 
 void hidden(int n, volatile int *a)
 {
     do {
-        EACH(i, n) a[i] = 0; // from_macro
+        EACH(n) a[i] = 0; // from_macro
     } while (0);
 }
 

@@ -11,9 +11,9 @@
 #include <valarray>
 #include <variant>
 
-int main(int argc, char **argv)
+void describe(int seed, const char *path)
 {
-    std::mt19937 random(argc);
+    std::mt19937 random(seed);
     std::deque<double> numbers(1000);
     std::generate(numbers.begin(), numbers.end(),
                   [&] { return std::gamma_distribution<>()(random); });
@@ -22,8 +22,17 @@ int main(int argc, char **argv)
     std::unordered_map<std::string, std::variant<int, double, std::string>> facts;
     facts["norm"] = (std::sqrt(field * field + 1.0) / field).sum();
     facts["sum"] = std::accumulate(numbers.begin(), numbers.end(), 0.0);
-    auto name = std::async([&] { return std::regex_replace(argv[0], std::regex(".*/"), ""); });
+    auto name = std::async([&] { return std::regex_replace(path, std::regex(".*/"), ""); });
     facts["name"] = name.get();
     for (const auto &[key, fact] : std::map(facts.begin(), facts.end()))
         std::visit([](const auto &value) { std::cout << value << '\n'; }, fact);
+}
+
+int main(int argc, char **argv)
+{
+    try {
+        describe(argc, argv[0]);
+    } catch (...) {
+        return 1;
+    }
 }
