@@ -82,6 +82,7 @@ static void add_error(struct text *text, int error)
         {EROFS, "Read-only file system"},
         {ENOENT, "No such file or directory"},
         {EIO, "Input/output error"},
+        {EINVAL, "Invalid argument"},
         {ENOMEM, "Cannot allocate memory"},
         {EMFILE, "Too many open files (see ulimit -n)"},
         {EAGAIN, "Resource temporarily unavailable (see ulimit -a)"},

@@ -42,6 +42,15 @@ bool process_is_measured(void)
     return !(process_holds & HOLD_UNMEASURED) && process_owns_state();
 }
 
+bool process_has_one_thread(void)
+{
+    struct stat tasks = {0}; // A folder has two links, and one for each folder inside.
+    bool has_writer = storage_header()->flags & STORED_WRITE_BEHIND;
+    return process_is_measured() &&
+           RAW_SYSCALL(newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
+           tasks.st_nlink == 2U + 1 + has_writer;
+}
+
 // -olr leaves a process in if its local rank is unknown.
 static bool is_chosen(int32_t local_rank)
 {
@@ -132,11 +141,7 @@ void process_end(enum process_end end, int status)
 
 void process_exit_if_last_thread(int status)
 {
-    struct stat tasks = {0}; // A folder has two links, and one for each folder inside.
-    bool has_writer = storage_header()->flags & STORED_WRITE_BEHIND;
-    if (process_is_measured() &&
-        RAW_SYSCALL(newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
-        tasks.st_nlink == 2U + 1 + has_writer) {
+    if (process_has_one_thread()) {
         process_end(END_EXIT, status);
         RAW_SYSCALL(exit_group, status);
     }
@@ -175,9 +180,8 @@ static void after_exit_handlers(int status, void *unused)
         SOURCES_CALL(thread_stop, thread);
     SOURCES_CALL(process_end);
     sample_leave(thread);
-    // Started without mpirun, Open MPI has by now made this process the rank of a job of its own.
     if (rank == NO_RANK && own_pid == settings.first_pid)
-        storage_header()->rank = ranks_find(program_invocation_short_name).rank;
+        storage_header()->rank = ranks_find_at_exit(program_invocation_short_name);
     if (owes_summary)
         fcloseall(); // The last step of exit, taken early so that the program's output comes first.
     process_end(END_EXIT, status);

@@ -1,9 +1,11 @@
-// The calls after which the process may no longer reach its measurement file by name.
+// The calls that change a process's user, root or namespaces. Afterwards it may no longer reach its
+// measurement file by name.
 // Signal-safe.
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/core/process.h"
 #include "libcommon/guest/raw_syscall.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include "libcommon/guest/signal_safe.h"
@@ -43,4 +45,28 @@ EXPORT int chroot(const char *root)
     if (process_is_measured())
         storage_make_room_ahead();
     return NEXT(chroot)(root);
+}
+
+// The result of `call`, which fails with EINVAL in a process that has several threads.
+#define AS_ONLY_THREAD(call)                                                                       \
+    ({                                                                                             \
+        int result = call;                                                                         \
+        if (result != 0 && errno == EINVAL && process_has_one_thread()) {                          \
+            storage_suspend();                                                                     \
+            result = call;                                                                         \
+            int error = errno;                                                                     \
+            storage_resume();                                                                      \
+            errno = error;                                                                         \
+        }                                                                                          \
+        result;                                                                                    \
+    })
+
+EXPORT int unshare(int flags)
+{
+    return AS_ONLY_THREAD(NEXT(unshare)(flags));
+}
+
+EXPORT int setns(int fd, int kind)
+{
+    return AS_ONLY_THREAD(NEXT(setns)(fd, kind));
 }

@@ -27,7 +27,8 @@ static bool create_mark(const char *folder, const char *mark)
 static bool count_rank(const char *folder, const struct launch_key *key, int run)
 {
     char mark[NAME_SIZE];
-    snprintf(mark, sizeof mark, ".rank-%016" PRIx64 "-%d-%d", key->hash, run, key->counted_rank);
+    snprintf(mark, sizeof mark, ".rank-%016" PRIx64 "-%d-%d", key->counted_as, run,
+             key->counted_rank);
     return key->counted_rank == NO_RANK || create_mark(folder, mark);
 }
 

@@ -1,6 +1,7 @@
 #include "hpcrun/launcher/launch_key.h"
 
 #include "hpcrun/shared/ranks.h"
+#include "hpcrun/shared/variables.h"
 #include "libcommon/guest/clock.h"
 #include "libcommon/guest/hash.h"
 #include "libcommon/io/process_status.h"
@@ -9,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { ENVIRONMENT_SIZE = 256 * 1024 }; // what lies beyond is not searched
 
 static const char *job_id(void)
 {
@@ -52,6 +55,17 @@ static bool mix_launch_name(const struct parallel_launcher *launcher, uint64_t *
     return is_named || mix_hydra_port(hash);
 }
 
+// A script that is itself the rank may run hpcrun more than once.
+static bool is_started_by_rank(const struct parallel_launcher *launcher)
+{
+    static char variables[ENVIRONMENT_SIZE];
+    process_file_read(getppid(), "environ", variables, sizeof variables);
+    for (char *variable = variables; *variable; variable += strlen(variable) + 1)
+        if (variable_find((char *[]){variable, NULL}, launcher->rank))
+            return true;
+    return false;
+}
+
 static uint64_t unique_hash(void)
 {
     char host[HOST_NAME_MAX + 1] = "";
@@ -69,7 +83,10 @@ struct launch_key launch_key_find(const char *program)
         return key;
     }
     key.hash = hash_string(hash_string(0, key.job ? key.job : ""), size ? size : "");
-    if (!mix_launch_name(ranks.launcher, &key.hash))
+    bool is_named = mix_launch_name(ranks.launcher, &key.hash);
+    if (!is_named || is_started_by_rank(ranks.launcher)) {
         key.counted_rank = ranks.rank;
+        key.counted_as = is_named ? hash_string(key.hash, program) : key.hash;
+    }
     return key;
 }

@@ -78,3 +78,11 @@ struct ranks ranks_find(const char *program)
         ranks.local_rank = rank_in("HPCRUN_LOCAL_RANK");
     return ranks;
 }
+
+int32_t ranks_find_at_exit(const char *program)
+{
+    // Version 4 removes its rank's variable in MPI_Finalize, but not this one.
+    if (!is_helper(program) && value_of("OMPI_MCA_orte_launch"))
+        return 0;
+    return ranks_find(program).rank;
+}

@@ -19,3 +19,7 @@ struct ranks {
 
 // `program` is a base name. A launcher's own helpers have no rank, whatever they have inherited.
 struct ranks ranks_find(const char *program);
+
+// For a process that had no rank at its start: Open MPI, started without mpirun, makes it the only
+// rank of a job of its own.
+int32_t ranks_find_at_exit(const char *program);

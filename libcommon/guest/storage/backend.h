@@ -23,8 +23,10 @@ struct storage_backend {
     int (*lengthen)(const struct segment *segment, uint64_t size);
     // Before the header's size takes the chunk in. May be NULL.
     int (*adopt)(struct stored_chunk *chunk, uint64_t offset);
-    void (*release)(struct stored_chunk *chunk);    // may be NULL
-    void (*save)(void);                             // may be NULL
+    void (*release)(struct stored_chunk *chunk); // may be NULL
+    void (*save)(void);                          // may be NULL
+    void (*suspend)(void);                       // may be NULL, with the next
+    int (*resume)(void);
     void (*abandon)(const struct segment *segment); // may be NULL
 };
 

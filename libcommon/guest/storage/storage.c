@@ -228,6 +228,20 @@ void storage_save(void)
         storage.opened_with->save();
 }
 
+void storage_suspend(void)
+{
+    if (storage.opened_with && storage.opened_with->suspend)
+        storage.opened_with->suspend();
+}
+
+void storage_resume(void)
+{
+    int error =
+        storage.opened_with && storage.opened_with->resume ? storage.opened_with->resume() : 0;
+    if (error)
+        storage.on_failure(error, false);
+}
+
 void storage_abandon(void)
 {
     for (size_t i = 0; i < storage.segment_count; i++)

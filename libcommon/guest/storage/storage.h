@@ -48,5 +48,10 @@ void storage_make_room_ahead(void);
 // Returns once everything so far is in the file.
 void storage_save(void);
 
+// End the write-behind thread, if there is one, and start another. For a process whose only other
+// thread is the caller.
+void storage_suspend(void);
+void storage_resume(void);
+
 // In a forked child: leaves the file to the parent. Its chunks stay writable, to no effect.
 void storage_abandon(void);

@@ -10,6 +10,7 @@
 #include "libcommon/guest/storage/backend.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <linux/magic.h>
@@ -31,8 +32,6 @@ enum {
     PATIENCE_SECONDS = 60, // then a process ends, rather than hang with its file server
     STACK_SIZE = 64 * 1024,
     BUFFER_SIZE = 4 * CHUNK_SIZE_MAX,
-    // Served once the thread has closed its copies of the program's pipes, sockets and locks.
-    REQUEST_TO_START = 1,
 };
 
 struct watched_chunk {
@@ -48,6 +47,8 @@ static struct writer {
     struct arena arena;
     storage_failure_fn *on_failure;
     atomic_uint requested, served;
+    _Atomic pid_t thread; // 0 tells it to end
+    const char *path;
     int fd, error;
     bool is_local;
     uint64_t saved_size;
@@ -163,10 +164,12 @@ static int run_writer(void *unused)
     (void)unused;
     descriptors_close_all_but(writer.fd);
     RAW_SYSCALL(prctl, PR_SET_NAME, "hpcrun-writer");
-    serve(REQUEST_TO_START);
+    serve(writer.requested); // The program's pipes, sockets and locks are its own again.
     for (int64_t pause_ms = writer.is_local ? LOCAL_PAUSE_MS : FIRST_PAUSE_MS;;) {
         wait_while_equal(&writer.requested, writer.served, pause_ms);
         unsigned request = writer.requested;
+        if (request != writer.served && !writer.thread)
+            return 0;
         int64_t cpu_before_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
         save_changes();
         serve(request);
@@ -174,7 +177,6 @@ static int run_writer(void *unused)
         int64_t local_pause_ms = MAX(LOCAL_PAUSE_MS, LOCAL_PAUSES_PER_COST * cost_ns / NS_PER_MS);
         pause_ms = MIN(writer.is_local ? local_pause_ms : 2 * pause_ms, LONGEST_PAUSE_MS);
     }
-    return 0;
 }
 
 static void await(unsigned request)
@@ -189,6 +191,8 @@ static void await(unsigned request)
 
 static void save(void)
 {
+    if (!writer.thread)
+        return;
     unsigned request = ++writer.requested;
     RAW_SYSCALL(futex, &writer.requested, FUTEX_WAKE_PRIVATE, 1);
     await(request);
@@ -212,31 +216,63 @@ static int extend(const struct segment *last, struct segment *next)
 
 static int open_memory(int fd, char *path, struct segment *first)
 {
-    (void)path;
     int error = extend(NULL, first);
     writer = (struct writer){.header = (struct stored_header *)first->bytes,
                              .last = &writer.list,
-                             .requested = REQUEST_TO_START,
+                             .path = path,
                              .fd = fd,
                              .is_local = is_on_local_disk(fd),
                              .saved_size = sizeof *writer.header};
     return error;
 }
 
+// The thread takes a copy of `writer.fd`.
+static int start_thread(void)
+{
+    unsigned request = ++writer.requested;
+    uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
+    // Its stack lies below the buffer.
+    pid_t thread = clone(run_writer, writer.buffer, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL);
+    int error = thread < 0 ? errno : 0;
+    signal_mask_change(SIG_SETMASK, mask);
+    if (error)
+        return error;
+    writer.thread = thread;
+    await(request);
+    return 0;
+}
+
 static int start(storage_failure_fn *on_failure)
 {
     writer.on_failure = on_failure;
     uint8_t *stack = pages_map(STACK_SIZE + BUFFER_SIZE);
-    int error = stack ? write_all(writer.header, sizeof *writer.header, 0) : ENOMEM;
-    if (error)
-        return error;
+    if (!stack)
+        return ENOMEM;
     writer.buffer = stack + STACK_SIZE;
-    uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
-    if (clone(run_writer, stack + STACK_SIZE, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL) < 0)
-        error = errno;
-    signal_mask_change(SIG_SETMASK, mask);
-    if (!error)
-        await(REQUEST_TO_START);
+    int error = write_all(writer.header, sizeof *writer.header, 0);
+    return error ? error : start_thread();
+}
+
+static void suspend(void)
+{
+    pid_t thread = writer.thread;
+    save();
+    writer.thread = 0;
+    writer.requested++;
+    RAW_SYSCALL(futex, &writer.requested, FUTEX_WAKE_PRIVATE, 1);
+    for (bool exists = thread; exists;) {
+        exists = RAW_SYSCALL(tgkill, RAW_SYSCALL(getpid), thread, 0) == 0;
+        RAW_SYSCALL(nanosleep, &(struct timespec){.tv_nsec = 100 * NS_PER_US}, NULL);
+    }
+}
+
+static int resume(void)
+{
+    writer.fd = RAW_SYSCALL(openat, AT_FDCWD, writer.path, O_WRONLY | O_CLOEXEC);
+    if (writer.fd < 0)
+        return -writer.fd;
+    int error = start_thread();
+    RAW_SYSCALL(close, writer.fd);
     return error;
 }
 
@@ -258,4 +294,6 @@ const struct storage_backend write_behind_backend = {
     .extend = extend,
     .adopt = adopt,
     .save = save,
+    .suspend = suspend,
+    .resume = resume,
 };

@@ -75,6 +75,13 @@ setup_file() {
     done
 }
 
+@test "the write-behind thread does not keep a program from entering a user namespace" {
+    unshare -r true || skip "this user cannot make a user namespace"
+    HPCRUN_STORAGE=write-behind unchanged unshare -r processes program
+    spent 20 'main;program;in_program'
+    fact '["exec","exit"]' '[.processes[].end] | sort'
+}
+
 @test "our variables are the only change to the environment" {
     env -i A=1 LD_PRELOAD=libm.so.6 "$(command -v hpcrun)" -q -o m /usr/bin/env >seen
     [[ $(grep -v '^HPCRUN_' seen) == A=1$'\n'LD_PRELOAD=/*/libhpcrun.so:libm.so.6 ]]

@@ -61,7 +61,7 @@ folders() {
     COMPILER=mpicc compile life/ranked.c
     [[ $(timeout 60 hpcrun -q -o m ./ranked) == "rank 0" ]]
     spent 60 on_first_rank
-    fact '[]' '[.processes[] | select(.rank and .program != "ranked")]'
+    fact '[["ranked",0]]' '[.processes[] | select(.rank) | [.program, .rank]]'
     timeout 60 hpcrun -q -o outer mpirun -n 2 ./ranked
     fact '["ranked"]' '[.processes[] | select(.rank == 0).program]' outer
 }
@@ -85,6 +85,14 @@ launch() {
         [[ $(find . -name '*.hpcrun' -printf '%h\n' | sort | uniq -c | xargs) == \
             "8 ./hpctoolkit-true-measurements-42 3 ./hpctoolkit-true-measurements-42-2" ]]
     done
+}
+
+@test "a script that the launcher starts may make several runs" {
+    for rank in 0 1; do
+        SLURM_STEP_ID=0 SLURM_PROCID=$rank sh -c 'hpcrun -q true; hpcrun -q true; true'
+    done
+    [[ $(find . -name '*.hpcrun' -printf '%h\n' | sort | uniq -c | xargs) == \
+        "2 ./hpctoolkit-true-measurements 2 ./hpctoolkit-true-measurements-2" ]]
 }
 
 @test "launches without a name are kept apart too" {
