@@ -108,19 +108,18 @@ static bool write_meta(struct describer *describer, const struct context_tree *t
                        const struct sources *sources, struct error *err)
 {
     const struct plan *plan = describer->plan;
-    const struct roster *roster = &describer->roster;
     g_autoptr(GHashTable) copied = NULL;
     if (!plan->settings->no_source) {
-        int64_t last_start_ns =
-            g_array_index(roster->launches, struct run_launch, roster->launches->len - 1).start_ns;
-        copied = sources_copy(sources, plan->folder, last_start_ns, &describer->warnings, err);
+        struct source_copying copying = {plan->folder, describer->description->replaced,
+                                         &describer->warnings, describer->description->awaited};
+        copied = sources_copy(sources, &copying, err);
         if (!copied)
             return false;
     }
     struct metric_list metrics = plan->metrics;
     metrics.entries = describer->metrics;
     struct meta_contents contents = {
-        plan->settings->title ?: roster_process(roster, 0)->facts.program,
+        plan->settings->title ?: roster_process(&describer->roster, 0)->facts.program,
         "Merged by hpclite " HPCLITE_VERSION ".", &metrics, tree, copied};
     return meta_write(&contents, plan->folder, err) && columns_write(&metrics, plan->folder, err);
 }

@@ -6,6 +6,7 @@
 #include "hpcmerge/values/plan.h"
 
 struct description {
+    const char *replaced; // set by the caller: where the database will stand
     GString *tuples;
     GPtrArray *awaited;  // files whose change could make a better database
     bool is_provisional; // merging again could, even if no file seems to change

@@ -31,8 +31,8 @@ static bool write_database(const struct settings *settings, const struct inputs 
                            const char *folder, struct description *description, struct error *err)
 {
     AUTO(plan_clear) struct plan plan = {.settings = settings, .folder = folder};
-    return make_plan(&plan, inputs, description, err) &&
-           values_write(&plan, description->tuples, err) && traces_write(&plan, err);
+    return make_plan(&plan, inputs, description, err) && traces_write(&plan, err) &&
+           values_write(&plan, description->tuples, err);
 }
 
 static void repeat_warnings(const char *database)
@@ -72,7 +72,8 @@ static bool run_phases(const struct settings *settings, const GPtrArray *operand
         g_strlcpy(folder, destination->scratch, sizeof folder);
     ranks_broadcast(folder, sizeof folder);
 
-    AUTO(description_clear) struct description description = {0};
+    AUTO(description_clear)
+    struct description description = {.replaced = destination ? destination->target : NULL};
     if (*folder) {
         inputs_share_out(&inputs);
         bool written = write_database(settings, inputs, folder, &description, err);

@@ -91,7 +91,8 @@ static void extend_chain(struct labeller *labeller, struct context_label label)
     g_array_append_val(labeller->chains, number);
 }
 
-static struct context_label label_of_scope(struct labeller *labeller, const char *module,
+static struct context_label label_of_scope(struct labeller *labeller,
+                                           const struct known_module *known,
                                            const struct scope *scope)
 {
     static const struct context_label kinds[] = {
@@ -104,20 +105,20 @@ static struct context_label label_of_scope(struct labeller *labeller, const char
     if (label.type == DB_FUNCTION)
         label.name = scope->name ?: "";
     if (label.type != DB_LINE)
-        label.module = module;
-    label.file = sources_add(labeller->sources, scope->file);
+        label.module = known->moved.path;
+    label.file = sources_add(labeller->sources, scope->file, known->built_ns);
     label.elf_addr = scope->elf_addr;
     label.line = scope->line;
     return label;
 }
 
-static void label_scopes(struct labeller *labeller, const char *module,
+static void label_scopes(struct labeller *labeller, const struct known_module *known,
                          const struct structure *structure, uint32_t line)
 {
     guint first = labeller->chains->len;
     for (uint32_t index = line; index != NO_SCOPE;) {
         const struct scope *scope = structure_scope(structure, index);
-        extend_chain(labeller, label_of_scope(labeller, module, scope));
+        extend_chain(labeller, label_of_scope(labeller, known, scope));
         index = scope->parent;
     }
     uint32_t *chain = &g_array_index(labeller->chains, uint32_t, first);
@@ -142,7 +143,7 @@ static void label_code(struct labeller *labeller, const struct known_module *kno
                                             .module = "vmlinux",
                                             .relation = DB_CALLED});
     } else {
-        label_scopes(labeller, known->moved.path, structure, line);
+        label_scopes(labeller, known, structure, line);
     }
 }
 

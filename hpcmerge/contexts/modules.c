@@ -10,8 +10,12 @@
 #include "libcommon/structure/module_binary.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 
 enum { MODULES_PER_JOB = 6 }; // Most have no samples.
+
+// Reproducible builds date their files to 1970 or 1980, which says nothing.
+#define EARLIEST_BUILD_NS INT64_C(1300000000000000000) // 2011
 
 struct study {
     const struct settings *settings;
@@ -113,6 +117,30 @@ static bool load_structures(const struct study *study, struct known_module *know
     return known->uncovered->len == 0;
 }
 
+static bool is_at_its_path(const struct measured_module *module)
+{
+    struct error ignored;
+    OWNED(binary) binary = binary_open(module->path, &ignored);
+    return binary && module_identity_equal(&binary->identity, &module->identity);
+}
+
+// 0 if there is no such file.
+static int64_t modified_ns(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? file_modified_ns(&status) : 0;
+}
+
+static int64_t find_build_time(const struct measured_module *module, const char *measurement)
+{
+    int64_t built_ns = module->identity.modified_ns, at_path_ns = modified_ns(module->path);
+    if (!module_has_identity(&module->identity))
+        built_ns = MIN(at_path_ns, modified_ns(measurement));
+    else if (at_path_ns > built_ns && is_at_its_path(module))
+        built_ns = at_path_ns; // After a touch or a checkout, make has built the same again.
+    return built_ns > EARLIEST_BUILD_NS ? built_ns : modified_ns(measurement);
+}
+
 static bool study_module(const struct study *study, struct known_module *known, struct error *err)
 {
     GArray *addrs = known->uncovered;
@@ -124,10 +152,12 @@ static bool study_module(const struct study *study, struct known_module *known, 
             g_ptr_array_add(known->structures, symbols);
         return symbols != NULL;
     }
+    const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
+    if (addrs->len)
+        known->built_ns = find_build_time(&known->moved, measurement);
     bool lacks_structure = !load_structures(study, known);
     if (!lacks_structure && !known->has_variables)
         return true;
-    const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
     known->binary = module_binary_open(&known->moved, measurement, &known->stands_in, err);
     if (!known->binary)
         return false;
@@ -213,15 +243,14 @@ struct modules *modules_study(const struct settings *settings, const struct inpu
     struct study study = {settings, inputs, modules, catalogs};
     if (!open_catalogs(&study, err))
         return NULL;
-    bool needs_analysis = false;
-#pragma omp parallel for schedule(dynamic) num_threads(module_jobs(&study))                        \
-    reduction(||                                                                                   \
-              : needs_analysis)
+    atomic_bool needs_analysis = false;
+#pragma omp parallel for schedule(dynamic) num_threads(module_jobs(&study))
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < modules->count; i++) {
         struct error problem;
         if (!study_module(&study, &modules->items[i], &problem))
             modules->items[i].problem = g_strdup(problem.text);
-        needs_analysis |= modules->items[i].needs_analysis;
+        if (modules->items[i].needs_analysis)
+            needs_analysis = true;
     }
     if (needs_analysis)
         analyse(&study);

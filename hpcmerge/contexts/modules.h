@@ -11,6 +11,7 @@
 struct known_module {
     const struct surveyed_module *surveyed;
     struct measured_module moved; // with its path after -R
+    int64_t built_ns; // a source that is newer than this may differ from what was compiled
     GPtrArray *structures;
     GArray *uncovered; // its code addresses that those do not cover
     bool has_variables, needs_analysis;

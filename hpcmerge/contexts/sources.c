@@ -1,11 +1,12 @@
 #include "hpcmerge/contexts/sources.h"
 
+#include "libcommon/binary/binary.h"
 #include "libcommon/cli/replacement.h"
 #include "libcommon/database/source_text.h"
 #include "libcommon/database/writer/meta_writer.h"
+#include "libcommon/guest/clock.h"
 #include "libcommon/io/mapped_file.h"
 #include "libcommon/io/shared_file.h"
-#include "libcommon/structure/module_binary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 struct source {
     char *name, *path;
     bool placed_by_user;
+    int64_t built_ns; // of the oldest binary that has code from it
 };
 
 struct sources {
@@ -62,34 +64,52 @@ static char *without_dots(const char *absolute)
     return g_string_free(path, FALSE);
 }
 
-const char *sources_add(struct sources *sources, const char *file)
+static struct source *find_source(struct sources *sources, const char *file)
 {
     struct source *source = g_hash_table_lookup(sources->by_file, file);
     if (source)
-        return source->name;
+        return source;
     char *moved = replacement_apply(sources->replacements, file);
     g_autofree char *path = moved ?: g_strdup(file);
     g_autofree char *name = g_path_is_absolute(path) ? without_dots(path) : g_strdup(path);
     source = g_hash_table_lookup(sources->by_name, name);
     if (!source) {
         source = g_new(struct source, 1);
-        *source = (struct source){g_steal_pointer(&name), g_steal_pointer(&path), moved != NULL};
+        *source = (struct source){g_steal_pointer(&name), g_steal_pointer(&path), moved != NULL,
+                                  INT64_MAX};
         g_hash_table_insert(sources->by_name, source->name, source);
     }
     g_hash_table_insert(sources->by_file, g_strdup(file), source);
+    return source;
+}
+
+const char *sources_add(struct sources *sources, const char *file, int64_t built_ns)
+{
+    struct source *source = find_source(sources, file);
+    source->built_ns = MIN(source->built_ns, built_ns);
     return source->name;
 }
 
 enum outcome { COPIED, UNAVAILABLE, EDITED, FAILED };
 
-// The copy can be read by no more people than the original.
-static enum outcome write_copy(const char *path, const struct mapped_file *text, mode_t mode,
-                               struct error *err)
+static char *path_of_copy(const struct source *source, const char *database)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *relative = meta_copy_path(source->name);
+    return g_build_filename(database, relative, NULL);
+}
+
+// The copy can be read by no more people than the original, and bears the time of its build.
+static enum outcome write_copy(const struct source *source, const char *from,
+                               const struct stat *status, const char *database, struct error *err)
+{
+    AUTO(mapped_file_close) struct mapped_file text = {0};
+    if (status->st_size > MAX_SOURCE_BYTES || !mapped_file_open(&text, from, err) || text.size == 0)
+        return UNAVAILABLE;
+    g_autofree char *path = path_of_copy(source, database), *folder = g_path_get_dirname(path);
+    mode_t mode = (status->st_mode & 0444) | 0600;
     AUTO(shared_file_close) struct shared_file copy = {.fd = -1};
     if (g_mkdir_with_parents(folder, 0777) == 0)
-        copy.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, (mode & 0444) | 0600);
+        copy.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (copy.fd < 0 && errno != ENOSPC && errno != EDQUOT)
         return UNAVAILABLE; // its escaped name is too long, say
     if (copy.fd < 0) {
@@ -97,46 +117,67 @@ static enum outcome write_copy(const char *path, const struct mapped_file *text,
         return FAILED;
     }
     copy.path = g_strdup(path);
-    shared_file_write(&copy, text->bytes, text->size, 0);
-    return shared_file_finish(&copy, err) ? COPIED : FAILED;
+    shared_file_write(&copy, text.bytes, text.size, 0);
+    if (!shared_file_finish(&copy, err))
+        return FAILED;
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, timespec_from_ns(source->built_ns)};
+    utimensat(AT_FDCWD, path, times, 0);
+    return COPIED;
 }
 
-static enum outcome copy_source(const struct source *source, const char *database,
-                                int64_t run_start_ns, struct error *err)
+static enum outcome copy_original(const struct source *source, const char *database,
+                                  struct error *err)
 {
-    // A relative path was relative to where the compiler ran, which is not here.
     const char *path = access(source->path, F_OK) == 0 ? source->path : source->name;
     struct stat status;
-    if (!g_path_is_absolute(path) || stat(path, &status) != 0 || status.st_size > MAX_SOURCE_BYTES)
+    if (stat(path, &status) != 0)
         return UNAVAILABLE;
-    AUTO(mapped_file_close) struct mapped_file text = {0};
-    if (!mapped_file_open(&text, path, err) || text.size == 0)
-        return UNAVAILABLE;
-    if (run_start_ns && !source->placed_by_user && file_modified_ns(&status) > run_start_ns)
+    if (!source->placed_by_user && file_modified_ns(&status) > source->built_ns)
         return EDITED;
-    g_autofree char *relative = meta_copy_path(source->name);
-    g_autofree char *copy = g_build_filename(database, relative, NULL);
-    return write_copy(copy, &text, status.st_mode, err);
+    return write_copy(source, path, &status, database, err);
 }
 
-GHashTable *sources_copy(const struct sources *sources, const char *database, int64_t run_start_ns,
-                         struct warnings *warnings, struct error *err)
+static enum outcome copy_source(const struct source *source, const struct source_copying *copying,
+                                struct error *err)
+{
+    enum outcome outcome = copy_original(source, copying->database, err);
+    if (outcome == COPIED || outcome == FAILED)
+        return outcome;
+    g_autofree char *earlier = path_of_copy(source, copying->replaced);
+    struct stat status;
+    if (lstat(earlier, &status) != 0 || !S_ISREG(status.st_mode))
+        return outcome;
+    // Lustre keeps only whole seconds.
+    int64_t tick_ns = status.st_mtim.tv_nsec ? 1 : NS_PER_SECOND;
+    if (file_modified_ns(&status) / tick_ns != source->built_ns / tick_ns)
+        return outcome;
+    return write_copy(source, earlier, &status, copying->database, err);
+}
+
+GHashTable *sources_copy(const struct sources *sources, const struct source_copying *copying,
+                         struct error *err)
 {
     g_autoptr(GHashTable) copied = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) edited = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GList) all = g_hash_table_get_values(sources->by_name);
     for (GList *item = all; item; item = item->next) {
         const struct source *source = item->data;
-        enum outcome outcome = copy_source(source, database, run_start_ns, err);
+        // A relative path was relative to where the compiler ran, which is not here.
+        if (!g_path_is_absolute(source->name))
+            continue;
+        enum outcome outcome = copy_source(source, copying, err);
         if (outcome == FAILED)
             return NULL;
         if (outcome == COPIED)
             g_hash_table_add(copied, source->name);
+        if (outcome == UNAVAILABLE)
+            g_ptr_array_add(copying->awaited, g_strdup(source->name));
         if (outcome == EDITED)
-            g_ptr_array_add(edited, g_strdup_printf("%s has changed since the run and is not "
-                                                    "copied; hpcmerge -R /=/ copies it anyway",
+            g_ptr_array_add(edited, g_strdup_printf("%s is newer than the measured build and is "
+                                                    "not copied; if its lines have not moved, "
+                                                    "merge with -R /=/",
                                                     source->name));
     }
-    warnings_add_some(warnings, edited, "source files have changed");
+    warnings_add_some(copying->warnings, edited, "source files are newer than the build");
     return g_steal_pointer(&copied);
 }

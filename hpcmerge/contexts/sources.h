@@ -10,9 +10,17 @@ DEFINE_OWNER(sources, sources_free)
 
 // The name in the database of a file that a structure names: after -R, and without "." and "..".
 // It lives as long as `sources`, and equal names are the same pointer.
-const char *sources_add(struct sources *sources, const char *file);
+const char *sources_add(struct sources *sources, const char *file, int64_t built_ns);
 
-// Copies those that can be read, and returns the set of their names. Its lines would be shown with
-// the wrong costs, so a file edited after `run_start_ns` is left out, unless -R names its place.
-GHashTable *sources_copy(const struct sources *sources, const char *database, int64_t run_start_ns,
-                         struct warnings *warnings, struct error *err);
+struct source_copying {
+    const char *database; // as it is being written
+    const char *replaced; // where it will stand; an older one may be there
+    struct warnings *warnings;
+    GPtrArray *awaited; // gains the sources that are missing
+};
+
+// Copies those that can be read, and returns the set of their names. Its lines could be shown with
+// the wrong costs, so a file that is newer than a binary built from it is left out, unless -R names
+// its place or the replaced database holds a copy for the same build.
+GHashTable *sources_copy(const struct sources *sources, const struct source_copying *copying,
+                         struct error *err);

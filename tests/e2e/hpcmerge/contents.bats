@@ -52,17 +52,62 @@ build() {
     [ ! -e bare/src ]
 }
 
-@test "a private source stays private, and one edited since the run is not copied" {
+@test "a private source stays private" {
     build
     chmod 600 'the source/größe.c'
     measure m ./app
     hpcmerge -o db m
     [ "$(find db/src -name 'gr*' -printf %m)" = 600 ]
-    touch -d '1 minute' 'the source/größe.c'
-    run -0 hpcmerge -o later m
-    [[ $output == *"größe.c has changed since the run"* && -z $(find later -name 'gr*') ]]
-    hpcmerge -R /=/ -o anyway m
-    [ -n "$(find anyway -name 'gr*')" ]
+}
+
+@test "a source edited since the build is not copied, until the user vouches for it" {
+    build
+    touch -d '1 minute ago' app
+    sed -i '1i // Every line moves.' 'the source/größe.c'
+    measure m ./app
+    run -0 hpcmerge m
+    [[ $output == *"größe.c is newer than the measured build"* && -z $(find m-database -name 'gr*') ]]
+    hpcmerge -R /=/ m
+    run -0 hpcmerge m
+    [[ $output == m-database && -n $(find m-database -name 'gr*') ]]
+}
+
+@test "merging again after an edit keeps the source of that build, and gives it to no other" {
+    build
+    touch -d '2 minutes ago' app
+    measure m ./app
+    hpcmerge m
+    sed -i '1i // Every line moves.' 'the source/größe.c'
+    run -0 hpcmerge -M stats m
+    [ "$output" = m-database ]
+    cmp "$PROGRAMS/merge/writes.c" m-database/src/"$PWD"/the*/gr*
+    rm -r m
+    gcc -O2 -g -pthread -o app "$PWD/the source/größe.c"
+    touch -d '1 minute ago' app
+    measure m ./app
+    hpcmerge m
+    [ -z "$(find m-database -name 'gr*')" ]
+}
+
+@test "a touched source is copied once it has given the same build again" {
+    build -Wl,--build-id
+    touch -d '2 minutes ago' app
+    measure m ./app
+    rm app
+    build -Wl,--build-id
+    touch -d '1 minute ago' 'the source/größe.c'
+    hpcmerge m
+    [ -n "$(find m-database -name 'gr*')" ]
+}
+
+@test "a source that was missing is copied when it is back" {
+    build
+    measure m ./app
+    mv 'the source' away
+    hpcmerge m
+    mv away 'the source'
+    hpcmerge m
+    [ -n "$(find m-database -name 'gr*')" ]
 }
 
 @test "-R finds sources and binaries that have moved" {
