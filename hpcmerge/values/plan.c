@@ -18,10 +18,10 @@ void plan_share(struct plan *plan)
 
 void plan_clear(struct plan *plan)
 {
-    spool_free(plan->spool);
+    g_clear_pointer(&plan->spool, spool_free);
     numbering_clear(&plan->numbering);
-    g_free(plan->parent);
-    g_free(plan->nesting);
+    g_clear_pointer(&plan->parent, g_free);
+    g_clear_pointer(&plan->nesting, g_free);
 }
 
 bool plan_create_file(const struct plan *plan, const char *name, uint64_t size,

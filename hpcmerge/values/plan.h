@@ -26,6 +26,7 @@ struct plan {
 
 // Collective: copies what comes from rank 0 to the others.
 void plan_share(struct plan *plan);
+// Frees the spool and the arrays. The counts stay.
 void plan_clear(struct plan *plan);
 
 // Collective: makes a file of the database, and opens it for writing on every rank.

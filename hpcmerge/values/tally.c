@@ -48,12 +48,17 @@ bool tally_values(const struct plan *plan, struct tally *tally, struct error *er
     return ranks_agree(shared_file_check(&plan->spool->file, err), err);
 }
 
+void tally_keep_profiles(struct tally *tally)
+{
+    g_clear_pointer(&tally->values, g_free);
+    g_clear_pointer(&tally->own_values, g_free);
+    g_clear_pointer(&tally->ids, g_free);
+}
+
 void tally_clear(struct tally *tally)
 {
+    tally_keep_profiles(tally);
     g_free(tally->profiles);
-    g_free(tally->values);
-    g_free(tally->own_values);
-    g_free(tally->ids);
 }
 
 uint32_t tally_id_count(const struct tally *tally, uint32_t context)

@@ -14,6 +14,8 @@ struct tally {
 
 // Collective.
 bool tally_values(const struct plan *plan, struct tally *tally, struct error *err);
+// Frees what it holds by context.
+void tally_keep_profiles(struct tally *tally);
 // Accepts a zeroed struct.
 void tally_clear(struct tally *tally);
 

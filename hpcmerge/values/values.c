@@ -46,15 +46,18 @@ static bool write_summary(const struct plan *plan, const struct tally *tally,
     return shared_file_finish(&file, err);
 }
 
-bool values_write(const struct plan *plan, const GString *tuples, struct error *err)
+bool values_write(struct plan *plan, const GString *tuples, struct error *err)
 {
     AUTO(tally_clear) struct tally tally = {0};
     if (!tally_values(plan, &tally, err))
         return false;
     OWNED(spill) spill = spill_new(plan, &tally, err);
+    if (!spill || !write_profiles(plan, &tally, spill, err))
+        return false;
+    plan_clear(plan);
+    tally_keep_profiles(&tally);
     AUTO(rows_clear) struct rows summary = {0};
-    return spill && write_profiles(plan, &tally, spill, err) &&
-           transpose(plan, spill, &summary, err) &&
+    return transpose(plan, spill, &summary, err) &&
            ranks_agree(ranks_self() != 0 || write_summary(plan, &tally, &summary, tuples, err),
                        err);
 }
