@@ -1,5 +1,6 @@
 // hpcmerge: merges measurements into a database.
 #include "hpcmerge/merge.h"
+#include "libcommon/cli/memory.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/io/cleanup.h"
 #include "libcommon/messages/message.h"
@@ -28,6 +29,7 @@ static int run(struct settings *settings, int count, char **arguments)
 
 int main(int argc, char **argv)
 {
+    memory_guard();
     // Left to itself, malloc comes to keep one phase's large arrays through all later phases.
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 4 << 20);

@@ -9,9 +9,10 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { OPEN_FOLDERS = 16, REMOVAL_ATTEMPTS = 100 };
+enum { OPEN_FOLDERS = 16, REMOVAL_ATTEMPTS = 100, ABANDONED_AFTER_SECONDS = 7 * 24 * 3600 };
 
 static GMutex lock;
 static GPtrArray *live_paths;
@@ -39,10 +40,15 @@ static void on_fatal_signal(int signo)
 }
 
 // Call with the lock held; it is never released, so nothing is published afterwards.
-static void clean_up_and_die(void)
+static void remove_live_paths(void)
 {
     for (guint i = 0; i < live_paths->len; i++)
         remove_tree(live_paths->pdata[i]);
+}
+
+static void clean_up_and_die(void)
+{
+    remove_live_paths();
     signal(fatal_signal, SIG_DFL);
     kill(getpid(), fatal_signal);
     for (;;)
@@ -59,8 +65,16 @@ static void *await_signal(void *unused)
     return unused;
 }
 
+// Libraries call exit() when they run out of threads or memory.
+static void clean_up_at_exit(void)
+{
+    if (g_mutex_trylock(&lock))
+        remove_live_paths();
+}
+
 static void watch_signals(void)
 {
+    atexit(clean_up_at_exit);
     live_paths = g_ptr_array_new();
     sem_init(&signalled, 0, 0);
     g_thread_unref(g_thread_new("scratch", await_signal, NULL));
@@ -73,12 +87,46 @@ static void watch_signals(void)
     signal(SIGXFSZ, SIG_IGN); // A file size limit then fails the write, which is reported.
 }
 
+// Tells the hosts and containers apart in which a process id could be meant.
+static unsigned process_space(void)
+{
+    struct stat status = {0};
+    stat("/proc/self/ns/pid", &status);
+    return g_str_hash(g_get_host_name()) * 31 + (unsigned)status.st_ino;
+}
+
+// `tail` is what follows the prefix in its name.
+static bool is_abandoned(const char *path, const char *tail)
+{
+    struct stat status;
+    if (!g_regex_match_simple("^[0-9a-f]{8}-[0-9]{1,9}-[[:alnum:]]{6}$", tail, 0, 0) ||
+        lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
+        return false;
+    char *pid;
+    if (strtoul(tail, &pid, 16) != process_space())
+        return time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS;
+    return kill((pid_t)strtol(pid + 1, NULL, 10), 0) != 0 && errno == ESRCH;
+}
+
+static void remove_abandoned(const char *prefix)
+{
+    g_autofree char *parent = g_path_get_dirname(prefix), *start = g_path_get_basename(prefix);
+    g_autoptr(GDir) listing = g_dir_open(parent, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(parent, name, NULL);
+        if (g_str_has_prefix(name, start) && is_abandoned(path, name + strlen(start)))
+            remove_tree(path);
+    }
+}
+
 char *scratch_create(const char *prefix, bool folder, struct error *err)
 {
     HOLD(&lock);
     if (!live_paths)
         watch_signals();
-    g_autofree char *path = g_strconcat(prefix, "XXXXXX", NULL);
+    if (folder)
+        remove_abandoned(prefix);
+    g_autofree char *path = g_strdup_printf("%s%08x-%d-XXXXXX", prefix, process_space(), getpid());
     int fd = folder ? -1 : g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666);
     if (folder ? !g_mkdtemp_full(path, 0777) : fd < 0) {
         int cause = errno;

@@ -1,11 +1,13 @@
-// Files and folders that must not outlive the tool: they are removed on SIGINT, SIGTERM, SIGHUP and
-// SIGPIPE, before the signal takes its usual effect. Any thread may call these.
+// Files and folders that must not outlive the tool: they are removed at exit, and on SIGINT,
+// SIGTERM, SIGHUP and SIGPIPE before the signal takes its usual effect. Any thread may call these.
 #pragma once
 
 #include "libcommon/messages/error.h"
 
 // Makes a uniquely named, empty file or folder with the permissions that the umask allows.
 // `prefix` is the start of its path. Pass the result to exactly one of the two functions below.
+// Making a folder removes those with its prefix that a killed process left: at once if that ran on
+// this host, and otherwise after a week.
 char *scratch_create(const char *prefix, bool folder, struct error *err);
 // Removes it with all that it holds. Accepts NULL.
 void scratch_remove(char *path);

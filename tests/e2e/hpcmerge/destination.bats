@@ -103,15 +103,45 @@ load merge
     done
 }
 
-@test "an interrupted merge leaves nothing" {
+# Starts a merge of m into db, which stops at its warning about an empty file: the pipe is full.
+start_stuck_merge() {
     forge m 3 2 20
     touch m/empty.hpcrun
     mkfifo full
     exec 5<>full
-    # With this pipe full, the merge stops at its warning about the empty file.
     dd if=/dev/zero of=full oflag=nonblock bs=1 count=2000000 status=none 2>/dev/null || true
     hpcmerge -o db m 2>full &
     timeout 60 sh -c 'until [ -e .hpcmerge-* ]; do sleep 0.01; done'
+}
+
+@test "what a killed merge leaves is removed by the next, and a live one's is not" {
+    start_stuck_merge
+    hpcmerge -o beside m
+    run ! no_leftovers
+    kill -KILL $!
+    wait $! || true
+    hpcmerge -o db m
+    no_leftovers
+}
+
+@test "the folder of a merge on another host is removed only after a week" {
+    forge m 3 2 20
+    mkdir .hpcmerge-{00000000-1-recent,00000000-1-ABC123,notes}
+    touch -d '8 days ago' .hpcmerge-{00000000-1-ABC123,notes}
+    hpcmerge -o db m
+    [ "$(echo .hpcmerge-*)" = '.hpcmerge-00000000-1-recent .hpcmerge-notes' ]
+}
+
+@test "running out of memory is a failure that says so and leaves nothing" {
+    (ulimit -v 100000 && hpcmerge --version) || skip "the sanitizers need more address space"
+    forge m 3 1 1 1000000
+    run -1 bash -c 'ulimit -v 100000 && hpcmerge -j1 -o db m'
+    [[ $output == *"out of memory"* && ! -e db ]]
+    no_leftovers
+}
+
+@test "an interrupted merge leaves nothing" {
+    start_stuck_merge
     kill -TERM $!
     wait $! || [ $? -eq 143 ]
     [ ! -e db ]
