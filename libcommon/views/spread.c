@@ -86,18 +86,24 @@ bool spread_of_row(const struct view *view, const struct row *row, struct spread
 
     *spread = (struct spread){.min = INFINITY};
     uint32_t touched = 0;
+    double mean = 0, squares = 0; // of the touched peers, by Welford's method
     for (; summing.last; touched++) {
         struct peer_sum *sum = &summing.sums[summing.last - 1];
         double cost = cost_difference(sum->parts[HELD], sum->parts[BELOW]);
         spread->min = MIN(spread->min, cost);
         spread->max = MAX(spread->max, cost);
         spread->mean += cost;
+        double step = cost - mean;
+        mean += step / (touched + 1);
+        squares += step * (cost - mean);
         summing.last = sum->next;
         *sum = (struct peer_sum){0};
     }
     if (touched == 0 || touched < table->peer_count)
         spread->min = 0;
-    spread->mean /= MAX(table->peer_count, 1);
+    double count = MAX(table->peer_count, 1);
+    spread->mean /= count;
+    spread->deviation = sqrt((squares + mean * spread->mean * (count - touched)) / count);
     return summed;
 }
 

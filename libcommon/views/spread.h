@@ -12,7 +12,7 @@ struct spread_peers {
 struct spread_peers spread_peers(const struct costs *costs);
 
 struct spread {
-    double min, mean, max; // over the peers
+    double min, mean, max, deviation; // over the peers
 };
 bool spread_of_row(const struct view *view, const struct row *row, struct spread *spread,
                    struct error *err);

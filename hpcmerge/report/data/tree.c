@@ -62,6 +62,7 @@ static bool set_row(struct row *row, void *closure)
     records_number(records, spread.min);
     records_number(records, spread.mean);
     records_number(records, spread.max);
+    records_number(records, spread.deviation);
     set_place(records, row);
     records_place(records, row->call_file, row->call_line);
     for (unsigned i = 1; i < costs->column_count; i++) {
@@ -87,7 +88,8 @@ bool tree_records(struct records *records, struct error *err)
     const struct query *query = records->report->query;
     records_add_fields(records, identity_fields);
     records_add_fields(records, (const char *[]){"inclusive", "exclusive", "inclusive_percent",
-                                                 "exclusive_percent", "min", "mean", "max", NULL});
+                                                 "exclusive_percent", "min", "mean", "max",
+                                                 "deviation", NULL});
     records_add_fields(records, place_fields);
     records_add_fields(records, (const char *[]){"call_file", "call_line", NULL});
     for (unsigned i = 1; i < query->metric_count; i++)

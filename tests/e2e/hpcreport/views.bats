@@ -54,6 +54,7 @@ main;nested;tucked 35'
         "$(line_of 'the direct call' ledger.c)"
     same "$(ask '.rows[] | select(.name == "worker") | [.min, .max]' --view top-down --thread 1-2 "$DB")" '[1000,3000]'
     same "$(ask '.rows[] | select(.name == "leaf") | [.min, (.mean | floor), .max]' --view flat "$DB")" '[300,1433,3000]'
+    same "$(ask '[.rows[] | select(.name == "leaf" or .name == "worker").deviation | floor]' --view flat "$DB")" '[1144,1247]'
     same "$(ask '[.rows[] | select(.kind == "line" and .function == "leaf") | [.min, .max]]' \
         --view top-down --thread 1,2 "$DB")" '[[1000,3000]]'
 }
