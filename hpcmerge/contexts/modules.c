@@ -5,6 +5,7 @@
 #include "libcommon/cli/sibling.h"
 #include "libcommon/io/scratch.h"
 #include "libcommon/measurement/kernel_symbols.h"
+#include "libcommon/measurement/logical_frames.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/structure/catalog.h"
 #include "libcommon/structure/module_binary.h"
@@ -141,6 +142,21 @@ static int64_t find_build_time(const struct measured_module *module, const char 
     return built_ns > EARLIEST_BUILD_NS ? built_ns : modified_ns(measurement);
 }
 
+// Each process has a table of its own, whose path would keep equal functions apart.
+static bool load_logical_frames(struct known_module *known)
+{
+    const GArray *addrs = known->uncovered;
+    const char *table = known->moved.kept_path;
+    struct structure *frames =
+        table ? logical_frames_load(table, (const void *)addrs->data, addrs->len) : NULL;
+    if (!frames)
+        return false;
+    g_ptr_array_add(known->structures, frames);
+    g_free((char *)known->moved.path);
+    known->moved.path = g_strdup("logical");
+    return true;
+}
+
 static bool study_module(const struct study *study, struct known_module *known, struct error *err)
 {
     GArray *addrs = known->uncovered;
@@ -155,6 +171,8 @@ static bool study_module(const struct study *study, struct known_module *known, 
     const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
     if (addrs->len)
         known->built_ns = find_build_time(&known->moved, measurement);
+    if (addrs->len && load_logical_frames(known))
+        return true;
     bool lacks_structure = !load_structures(study, known);
     if (!lacks_structure && !known->has_variables)
         return true;

@@ -9,7 +9,7 @@ enum { FIRST_GROUPING_MODULE = 65531 };
 static const char *kept_path(struct hpctoolkit_file *file, const char *path)
 {
     const char *relative = path[0] == '/' ? NULL : path;
-    static const char *const folders[] = {"/vdso/", "/gpubins/", "/kernel_symbols/"};
+    static const char *const folders[] = {"/vdso/", "/gpubins/", "/kernel_symbols/", "/logical/"};
     for (size_t i = 0; !relative && i < G_N_ELEMENTS(folders); i++)
         relative = strstr(path, folders[i]);
     if (!relative)

@@ -45,6 +45,23 @@ same_as_hpcprof() {
     run ! grep -q 'Share Freed' db/meta.db db/metrics/default.yaml
 }
 
+@test "Python's frames get their names and lines, and merge across processes" {
+    forge m 1 2 50 >expected
+    rm -r m/structs
+    mkdir m/logical
+    for thread in 0 1; do
+        sed -i "s|/nowhere/forged|/logical/pyth.$thread|" m/forged-00000$thread.hpcrun
+        printf 'HPCLOGICAL\0\0\0\0\0\0\0\5solve\0\0\0\0\5/a.py\0\0\0\3' >m/logical/pyth.$thread
+    done
+    run -0 hpcmerge -o db m
+    [ "$output" = db ]
+    audit check db
+    audit totals db | sort | diff expected -
+    hpcreport --view flat --format json db >flat
+    [ "$(jq -c '[.rows[] | select(.kind == "function") | [.name, .file, .line]]' flat)" = '[["solve","/a.py",3]]' ]
+    hpcreport --view source db | grep -q 'a\.py'
+}
+
 @test "a file that has lost only its footer loses nothing" {
     forge m 2 2 50 >expected
     truncate -s -112 m/forged-000001.hpcrun

@@ -17,3 +17,7 @@ seeds_kernel_symbols() {
     printf 'ffffffff81000000 T start\nffffffffc0000000 t probe\t[ext4]\n0 D data\n' >"$1/plain"
     xz -0 <"$1/plain" >"$1/packed"
 }
+
+seeds_logical_frames() {
+    printf 'HPCLOGICAL\0\0\0\1\0\0\0\5_Z1fv\1\0\0\0\5/a.py\0\0\0\3' >"$1/table"
+}
