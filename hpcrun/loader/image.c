@@ -25,6 +25,11 @@ static void measure(struct image *image)
         const Elf64_Phdr *segment = &image->segments[i];
         if (segment->p_type != PT_LOAD)
             continue;
+        // The kernel leaves the gap before the loader's data free, and other libraries settle
+        // there.
+        if (image->bias == _r_debug.r_ldbase && image->end &&
+            page_floor(image->bias + segment->p_vaddr) > image->end + SMALLEST_PAGE)
+            return;
         if (!image->end)
             image->start = page_floor(image->bias + segment->p_vaddr - segment->p_offset);
         image->end = image->bias + segment->p_vaddr + segment->p_memsz;
