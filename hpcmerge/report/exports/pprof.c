@@ -153,6 +153,15 @@ static void write_quantities(struct writer *writer, const struct costs *costs)
     pprof__profile__pack_to_buffer(&part, &writer->sink);
 }
 
+// pprof takes the first mapping for the program.
+static void write_program(struct writer *writer)
+{
+    for (uint32_t i = 0; i < writer->db->function_count; i++) {
+        if (g_str_equal(writer->db->functions[i]->name, "main"))
+            mapping_id(writer, writer->db->functions[i]->module);
+    }
+}
+
 // For each context, a value for each column. Free with g_free.
 static int64_t *gather_values(const struct writer *writer, const struct costs *costs)
 {
@@ -222,6 +231,7 @@ bool pprof_write(const struct report *report, FILE *out, struct error *err)
         .mapping_ids = mapping_ids,
     };
     write_quantities(&writer, report->costs);
+    write_program(&writer);
     write_samples(&writer, report->costs);
     key_table_clear(&writer.function_keys);
     key_table_clear(&writer.location_keys);

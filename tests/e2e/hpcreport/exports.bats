@@ -104,6 +104,12 @@ slices() {
     [[ $output == *"measure with 'hpcrun -t'"* && ! -e timeline.json ]]
 }
 
+@test "pprof's first mapping, which it takes for the program, is the program" {
+    need_samples
+    hpcreport -f pprof "$SAMPLES/cpi/database" | decode_pprof >decoded
+    [[ $(grep -m 1 '^strings: "/' decoded) == *'/cpi"' ]]
+}
+
 @test "HPCToolkit's databases export" {
     need_samples
     for database in "$SAMPLES"/*/database; do
