@@ -23,7 +23,7 @@ stop_viewer() {
 
 # Sets CHROMIUM, or prints why no browser can be driven here and fails.
 find_browser() {
-    CHROMIUM=$(command -v "${CHROMIUM:-chromium}") ||
+    CHROMIUM=$(command -v "${CHROMIUM:-chromium-headless-shell}" || command -v chromium) ||
         { echo "no chromium on PATH, and no CHROMIUM" && return 1; }
     export CHROMIUM
     [[ -d $ROOT/tests/node_modules/playwright-core ]] ||
