@@ -39,6 +39,8 @@ static int render(struct engine *engine, const struct options *options)
     OWNED(query) query = query_parse(engine_database(engine, 0)->db, &options->query, &err);
     if (!query)
         return message_usage("%s", err.text);
+    if (query->focused && !memchr(query->focused, true, query->db->function_count))
+        message_warn("--focus matches no function, so the picture is empty");
     if (!render_picture(engine, query, &options->render, &err))
         return message_fail(&err);
     if (strcmp(options->render.path, "-") != 0 && strcmp(options->render.path, "/dev/stdout") != 0)

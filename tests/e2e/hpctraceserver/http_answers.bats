@@ -75,6 +75,15 @@ END
     [[ $(tile_header '' | jq .lines) == 4 && $(tile_header idle=show | jq .lines) == 16 ]]
 }
 
+@test "the hot path passes over MPI's sleeping helper threads" {
+    need_mpi
+    COMPILER=mpicc compile report/uneven_ranks.c
+    ranks 2 hpcrun -q -o measured -e REALTIME ./uneven_ranks 300 100
+    start_viewer hpctraceserver measured
+    ask 'rows?open=hot' | jq -e '[.rows[] | select(.hot).name][:2] == ["<program root>", "main"]'
+    ask 'rows?open=hot&view=calls' | jq -e '[.rows[] | select(.hot).name][0] == "main"'
+}
+
 @test "a function has one colour in every view and scope, the most visible ones the first" {
     start_viewer hpctraceserver "$DB"
     colors='map(select(.name == ("pair_energy", "MPI_Allreduce", "main")) | [.name, .colorRank]) | sort'
