@@ -49,7 +49,7 @@ UNINTERRUPTED(int, tcdrain, (int fd), fd)
 // clang-format on
 
 // Offsets have 64 bits under either name.
-#define ALSO_AS(name, function) EXPORT __typeof__(name) name __attribute__((alias(#function)))
+#define ALSO_AS(name, function) EXPORT __typeof__(name)(name) __attribute__((alias(#function)))
 ALSO_AS(sendfile64, sendfile);
 ALSO_AS(preadv64v2, preadv2);
 ALSO_AS(pwritev64v2, pwritev2);
