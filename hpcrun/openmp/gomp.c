@@ -1,5 +1,5 @@
 // Follows GCC's OpenMP runtime, which has no interface for tools, by standing in for the functions
-// that open a region or wait at a barrier.
+// that open a region or wait.
 //
 // They are exported under the runtime's symbol versions and not as defaults. So only code that was
 // linked with a runtime binds to them; dlsym and weak references find what they would without us.
@@ -8,12 +8,10 @@
 
 #include <errno.h>
 
-#define GOMP_VERSION(name, version)                                                                \
-    __asm__(".symver hpcrun_GOMP_" #name ",GOMP_" #name "@GOMP_" version);
+#define GOMP_VERSION(name, version) __asm__(".symver hpcrun_" #name "," #name "@" version);
 GOMP_FUNCTIONS(GOMP_VERSION)
 
-#define REAL(runtime, name)                                                                        \
-    ((__typeof__(hpcrun_GOMP_##name) *)(runtime)->functions[GOMP_INDEX_##name])
+#define REAL(runtime, name) ((__typeof__(hpcrun_##name) *)(runtime)->functions[INDEX_OF_##name])
 
 typedef void region_body(void *data);
 
@@ -24,10 +22,10 @@ struct launch {
     const struct gomp_runtime *runtime;
     struct region *region;
     const struct gomp_runtime *outer_runtime;
-    uintptr_t outer_waiting_sp;
+    struct wait outer_wait;
 };
 
-// For a barrier that ends a body: jumped to, it returns to us and not to its module.
+// For a wait that ends a body: jumped to, it returns to us and not to its module.
 static THREAD_LOCAL const struct gomp_runtime *current_runtime;
 
 static const struct gomp_runtime *runtime_of(const void *code)
@@ -46,15 +44,14 @@ static struct launch begin_launch(region_body *body, void *data)
                            .runtime = runtime_of(body),
                            .region = region_open(),
                            .outer_runtime = current_runtime,
-                           .outer_waiting_sp =
-                               team_set_waiting((uintptr_t)__builtin_frame_address(0))};
+                           .outer_wait = team_set_waiting(WAIT_HERE(WAIT_BARRIER))};
 }
 
 static void end_launch(const struct launch *launch)
 {
     region_close(launch->region);
     current_runtime = launch->outer_runtime;
-    team_set_waiting(launch->outer_waiting_sp);
+    team_set_waiting(launch->outer_wait);
 }
 
 // What follows a body is the barrier that ends its region. The tasks that run there are called
@@ -63,14 +60,14 @@ static void run_body(void *argument)
 {
     const struct launch *launch = argument;
     current_runtime = launch->runtime;
-    team_set_waiting(0);
+    team_set_waiting(NO_WAIT);
     region_join(launch->region);
     launch->body(launch->data);
-    team_set_waiting((uintptr_t)__builtin_frame_address(0));
+    team_set_waiting(WAIT_HERE(WAIT_BARRIER));
 }
 
 #define LAUNCH(name, parameters, ...)                                                              \
-    EXPORT void hpcrun_GOMP_##name parameters                                                      \
+    EXPORT void hpcrun_##name parameters                                                           \
     {                                                                                              \
         struct launch launch = begin_launch(body, data);                                           \
         REAL(launch.runtime, name)(run_body, &launch, threads, __VA_ARGS__);                       \
@@ -87,18 +84,18 @@ static void run_body(void *argument)
             unsigned flags),                                                                       \
            start, end, step, flags)
 
-LAUNCH(parallel, (region_body * body, void *data, unsigned threads, unsigned flags), flags)
-LAUNCH(parallel_sections,
+LAUNCH(GOMP_parallel, (region_body * body, void *data, unsigned threads, unsigned flags), flags)
+LAUNCH(GOMP_parallel_sections,
        (region_body * body, void *data, unsigned threads, unsigned count, unsigned flags), count,
        flags)
-LAUNCH_LOOP(parallel_loop_static)
-LAUNCH_LOOP(parallel_loop_dynamic)
-LAUNCH_LOOP(parallel_loop_guided)
-LAUNCH_LOOP(parallel_loop_nonmonotonic_dynamic)
-LAUNCH_LOOP(parallel_loop_nonmonotonic_guided)
-LAUNCH_RUNTIME_LOOP(parallel_loop_runtime)
-LAUNCH_RUNTIME_LOOP(parallel_loop_nonmonotonic_runtime)
-LAUNCH_RUNTIME_LOOP(parallel_loop_maybe_nonmonotonic_runtime)
+LAUNCH_LOOP(GOMP_parallel_loop_static)
+LAUNCH_LOOP(GOMP_parallel_loop_dynamic)
+LAUNCH_LOOP(GOMP_parallel_loop_guided)
+LAUNCH_LOOP(GOMP_parallel_loop_nonmonotonic_dynamic)
+LAUNCH_LOOP(GOMP_parallel_loop_nonmonotonic_guided)
+LAUNCH_RUNTIME_LOOP(GOMP_parallel_loop_runtime)
+LAUNCH_RUNTIME_LOOP(GOMP_parallel_loop_nonmonotonic_runtime)
+LAUNCH_RUNTIME_LOOP(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
 
 EXPORT unsigned hpcrun_GOMP_parallel_reductions(region_body *body, void *data, unsigned threads,
                                                 unsigned flags)
@@ -106,28 +103,41 @@ EXPORT unsigned hpcrun_GOMP_parallel_reductions(region_body *body, void *data, u
     struct launch launch = begin_launch(body, data);
     launch.reductions = *(const uintptr_t *)data;
     unsigned team_size =
-        REAL(launch.runtime, parallel_reductions)(run_body, &launch, threads, flags);
+        REAL(launch.runtime, GOMP_parallel_reductions)(run_body, &launch, threads, flags);
     end_launch(&launch);
     return team_size;
 }
 
-static void stop_waiting(const uintptr_t *outer_waiting_sp)
+static void stop_waiting(const struct wait *outer)
 {
-    team_set_waiting(*outer_waiting_sp);
+    team_set_waiting(*outer);
 }
 
-#define BARRIER(type, name)                                                                        \
-    EXPORT type hpcrun_GOMP_##name(void)                                                           \
+#define WAIT_WITH(kind, type, name, parameter, argument)                                           \
+    EXPORT type hpcrun_##name(parameter)                                                           \
     {                                                                                              \
         const struct gomp_runtime *runtime = runtime_of(__builtin_return_address(0));              \
-        __attribute__((cleanup(stop_waiting), unused)) uintptr_t outer =                           \
-            team_set_waiting((uintptr_t)&outer);                                                   \
-        return REAL(runtime, name)();                                                              \
+        __attribute__((cleanup(stop_waiting), unused)) struct wait outer =                         \
+            team_set_waiting(WAIT_HERE(kind));                                                     \
+        return REAL(runtime, name)(argument);                                                      \
     }
+#define WAIT(kind, type, name) WAIT_WITH(kind, type, name, void, )
+#define LOCK(name) WAIT_WITH(WAIT_MUTEX, void, name, void *lock, lock)
 
-BARRIER(void, barrier)
-BARRIER(void, loop_end)
-BARRIER(void, sections_end)
-BARRIER(bool, barrier_cancel)
-BARRIER(bool, loop_end_cancel)
-BARRIER(bool, sections_end_cancel)
+WAIT(WAIT_BARRIER, void, GOMP_barrier)
+WAIT(WAIT_BARRIER, void, GOMP_loop_end)
+WAIT(WAIT_BARRIER, void, GOMP_sections_end)
+WAIT(WAIT_BARRIER, bool, GOMP_barrier_cancel)
+WAIT(WAIT_BARRIER, bool, GOMP_loop_end_cancel)
+WAIT(WAIT_BARRIER, bool, GOMP_sections_end_cancel)
+WAIT(WAIT_BARRIER, void *, GOMP_single_copy_start)
+WAIT(WAIT_TASKS, void, GOMP_taskwait)
+WAIT(WAIT_TASKS, void, GOMP_taskgroup_end)
+WAIT(WAIT_MUTEX, void, GOMP_critical_start)
+WAIT(WAIT_MUTEX, void, GOMP_atomic_start)
+WAIT(WAIT_MUTEX, void, GOMP_ordered_start)
+LOCK(GOMP_critical_name_start)
+LOCK(omp_set_lock)
+LOCK(omp_set_lock_)
+LOCK(omp_set_nest_lock)
+LOCK(omp_set_nest_lock_)

@@ -1,9 +1,11 @@
 #include "hpcrun/openmp/gomp_runtime.h"
 
+#include "hpcrun/core/interpose.h"
 #include "hpcrun/loader/image.h"
 #include "libcommon/guest/arena.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdatomic.h>
 
 struct known_runtime {
@@ -30,13 +32,13 @@ static const struct gomp_runtime *_Atomic global_runtime;
 // A lookup without a version passes over our own definitions.
 static const struct gomp_runtime *runtime_in(void *scope)
 {
-#define GOMP_NAME(name, version) "GOMP_" #name,
+#define GOMP_NAME(name, version) #name,
     static const char *const names[] = {GOMP_FUNCTIONS(GOMP_NAME)};
     struct gomp_runtime found;
     for (int i = 0; i < GOMP_FUNCTION_COUNT; i++)
         if (!(found.functions[i] = dlsym(scope, names[i])))
             dlerror();
-    if (!found.functions[GOMP_INDEX_barrier])
+    if (!found.functions[INDEX_OF_GOMP_barrier])
         return NULL;
     struct known_runtime *known;
     for (known = runtimes; known; known = known->next)
@@ -53,7 +55,7 @@ static const struct gomp_runtime *look_up(const void *code)
 {
     const struct gomp_runtime *global = runtime_in(RTLD_NEXT);
     struct image image;
-    if (global && image_find((uintptr_t)global->functions[GOMP_INDEX_barrier], 0, &image) &&
+    if (global && image_find((uintptr_t)global->functions[INDEX_OF_GOMP_barrier], 0, &image) &&
         image.is_permanent) {
         global_runtime = global;
         return global;
@@ -98,8 +100,40 @@ static const struct gomp_runtime *runtime_of_module(const void *code)
     return runtime;
 }
 
+struct module_search {
+    size_t to_skip;
+    const void *inside;
+};
+
+static int find_module(struct dl_phdr_info *info, size_t size, void *argument)
+{
+    (void)size;
+    struct module_search *search = argument;
+    search->inside = info->dlpi_phdr;
+    return search->to_skip-- == 0;
+}
+
+// A plug-in's function may end by jumping to the runtime, and so leave no trace of its module.
+// Modules are taken one at a time, because nothing may be opened while they are being listed.
+static const struct gomp_runtime *any_loaded_runtime(void)
+{
+    static THREAD_LOCAL const struct gomp_runtime *found;
+    static THREAD_LOCAL uint64_t found_at;
+    uint64_t unload_count = images_unload_count();
+    if (found_at != unload_count)
+        found = NULL;
+    found_at = unload_count;
+    for (size_t number = 0; !found; number++) {
+        struct module_search search = {.to_skip = number};
+        if (!dl_iterate_phdr(find_module, &search))
+            break;
+        found = look_up(search.inside);
+    }
+    return found;
+}
+
 const struct gomp_runtime *gomp_runtime_of(const void *code, const struct gomp_runtime *otherwise)
 {
     const struct gomp_runtime *runtime = global_runtime ? global_runtime : runtime_of_module(code);
-    return runtime ? runtime : otherwise ? otherwise : &runtimes->runtime;
+    return runtime ? runtime : otherwise ? otherwise : any_loaded_runtime();
 }

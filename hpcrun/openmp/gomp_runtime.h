@@ -4,25 +4,36 @@
 
 // X(name, version) for each function that gomp.c stands in for.
 #define GOMP_FUNCTIONS(X)                                                                          \
-    X(parallel, "4.0")                                                                             \
-    X(parallel_sections, "4.0")                                                                    \
-    X(parallel_reductions, "5.0")                                                                  \
-    X(parallel_loop_static, "4.0")                                                                 \
-    X(parallel_loop_dynamic, "4.0")                                                                \
-    X(parallel_loop_guided, "4.0")                                                                 \
-    X(parallel_loop_runtime, "4.0")                                                                \
-    X(parallel_loop_nonmonotonic_dynamic, "4.5")                                                   \
-    X(parallel_loop_nonmonotonic_guided, "4.5")                                                    \
-    X(parallel_loop_nonmonotonic_runtime, "5.0")                                                   \
-    X(parallel_loop_maybe_nonmonotonic_runtime, "5.0")                                             \
-    X(barrier, "1.0")                                                                              \
-    X(barrier_cancel, "4.0")                                                                       \
-    X(loop_end, "1.0")                                                                             \
-    X(loop_end_cancel, "4.0")                                                                      \
-    X(sections_end, "1.0")                                                                         \
-    X(sections_end_cancel, "4.0")
+    X(GOMP_parallel, "GOMP_4.0")                                                                   \
+    X(GOMP_parallel_sections, "GOMP_4.0")                                                          \
+    X(GOMP_parallel_reductions, "GOMP_5.0")                                                        \
+    X(GOMP_parallel_loop_static, "GOMP_4.0")                                                       \
+    X(GOMP_parallel_loop_dynamic, "GOMP_4.0")                                                      \
+    X(GOMP_parallel_loop_guided, "GOMP_4.0")                                                       \
+    X(GOMP_parallel_loop_runtime, "GOMP_4.0")                                                      \
+    X(GOMP_parallel_loop_nonmonotonic_dynamic, "GOMP_4.5")                                         \
+    X(GOMP_parallel_loop_nonmonotonic_guided, "GOMP_4.5")                                          \
+    X(GOMP_parallel_loop_nonmonotonic_runtime, "GOMP_5.0")                                         \
+    X(GOMP_parallel_loop_maybe_nonmonotonic_runtime, "GOMP_5.0")                                   \
+    X(GOMP_barrier, "GOMP_1.0")                                                                    \
+    X(GOMP_barrier_cancel, "GOMP_4.0")                                                             \
+    X(GOMP_loop_end, "GOMP_1.0")                                                                   \
+    X(GOMP_loop_end_cancel, "GOMP_4.0")                                                            \
+    X(GOMP_sections_end, "GOMP_1.0")                                                               \
+    X(GOMP_sections_end_cancel, "GOMP_4.0")                                                        \
+    X(GOMP_single_copy_start, "GOMP_1.0")                                                          \
+    X(GOMP_taskwait, "GOMP_2.0")                                                                   \
+    X(GOMP_taskgroup_end, "GOMP_4.0")                                                              \
+    X(GOMP_critical_start, "GOMP_1.0")                                                             \
+    X(GOMP_critical_name_start, "GOMP_1.0")                                                        \
+    X(GOMP_atomic_start, "GOMP_1.0")                                                               \
+    X(GOMP_ordered_start, "GOMP_1.0")                                                              \
+    X(omp_set_lock, "OMP_3.0")                                                                     \
+    X(omp_set_lock_, "OMP_3.0")                                                                    \
+    X(omp_set_nest_lock, "OMP_3.0")                                                                \
+    X(omp_set_nest_lock_, "OMP_3.0")
 
-#define GOMP_INDEX(name, version) GOMP_INDEX_##name,
+#define GOMP_INDEX(name, version) INDEX_OF_##name,
 enum { GOMP_FUNCTIONS(GOMP_INDEX) GOMP_FUNCTION_COUNT };
 
 struct gomp_runtime {
@@ -30,5 +41,5 @@ struct gomp_runtime {
 };
 
 // The runtime of the module that holds `code`. A module that has none gets `otherwise`, or if that
-// is NULL the one that was found last. The result is never freed.
+// is NULL any that is loaded. The result is never freed.
 const struct gomp_runtime *gomp_runtime_of(const void *code, const struct gomp_runtime *otherwise);

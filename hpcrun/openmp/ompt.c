@@ -6,12 +6,13 @@
 #include <stdlib.h>
 
 enum { ON_PARALLEL_BEGIN = 3, ON_PARALLEL_END = 4, ON_IMPLICIT_TASK = 7, ON_SYNC_REGION_WAIT = 16 };
+enum { ON_MUTEX_ACQUIRE = 26, ON_MUTEX_ACQUIRED = 27, ON_NEST_LOCK = 28 };
 enum { SCOPE_BEGIN = 1 };
 enum { SYNC_TASKWAIT = 5, SYNC_TASKGROUP = 6 }; // every other kind is a barrier
 
 // What the runtime keeps for us with each region and task.
 union tool_data {
-    uint64_t number;
+    struct wait wait;
     void *pointer;
 };
 
@@ -24,10 +25,26 @@ struct tool {
     union tool_data data;
 };
 
+static THREAD_LOCAL struct wait before_mutex;
+
 // Each callback leaves out the arguments after the last that it uses.
+// No callback follows a test of a lock that fails, so the other callbacks end that wait too.
+static void end_mutex_wait(void)
+{
+    if (membership.wait.kind == WAIT_MUTEX)
+        team_set_waiting(before_mutex);
+}
+
+static void on_mutex_acquire(void)
+{
+    end_mutex_wait();
+    before_mutex = team_set_waiting(WAIT_HERE(WAIT_MUTEX));
+}
+
 static void on_parallel_begin(union tool_data *task, const void *frame, union tool_data *region)
 {
     (void)task, (void)frame;
+    end_mutex_wait();
     region->pointer = region_open();
 }
 
@@ -46,12 +63,12 @@ static void on_implicit_task(int scope, union tool_data *region)
 static void on_wait(int kind, int scope, union tool_data *region, union tool_data *task)
 {
     (void)region;
-    if (kind == SYNC_TASKWAIT || kind == SYNC_TASKGROUP || !task)
-        return;
-    if (scope == SCOPE_BEGIN)
-        task->number = team_set_waiting((uintptr_t)__builtin_frame_address(0));
-    else
-        team_set_waiting(task->number);
+    end_mutex_wait();
+    bool for_tasks = kind == SYNC_TASKWAIT || kind == SYNC_TASKGROUP;
+    if (task && scope == SCOPE_BEGIN)
+        task->wait = team_set_waiting(WAIT_HERE(for_tasks ? WAIT_TASKS : WAIT_BARRIER));
+    else if (task)
+        team_set_waiting(task->wait);
 }
 
 static int initialize(function_lookup *lookup, int device, union tool_data *data)
@@ -63,6 +80,9 @@ static int initialize(function_lookup *lookup, int device, union tool_data *data
     set_callback(ON_PARALLEL_END, (any_function)on_parallel_end);
     set_callback(ON_IMPLICIT_TASK, (any_function)on_implicit_task);
     set_callback(ON_SYNC_REGION_WAIT, (any_function)on_wait);
+    set_callback(ON_MUTEX_ACQUIRE, on_mutex_acquire);
+    set_callback(ON_MUTEX_ACQUIRED, end_mutex_wait);
+    set_callback(ON_NEST_LOCK, end_mutex_wait);
     return true;
 }
 

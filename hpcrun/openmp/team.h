@@ -16,12 +16,22 @@ struct region {
     struct region *next;
 };
 
+enum wait_kind { WAIT_NONE, WAIT_BARRIER, WAIT_TASKS, WAIT_MUTEX };
+
+// One word, so that a sample never sees half of it. All zeros for a thread that does not wait.
+struct wait {
+    uint64_t kind : 2; // enum wait_kind
+    uint64_t sp : 62;  // the frames below it are part of the wait
+};
+#define WAIT_HERE(kind) ((struct wait){kind, (uintptr_t)__builtin_frame_address(0)})
+#define NO_WAIT ((struct wait){WAIT_NONE, 0})
+
 struct membership {
     const struct region *region; // the last that the thread joined as a worker
     uint64_t serial;
     const struct cct *tree;
     struct call_path opener;
-    uintptr_t waiting_sp;
+    struct wait wait;
 };
 extern THREAD_LOCAL struct membership membership;
 
@@ -31,27 +41,25 @@ void region_close(struct region *region);
 // On each thread of the team, as it starts on the region's body.
 void region_join(const struct region *region);
 
-// From now on the thread waits at a barrier in frames below `sp`, or with 0 does not wait.
-// Returns the value that held before.
-static inline uintptr_t team_set_waiting(uintptr_t sp)
+// Returns the wait that held before.
+static inline struct wait team_set_waiting(struct wait wait)
 {
-    uintptr_t before = membership.waiting_sp;
-    membership.waiting_sp = sp;
+    struct wait before = membership.wait;
+    membership.wait = wait;
     return before;
 }
 
 struct team_view {
     const struct cct *tree; // that holds `opener`; NULL unless this is a worker of an open region
     struct call_path opener;
-    uintptr_t waiting_sp;
+    struct wait wait;
 };
 
 // Signal-safe.
 static inline struct team_view team_view(void)
 {
     bool is_open = membership.region && membership.region->serial == membership.serial;
-    return (struct team_view){is_open ? membership.tree : NULL, membership.opener,
-                              membership.waiting_sp};
+    return (struct team_view){is_open ? membership.tree : NULL, membership.opener, membership.wait};
 }
 
 static inline void team_after_fork(void)

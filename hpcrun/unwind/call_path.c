@@ -39,8 +39,7 @@ static struct unwinder *unwinder_of(struct thread *thread)
 
 static struct wide_hash key_of(struct wide_hash hash, const struct setting *setting)
 {
-    uint64_t flags =
-        setting->is_in_team | setting->hides_runtime << 1 | (setting->waiting_sp != 0) << 2;
+    uint64_t flags = setting->is_in_team | setting->hides_runtime << 1 | setting->wait.kind << 2;
     wide_hash_add(&hash, (uint64_t)setting->root << 32 | flags << 1 | KEY_OF_WALK);
     return hash;
 }
@@ -49,7 +48,7 @@ static void choose_root(struct thread *thread, bool is_sample, struct call_path 
                         struct setting *setting)
 {
     struct team_view team = team_view();
-    setting->waiting_sp = is_sample ? team.waiting_sp : 0;
+    setting->wait = is_sample ? team.wait : NO_WAIT;
     setting->is_in_team = team.tree && !path->partial;
     if (setting->is_in_team) {
         *path = team.opener;

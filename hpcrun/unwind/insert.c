@@ -92,20 +92,23 @@ static frame_number skip_runtime(struct unwinder *unwinder, frame_number number)
 // What stands for the runtime's innermost frames, or CCT_TOP if they are shown themselves.
 static uint32_t node_of_runtime(struct builder *builder, const struct setting *setting)
 {
+    static const uint64_t placeholders[] = {[WAIT_BARRIER] = PLACEHOLDER_OMP_BARRIER,
+                                            [WAIT_TASKS] = PLACEHOLDER_OMP_TASK_WAIT,
+                                            [WAIT_MUTEX] = PLACEHOLDER_OMP_MUTEX};
     struct unwinder *unwinder = builder->unwinder;
     struct bundle *bundle = &unwinder->thread->profile.bundle;
     bool has_work = builder->held >= 0;
     if (!has_work && setting->is_whole && !setting->is_in_team && !unwinder->thread->is_main)
         return bundle_root(bundle, ROOT_IDLE);
     // A task that runs while its thread waits lies deeper than the wait.
-    bool waits = setting->waiting_sp &&
-                 (!has_work || unwinder->frames[builder->held].sp >= setting->waiting_sp);
+    bool waits =
+        setting->wait.kind && (!has_work || unwinder->frames[builder->held].sp >= setting->wait.sp);
     if (!waits && !setting->hides_runtime)
         return CCT_TOP;
     add_held(builder);
     return setting->hides_runtime ? builder->node
                                   : cct_child(&bundle->tree, builder->node, MODULE_PLACEHOLDER,
-                                              PLACEHOLDER_OMP_BARRIER);
+                                              placeholders[setting->wait.kind]);
 }
 
 struct insertion insert_frames(struct unwinder *unwinder, const struct setting *setting)

@@ -2,15 +2,16 @@
 // Signal-safe. A node is CCT_NONE if there was no room for it.
 #pragma once
 
+#include "hpcrun/openmp/team.h"
 #include "hpcrun/unwind/unwinder.h"
 
 // All that matters besides the frames.
 struct setting {
     uint32_t root;
-    bool is_whole;        // the walk reached the outermost frame
-    bool is_in_team;      // an OpenMP worker, and `root` is the path that opened its region
-    bool hides_runtime;   // even where the OpenMP runtime's frames are the innermost
-    uintptr_t waiting_sp; // see team.h
+    bool is_whole;      // the walk reached the outermost frame
+    bool is_in_team;    // an OpenMP worker, and `root` is the path that opened its region
+    bool hides_runtime; // even where the OpenMP runtime's frames are the innermost
+    struct wait wait;
 };
 
 struct insertion {

@@ -23,6 +23,8 @@ enum { MODULE_PLACEHOLDER = 0 };
 
 // Within a call path.
 #define PLACEHOLDER_OMP_BARRIER PLACEHOLDER('O', 'M', 'P', 'B', 'a', 'r', 'r', 'W')
+#define PLACEHOLDER_OMP_TASK_WAIT PLACEHOLDER('O', 'M', 'P', 'T', 'a', 's', 'k', 'W')
+#define PLACEHOLDER_OMP_MUTEX PLACEHOLDER('O', 'M', 'P', 'M', 't', 'e', 'x', 'W')
 #define PLACEHOLDER_NO_MODULE PLACEHOLDER('*', 'U', 'n', 'n', 'o', 'r', 'm', ' ')
 
 // Below the data-centric node, a sample's path is one of:

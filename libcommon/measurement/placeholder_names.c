@@ -16,6 +16,8 @@ static const struct {
     {PLACEHOLDER_NO_THREAD, LABEL_NO_THREAD},
     {PLACEHOLDER_OMP_IDLE, LABEL_OMP_IDLE},
     {PLACEHOLDER_OMP_BARRIER, LABEL_OMP_BARRIER},
+    {PLACEHOLDER_OMP_TASK_WAIT, LABEL_OMP_TASK_WAIT},
+    {PLACEHOLDER_OMP_MUTEX, LABEL_OMP_MUTEX},
     {PLACEHOLDER_NO_MODULE, LABEL_NO_MODULE},
     {PLACEHOLDER_DATACENTRIC, LABEL_DATACENTRIC},
     {PLACEHOLDER_HEAP, LABEL_HEAP},
@@ -29,8 +31,6 @@ static const struct {
 } hpctoolkits[] = {
     {"OMPOvrHd", "<omp overhead>"},
     {"OMP Work", "<omp work>"},
-    {"OMPTaskW", "<omp task wait>"},
-    {"OMPMtexW", "<omp mutex wait>"},
     {"OMPETask", "<omp expl task>"},
     {"OMPITask", "<omp impl task>"},
     {"OMPUresv", "<omp region unresolved>"},

@@ -18,8 +18,15 @@ static const char *const mpi_modules[] = {
     "libucs.",     "libuct",  "libucm.",  "libfabric",  "libpsm",    "libhcoll", NULL};
 static const char *const openmp_modules[] = {"libgomp",  "libomp.",   "libomp5", "libiomp5",
                                              "libnvomp", "libcraymp", NULL};
-static const char *const openmp_names[] = {"GOMP_",        "gomp_",           "__kmp_", "__kmpc_",
-                                           LABEL_OMP_IDLE, LABEL_OMP_BARRIER, NULL};
+static const char *const openmp_names[] = {"GOMP_",
+                                           "gomp_",
+                                           "__kmp_",
+                                           "__kmpc_",
+                                           LABEL_OMP_IDLE,
+                                           LABEL_OMP_BARRIER,
+                                           LABEL_OMP_TASK_WAIT,
+                                           LABEL_OMP_MUTEX,
+                                           NULL};
 static const char *const standard_scopes[] = {"std::", "__gnu_cxx::", "__cxxabiv1::", NULL};
 static const char *const system_folders[] = {"/usr/include/", "/include/c++/", "/lib/gcc/",
                                              "/lib/clang/",   "/rustc/",       NULL};

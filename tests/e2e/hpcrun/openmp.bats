@@ -53,6 +53,19 @@ waiting_scenario() {
     done
 }
 
+@test "waits for a critical section, a lock, a task and copyprivate are each named" {
+    for runtime in "${RUNTIMES[@]}"; do
+        waiting_scenario in_turn
+        share 10 "^main;in_turn;$BODY<omp mutex wait> " 45
+        waiting_scenario locked
+        share 10 "^main;locked;$BODY<omp mutex wait> " 45
+        waiting_scenario awaiting_task
+        share 30 "^main;awaiting_task;$BODY<omp task wait> " 60
+        waiting_scenario copying_out
+        share 30 "^main;copying_out;$BODY$BARRIER" 60
+    done
+}
+
 @test "tasks that run at a barrier are work of their region" {
     for runtime in "${RUNTIMES[@]}"; do
         scenario tasks
@@ -79,6 +92,12 @@ waiting_scenario() {
     compile call_paths/openmp.c -fopenmp -shared -fPIC -o libfirst.so
     OMP_WAIT_POLICY=passive profile ./loading after_chdir
     mostly "^main;after_chdir;use;run;region;${BODY}parallel_work[; ]"
+}
+
+@test "a plug-in may jump to a barrier before any region was opened" {
+    compile call_paths/loading.c -ldl
+    compile call_paths/orphan.c -fopenmp -shared -fPIC -o libfirst.so
+    hpcrun -q -o m ./loading after_chdir
 }
 
 @test "a program without OpenMP finds no runtime" {

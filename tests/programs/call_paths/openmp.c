@@ -74,6 +74,57 @@ FRAME void tasks(void)
     }
 }
 
+FRAME void in_turn(void)
+{
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp barrier
+#pragma omp critical
+        parallel_work(80);
+    }
+}
+
+FRAME void locked(void)
+{
+    omp_lock_t lock;
+    omp_init_lock(&lock);
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp barrier
+        omp_set_lock(&lock);
+        parallel_work(80);
+        omp_unset_lock(&lock);
+    }
+}
+
+FRAME void awaiting_task(void)
+{
+    static _Atomic int has_started;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    {
+#pragma omp task
+        {
+            has_started = 1;
+            task_work(150);
+        }
+        while (!has_started)
+            ;
+#pragma omp taskwait
+    }
+}
+
+FRAME void copying_out(void)
+{
+#pragma omp parallel num_threads(2)
+    {
+        double ms;
+#pragma omp single copyprivate(ms)
+        serial_work(ms = 150);
+        parallel_work(ms / 150);
+    }
+}
+
 FRAME void nested(void)
 {
     omp_set_max_active_levels(2);
@@ -114,4 +165,5 @@ FRAME void run(double ms)
 }
 
 PLAY(SCENARIO(two_callers), SCENARIO(idling), SCENARIO(uneven_region), SCENARIO(uneven_phase),
-     SCENARIO(tasks), SCENARIO(nested), SCENARIO(constructs))
+     SCENARIO(tasks), SCENARIO(in_turn), SCENARIO(locked), SCENARIO(awaiting_task),
+     SCENARIO(copying_out), SCENARIO(nested), SCENARIO(constructs))
