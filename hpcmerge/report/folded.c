@@ -72,8 +72,7 @@ bool folded_write(const struct report *report, FILE *out, G_GNUC_UNUSED struct e
     OWNED(view) view = view_new(report->costs, VIEW_CALLS);
     g_autoptr(GString) line = g_string_new("<other>");
     g_autoptr(GArray) path_lengths = g_array_new(false, true, sizeof(size_t));
-    struct folding folding = {view, report_limits(report, (struct view_limits){0}), out, line,
-                              path_lengths};
+    struct folding folding = {view, report_limits(report, 0), out, line, path_lengths};
     if (!folding.limits.depth)
         folding.limits.depth = UINT32_MAX;
     print_line(&folding, view_root(view));

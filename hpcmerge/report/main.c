@@ -71,11 +71,16 @@ static struct query *parse_base_query(const struct options *options, const struc
     return base_query;
 }
 
-// A summary is in the user's terms; the exports have no views, and keep every frame.
-static enum library_frames compared_libraries(const struct options *options)
+static struct costs *compute_costs(const struct options *options, const struct query *query,
+                                   const struct query *base, struct error *err)
 {
-    bool is_summary = options->report.view == REPORT_SUMMARY && options->format->has_views;
-    return is_summary && !options->query.expand ? SHOW_ONLY_WAITS : SHOW_LIBRARIES;
+    if (!base)
+        return costs_compute(query, SHOW_LIBRARIES, err);
+    // A summary is in the user's terms; the exports have no views, and keep every frame.
+    enum report_view view = options->report.view;
+    bool hides = view == REPORT_SUMMARY && options->format->has_views && !query->expand;
+    return compare_runs(query, base, options->comparison, hides ? SHOW_ONLY_WAITS : SHOW_LIBRARIES,
+                        view != REPORT_LOOPS && view != REPORT_FLAT, err);
 }
 
 static bool write_report(const struct options *options, const struct report *report,
@@ -122,10 +127,7 @@ static int report_on(const struct options *options, const struct database *db,
                  query->metric_count == 1;
     double dropped = drops ? query_drop_helpers(query) : 0;
 
-    OWNED(costs)
-    costs = base ? compare_runs(query, base_query, options->comparison, compared_libraries(options),
-                                &err)
-                 : costs_compute(query, SHOW_LIBRARIES, &err);
+    OWNED(costs) costs = compute_costs(options, query, base_query, &err);
     if (!costs)
         return message_fail(&err);
     costs->columns[0].total += dropped;

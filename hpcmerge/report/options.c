@@ -233,11 +233,10 @@ static bool check_together(struct options *options, bool weak, struct error *err
         return error_set(err,
                          "the %s format shows one run; compare as text, csv, json, folded or svg",
                          options->format->name);
-    if (view != REPORT_SUMMARY && view != REPORT_TOP_DOWN && view != REPORT_BOTTOM_UP &&
-        view != REPORT_FLAT && view != REPORT_HOT_PATH)
+    if (view == REPORT_SOURCE || view == REPORT_RANKS)
         return error_set(err,
                          "the %s view shows one run; compare in summary, top-down, bottom-up, "
-                         "flat or hot-path",
+                         "flat, loops or hot-path",
                          report_view_names[view]);
     return true;
 }

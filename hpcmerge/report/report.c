@@ -4,12 +4,10 @@ const char *const report_view_names[REPORT_VIEW_COUNT] = {
     "summary", "top-down", "bottom-up", "flat", "loops", "hot-path", "source", "ranks",
 };
 
-struct view_limits report_limits(const struct report *report, struct view_limits defaults)
+struct view_limits report_limits(const struct report *report, double min_percent)
 {
-    return (struct view_limits){
-        .depth = report->depth ? report->depth : defaults.depth,
-        .min_percent = report->min_percent >= 0 ? report->min_percent : defaults.min_percent,
-    };
+    return (struct view_limits){report->depth,
+                                report->min_percent >= 0 ? report->min_percent : min_percent};
 }
 
 struct view *report_open_view(const struct report *report)

@@ -35,8 +35,8 @@ struct report {
 // Writes to `out` and leaves it open; the caller notices write errors.
 typedef bool format_write_fn(const struct report *report, FILE *out, struct error *err);
 
-// The user's limits, or else these.
-struct view_limits report_limits(const struct report *report, struct view_limits defaults);
+// The user's limits, with `min_percent` if they gave none.
+struct view_limits report_limits(const struct report *report, double min_percent);
 
 // The tree behind every view but summary, source and ranks; for a comparison, behind those too.
 struct view *report_open_view(const struct report *report);

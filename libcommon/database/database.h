@@ -11,6 +11,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define NO_CONTEXT UINT32_MAX
 enum { ROOT_CONTEXT = 0, NO_THREAD = -1 };
@@ -68,6 +69,11 @@ struct db_context {
 static inline bool context_is_frame(const struct db_context *context)
 {
     return context->kind == CONTEXT_CALL || context->kind == CONTEXT_INLINED;
+}
+
+static inline bool context_is_main_entry(const struct db_context *context)
+{
+    return context->kind == CONTEXT_ENTRY && strcmp(context->function->name, ENTRY_NAME_MAIN) == 0;
 }
 
 enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };

@@ -1,7 +1,7 @@
 #include "libcommon/views/compare.h"
 
 #include "libcommon/containers/key_table.h"
-#include "libcommon/views/match.h"
+#include "libcommon/views/line_match.h"
 #include "libcommon/views/threads.h"
 
 #include <string.h>
@@ -9,30 +9,66 @@
 static const double DEVIATIONS = 3.3; // which chance exceeds once in a thousand times
 static const double LONGEST_ASSUMED_PERIOD = 0.01;
 
-// A key of the shared tree has a parent, a context kind as its group, and a function's number.
-// Returns the shared node of each of the run's contexts.
-static uint32_t *add_to_tree(struct key_table *tree, const struct costs *run,
-                             const uint32_t *numbers)
+// The contexts of both runs in one tree.
+struct shared_tree {
+    // A node has a parent, a context kind as its group, and the number of its label.
+    struct key_table nodes;
+    // A label has a function's number, a line as its group, and the line's file or else an address.
+    struct key_table labels;
+    const struct match *match;
+    bool has_lines; // and loops
+};
+
+static bool is_shared(const struct shared_tree *tree, const struct db_context *context,
+                      uint32_t number)
 {
+    if (number == NO_MATCH)
+        return false;
+    if (context->kind != CONTEXT_LOOP && context->kind != CONTEXT_LINE)
+        return true;
+    bool is_known = context->file && context->line
+                        ? !tree->match->lacks_lines[number]
+                        : context->kind == CONTEXT_LOOP && tree->match->is_same_build;
+    return tree->has_lines && is_known;
+}
+
+static uint32_t add_node(struct shared_tree *tree, uint32_t parent, struct db_context context,
+                         uint32_t number)
+{
+    struct key label = {.parent = number};
+    if (context.kind == CONTEXT_LOOP || context.kind == CONTEXT_LINE)
+        label = context.file && context.line
+                    ? (struct key){number, context.line, (uintptr_t)context.file}
+                    : (struct key){number, 0, context.elf_addr};
+    enum context_kind kind = context_is_frame(&context) ? CONTEXT_CALL : context.kind;
+    return key_table_add(&tree->nodes,
+                         (struct key){parent, kind, key_table_add(&tree->labels, label)});
+}
+
+// Returns the shared node of each of the run's contexts. Only the base has `moves`.
+static uint32_t *add_run(struct shared_tree *tree, const struct costs *run, unsigned column,
+                         struct line_match *moves)
+{
+    const uint32_t *numbers = tree->match->numbers[column];
     uint32_t *nodes = g_new(uint32_t, run->context_count);
-    nodes[ROOT_CONTEXT] = key_table_add(
-        tree, (struct key){0, CONTEXT_ROOT, numbers[run->contexts[ROOT_CONTEXT].function->index]});
+    nodes[ROOT_CONTEXT] = add_node(tree, 0, run->contexts[ROOT_CONTEXT],
+                                   numbers[run->contexts[ROOT_CONTEXT].function->index]);
     for (uint32_t c = 1; c < run->context_count; c++) {
         const struct db_context *context = &run->contexts[c];
         uint32_t number = numbers[context->function->index];
         nodes[c] = nodes[context->parent];
-        if (context->frame == c && !run->hidden[c] && number != NO_MATCH &&
-            run->columns[0].inclusive[c] != 0) {
-            enum context_kind kind = context_is_frame(context) ? CONTEXT_CALL : CONTEXT_ENTRY;
-            nodes[c] = key_table_add(tree, (struct key){nodes[c], kind, number});
-        }
+        if (!run->hidden[c] && run->columns[0].inclusive[c] != 0 &&
+            is_shared(tree, context, number))
+            nodes[c] = add_node(tree, nodes[c], moves ? line_match_move(moves, *context) : *context,
+                                number);
     }
     return nodes;
 }
 
 // Lays the tree out in preorder, and returns where each node went.
-static uint32_t *lay_out(const struct key_table *tree, struct costs *costs)
+static uint32_t *lay_out(const struct shared_tree *shared, struct costs *costs)
 {
+    const struct key_table *tree = &shared->nodes;
     g_autofree uint32_t *below = g_new0(uint32_t, tree->count);
     for (uint32_t node = tree->count - 1; node > 0; node--)
         below[tree->keys[node].parent] += below[node] + 1;
@@ -41,14 +77,18 @@ static uint32_t *lay_out(const struct key_table *tree, struct costs *costs)
     uint32_t *places = g_new0(uint32_t, tree->count);
     costs->above = g_new(uint32_t, tree->count);
     for (uint32_t node = 0; node < tree->count; node++) {
-        struct key key = tree->keys[node];
+        struct key key = tree->keys[node], label = shared->labels.keys[key.value];
         uint32_t parent = places[key.parent], place = places[node] = contexts[parent].end;
         contexts[parent].end += below[node] + 1; // It grows to the subtree's end child by child.
         contexts[place] = (struct db_context){
-            .function = &costs->comparison->functions[key.value],
+            .function = &costs->comparison->functions[label.parent],
+            .file = label.group ? (const struct db_file *)(uintptr_t)label.value : NULL,
+            .elf_addr = label.group ? 0 : label.value,
+            .line = label.group,
             .parent = parent,
             .end = place + 1,
-            .frame = place,
+            .frame = key.group == CONTEXT_LOOP || key.group == CONTEXT_LINE ? contexts[parent].frame
+                                                                            : place,
             .kind = key.group,
         };
         costs->above[place] = parent;
@@ -109,7 +149,7 @@ static bool describe_run(const struct costs *run, struct compared_run *facts, st
 }
 
 static struct costs *combine(const struct costs *const runs[2], enum comparison_kind kind,
-                             const struct compared_run facts[2])
+                             const struct compared_run facts[2], bool by_call_path)
 {
     AUTO(match_clear) struct match match = {0};
     match_functions(&match, runs);
@@ -126,12 +166,16 @@ static struct costs *combine(const struct costs *const runs[2], enum comparison_
         .column_count = 2,
         .comparison = comparison,
     };
-    AUTO(key_table_clear) struct key_table tree = {0};
-    g_autofree uint32_t *new_nodes =
-        add_to_tree(&tree, runs[COLUMN_NEW], match.numbers[COLUMN_NEW]);
-    g_autofree uint32_t *base_nodes =
-        add_to_tree(&tree, runs[COLUMN_BASE], match.numbers[COLUMN_BASE]);
+    struct shared_tree tree = {
+        .match = &match,
+        .has_lines = !by_call_path || match.is_same_build || kind != COMPARE_DIFFERENCE,
+    };
+    OWNED(line_match) moves = line_match_new(&match, runs[COLUMN_NEW]->db, runs[COLUMN_BASE]->db);
+    g_autofree uint32_t *new_nodes = add_run(&tree, runs[COLUMN_NEW], COLUMN_NEW, NULL);
+    g_autofree uint32_t *base_nodes = add_run(&tree, runs[COLUMN_BASE], COLUMN_BASE, moves);
     g_autofree uint32_t *places = lay_out(&tree, costs);
+    key_table_clear(&tree.nodes);
+    key_table_clear(&tree.labels);
     fill_column(costs, COLUMN_NEW, runs[COLUMN_NEW], new_nodes, places);
     fill_column(costs, COLUMN_BASE, runs[COLUMN_BASE], base_nodes, places);
     return costs;
@@ -139,7 +183,7 @@ static struct costs *combine(const struct costs *const runs[2], enum comparison_
 
 struct costs *compare_runs(const struct query *query, const struct query *base,
                            enum comparison_kind kind, enum library_frames libraries,
-                           struct error *err)
+                           bool by_call_path, struct error *err)
 {
     struct compared_run facts[2];
     OWNED(costs) new_costs = costs_compute(query, libraries, err);
@@ -153,7 +197,7 @@ struct costs *compare_runs(const struct query *query, const struct query *base,
         small->scale = (double)facts[COLUMN_NEW].active_threads / small->active_threads;
         small->period *= small->scale;
     }
-    return combine((const struct costs *[]){new_costs, base_costs}, kind, facts);
+    return combine((const struct costs *[]){new_costs, base_costs}, kind, facts, by_call_path);
 }
 
 // How the samples fall is binomial. The total is known to within each thread's last period.

@@ -1,4 +1,4 @@
-// Two runs side by side, as costs that any view of frames can show. Call paths are matched by the
+// Two runs side by side, as costs that any tree view can show. Call paths are matched by the
 // names of their functions, so binaries may be renamed, lines moved and calls inlined differently.
 #pragma once
 
@@ -31,10 +31,12 @@ struct comparison {
     struct db_function functions[];
 };
 
+// A compiler may put a call into other loops in each build, which must not tell its paths apart. So
+// a difference between two builds has loops and lines only if it is not to be read `by_call_path`.
 // Both queries must outlive the result. Free with costs_free.
 struct costs *compare_runs(const struct query *query, const struct query *base,
                            enum comparison_kind kind, enum library_frames libraries,
-                           struct error *err);
+                           bool by_call_path, struct error *err);
 
 // Whether sampling alone is unlikely to give a difference as large as that between these costs.
 bool compare_is_significant(const struct costs *costs, double new_cost, double base_cost);

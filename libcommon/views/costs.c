@@ -117,11 +117,10 @@ static void reshape(const struct costs *costs, struct cost_column *column)
     }
 }
 
-struct costs *costs_compute(const struct query *query, enum library_frames libraries,
-                            struct error *err)
+struct costs *costs_outline(const struct query *query, enum library_frames libraries)
 {
     const struct database *db = query->db;
-    OWNED(costs) costs = g_new(struct costs, 1);
+    struct costs *costs = g_new(struct costs, 1);
     *costs = (struct costs){
         .query = query,
         .db = db,
@@ -135,7 +134,14 @@ struct costs *costs_compute(const struct query *query, enum library_frames libra
     find_hidden(costs, libraries);
     if (query->focused)
         find_focus(costs);
+    return costs;
+}
 
+struct costs *costs_compute(const struct query *query, enum library_frames libraries,
+                            struct error *err)
+{
+    const struct database *db = query->db;
+    OWNED(costs) costs = costs_outline(query, libraries);
     for (unsigned i = 0; i < query->metric_count; i++) {
         struct cost_column *column = &costs->columns[costs->column_count++];
         column->metric = query->metrics[i];

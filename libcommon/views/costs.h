@@ -40,6 +40,8 @@ enum library_frames {
 // `query` must outlive the result.
 struct costs *costs_compute(const struct query *query, enum library_frames libraries,
                             struct error *err);
+// Without columns: only which contexts are hidden and in focus. It reads no values.
+struct costs *costs_outline(const struct query *query, enum library_frames libraries);
 void costs_free(struct costs *costs);
 DEFINE_OWNER(costs, costs_free)
 

@@ -1,5 +1,7 @@
 #include "libcommon/views/gather.h"
 
+#include "libcommon/containers/key_table.h"
+
 static bool is_nonzero(const struct costs *costs, uint32_t c, bool own)
 {
     for (unsigned i = 0; i < costs->column_count; i++) {
@@ -19,9 +21,9 @@ static bool has_own_cost(const struct costs *costs, uint32_t c)
     return is_nonzero(costs, c, true);
 }
 
-static void add(GArray *candidates, struct row_key key, uint32_t context, uint32_t shown)
+static void add(GArray *candidates, struct row_key key, uint32_t context, uint32_t callee)
 {
-    struct candidate candidate = {.key = key, .member = {context, shown}};
+    struct candidate candidate = {.key = key, .member = {context, callee}};
     g_array_append_val(candidates, candidate);
 }
 
@@ -83,7 +85,7 @@ static bool take_call(const struct costs *costs, uint32_t c, GArray *candidates)
     const struct db_context *context = &costs->contexts[c];
     if (context->frame != c)
         return false;
-    if (context->kind == CONTEXT_ENTRY && g_str_equal(context->function->name, ENTRY_NAME_MAIN)) {
+    if (context_is_main_entry(context)) {
         if (has_own_cost(costs, c))
             add(candidates, as_own_cost(function_key(context)), c, c);
         return false;
@@ -114,12 +116,54 @@ static void gather_lines(const struct costs *costs, uint32_t frame, GArray *cand
     }
 }
 
-static void gather_caller(const struct costs *costs, struct row_member member, GArray *candidates)
+static struct row_key caller_key(const struct costs *costs, uint32_t frame)
 {
-    const struct db_context *site = &costs->contexts[costs->above[member.shown]];
-    if (site->kind != CONTEXT_ROOT)
-        add(candidates, at_call_site(function_key(&costs->contexts[site->frame]), site),
-            member.context, site->frame);
+    const struct db_context *site = &costs->contexts[costs->above[frame]];
+    return at_call_site(function_key(&costs->contexts[site->frame]), site);
+}
+
+uint32_t *gather_outermost_calls(const struct costs *costs)
+{
+    AUTO(key_table_clear) struct key_table calls = {0};
+    g_autofree uint32_t *latest = g_new0(uint32_t, costs->context_count); // by call
+    uint32_t *outermost = g_new0(uint32_t, costs->context_count);
+    for (uint32_t c = 1; c < costs->context_count; c++) {
+        if (costs->contexts[c].frame != c || costs->hidden[c])
+            continue;
+        struct row_key caller = caller_key(costs, c);
+        const struct db_function *calling = caller.subject;
+        uint32_t *open = &latest[key_table_add(
+            &calls, (struct key){calling->index, costs->contexts[c].function->index, caller.line})];
+        if (*open == ROOT_CONTEXT || c >= costs->contexts[*open].end)
+            *open = c;
+        outermost[c] = *open;
+    }
+    return outermost;
+}
+
+static bool repeats_a_call(const struct row *row)
+{
+    for (const struct row *inner = row->parent; inner->depth > 1; inner = inner->parent) {
+        if (inner->function == row->function && inner->call_line == row->call_line &&
+            inner->parent->function == row->parent->function)
+            return true;
+    }
+    return false;
+}
+
+// The second time that a call appears, it stands for all further rounds of its recursion. Otherwise
+// each of N rounds would have a row that holds the frames of all N.
+static void gather_callers(const struct costs *costs, const uint32_t *outermost,
+                           const struct row *row, GArray *candidates)
+{
+    bool skips = repeats_a_call(row);
+    for (uint32_t i = 0; i < row->member_count; i++) {
+        uint32_t frame = row->members[i].callee;
+        if (row->depth > 1)
+            frame = costs->contexts[costs->above[skips ? outermost[frame] : frame]].frame;
+        if (costs->above[frame] != ROOT_CONTEXT)
+            add(candidates, caller_key(costs, frame), row->members[i].context, frame);
+    }
 }
 
 static struct row_key frame_key(const struct db_context *frame, enum view_kind kind)
@@ -148,20 +192,22 @@ static void gather_everywhere(const struct costs *costs, enum view_kind kind, GA
     }
 }
 
-void gather_children(const struct costs *costs, enum view_kind kind, const struct row *row,
-                     GArray *candidates)
+void gather_children(const struct costs *costs, enum view_kind kind, const uint32_t *outermost,
+                     const struct row *row, GArray *candidates)
 {
     bool is_tree = kind == VIEW_TOP_DOWN || kind == VIEW_CALLS;
     if (row->kind == ROW_ROOT && !is_tree) {
         gather_everywhere(costs, kind, candidates);
         return;
     }
+    if (kind == VIEW_BOTTOM_UP) {
+        gather_callers(costs, outermost, row, candidates);
+        return;
+    }
     for (uint32_t i = 0; i < row->member_count && !row->is_own_cost; i++) {
         uint32_t c = row->members[i].context;
         if (is_tree)
             gather_below(costs, kind, c, candidates);
-        else if (kind == VIEW_BOTTOM_UP)
-            gather_caller(costs, row->members[i], candidates);
         else if (row->kind == ROW_FILE || row->kind == ROW_MODULE)
             add(candidates, function_key(&costs->contexts[c]), c, c);
         else if (row->kind == ROW_FUNCTION)

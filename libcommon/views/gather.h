@@ -19,6 +19,10 @@ struct candidate {
     uint32_t group;
 };
 
-// Appends to `candidates`, an array of struct candidate.
-void gather_children(const struct costs *costs, enum view_kind kind, const struct row *row,
-                     GArray *candidates);
+// For each frame, the outermost one on its path that is the same function called from the same
+// place. Free with g_free.
+uint32_t *gather_outermost_calls(const struct costs *costs);
+
+// Appends to `candidates`, an array of struct candidate. Only VIEW_BOTTOM_UP needs `outermost`.
+void gather_children(const struct costs *costs, enum view_kind kind, const uint32_t *outermost,
+                     const struct row *row, GArray *candidates);

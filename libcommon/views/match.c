@@ -1,5 +1,6 @@
 #include "libcommon/views/match.h"
 
+#include "libcommon/containers/key_table.h"
 #include "libcommon/views/names.h"
 
 #include <string.h>
@@ -115,6 +116,30 @@ static void find_untraceable_inlining(struct presence *here, const struct presen
     }
 }
 
+static struct key name_key(const struct db_function *function)
+{
+    return (struct key){.value = g_str_hash(function->name)};
+}
+
+// Whether the functions that both runs have lie at the same addresses and lines.
+static bool is_same_build(const struct database *db, const struct database *other)
+{
+    AUTO(key_table_clear) struct key_table names = {0}, places = {0};
+    for (uint32_t i = 0; i < db->function_count; i++) {
+        const struct db_function *function = db->functions[i];
+        uint32_t name = key_table_add(&names, name_key(function));
+        key_table_add(&places, (struct key){name, function->line, function->elf_addr});
+    }
+    for (uint32_t i = 0; i < other->function_count; i++) {
+        const struct db_function *function = other->functions[i];
+        uint32_t name = key_table_find(&names, name_key(function));
+        if (name != NO_KEY && key_table_find(&places, (struct key){name, function->line,
+                                                                   function->elf_addr}) == NO_KEY)
+            return false;
+    }
+    return true;
+}
+
 void match_functions(struct match *match, const struct costs *const runs[2])
 {
     match->functions = g_array_new(false, false, sizeof(struct db_function));
@@ -126,6 +151,11 @@ void match_functions(struct match *match, const struct costs *const runs[2])
     uint32_t count = match->functions->len;
     g_autofree struct presence *first = find_presence(match, 0, runs[0]);
     g_autofree struct presence *second = find_presence(match, 1, runs[1]);
+    match->is_same_build = is_same_build(runs[0]->db, runs[1]->db);
+    match->lacks_lines = g_new(bool, count);
+    for (uint32_t f = 0; f < count; f++)
+        match->lacks_lines[f] = first[f].has_lines != second[f].has_lines &&
+                                first[f].inclusive > 0 && second[f].inclusive > 0;
     g_autofree bool *is_inlined = g_new0(bool, count);
     find_untraceable_inlining(first, second, count, is_inlined);
     find_untraceable_inlining(second, first, count, is_inlined);
@@ -141,6 +171,7 @@ void match_clear(struct match *match)
 {
     g_free(match->numbers[0]);
     g_free(match->numbers[1]);
+    g_free(match->lacks_lines);
     g_clear_pointer(&match->functions, g_array_unref);
     g_clear_pointer(&match->names, g_string_chunk_free);
 }

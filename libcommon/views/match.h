@@ -12,6 +12,8 @@ struct match {
     uint32_t *numbers[2];
     GArray *functions; // struct db_function by number; their names lie in `names`
     GStringChunk *names;
+    bool *lacks_lines; // by number: one run has source lines for it, and the other has cost without
+    bool is_same_build;
 };
 
 void match_functions(struct match *match, const struct costs *const runs[2]);

@@ -9,7 +9,7 @@ enum view_kind {
     VIEW_TOP_DOWN,  // entries, calls by call site, loops, and the lines that have a cost of their
                     // own
     VIEW_CALLS,     // frames alone, without <program root>: a flame graph
-    VIEW_BOTTOM_UP, // functions, and below each its callers
+    VIEW_BOTTOM_UP, // functions, and below each its callers; no call more than twice in a chain
     VIEW_FUNCTIONS, // functions, and below each its lines
     VIEW_FILES,     // files, and below each as VIEW_FUNCTIONS
     VIEW_MODULES,   // modules, likewise
@@ -30,7 +30,7 @@ enum row_kind {
 // A row's members ascend by `context`.
 struct row_member {
     uint32_t context; // whose cost counts
-    uint32_t shown;   // the same, except that in VIEW_BOTTOM_UP it is the caller reached so far
+    uint32_t callee;  // the same, except that for a caller it is the frame that the row called
 };
 
 struct row {

@@ -13,10 +13,13 @@ _hpclite() {
     local tool=$1 word=$2 before=$3
     COMPREPLY=()
     case ${tool##*/}:$before in
-    hpcreport:--view)
+    hpcreport:-v | hpcreport:--view)
         _hpclite_offer "$word" "summary top-down bottom-up flat loops hot-path source ranks"
         ;;
-    hpcreport:--format)
+    hpcreport:--by)
+        _hpclite_offer "$word" "function file module"
+        ;;
+    hpcreport:-f | hpcreport:--format)
         _hpclite_offer "$word" "text csv json folded pprof svg perfetto html"
         ;;
     hpcrun:-e | hpcrun:--event)

@@ -47,7 +47,7 @@ static void report_on(const struct database *db, const struct query_text *text, 
         return;
     OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &err);
     OWNED(costs)
-    comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, SHOW_ONLY_WAITS, &err);
+    comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, SHOW_ONLY_WAITS, false, &err);
     struct report report = {db, text, query, costs, .flat_by = VIEW_FUNCTIONS, .min_percent = -1};
     write_views(report, out);
     report.costs = comparison;

@@ -5,9 +5,6 @@
 #include "libcommon/views/json_forms.h"
 #include "libcommon/views/spread.h"
 
-// Every level of callers takes a pass over the frames.
-enum { DEFAULT_CALLER_DEPTH = 64 };
-
 struct walk {
     struct records *records;
     struct view *view;
@@ -15,7 +12,8 @@ struct walk {
 };
 
 static const char *const identity_fields[] = {"name", "kind", "depth", NULL};
-static const char *const place_fields[] = {"function", "module", "file", "line", NULL};
+static const char *const place_fields[] = {"function",  "module",    "file", "line",
+                                           "call_file", "call_line", NULL};
 
 static void set_identity(struct records *records, const struct row *row)
 {
@@ -30,15 +28,14 @@ static void set_place(struct records *records, const struct row *row)
     records_text(records, row->function ? row->function->name : NULL);
     records_text(records, row->module ? row->module->path : NULL);
     records_place(records, row->file, row->line);
+    records_place(records, row->call_file, row->call_line);
 }
 
 static bool walk_rows(struct records *records, row_visit_fn *visit, struct error *err)
 {
     const struct report *report = records->report;
     OWNED(view) view = report_open_view(report);
-    struct view_limits defaults = {.depth =
-                                       report->view == REPORT_BOTTOM_UP ? DEFAULT_CALLER_DEPTH : 0};
-    if (!report_walk(report, view, report_limits(report, defaults), visit,
+    if (!report_walk(report, view, report_limits(report, 0), visit,
                      &(struct walk){records, view, err}))
         return false;
     records_end(records);
@@ -64,7 +61,6 @@ static bool set_row(struct row *row, void *closure)
     records_number(records, spread.max);
     records_number(records, spread.deviation);
     set_place(records, row);
-    records_place(records, row->call_file, row->call_line);
     for (unsigned i = 1; i < costs->column_count; i++) {
         records_number(records, row->inclusive[i]);
         records_number(records, row->exclusive[i]);
@@ -91,7 +87,6 @@ bool tree_records(struct records *records, struct error *err)
                                                  "exclusive_percent", "min", "mean", "max",
                                                  "deviation", NULL});
     records_add_fields(records, place_fields);
-    records_add_fields(records, (const char *[]){"call_file", "call_line", NULL});
     for (unsigned i = 1; i < query->metric_count; i++)
         add_metric_fields(records, query->metrics[i]->name);
     for (unsigned i = 0; i < query->formula_count; i++)

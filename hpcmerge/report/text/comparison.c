@@ -4,7 +4,7 @@
 #include "libcommon/views/compare.h"
 #include "libcommon/views/quantity.h"
 
-enum { SUMMARY_ROWS = 20, CALLER_DEPTH = 6 };
+enum { SUMMARY_ROWS = 20 };
 static const double MIN_PERCENT = 0.5, NOTABLE_BLOCKED_POINTS = 15;
 
 struct walk {
@@ -191,7 +191,8 @@ static void tell_the_rest(const struct walk *walk, GString *notes)
         g_string_printf(notes, "The other functions make up %s%s", rest > 0 ? "+" : "",
                         quantity_brief(costs->columns[COLUMN_NEW].metric->unit, rest).text);
     g_string_append_printf(notes,
-                           ", each %swithin sampling noise. --view top-down shows call paths.",
+                           ", each %swithin sampling noise. More: --view top-down, loops; lines "
+                           "with --view flat --depth 2.",
                            walk->left_out ? "by less or " : "");
 }
 
@@ -216,9 +217,7 @@ bool comparison_text(const struct report *report, const struct screen *screen,
                      G_GNUC_UNUSED struct error *err)
 {
     const struct costs *costs = report->costs;
-    struct view_limits limits = report_limits(
-        report,
-        (struct view_limits){report->view == REPORT_BOTTOM_UP ? CALLER_DEPTH : 0, MIN_PERCENT});
+    struct view_limits limits = report_limits(report, MIN_PERCENT);
     OWNED(view) view = report_open_view(report);
     OWNED(table) table = table_new(screen, report->full_names);
     double smaller_total = MIN(costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
@@ -233,7 +232,8 @@ bool comparison_text(const struct report *report, const struct screen *screen,
     if (table_row_count(table) > 1)
         table_print(table);
     else
-        screen_line(screen, PLAIN, "No function changed %s.",
+        screen_line(screen, PLAIN, "No %s changed %s.",
+                    report->view == REPORT_LOOPS ? "loop" : "function",
                     walk.left_out ? "much" : "beyond sampling noise");
     print_footnotes(&walk, screen);
     return true;

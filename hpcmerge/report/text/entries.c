@@ -4,7 +4,7 @@
 #include "libcommon/views/names.h"
 #include "libcommon/views/quantity.h"
 
-enum { NUMBERS_WIDTH = 20, MIN_NAME_WIDTH = 30, MAX_PATH_LINES = 4 };
+enum { NUMBERS_WIDTH = 20, MIN_NAME_WIDTH = 30, RIVAL_WIDTH = 30, MAX_PATH_LINES = 4 };
 static const double MIN_PERCENT = 1, MIN_PATH_PERCENT = 10;
 
 struct layout {
@@ -38,9 +38,25 @@ static void add_numbers(struct table *table, const json_t *entry)
                  quantity_brief(unit_in(entry), number_in(entry, "value")).text);
 }
 
+// Overloads and instances of a template keep enough to be told apart.
 static char *short_name(const struct layout *layout, const char *name)
 {
-    return layout->report->full_names ? g_strdup(name) : name_brief(name);
+    if (layout->report->full_names)
+        return g_strdup(name);
+    g_autofree char *brief = name_brief(name);
+    size_t i;
+    const json_t *listed;
+    json_array_foreach(json_object_get(layout->summary, "functions"), i, listed)
+    {
+        const char *other = text_in(listed, "name");
+        g_autofree char *other_brief = name_brief(other);
+        if (g_str_equal(brief, other_brief) && !g_str_equal(name, other)) {
+            g_auto(GStrv) apart = names_fold_apart((const char *[]){name, other},
+                                                   (size_t[]){RIVAL_WIDTH, RIVAL_WIDTH}, 2);
+            return g_strdup(apart[0]);
+        }
+    }
+    return g_steal_pointer(&brief);
 }
 
 // " -> MPI_Wait", with its share if that is not about all of the entry's. Free with g_free.
@@ -119,8 +135,7 @@ static void print_list(const struct layout *layout, const char *key, const char 
                        const char *note, size_t most, entry_fn *add)
 {
     const json_t *entries = json_object_get(layout->summary, key);
-    double min_percent =
-        report_limits(layout->report, (struct view_limits){0, MIN_PERCENT}).min_percent;
+    double min_percent = report_limits(layout->report, MIN_PERCENT).min_percent;
     OWNED(table) table = table_new(layout->screen, layout->report->full_names);
     for (size_t i = 0; i < MIN(json_array_size(entries), most); i++) {
         const json_t *entry = json_array_get(entries, i);
@@ -148,9 +163,10 @@ static char *join_steps(const struct layout *layout, const json_t *path, size_t 
     g_autofree char *start =
         first ? g_strdup("") : short_name(layout, text_in(json_array_get(path, 0), "name"));
     GString *text = g_string_new(callee);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = end; i-- > MAX(first, 1);) {
         const char *whole = text_in(json_array_get(path, i), "name");
-        if (i > first && g_str_equal(whole, text_in(json_array_get(path, i - 1), "name")))
+        if (!g_hash_table_add(named, (char *)whole)) // A recursion is named once.
             continue;
         bool is_loop = g_str_equal(text_in(json_array_get(path, i), "kind"), "loop");
         if (is_loop && i + 1 < end) // The list of loops has them.
@@ -187,11 +203,21 @@ static bool *find_line_starts(const json_t *path)
     return starts;
 }
 
+// A path that fades round by round of a recursion says nothing after the first.
+static bool is_worth_ending_at(const json_t *path, size_t last)
+{
+    const json_t *step = json_array_get(path, last);
+    for (size_t i = 0; i < last && !*text_in(step, "callee"); i++) {
+        if (g_str_equal(text_in(json_array_get(path, i), "name"), text_in(step, "name")))
+            return false;
+    }
+    return number_in(step, "percent") >= MIN_PATH_PERCENT;
+}
+
 static void print_hot_path(const struct layout *layout)
 {
     json_auto_t *path = json_copy(json_object_get(layout->summary, "hot_path"));
-    for (size_t last = json_array_size(path);
-         last-- > 1 && number_in(json_array_get(path, last), "percent") < MIN_PATH_PERCENT;)
+    for (size_t last = json_array_size(path); last-- > 1 && !is_worth_ending_at(path, last);)
         json_array_remove(path, last);
     if (json_array_size(path) == 0)
         return;

@@ -73,7 +73,7 @@ static void add_passage(struct listing *listing, uint32_t hot_line)
 static bool print_file(const struct report *report, const struct screen *screen,
                        const struct costs *costs, const struct file_cost *file)
 {
-    double min_percent = report_limits(report, (struct view_limits){0, MIN_PERCENT}).min_percent;
+    double min_percent = report_limits(report, MIN_PERCENT).min_percent;
     if (costs_percent(costs, file->exclusive) < min_percent)
         return false;
     OWNED(source_text) text = source_text_load(report->db, file->file);

@@ -5,7 +5,7 @@
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/spread.h"
 
-enum { CALLER_DEPTH = 6, HEADER_WIDTH = 20 };
+enum { HEADER_WIDTH = 20 };
 static const double MIN_PERCENT = 0.5;
 
 struct walk {
@@ -109,8 +109,6 @@ static void print_footnotes(const struct report *report, const struct screen *sc
     if (limits.min_percent > 0)
         g_string_append_printf(notes, "Rows below %.2g%% are left out (--min-percent). ",
                                limits.min_percent);
-    if (limits.depth && !report->depth)
-        g_string_append_printf(notes, "At most %u levels are shown (--depth).", limits.depth);
     if (notes->len) {
         fputc('\n', screen->out);
         screen_line(screen, FAINT, "%s", g_strchomp(notes->str));
@@ -120,10 +118,7 @@ static void print_footnotes(const struct report *report, const struct screen *sc
 bool tree_text(const struct report *report, const struct screen *screen, struct error *err)
 {
     struct view_limits limits =
-        report_limits(report, (struct view_limits){
-                                  .depth = report->view == REPORT_BOTTOM_UP ? CALLER_DEPTH : 0,
-                                  .min_percent = report->view == REPORT_HOT_PATH ? 0 : MIN_PERCENT,
-                              });
+        report_limits(report, report->view == REPORT_HOT_PATH ? 0 : MIN_PERCENT);
     // The threshold follows the focus, or a small focus would show nothing.
     if (report->min_percent < 0 && report->query->focused)
         limits.min_percent *=

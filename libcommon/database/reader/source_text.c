@@ -32,12 +32,16 @@ static struct cursor open_copy(const struct database *db, const struct db_file *
     return in;
 }
 
+// As for GCC and Clang, a line ends with LF, CR LF or CR.
 static struct cursor next_line(struct cursor *in)
 {
-    const uint8_t *start = in->bytes + in->offset, *newline = memchr(start, '\n', cursor_left(in));
-    struct cursor line = cursor_split(in, newline ? (size_t)(newline - start) : cursor_left(in));
-    cursor_take(in, newline != NULL);
-    line.size -= line.size && line.bytes[line.size - 1] == '\r';
+    const uint8_t *start = in->bytes + in->offset;
+    size_t length = 0, left = cursor_left(in);
+    while (length < left && start[length] != '\n' && start[length] != '\r')
+        length++;
+    struct cursor line = cursor_split(in, length);
+    bool is_pair = left - length >= 2 && start[length] == '\r' && start[length + 1] == '\n';
+    cursor_take(in, (length < left) + is_pair);
     return line;
 }
 

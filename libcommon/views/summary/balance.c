@@ -192,9 +192,10 @@ static bool check_serial_code(struct draft *draft, const struct team *team, stru
     g_autofree char *name = member_name(draft, team, leader),
                     *function = name_brief(draft->db->functions[cause]->name);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s works alone for %s, %s of it in %s, while %u %s", name,
-                    seconds_text(serial).text, seconds_text(time.work[cause]).text, function,
-                    size - 1, size == 2 ? "worker idles" : "workers idle");
+    struct quantity whole = seconds_text(serial), part = seconds_text(time.work[cause]);
+    g_string_printf(text, "%s works alone for %s, %s of it in %s, while %u %s", name, whole.text,
+                    g_str_equal(part.text, whole.text) ? "all" : part.text, function, size - 1,
+                    size == 2 ? "worker idles" : "workers idle");
     add_with_prediction(draft, "serial code", text, "with that in parallel", serial - serial / size,
                         !draft->threads->peers_are_ranks);
     return true;

@@ -8,7 +8,7 @@
 #include <signal.h>
 #include <string.h>
 
-enum { FEW_SAMPLES = 100 };
+enum { FEW_SAMPLES = 100, FEW_LOST_SAMPLES = 10 };
 static const double NOTABLE_PARTIAL_PERCENT = 1, NOTABLE_PERCENT = 20;
 
 static const struct {
@@ -152,7 +152,7 @@ static void check_run(struct draft *draft)
         taken += (double)run->profiles[i].facts.samples;
         lost += (double)run->profiles[i].facts.lost_samples;
     }
-    if (lost > 0.01 * taken)
+    if (lost >= FEW_LOST_SAMPLES && lost > 0.01 * taken)
         draft_doubt(draft, "lost samples", "Sample less often.",
                     "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
 }
@@ -161,8 +161,10 @@ static void check_sampling(struct draft *draft)
 {
     const struct db_metric *metric = draft->query->metrics[0];
     double samples = draft->extent.samples;
-    const char *remedy = metric->unit == UNIT_SECONDS ? "Run longer, or use hpcrun -e CPUTIME@1000."
-                                                      : "Run longer, or sample more often.";
+    const char *remedy = "Run longer, or sample more often.";
+    if (metric->unit == UNIT_SECONDS && !(metric_period(draft->db, metric) < 0.002))
+        remedy = draft->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
+                                            : "Run longer, or use hpcrun -e CPUTIME@1000.";
     if (draft->costs->columns[0].total == 0)
         draft_doubt(draft, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
     else if (samples < FEW_SAMPLES) // Two deviations of a share of one half.

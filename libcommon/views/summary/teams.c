@@ -127,7 +127,7 @@ static bool mark_workers_frames(const struct draft *draft, const bool *in_proces
                          err))
         return false;
     for (uint32_t entry = 1; entry < db->context_count; entry = db->contexts[entry].end) {
-        bool is_main = g_str_equal(db->contexts[entry].function->name, ENTRY_NAME_MAIN);
+        bool is_main = context_is_main_entry(&db->contexts[entry]);
         for (uint32_t c = entry + 1; is_main && c < db->contexts[entry].end; c++) {
             if (variant.costs->columns[0].own[c] > 0 &&
                 draft->threads->activities[c] == ACTIVITY_WORK)

@@ -81,5 +81,11 @@ END
     done
     title "hpcreport's prediction for LAMMPS on 2 ranks, beside its balance command"
     figure predicted "$(hpcreport --format json m0 | jq -r '.findings[].text')"
-    figure balanced "$(hpcreport --format json m1 | jq '.run.wall_seconds * 100 | round / 100') s"
+    local -a names=(uneven balanced)
+    for balanced in 0 1; do
+        figure "${names[balanced]}, wall time" \
+            "$(hpcreport --format json "m$balanced" | jq '.run.wall_seconds * 100 | round / 100') s"
+        figure "${names[balanced]}, most work" \
+            "$(hpcreport --view ranks --format json "m$balanced" | jq '[.rows[].work] | max * 100 | round / 100') s"
+    done
 }

@@ -17,6 +17,37 @@ changes() {
     same "$(ask '.rows[:3] | map(.name)' --diff base --view top-down db)" '["<program root>","main","relay"]'
 }
 
+@test "a diff finds the loop and the line that changed, wherever an edit moved them" {
+    compile report/ledger.c -o old
+    sed 's/^ *PUT(3);/\n\n&/; s/PUT(1);/PUT(5);/; 1s/^/\n/' "$PROGRAMS/report/ledger.c" >edited.c
+    PROGRAMS=. compile edited.c -o new
+    profile base -e IO ./old
+    profile db -e IO ./new
+    local inner=$(($(line_of 'the inner loop' ledger.c) + 3))
+    same "$(changes --diff base --view loops db)" "[[\"loop at edited.c:$inner\",100]]"
+    same "$(changes --diff base --view flat --depth 2 db)" "[[\"nested\",100],[\"edited.c:$((inner + 1))\",100]]"
+}
+
+@test "without source text, lines move with their function" {
+    compile report/ledger.c -o old
+    { printf '\n\n\n' && cat "$PROGRAMS/report/ledger.c"; } >moved.c
+    PROGRAMS=. compile moved.c -o new
+    profile base -e IO ./old
+    profile db -e IO ./new
+    rm -r base/src
+    same "$(changes --diff base --view flat --depth 2 db)" '[]'
+}
+
+@test "two runs of one build are compared by call site, loop and line" {
+    compile report/ledger.c
+    profile base -e IO ./ledger
+    profile db -e IO ./ledger 900
+    same "$(changes --diff base --view top-down db)" \
+        "[[\"leaf\",700],[\"ledger.c:$(line_of "the leaf's line" ledger.c)\",700]]"
+    same "$(ask '.rows[] | select(.name == "leaf" and .inclusive == 100).call_line' --diff base --view top-down db)" \
+        "$(line_of 'the direct call' ledger.c)"
+}
+
 @test "inlining is no change without debug information either" {
     compile report/ledger.c -g0 -o old
     compile report/ledger.c -g0 -DTUCKED=NAMED -o new
@@ -59,6 +90,7 @@ changes() {
     same "$(loss worker)" 44.199 # 4000 more of 9050
     same "$(loss worker --weak)" 0
     same "$(loss relay --weak)" -6.63
+    same "$(loss "loop at ledger.c:$(line_of 'the inner loop' ledger.c)" --view top-down)" 0.276
     hpcreport --scaling one two | grep 'Scalability loss: 46.7%'
 }
 

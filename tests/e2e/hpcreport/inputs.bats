@@ -48,10 +48,12 @@ END
 @test "source text comes only from inside the database" {
     compile report/ledger.c
     profile db -e IO ./ledger
-    local copy
+    local copy ending
     copy=$(find db/src -name ledger.c)
-    sed -i 's/$/\r/' "$copy"
-    same "$(ask '.lines[0].text' db)" "PUT(count); // the leaf's line"
+    for ending in '\r\n' '\r'; do
+        perl -pe "s/\n/$ending/" "$PROGRAMS/report/ledger.c" >"$copy"
+        same "$(ask '.lines[0].text' db)" "PUT(count); // the leaf's line"
+    done
     ln -sf "$PROGRAMS/report/ledger.c" "$copy"
     same "$(ask '.lines[0].text' db)" null
     rm -r db/src
@@ -86,5 +88,7 @@ END
     for view in "${VIEWS[@]}"; do
         hpcreport --view "$view" --focus recurse db >/dev/null
     done
+    same "$(ask '[.rows[:4][] | [.depth, .name, .exclusive]]' --view bottom-up --focus recurse db)" \
+        '[[0,"recurse",1],[1,"recurse",1],[2,"recurse",1],[3,"main",1]]'
     hpcreport --diff db --view top-down --format csv db >/dev/null
 }

@@ -34,6 +34,15 @@ doubt() {
     hpcreport --view flat --full-names db | awk 'length > 200' | grep -q 'std::'
 }
 
+@test "the summary tells a template's instances apart, and names a recursion once" {
+    compile report/rounds.cpp
+    profile db -e IO ./rounds
+    run -0 hpcreport db
+    grep -E ' in put<char>\(int\)' <<<"$output"
+    grep -E ' in put<short>\(int\)' <<<"$output"
+    same "$(sed -n '/^Hot path/,/^$/p' <<<"$output" | grep -oE 'even|odd' | xargs)" 'even odd'
+}
+
 @test "an imbalance of ranks is told by its cause, and helper threads are in no mean" {
     need_mpi
     COMPILER=mpicc compile report/uneven_ranks.c
@@ -65,6 +74,27 @@ doubt() {
     [[ $(doubt 'no debug information') == 'phases has no debug information'*' -g '* ]]
     [[ $(doubt ending) == *'exit status 99'* ]]
     [[ $(doubt 'several runs') == *'2 runs'* ]]
+}
+
+@test "a multiplexed metric is labelled wherever its total is shown" {
+    compile report/ledger.c
+    profile db -e IO ./ledger
+    run -0 hpcreport db
+    [[ $output != *multiplexed* ]]
+    jq '.metrics[].multiplexed = 1' db/run.json >edited && mv edited db/run.json
+    [[ $(doubt multiplexed) == 'IO Bytes Written was multiplexed'*'fewer events'* ]]
+    hpcreport db | grep -F '4425 (multiplexed)'
+    hpcreport --view flat db | grep -F '4425 (multiplexed: scaled up)'
+    hpcreport --diff db db | grep -F 'IO Bytes Written (multiplexed)'
+    same "$(ask .metric.multiplexed --view flat db)" true
+}
+
+@test "partial call paths are told with their main reason and its remedy" {
+    compile call_paths/stacks.c -fno-builtin
+    profile db ./stacks smashed
+    [[ $(doubt 'partial paths') == *'% lies on partial call paths, mostly from frames that point outside the stack'*.cfi* ]]
+    jq '.profiles[].partial_no_module = 1000000' db/run.json >edited && mv edited db/run.json
+    [[ $(doubt 'partial paths') == *'mostly from generated code'*'keep frame pointers.' ]]
 }
 
 @test "an interpreter's frames are not passed off as the script's" {

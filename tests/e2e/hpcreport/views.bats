@@ -64,6 +64,13 @@ main;nested;tucked 35'
         '[[0,"leaf",4300],[1,"worker",4000],[1,"relay",200],[1,"main",100]]'
 }
 
+@test "a chain of callers reaches the root, and shows a recursive call twice at most" {
+    profile db -r -e IO "$BATS_FILE_TMPDIR/ledger"
+    same "$(ask '[.rows[] | select(.exclusive > 0) | "\(.depth) \(.name) \(.exclusive)"] | join(", ")' \
+        --view bottom-up --focus recurse db)" \
+        '0 recurse 50, 1 recurse 40, 2 recurse 30, 3 main 30, 4 <program root> 30, 2 main 10, 3 <program root> 10, 1 main 10, 2 <program root> 10'
+}
+
 @test "a loop's own cost has its inlined calls but not its inner loop" {
     same "$(costs_of "loop at ledger.c:$(line_of 'the outer loop' ledger.c)" --view loops)" '[[75,50]]'
     same "$(costs_of "loop at ledger.c:$(line_of 'the inner loop' ledger.c)" --view loops)" '[[25,25]]'

@@ -62,4 +62,8 @@ follow() {
     [ "${COMPREPLY[*]}" = --no-traces ]
     _hpclite hpcreport b --view
     [ "${COMPREPLY[*]}" = bottom-up ]
+    _hpclite hpcreport fo -f
+    [ "${COMPREPLY[*]}" = folded ]
+    _hpclite hpcreport m --by
+    [ "${COMPREPLY[*]}" = module ]
 }
