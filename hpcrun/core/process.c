@@ -25,6 +25,7 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *l
 extern void *__dso_handle;
 
 atomic_uint process_holds = HOLD_UNMEASURED;
+atomic_uint process_source_threads;
 
 static pid_t own_pid;
 static int32_t rank;
@@ -48,7 +49,7 @@ bool process_has_one_thread(void)
     bool has_writer = storage_header()->flags & STORED_WRITE_BEHIND;
     return process_is_measured() &&
            RAW_SYSCALL(newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
-           tasks.st_nlink == 2U + 1 + has_writer;
+           tasks.st_nlink == 2U + 1 + has_writer + process_source_threads;
 }
 
 // -olr leaves a process in if its local rank is unknown.
@@ -92,6 +93,7 @@ void process_after_fork_in_child(void)
     process_holds |= HOLD_UNMEASURED;
     own_pid = RAW_SYSCALL(getpid);
     owes_summary = false;
+    process_source_threads = 0;
     storage_abandon();
     threads_forget();
     dispositions_after_fork();
@@ -145,6 +147,10 @@ void process_exit_if_last_thread(int status)
         process_end(END_EXIT, status);
         RAW_SYSCALL(exit_group, status);
     }
+    struct thread *thread = process_is_measured() ? thread_enter() : NULL;
+    if (thread)
+        SOURCES_CALL(thread_stop, thread);
+    sample_leave(thread);
 }
 
 void process_note_quick_exit(int status)

@@ -10,6 +10,8 @@
 // Each bit is a reason to take no samples now.
 enum hold { HOLD_UNMEASURED = 1, HOLD_PAUSED = 2, HOLD_STOPPED = 4, HOLD_ENDED = 8 };
 extern atomic_uint process_holds;
+// Threads that sources run for themselves.
+extern atomic_uint process_source_threads;
 
 // Starts measuring, on the first call. That is normally before any other library's constructor; a
 // wrapper that may come earlier still can call it, if malloc and dlopen are allowed there.
@@ -38,7 +40,7 @@ void process_expect_end(enum process_end end, int status);
 void process_survive(void);
 
 // Before a thread leaves by the exit system call: if it is the program's last, ends the process,
-// which the write-behind thread would keep alive. Signal-safe.
+// which hpcrun's own threads would keep alive, and otherwise stops its sources. Signal-safe.
 void process_exit_if_last_thread(int status);
 
 // quick_exit's last handler is not told the status.

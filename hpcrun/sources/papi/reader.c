@@ -62,6 +62,7 @@ static void *serve(void *argument)
 {
     struct papi_reader *reader = argument;
     papi_is_called_by_us = true;
+    process_source_threads++;
     for (bool is_retired = false; !is_retired;) {
         uint32_t question;
         while ((question = reader->asked) == reader->answered)
@@ -70,6 +71,7 @@ static void *serve(void *argument)
         attend(reader, is_retired);
         answer(reader, is_retired ? reader->asked : question);
     }
+    process_source_threads--;
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 # The tests of the perf_event component need a libpfm4 that knows this CPU. Where the system's does
 # not, put one on LD_LIBRARY_PATH or in build/libpfm, as .ci/run does.
 load ../helpers
+load life
 load sources
 
 CLOCK=papi::perf::TASK-CLOCK
@@ -100,6 +101,14 @@ lifetime_counts() {
     is 0 'sde:::demo::log (proxy)' .
     run -1 hpcrun -o m -e CPUTIME -e sde:::demo::log:MAX ./sde_lifetime shutdown
     [[ $output == *quantiles* ]]
+}
+
+@test "the thread that reads shared counters never keeps a process alive" {
+    need_event CPUTIME sde:::demo::absent
+    build ends -Wno-infinite-recursion
+    export OPTIONS='-e CPUTIME,sde:::demo::absent'
+    unchanged ends main_leaves_first
+    unchanged ends exits_last_thread
 }
 
 @test "overflows sample each thread, weighted by their periods" {
