@@ -70,9 +70,30 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         RAW_SYSCALL(tgkill, pid, tid, number);
 }
 
+// A handler that ran inside hpcrun would go unmeasured, and one that jumped away would leave the
+// thread inside for good. A signal cannot wait if it is a fault, has a place in a queue, or has
+// already used up its handler.
+static bool postpone(int number, siginfo_t *info, ucontext_t *context)
+{
+    uint64_t faults = signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGFPE) |
+                      signal_bit(SIGILL) | signal_bit(SIGTRAP) | signal_bit(SIGSYS) |
+                      signal_bit(SIGABRT);
+    struct thread *thread = current_thread;
+    if (!thread || !thread->inside || thread->is_ending || signal_bit(number) & faults ||
+        number >= __SIGRTMIN || asked[number].flags & SA_RESETHAND)
+        return false;
+    signal_mask_change(SIG_BLOCK, signal_bit(number));
+    sigaddset(&context->uc_sigmask, number);
+    __atomic_fetch_or(&thread->postponed_signals, signal_bit(number), __ATOMIC_RELAXED);
+    RAW_SYSCALL(rt_tgsigqueueinfo, RAW_SYSCALL(getpid), RAW_SYSCALL(gettid), number, info);
+    return true;
+}
+
 // Ends in a jump, which leaves no frame of ours in the program's backtraces.
 static void on_program_signal(int number, siginfo_t *info, void *context)
 {
+    if (postpone(number, info, context))
+        return;
     thread_signals.handlers_run++;
     signal_handler *handler = latest_handlers[number];
     if (asked[number].flags & SA_RESETHAND) {
@@ -115,6 +136,7 @@ static int query(int number, struct sigaction *old)
     const struct disposition *disposition = &asked[number];
     if (old->sa_sigaction == on_program_signal) {
         old->sa_sigaction = latest_handlers[number];
+        old->sa_flags &= ~SA_SIGINFO | disposition->flags;
         old->sa_mask.__val[0] |= disposition->mask & claimed_signals;
     } else if (old->sa_sigaction == on_fatal_signal || claimed_signals & signal_bit(number)) {
         *old = (struct sigaction){.sa_handler = disposition->plain,
@@ -132,8 +154,10 @@ static int change(int number, const struct sigaction *action)
     if (action->sa_handler == SIG_DFL && is_watched_as_fatal(number))
         return install(number, on_fatal_signal);
     struct sigaction real = *action;
-    if (is_handler(action->sa_handler))
+    if (is_handler(action->sa_handler)) {
         real.sa_sigaction = on_program_signal;
+        real.sa_flags |= SA_SIGINFO;
+    }
     signals_without_claimed(&action->sa_mask, &real.sa_mask);
     return real_sigaction(number, &real, NULL);
 }

@@ -22,7 +22,7 @@ void process_start(void);
 bool process_owns_state(void);
 // The same, and false too in a process that is left out.
 bool process_is_measured(void);
-// Measured, and with no thread but the caller and the write-behind thread. Signal-safe.
+// Measured, and with no thread but the caller and hpcrun's own. Signal-safe.
 bool process_has_one_thread(void);
 
 // The handlers of fork.

@@ -13,6 +13,7 @@
 #include "hpcrun/core/process.h"
 #include "hpcrun/core/thread.h"
 #include "hpcrun/unwind/call_path.h"
+#include "libcommon/guest/masked_lock.h"
 
 // Marks the calling thread as inside hpcrun, even while sampling is paused. NULL if it is already
 // inside or is not measured.
@@ -41,8 +42,13 @@ static inline struct thread *sample_enter(void)
 static inline void sample_leave(struct thread *thread)
 {
     atomic_signal_fence(memory_order_seq_cst);
-    if (thread)
-        thread->inside = false;
+    if (!thread)
+        return;
+    thread->inside = false;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (thread->postponed_signals)
+        signal_mask_change(SIG_UNBLOCK,
+                           __atomic_exchange_n(&thread->postponed_signals, 0, __ATOMIC_RELAXED));
 }
 
 // Adds to a node without counting a sample. Accepts CCT_NONE.

@@ -63,10 +63,13 @@ static void on_claimed_signal(int number, siginfo_t *info, void *context)
         return;
     int saved_errno = errno;
     struct delivery delivery = {number, info, context};
+    uint64_t postponed = thread->postponed_signals; // Only the interrupted code can unblock them.
+    thread->postponed_signals = 0;
     if (own_stack_is_in_use(thread))
         take_sample(&delivery);
     else
         call_on_stack(&delivery, take_sample, thread->own_stack_high);
+    thread->postponed_signals = postponed;
     errno = saved_errno;
 }
 

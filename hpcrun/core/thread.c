@@ -115,6 +115,7 @@ void thread_release(struct thread *thread)
 static void begin(struct thread *thread, int64_t cpu_so_far_ns)
 {
     thread->inside = true;
+    thread->is_ending = false;
     thread->stack_low = stacks.low;
     thread->stack_high = stacks.high;
     if (stacks.own_low != thread->own_stack_low)
@@ -154,6 +155,8 @@ static void end(void *state)
         pthread_setspecific(end_key, state);
         return;
     }
+    thread->is_ending = true;
+    atomic_signal_fence(memory_order_seq_cst);
     thread->inside = true;
     atomic_signal_fence(memory_order_seq_cst);
     SOURCES_CALL(thread_stop, thread);

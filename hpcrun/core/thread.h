@@ -22,6 +22,8 @@ struct thread {
     // What a sample reads comes first.
     volatile sig_atomic_t inside; // hpcrun's own code is running: wrappers and samples stand back
     bool is_main;                 // its whole paths go under ROOT_MAIN, not ROOT_THREAD
+    bool is_ending;               // it stays inside from now on
+    uint64_t postponed_signals;   // the program's, blocked until it is no longer inside
     struct unwinder *unwinder;    // belongs to hpcrun/unwind; NULL at first
     // The stack that the thread began on. All of the program's frames lie below `stack_high`, and
     // memory is readable from any of them up to there. `stack_low` is as far as it may grow.

@@ -42,3 +42,15 @@ counts_every_call() {
     is 400 'IO Bytes Written' .
     is 400 'IO Bytes Written' ';write_100'
 }
+
+# bats test_tags=racy
+@test "a signal handler's bytes count, and so does all that follows if it jumps away" {
+    known interrupted_io.c
+    local how
+    for how in returns jumps; do
+        rm -rf m
+        timeout 60 hpcrun -q -o m -e IO -e REALTIME@200 ./interrupted_io $how
+        is 200 'IO Bytes Written' on_alarm
+        is 1000 'IO Bytes Written' afterwards
+    done
+}
