@@ -202,7 +202,8 @@ static bool run_analysis(const struct study *study, const GPtrArray *operands, c
     return printed != NULL;
 }
 
-// Returns the temporary folder that holds the result, if the folder's own cannot be written.
+// Returns the temporary folder that holds the result, if the folder's own cannot be written or
+// its disk is full.
 static char *analyse_folder(const struct study *study, uint32_t number, struct error *err)
 {
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
@@ -210,13 +211,18 @@ static char *analyse_folder(const struct study *study, uint32_t number, struct e
         if (study->inputs->folder_of_operand[i] == number)
             g_ptr_array_add(operands, study->inputs->operands->pdata[i]);
     g_autofree char *folder = structure_folder(study, number);
+    bool is_writable =
+        access(folder, W_OK) == 0 ||
+        (errno == ENOENT && access(study->inputs->folders->pdata[number], W_OK) == 0);
+    struct error ignored;
+    bool is_done = is_writable && run_analysis(study, operands, NULL, &ignored);
+    structure_catalog_add_folder(study->catalogs->pdata[number], folder);
     g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "hpcmerge-", NULL);
-    bool in_place = access(folder, W_OK) == 0 ||
-                    (errno == ENOENT && access(study->inputs->folders->pdata[number], W_OK) == 0);
-    char *scratch = in_place ? NULL : scratch_create(prefix, true, err);
-    if (in_place || scratch)
+    char *scratch = is_done ? NULL : scratch_create(prefix, true, err);
+    if (scratch) {
         run_analysis(study, operands, scratch, err);
-    structure_catalog_add_folder(study->catalogs->pdata[number], scratch ?: folder);
+        structure_catalog_add_folder(study->catalogs->pdata[number], scratch);
+    }
     return scratch;
 }
 

@@ -107,16 +107,36 @@ static bool spares_inputs(const struct destination *destination, const struct in
     return true;
 }
 
-// Other ranks may have started in other folders, so the path is absolute.
-static char *make_scratch(const char *folder, struct error *err)
+// Renaming would fail at a mount point, and would leave the user's shell in a deleted folder.
+static bool can_be_swapped(const struct destination *destination, const char *parent,
+                           struct error *err)
 {
-    g_autofree char *absolute = realpath(folder, NULL);
+    struct stat own, above, current;
+    if (!destination->settings->output || stat(destination->target, &own) != 0 ||
+        stat(parent, &above) != 0 || stat(".", &current) != 0)
+        return true;
+    bool is_here = own.st_dev == current.st_dev && own.st_ino == current.st_ino;
+    return (own.st_dev == above.st_dev && !is_here) ||
+           error_set(err, "%s is %s, so it cannot be replaced; name a new folder, such as %s/db",
+                     destination->path, is_here ? "the current folder" : "a mount point",
+                     destination->path);
+}
+
+// Other ranks may have started in other folders, so the path is absolute.
+static char *make_scratch(const char *target, const char *parent, struct error *err)
+{
+    g_autofree char *absolute = realpath(parent, NULL);
     if (!absolute) {
-        error_from_errno(err, "cannot write in %s", folder);
+        error_from_errno(err, "cannot write in %s", parent);
         return NULL;
     }
     g_autofree char *prefix = g_build_filename(absolute, SCRATCH_PREFIX, NULL);
-    return scratch_create(prefix, true, err);
+    char *scratch = scratch_create(prefix, true, err);
+    // In place of a private folder, such as mktemp's, comes a private one.
+    struct stat replaced;
+    if (scratch && stat(target, &replaced) == 0)
+        chmod(scratch, (replaced.st_mode & ALLPERMS) | S_IRWXU);
+    return scratch;
 }
 
 static char *without_trailing_slashes(const char *path)
@@ -141,10 +161,12 @@ struct destination *destination_open(const struct settings *settings, const GPtr
     if (is_current(destination, destination->path))
         return g_steal_pointer(&destination);
     destination->target = realpath(destination->path, NULL) ?: g_strdup(destination->path);
-    if (!spares_inputs(destination, inputs, err) || !may_write(destination, destination->path, err))
-        return NULL;
     g_autofree char *parent = g_path_get_dirname(destination->target);
-    destination->scratch = make_scratch(parent, err);
+    if (!spares_inputs(destination, inputs, err) ||
+        !may_write(destination, destination->path, err) ||
+        !can_be_swapped(destination, parent, err))
+        return NULL;
+    destination->scratch = make_scratch(destination->target, parent, err);
     return destination->scratch ? g_steal_pointer(&destination) : NULL;
 }
 

@@ -84,6 +84,24 @@ load merge
     no_leftovers
 }
 
+@test "a private folder stays private, and the current one is not taken away" {
+    forge m 1 2 20
+    mkdir -m 700 db here
+    hpcmerge -o db m
+    hpcmerge --force -o db m
+    [ "$(stat -c %a db)" = 700 ]
+    cd here
+    run -1 hpcmerge -o . ../m
+    [[ $output == *"is the current folder"* ]]
+}
+
+@test "structure that cannot be saved with the measurements still names them" {
+    measure m
+    mkdir -p m/structs/writes.hpcstruct/in-the-way
+    hpcmerge -o db m
+    [ "$(folded db | cost 'main;first')" = 100 ]
+}
+
 @test "inputs are not changed, but for structs/" {
     measure m
     cp -a m before
