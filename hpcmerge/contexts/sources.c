@@ -154,6 +154,13 @@ static enum outcome copy_source(const struct source *source, const struct source
     return write_copy(source, earlier, &status, copying->database, err);
 }
 
+// Updates make these newer than most libraries, which is not worth a warning.
+static bool is_system_header(const struct source *source)
+{
+    return g_str_has_prefix(source->name, "/usr/include/") ||
+           g_str_has_prefix(source->name, "/usr/lib/");
+}
+
 GHashTable *sources_copy(const struct sources *sources, const struct source_copying *copying,
                          struct error *err)
 {
@@ -172,7 +179,7 @@ GHashTable *sources_copy(const struct sources *sources, const struct source_copy
             g_hash_table_add(copied, source->name);
         if (outcome == UNAVAILABLE)
             g_ptr_array_add(copying->awaited, g_strdup(source->name));
-        if (outcome == EDITED)
+        if (outcome == EDITED && !is_system_header(source))
             g_ptr_array_add(edited, g_strdup_printf("%s is newer than the measured build and is "
                                                     "not copied; if its lines have not moved, "
                                                     "merge with -R /=/",

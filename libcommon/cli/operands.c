@@ -31,13 +31,14 @@ static void add_lines(GPtrArray *paths, GHashTable *seen)
     g_autofree char *buffer = NULL;
     size_t capacity = 0;
     while (getline(&buffer, &capacity, stdin) >= 0) {
-        char *line = buffer;
-        if (g_str_has_prefix(line, byte_order_mark))
-            line += strlen(byte_order_mark);
-        line[strcspn(line, "\r\n")] = '\0';
-        // A name may end in a space, so the line is tried as it stands first.
-        if (!add_once(paths, seen, line) && *g_strstrip(line) && !add_once(paths, seen, line))
-            message_warn("skipping a line of stdin that is no path: %.200s", line);
+        char *rest = buffer;
+        if (g_str_has_prefix(rest, byte_order_mark))
+            rest += strlen(byte_order_mark);
+        for (char *line; (line = strsep(&rest, "\r\n"));) {
+            // A name may end in a space, so the line is tried as it stands first.
+            if (!add_once(paths, seen, line) && *g_strstrip(line) && !add_once(paths, seen, line))
+                message_warn("skipping a line of stdin that is no path: %.200s", line);
+        }
     }
 }
 

@@ -29,6 +29,8 @@ load merge
     # shellcheck disable=SC2012 # The names are plain.
     ls -r ./?/*.hpcrun | sed 's/$/\r\n/' | hpcmerge -o files
     diff -r abc files
+    printf 'a\rb\rc' | hpcmerge -o returns
+    diff -r abc returns
 }
 
 @test "merging two parts gives the sum of merging each" {
