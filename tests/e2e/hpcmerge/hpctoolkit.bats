@@ -57,8 +57,8 @@ same_as_hpcprof() {
     [ "$output" = db ]
     audit check db
     audit totals db | sort | diff expected -
-    hpcreport --view flat --format json db >flat
-    [ "$(jq -c '[.rows[] | select(.kind == "function") | [.name, .file, .line]]' flat)" = '[["solve","/a.py",3]]' ]
+    hpcreport --view flat --format json db >rows
+    [ "$(jq -c '[.rows[] | select(.kind == "function") | [.name, .file, .line]]' rows)" = '[["solve","/a.py",3]]' ]
     hpcreport --view source db | grep -q 'a\.py'
 }
 
