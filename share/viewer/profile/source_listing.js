@@ -64,7 +64,7 @@ export class SourceListing {
         this.#remark.hidden = !!text;
         this.#remark.textContent = path
             ? `There is no copy of ${path} here.`
-            : "No source line is known for this row. Code compiled with -g has them.";
+            : "No source line is known for this row. Compile with -g to get lines.";
     }
 
     /**

@@ -23,7 +23,7 @@ time_fronts() {
         curl -fsS --noproxy '*' -H 'Accept-Encoding: deflate' -o /dev/null -w '%{time_total}\n' \
             "${URL}api/tile?rows=1000&width=2000"
     done | awk '{ print 1000 * $1 }' | report_views "browser, $label"
-    stop_viewer || (($#)) # An interrupted mpirun reports a failure.
+    stop_viewer 2>/dev/null || (($#)) # An interrupted mpirun reports a failure.
 
     timeout 600 "$@" hpctraceserver -p 0 -x 1 "$database" </dev/null >server.out 2>/dev/null &
     until grep -q Waiting server.out; do kill -0 $! && sleep 0.05; done
