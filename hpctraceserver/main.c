@@ -1,6 +1,7 @@
 #include "hpctraceserver/engine/worker.h"
 #include "hpctraceserver/options.h"
 #include "hpctraceserver/serve.h"
+#include "libcommon/cli/memory.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/database/locate.h"
 #include "libcommon/messages/message.h"
@@ -61,6 +62,7 @@ static int lead(const struct options *options)
 
 int main(int argc, char **argv)
 {
+    memory_guard();
     AUTO(options_clear) struct options options;
     int status = options_parse(&options, argc, argv);
     if (status != OPTIONS_GO_ON)
