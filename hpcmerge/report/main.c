@@ -1,4 +1,5 @@
 #include "hpcmerge/report/options.h"
+#include "libcommon/cli/memory.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/database/locate.h"
 #include "libcommon/io/output.h"
@@ -142,6 +143,7 @@ static int report_on(const struct options *options, const struct database *db,
 
 int main(int argc, char **argv)
 {
+    memory_guard();
     setlocale(LC_CTYPE, "");  // For the terminal's character set. Numbers always have a point.
     signal(SIGPIPE, SIG_DFL); // `| head` ends us quietly, whatever our parent ignored.
     AUTO(options_clear) struct options options = {0};

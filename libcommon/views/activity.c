@@ -16,6 +16,9 @@ static enum activity function_activity(const struct db_function *function, enum 
         return ACTIVITY_WORK;
     if (g_str_equal(function->name, LABEL_OMP_IDLE))
         return ACTIVITY_OMP_IDLE;
+    if (g_str_equal(function->name, LABEL_OMP_MUTEX) ||
+        g_str_equal(function->name, LABEL_OMP_TASK_WAIT))
+        return ACTIVITY_OMP_LOCK;
     // By name as well as by label, for the measurements of others.
     return strstr(function->name, "barrier") ? ACTIVITY_OMP_BARRIER : ACTIVITY_WORK;
 }
@@ -26,8 +29,9 @@ static enum activity frame_activity(const struct db_context *parent, enum activi
     if (own == ACTIVITY_MPI && parent->kind == CONTEXT_ENTRY &&
         g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
         return ACTIVITY_NONE;
-    // A thread runs tasks while it waits at a barrier.
-    bool is_task = above == ACTIVITY_OMP_BARRIER && origin == ORIGIN_USER;
+    // A thread runs tasks while it waits at a barrier or for other tasks.
+    bool is_task =
+        (above == ACTIVITY_OMP_BARRIER || above == ACTIVITY_OMP_LOCK) && origin == ORIGIN_USER;
     return above == ACTIVITY_WORK || is_task ? own : above;
 }
 
@@ -57,7 +61,7 @@ uint8_t *activity_classify(const struct database *db)
 
 const char *activity_name(enum activity activity)
 {
-    static const char *const names[ACTIVITY_COUNT] = {"work", "MPI", "OpenMP barriers",
-                                                      "serial idling", "idle"};
+    static const char *const names[ACTIVITY_COUNT] = {
+        "work", "MPI", "OpenMP barriers", "OpenMP locks or tasks", "serial idling", "idle"};
     return names[activity];
 }

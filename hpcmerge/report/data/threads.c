@@ -38,11 +38,11 @@ bool thread_records(struct records *records, struct error *err)
         return false;
     g_autofree struct creator *creators = creators_find(report->db);
     g_autofree uint8_t *origins = origin_classify(report->db);
-    records_add_fields(records,
-                       (const char *[]){"name", "rank", "thread", "active", "total", "work", "mpi",
-                                        "omp_barrier", "omp_idle", "helper", "wall_seconds",
-                                        "cpu_seconds", "samples", "host", "pid", "program",
-                                        "created_by", "created_at", NULL});
+    records_add_fields(
+        records, (const char *[]){"name",   "rank",         "thread",      "active",     "total",
+                                  "work",   "mpi",          "omp_barrier", "omp_lock",   "omp_idle",
+                                  "helper", "wall_seconds", "cpu_seconds", "samples",    "host",
+                                  "pid",    "program",      "created_by",  "created_at", NULL});
     records_begin(records, NULL);
     for (uint32_t i = 0; i < report->query->selected_count; i++) {
         uint32_t index = table->order[i];

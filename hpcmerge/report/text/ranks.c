@@ -55,8 +55,8 @@ static void choose_columns(struct listing *listing)
 // Each activity has a character of its own, for screens without colour.
 static const char *bar_cell(const struct screen *screen, enum activity activity)
 {
-    static const char *const blocks[ACTIVITY_COUNT] = {"█", "▒", "▓", "░", "·"};
-    static const char *const letters[ACTIVITY_COUNT] = {"#", "M", "b", "i", "."};
+    static const char *const blocks[ACTIVITY_COUNT] = {"█", "▒", "▓", "▚", "░", "·"};
+    static const char *const letters[ACTIVITY_COUNT] = {"#", "M", "b", "L", "i", "."};
     return (screen->has_blocks ? blocks : letters)[activity];
 }
 
@@ -123,8 +123,8 @@ static void add_thread(const struct listing *listing, uint32_t profile)
 
 static void add_header(const struct listing *listing)
 {
-    static const char *const names[ACTIVITY_COUNT] = {"work", "MPI", "barriers", "idling",
-                                                      "helping"};
+    static const char *const names[ACTIVITY_COUNT] = {"work",  "MPI",    "barriers",
+                                                      "locks", "idling", "helping"};
     table_cell(listing->table, LEFT, PLAIN, "");
     table_cell(listing->table, RIGHT, BOLD, "total");
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {

@@ -60,8 +60,8 @@ static char *find_break(char *text, size_t room)
 {
     char *last_space = NULL;
     for (size_t used = 0; *text; text = g_utf8_next_char(text), used++) {
-        bool starts_unit =
-            *text == ' ' && used && g_ascii_isdigit(text[-1]) && strcspn(text + 1, " ,.;") <= 2;
+        bool starts_unit = *text == ' ' && used && g_ascii_isdigit(text[-1]) &&
+                           strcspn(text + 1, " ,.;)") <= strlen("MiB");
         if (*text == ' ' && !starts_unit)
             last_space = text;
         if (used >= room && last_space)

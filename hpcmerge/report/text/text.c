@@ -74,7 +74,7 @@ void text_percent(struct table *table, double percent)
 
 enum style text_activity_style(enum activity activity)
 {
-    static const enum style styles[ACTIVITY_COUNT] = {GREEN, RED, MAGENTA, YELLOW, FAINT};
+    static const enum style styles[ACTIVITY_COUNT] = {GREEN, RED, MAGENTA, CYAN, YELLOW, FAINT};
     return styles[activity];
 }
 

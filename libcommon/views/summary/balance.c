@@ -160,8 +160,8 @@ static void check_waiting(struct draft *draft, enum activity activity, const cha
         advice = "the ranks were mostly off the CPU, so first check that each has a core.";
     g_autofree char *cause = cause_of_activity(draft, activity);
     draft_finding(
-        draft, kind,
-        "evening out the total work would save little, yet %.0f%% goes to %s, above all to %s; %s",
+        draft, kind, "%s%.0f%% goes to %s, above all to %s; %s",
+        activity == ACTIVITY_OMP_LOCK ? "" : "evening out the total work would save little, yet ",
         100 * waiting / all, activity_name(activity), cause, advice);
 }
 
@@ -224,6 +224,8 @@ bool balance_write(struct draft *draft, struct error *err)
     if (draft->seconds_per_unit == 0 || draft->query->focused || draft->extent.runs > 1 ||
         draft->costs->columns[0].total <= 0 || draft->query->selected_count < 2)
         return true;
+    check_waiting(draft, ACTIVITY_OMP_LOCK, "contention",
+                  "shorten or split critical sections, or make more and smaller tasks.");
     AUTO(team_clear) struct team ranks = {0}, openmp = {0}, pool = {0};
     team_of_ranks(&ranks, draft);
     if (!check_waits(draft, &ranks, err) || !team_of_openmp(&openmp, draft, err))

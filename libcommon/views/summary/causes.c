@@ -7,7 +7,8 @@ static bool starts_to_wait(const struct draft *draft, uint32_t c)
 {
     const uint8_t *activities = draft->threads->activities;
     return activities[c] != activities[draft->db->contexts[c].parent] &&
-           (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_OMP_BARRIER);
+           (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_OMP_BARRIER ||
+            activities[c] == ACTIVITY_OMP_LOCK);
 }
 
 bool time_by_function_compute(struct time_by_function *time, const struct draft *draft,

@@ -66,7 +66,8 @@ static void add_share(struct draft *draft, const char *activity, double seconds,
 
 static void doubt_blocked_time(struct draft *draft, const double *seconds, double percent)
 {
-    bool uses_openmp = seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_IDLE] > 0;
+    bool uses_openmp =
+        seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_LOCK] + seconds[ACTIVITY_OMP_IDLE] > 0;
     draft_doubt(draft, "blocked", "Measure with hpcrun -e REALTIME to see where.",
                 "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
                 percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");

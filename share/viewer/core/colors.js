@@ -34,6 +34,7 @@ const ACTIVITY_COLORS = {
     work: "#7ea6dd",
     MPI: WAIT_COLORS[0],
     "OpenMP barriers": WAIT_COLORS[1],
+    "OpenMP locks or tasks": WAIT_COLORS[3],
     "serial idling": WAIT_COLORS[2],
 };
 export const NEUTRAL = "#9aa5b8";

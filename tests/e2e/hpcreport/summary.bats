@@ -65,6 +65,14 @@ doubt() {
     same "$(finding imbalance text)" ''
 }
 
+@test "waiting for a critical section is no work, and is told as contention" {
+    compile report/turns.c -fopenmp
+    profile db -e REALTIME ./turns
+    between 20 "$(ask '.time[] | select(.activity == "OpenMP locks or tasks").percent' db)" 80
+    [[ $(finding contention text) == *'<omp mutex wait> from '*'turns.c:'*'critical sections'* ]]
+    between 0.1 "$(ask '[.rows[].omp_lock] | add' --view ranks db)" 1000
+}
+
 @test "few samples, no debug information, a failure and several runs are each told, with a remedy" {
     compile report/phases.c -g0
     hpcrun -q -o m ./phases 100 0 0
