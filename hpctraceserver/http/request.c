@@ -45,7 +45,7 @@ struct row *request_row(const struct request *request, struct view *view, struct
     g_auto(GStrv) positions = g_strsplit(address ? address : "", ".", -1);
     struct row *row = view_root(view);
     for (char **text = positions; *text; text++) {
-        if (row->depth == listing_depth_limit(view)) {
+        if (row->depth == MAX_LISTED_DEPTH) {
             error_set(err, "this view shows %u levels at most", row->depth);
             return NULL;
         }

@@ -5,19 +5,12 @@
 // A table sorts by either cost, so a row beyond the first page must not hide a large one.
 static const double VISIBLE_PERCENT = 0.05;
 enum {
-    MAX_DEPTH = 10000,      // A row's address has to fit a URL.
-    MAX_CALLER_DEPTH = 256, // Under recursion, each level of callers holds all the contexts again.
     PAGE_ROWS = 1000,
     MAX_VISIBLE_ROWS = 10 * PAGE_ROWS,
     // Opening a row reads all of its contexts, which for a caller may be much of the tree.
     CONTEXTS_READ_PER_ROW = 500,
     MANY_CONTEXTS = 1000,
 };
-
-uint32_t listing_depth_limit(const struct view *view)
-{
-    return view_kind(view) == VIEW_BOTTOM_UP ? MAX_CALLER_DEPTH : MAX_DEPTH;
-}
 
 // The number of a row that is listed, counting from 1; else 0.
 static unsigned number_of(const struct listing *listing, const struct row *row)
@@ -27,7 +20,7 @@ static unsigned number_of(const struct listing *listing, const struct row *row)
 
 static void append(struct listing *listing, struct row *row)
 {
-    if (number_of(listing, row) || row->depth > listing_depth_limit(listing->view))
+    if (number_of(listing, row) || row->depth > MAX_LISTED_DEPTH)
         return;
     g_ptr_array_add(listing->rows, row);
     g_hash_table_insert(listing->numbers, row, GUINT_TO_POINTER(listing->rows->len));
@@ -67,7 +60,7 @@ void listing_free(struct listing *listing)
 
 void listing_add_found(struct listing *listing, struct row *row)
 {
-    while (row->depth > listing_depth_limit(listing->view))
+    while (row->depth > MAX_LISTED_DEPTH)
         row = row->parent;
     append_with_ancestors(listing, row);
     json_array_append_new(listing->found, json_integer(number_of(listing, row) - 1));
@@ -89,7 +82,7 @@ void listing_add_with_siblings(struct listing *listing, struct row *row)
 {
     append_with_ancestors(listing, row);
     for (row = row->parent; row; row = row->parent) {
-        if (row->depth < listing_depth_limit(listing->view))
+        if (row->depth < MAX_LISTED_DEPTH)
             listing_add_children(listing, row, 0);
     }
 }
@@ -128,7 +121,7 @@ static bool is_hot(const struct listing *listing, const struct row *row)
 
 void listing_add_hot_path(struct listing *listing, struct row *row)
 {
-    for (uint32_t i = 0; row->depth < listing_depth_limit(listing->view);) {
+    for (uint32_t i = 0; row->depth < MAX_LISTED_DEPTH;) {
         view_open(listing->view, row);
         if (i == row->child_count)
             break;
@@ -160,8 +153,7 @@ bool listing_add_costliest(struct listing *listing, struct row *start, struct vi
     append_with_ancestors(listing, start);
     for (struct row *row = start;; most--) {
         bool wanted = !limits.depth || row->depth - start->depth < limits.depth;
-        bool opens = wanted && row->member_count <= reading_left &&
-                     row->depth < listing_depth_limit(listing->view);
+        bool opens = wanted && row->member_count <= reading_left && row->depth < MAX_LISTED_DEPTH;
         complete &= opens == wanted;
         if (opens) {
             reading_left -= row->member_count;

@@ -3,8 +3,8 @@
 
 #include "libcommon/viewer/analysis.h"
 
-// Deeper rows are left out.
-uint32_t listing_depth_limit(const struct view *view);
+// Deeper rows are left out, since a row's address has to fit a URL.
+enum { MAX_LISTED_DEPTH = 10000 };
 
 struct listing {
     struct analysis *analysis;

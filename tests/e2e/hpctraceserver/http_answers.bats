@@ -100,8 +100,8 @@ END
     [[ $(ask 'rows?row=0.0&skip=1000' | jq -c '[.rows[2].count, .rows[3:][].position] | [first, .[1], last]') == \
         '[1025,1000,1024]' ]]
     [[ $(ask 'rows?open=hot' | jq '[.rows[] | select(.hot)] | length') == 10000 ]]
-    [[ $(ask 'rows?view=bottom-up&open=hot&row=0' | jq '[.rows[] | select(.name == "descend")] | length') == 256 ]]
-    run ! ask "rows?view=bottom-up&row=$(printf '0.%.0s' {1..256})0"
+    ask 'rows?view=bottom-up&open=hot&row=0' | jq -e '[.rows[] | select(.hot).name] | length < 10 and any(. == "main")'
+    run ! ask "rows?row=$(printf '0.%.0s' {1..10000})0"
     hpcreport --format html -o page.html measured
 }
 
