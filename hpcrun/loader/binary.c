@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "hpcrun/loader/binary.h"
 
+#include "hpcrun/loader/file_work.h"
 #include "hpcrun/loader/keep.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/eh_frame/eh_frame.h"
@@ -95,12 +96,24 @@ static struct binary *add_binary(const struct image *image, const struct origin 
     return binary;
 }
 
+struct inquiry {
+    const struct image *image;
+    struct origin *origin;
+};
+
+static void find_and_keep(void *argument)
+{
+    const struct inquiry *inquiry = argument;
+    origin_find(inquiry->image, inquiry->origin);
+    if (role_of(inquiry->image, inquiry->origin->area.path) != ROLE_HPCRUN)
+        keep_binary(inquiry->image, inquiry->origin);
+}
+
 static struct binary *identify(const struct image *image, struct origin *origin)
 {
-    origin_find(image, origin);
+    file_work_run(find_and_keep, &(struct inquiry){image, origin});
     if (role_of(image, origin->area.path) == ROLE_HPCRUN)
         return add_binary(image, origin, 0);
-    keep_binary(image, origin);
     uint32_t module = recording_add_module(origin->area.path, &origin->identity, origin->kept_name);
     if (!module)
         return NULL;

@@ -3,6 +3,7 @@
 
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/core/settings.h"
+#include "hpcrun/loader/file_work.h"
 #include "hpcrun/loader/memory_map.h"
 #include "hpcrun/loader/readable.h"
 #include "hpcrun/shared/variables.h"
@@ -40,15 +41,32 @@ static THREAD_LOCAL struct {
 } without_module;
 enum { TRUSTED_NS = 100 * NS_PER_MS };
 
+struct map_query {
+    uintptr_t address;
+    bool is_mapped;
+    struct memory_area area;
+};
+
+static void ask_memory_map(void *argument)
+{
+    struct map_query *query = argument;
+    query->is_mapped = memory_map_find(query->address, &query->area);
+}
+
 static uintptr_t search_memory_map(uintptr_t address)
 {
     int64_t now_ns = clock_now_ns();
     if (without_module.start <= address && address < without_module.end &&
         now_ns < without_module.until_ns)
         return 0;
-    struct memory_area *area = pages_map(sizeof *area);
+    struct map_query *query = pages_map(sizeof *query);
+    if (!query)
+        return 0;
+    query->address = address;
+    file_work_run(ask_memory_map, query);
     uintptr_t start = 0;
-    if (area && memory_map_find(address, area)) {
+    if (query->is_mapped) {
+        const struct memory_area *area = &query->area;
         if (is_readable(area->file_start, SELFMAG) &&
             !memcmp((void *)area->file_start, ELFMAG, SELFMAG))
             start = area->file_start;
@@ -58,7 +76,7 @@ static uintptr_t search_memory_map(uintptr_t address)
             without_module.until_ns = now_ns + TRUSTED_NS;
         }
     }
-    pages_unmap(area, sizeof *area);
+    pages_unmap(query, sizeof *query);
     return start;
 }
 

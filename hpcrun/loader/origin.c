@@ -43,7 +43,7 @@ static void find_path(const struct image *image, struct memory_area *area)
     if (image_is_vdso(image)) {
         PATH_JOIN(area->path, "[vdso]");
     } else if (!memory_map_find(image->start, area) || area->path[0] != '/') {
-        // Without /proc or a free descriptor, the loader's word has to do.
+        // Without /proc, the loader's word has to do.
         memset(area, 0, sizeof *area);
         PATH_JOIN(area->path, image->name);
         if (is_program(image))

@@ -102,6 +102,16 @@ split_is_30_70() {
     readelf --dyn-syms -W m/binaries/*-vdso | grep clock_gettime
 }
 
+@test "modules are named and kept when the program has used up its descriptors" {
+    plugins
+    scenario without_descriptors
+    share 35 "^main;without_descriptors;use;run;first[; ]" 65
+    ls m/binaries/*-vdso
+    [[ ! $(echo m/binaries/*-libfirst.so) -ef libfirst.so ]]
+    HPCRUN_READ_MAPS=1 scenario without_descriptors
+    share 35 "^main;without_descriptors;use;run;first[; ]" 65
+}
+
 @test "ten thousand loads and unloads grow neither memory nor the measurement" {
     plugins
     EVENT=REALTIME@200 scenario many_cycles

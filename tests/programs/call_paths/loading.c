@@ -100,6 +100,16 @@ FRAME void in_vdso(void)
         clock_gettime(CLOCK_MONOTONIC, &now);
 }
 
+FRAME void without_descriptors(void)
+{
+    void *library = load("./libfirst.so");
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){32, 32});
+    while (dup(0) >= 0)
+        ;
+    use(library, 100);
+    in_vdso();
+}
+
 static long cycle(int count)
 {
     for (int i = 0; i < count; i++)
@@ -163,4 +173,5 @@ FRAME void storm(void)
 
 PLAY(SCENARIO(reusing_addresses), SCENARIO(closing_behind_our_back), SCENARIO(after_constructor),
      SCENARIO(in_namespace), SCENARIO(deleted), SCENARIO(replaced), SCENARIO(after_chdir),
-     SCENARIO(by_runpath), SCENARIO(in_vdso), SCENARIO(many_cycles), SCENARIO(storm))
+     SCENARIO(by_runpath), SCENARIO(in_vdso), SCENARIO(without_descriptors), SCENARIO(many_cycles),
+     SCENARIO(storm))
