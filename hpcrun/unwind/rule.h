@@ -11,6 +11,7 @@ enum rule_kind {
     RULE_COMPACT, // by the fields below
     RULE_GENERAL, // the tables say more than the fields can
     RULE_SIGNAL,  // the kernel saved the caller's registers
+    RULE_LANDING, // compact, but the frame may have been overwritten: see landing.h
     RULE_OUTERMOST,
 };
 
@@ -36,6 +37,12 @@ struct rule {
 // For a function that keeps the conventional frame pointer.
 #define FRAME_POINTER_RULE                                                                         \
     ((struct rule){RULE_COMPACT, FP_SAVED | FROM_CODE, DWARF_FP, 0, 16, -8, -16})
+
+// For a function's first instruction.
+#define ENTRY_RULE                                                                                 \
+    ((struct rule){RULE_COMPACT, FROM_CODE | (RETURN_ADDRESS_SIZE ? 0 : RETURN_IN_REGISTER),       \
+                   DWARF_SP, 0, RETURN_ADDRESS_SIZE,                                               \
+                   RETURN_ADDRESS_SIZE ? -RETURN_ADDRESS_SIZE : DWARF_LINK, 0})
 
 static inline bool fits_rule(int64_t offset)
 {

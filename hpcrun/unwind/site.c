@@ -2,6 +2,7 @@
 #include "hpcrun/unwind/site.h"
 
 #include "hpcrun/loader/readable.h"
+#include "hpcrun/unwind/landing.h"
 
 #include <dwarf.h>
 #include <sys/param.h>
@@ -103,8 +104,12 @@ static bool describe_by_table(const struct position *position, const struct mapp
     if (fde.is_signal_frame &&
         (site->role == ROLE_LIBC || returns_from_signal(position->registers.pc)))
         site->rule.kind = RULE_SIGNAL;
+    else if (fde.start == coroutine_exit) // it goes on to the coroutine's successor
+        site->rule.kind = RULE_OUTERMOST;
     else
         site->rule = rule_from_table(&fde, site->address);
+    if (site->rule.kind == RULE_LANDING && !landing_has_begun(position->registers.pc, fde.end))
+        site->rule.kind = RULE_COMPACT;
     if (site->rule.kind == RULE_COMPACT && omits_its_frame(&fde))
         site->rule = rule_from_start(site);
     site->is_plain = make_plain(&site->rule);
@@ -159,6 +164,8 @@ static bool describe_by_code(const struct position *position, const struct mappi
         site->rule.kind = RULE_OUTERMOST;
     else if (mapping)
         site->rule = look_ahead(position, STUB_INSTRUCTIONS);
+    else if (position->is_interrupted && !is_readable(position->registers.pc, 1))
+        site->rule = ENTRY_RULE; // a call through a bad pointer, which the program handles
     bool is_final = site->rule.kind || !mapping || describe_by_bounds(position, mapping, site);
     if (!site->rule.kind)
         site->rule = rule_ahead_of(position);

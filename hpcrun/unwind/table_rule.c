@@ -57,7 +57,7 @@ struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
         return (struct rule){.kind = RULE_GENERAL};
     if (row.return_address.where == SAVED_UNDEFINED)
         return (struct rule){.kind = RULE_OUTERMOST};
-    struct rule rule = {.kind = RULE_COMPACT,
+    struct rule rule = {.kind = row.describes_result ? RULE_LANDING : RULE_COMPACT,
                         .flags = row.kind == CFA_LOADED ? CFA_IS_LOADED : 0,
                         .cfa_base = row.base,
                         .cfa_offset = row.offset};

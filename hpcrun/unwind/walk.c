@@ -3,6 +3,7 @@
 
 #include "hpcrun/loader/readable.h"
 #include "hpcrun/unwind/general.h"
+#include "hpcrun/unwind/landing.h"
 
 #include "libcommon/guest/signal_safe.h"
 
@@ -177,12 +178,29 @@ static bool find_interrupted_frame(struct walk *walk, struct position *caller)
     return true;
 }
 
+// Once the frame pointer is restored the tables are right again, but lead to the handler's first
+// instruction, which follows no call.
+static bool find_handler_frame(struct walk *walk, struct rule rule, struct position *caller)
+{
+    rule.kind = RULE_COMPACT;
+    bool by_fp = rule.cfa_base == DWARF_FP;
+    if (by_fp && !landing_find_handler(walk->unwinder, &walk->at.registers, &caller->registers))
+        return find_caller_by_table(walk, &rule, &caller->registers);
+    if (!by_fp && !find_caller_by_table(walk, &rule, &caller->registers))
+        return false;
+    caller->is_interrupted = true;
+    walk->context = NULL;
+    return true;
+}
+
 static bool find_caller(struct walk *walk, const struct site *site, bool is_final,
                         struct position *caller)
 {
     const struct rule *rule = &site->rule;
     if (rule->kind == RULE_SIGNAL)
         return find_interrupted_frame(walk, caller);
+    if (rule->kind == RULE_LANDING)
+        return find_handler_frame(walk, *rule, caller);
     if (rule->kind == RULE_NONE || rule->flags & FROM_CODE)
         return find_caller_by_code(walk, site, is_final, &caller->registers);
     return rule->kind != RULE_OUTERMOST && find_caller_by_table(walk, rule, &caller->registers);

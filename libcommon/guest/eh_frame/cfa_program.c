@@ -23,6 +23,7 @@ struct machine {
 
 static struct saved_register *column(struct machine *m, struct cfa_row *row, uint64_t number)
 {
+    row->describes_result |= number == 0;
     if (number == m->fde->return_column)
         return &row->return_address;
     if (number == m->columns.stack_pointer)

@@ -30,6 +30,7 @@ struct cfa_row {
     int64_t offset;
     struct saved_register return_address, frame_pointer;
     struct saved_register stack_pointer; // described only where it is not the CFA, as in longjmp
+    bool describes_result;               // register 0, which an ordinary function never saves
 };
 
 // The numbers of the registers that are followed besides the return address.

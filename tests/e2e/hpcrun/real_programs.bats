@@ -34,6 +34,17 @@ while time.process_time() < 0.6:
     whole ./arrays
 }
 
+@test "paths are whole, and skip no caller, while exceptions land" {
+    [[ $(uname -m) == x86_64 ]] || skip "libgcc's record of a frame is read on x86-64 only"
+    for level in -O0 -O2; do
+        rm -rf m db
+        compile call_paths/throws.cpp $level
+        whole ./throws
+        hpcreport --format=folded db | grep -E '^main;.*_Unwind_(Raise|Resume)' >unwinding
+        grep -vE '^main;recover[; ]' unwinding | diff /dev/null -
+    done
+}
+
 @test "paths in LAMMPS are whole, on two ranks" {
     command -v lmp || skip "LAMMPS is not installed"
     ranks 2 hpcrun -q -o m -e REALTIME@500 lmp -log none -in "$PROGRAMS/call_paths/melt.lmp" >out

@@ -35,6 +35,17 @@ scenario() {
     share 85 "^coroutine_body;leaf[; ]" 100
 }
 
+@test "the way from a finished coroutine to its successor is a whole path" {
+    EVENT=REALTIME@200 scenario ending_coroutines
+    grep setcontext folded
+    run -1 grep -E "$PARTIAL.*;.*;setcontext" folded
+}
+
+@test "the handler of a call through a null pointer reaches main" {
+    scenario calling_null
+    mostly "^main;calling_null;[^;]*;fault_handler;inner_handler;leaf[; ]"
+}
+
 @test "paths stay whole during longjmp" {
     EVENT=REALTIME@200 scenario with_longjmp
     share 85 "^main;with_longjmp;jump_often[; ]" 100

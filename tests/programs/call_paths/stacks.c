@@ -81,6 +81,36 @@ FRAME void in_coroutine(void)
         swapcontext(&scheduler, &coroutine);
 }
 
+FRAME void brief_body(void)
+{
+}
+
+FRAME void ending_coroutines(void)
+{
+    static char stack[STACK_SIZE];
+    FOR_MS(MS)
+    {
+        getcontext(&coroutine);
+        coroutine.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+        coroutine.uc_link = &scheduler;
+        makecontext(&coroutine, brief_body, 0);
+        swapcontext(&scheduler, &coroutine);
+    }
+}
+
+FRAME void fault_handler(int number)
+{
+    inner_handler(number);
+    _exit(0);
+}
+
+FRAME void calling_null(void)
+{
+    static void (*volatile nothing)(void);
+    signal(SIGSEGV, fault_handler);
+    nothing();
+}
+
 static jmp_buf landing;
 
 FRAME void jump_back(void)
@@ -195,4 +225,4 @@ FRAME void after_main(void)
 PLAY(SCENARIO(plain), SCENARIO(in_thread), SCENARIO(in_handlers), SCENARIO(on_alternate_stack),
      SCENARIO(in_coroutine), SCENARIO(with_longjmp), SCENARIO(through_plt), SCENARIO(realigned),
      SCENARIO(deep), SCENARIO(shallow), SCENARIO(generated), SCENARIO(smashed),
-     SCENARIO(after_main))
+     SCENARIO(ending_coroutines), SCENARIO(calling_null), SCENARIO(after_main))
