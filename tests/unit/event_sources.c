@@ -128,6 +128,8 @@ TEST(a_precise_memory_sample_is_read_in_the_kernels_order)
 
     bytes[0] = header_word(PERF_RECORD_SAMPLE, misc, sizeof bytes - 8);
     assert_int_equal(perf_record_parse(bytes, type).kind, RECORD_OTHER);
+    bytes[0] = header_word(PERF_RECORD_THROTTLE, 0, 32);
+    assert_int_equal(perf_record_parse(bytes, type).kind, RECORD_THROTTLED);
 }
 
 TEST(multiplexed_counts_are_scaled_by_the_times_since_the_last_sample)

@@ -20,7 +20,7 @@ struct counter {
     uint64_t enabled_ns, running_ns;
     uint64_t blocked_since_ns, last_record_ns;
     uint32_t last_node, last_variable_node;
-    bool lost_records;
+    bool lost_records, was_throttled;
     uint32_t window_signals;
     int64_t window_start_ns, window_handler_ns;
 };

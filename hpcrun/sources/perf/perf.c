@@ -40,6 +40,13 @@ static bool is_software_count(const struct event *leader)
     return leader->code.type == PERF_TYPE_SOFTWARE && !perf_code_is_clock(&leader->code);
 }
 
+// Time and cycles go on while a signal is handled.
+static bool starves_program(const struct counter *group, int64_t window_ns)
+{
+    return window_ns - group->window_handler_ns <
+           MAX(group->window_handler_ns, WINDOW_SIGNALS * LEAST_GAP_NS);
+}
+
 static struct event_rate rate_after_window(const struct event *leader, const struct counter *group,
                                            int64_t window_ns)
 {
@@ -50,9 +57,7 @@ static struct event_rate rate_after_window(const struct event *leader, const str
             rate.value *= 2;
         else if (window_ns > 4 * wanted_ns)
             rate.value = (rate.value + 1) / 2;
-    } else if (window_ns - group->window_handler_ns <
-               MAX(group->window_handler_ns, WINDOW_SIGNALS * LEAST_GAP_NS)) {
-        // Time and cycles go on while a signal is handled, and would starve the program.
+    } else if (group->was_throttled || starves_program(group, window_ns)) {
         rate.value = rate.per_second ? (rate.value + 1) / 2 : rate.value * 2;
     }
     return rate;

@@ -38,6 +38,8 @@ struct perf_record perf_record_parse(const uint64_t *bytes, uint64_t sample_type
         parse_sample(&in, sample_type, &record);
     } else if (header.type == PERF_RECORD_LOST) {
         record.kind = RECORD_LOST;
+    } else if (header.type == PERF_RECORD_THROTTLE) {
+        record.kind = RECORD_THROTTLED;
     } else if (header.type == PERF_RECORD_SWITCH) {
         if (!(header.misc & PERF_RECORD_MISC_SWITCH_OUT))
             record.kind = RECORD_RESUMED;

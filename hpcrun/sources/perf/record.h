@@ -10,6 +10,7 @@ enum perf_record_kind {
     RECORD_OTHER,
     RECORD_SAMPLE,
     RECORD_LOST, // the ring was full, so the next sample's counts include those of earlier ones
+    RECORD_THROTTLED, // samples came too fast, and the kernel stops the counter for a while
     RECORD_BLOCKED,
     RECORD_RESUMED, // after blocking or after being preempted
 };

@@ -158,6 +158,8 @@ static uint32_t take_records(struct thread *thread, const struct event *leader, 
         } else if (record.kind == RECORD_LOST) {
             group->lost_records = true;
             group->blocked_since_ns = 0;
+        } else if (record.kind == RECORD_THROTTLED) {
+            group->was_throttled = true;
         } else if (record.kind == RECORD_BLOCKED && group->last_node != CCT_NONE) {
             group->blocked_since_ns = record.time_ns;
         } else if (record.kind == RECORD_RESUMED) {
