@@ -17,6 +17,8 @@ struct counter {
     uint32_t group_size;
     uint64_t sample_type;
     struct event_rate rate; // as opened, which may differ from the event's
+    bool is_staggered;      // that is a random part of the event's period, until the first sample
+    uint64_t first_count;   // what that sample stands for; 0 once it is charged
     uint64_t enabled_ns, running_ns;
     uint64_t blocked_since_ns, last_record_ns;
     uint32_t last_node, last_variable_node;

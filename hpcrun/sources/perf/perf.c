@@ -6,6 +6,7 @@
 #include "hpcrun/sources/perf/metrics.h"
 #include "hpcrun/sources/perf/samples.h"
 #include "libcommon/guest/clock.h"
+#include "libcommon/guest/hash.h"
 
 #include <errno.h>
 #include <sys/param.h>
@@ -31,6 +32,12 @@ static void open_group(struct thread *thread, const struct event *leader, struct
                 status == -EPERM    ? "no more memory may be locked for it; raise ulimit -l"
                 : status == -EMFILE ? "no descriptor is free; raise ulimit -n"
                                     : "the kernel would not open it");
+}
+
+static void change_rate(struct thread *thread, const struct event *leader, struct event_rate rate)
+{
+    counters_close(perf_group_of(thread, leader));
+    open_group(thread, leader, rate);
 }
 
 // Such events come in bursts, after one of which the kernel's own search for a frequency can leave
@@ -65,9 +72,13 @@ static struct event_rate rate_after_window(const struct event *leader, const str
 
 static void adapt_rate(struct thread *thread, const struct event *leader, int64_t entry_ns)
 {
+    struct counter *group = perf_group_of(thread, leader);
+    if (group->is_staggered) {
+        change_rate(thread, leader, leader->rate);
+        return;
+    }
     if (is_software_count(leader) && !leader->rate.per_second)
         return;
-    struct counter *group = perf_group_of(thread, leader);
     int64_t now_ns = clock_now_ns();
     if (group->window_signals++ == 0)
         group->window_start_ns = entry_ns;
@@ -77,10 +88,8 @@ static void adapt_rate(struct thread *thread, const struct event *leader, int64_
     struct event_rate rate = rate_after_window(leader, group, now_ns - group->window_start_ns);
     group->window_signals = 0;
     group->window_handler_ns = 0;
-    if (rate.value != group->rate.value) {
-        counters_close(group);
-        open_group(thread, leader, rate);
-    }
+    if (rate.value != group->rate.value)
+        change_rate(thread, leader, rate);
 }
 
 static void drop_samples(struct thread *thread, uint32_t node)
@@ -90,8 +99,9 @@ static void drop_samples(struct thread *thread, uint32_t node)
         perf_samples_drop(thread, leaders[i]);
 }
 
-static int64_t expected_interval_ns(const struct event *leader, struct event_rate rate)
+static int64_t expected_interval_ns(const struct event *leader, const struct counter *group)
 {
+    struct event_rate rate = group->is_staggered ? leader->rate : group->rate;
     if (rate.per_second)
         return NS_PER_SECOND / (int64_t)rate.value;
     return perf_code_is_clock(&leader->code) ? (int64_t)rate.value : 0;
@@ -107,9 +117,8 @@ static void charge_samples(struct thread *thread, const uint64_t *ends, size_t c
     // Only now, since this drops the records that are still waiting.
     for (size_t i = 0; i < count; i++)
         if (nodes[i] != CCT_NONE)
-            sample_finish(
-                thread, leaders[i], nodes[i], now_ns,
-                expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])->rate));
+            sample_finish(thread, leaders[i], nodes[i], now_ns,
+                          expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])));
 }
 
 static void take_samples(struct thread *thread, ucontext_t *context)
@@ -148,16 +157,30 @@ static void on_signal(struct thread *thread, siginfo_t *info, ucontext_t *contex
         drop_samples(current_thread, CCT_NONE);
 }
 
+// The first sample comes at a random point of the first period and stands for a whole one. Threads
+// that are shorter than a period then get their fair share, not nothing. The other events of a
+// group cannot be weighed so.
+static void start_group(struct thread *thread, const struct event *leader)
+{
+    struct event_rate rate = leader->rate;
+    uint64_t period = perf_period_of(leader, rate);
+    bool staggers = period > 1 && event_list_group_size(&settings.events, leader) == 1;
+    if (staggers)
+        rate = (struct event_rate){.value = 1 + hash_mix(thread->tid, clock_now_ns()) % period};
+    else if (rate.per_second && is_software_count(leader))
+        rate = (struct event_rate){.value = 1};
+    open_group(thread, leader, rate);
+    perf_group_of(thread, leader)->is_staggered = staggers;
+    perf_group_of(thread, leader)->first_count = staggers ? period : 0;
+}
+
 static void thread_start_perf(struct thread *thread)
 {
     void **counters = &thread->sources[SOURCE_PERF];
     if (!*counters)
         *counters = arena_allocate(&thread->arena, settings.events.count * sizeof(struct counter));
-    for (size_t i = 0; i < leader_count && *counters; i++) {
-        struct event_rate rate = leaders[i]->rate;
-        bool grows = rate.per_second && is_software_count(leaders[i]);
-        open_group(thread, leaders[i], grows ? (struct event_rate){.value = 1} : rate);
-    }
+    for (size_t i = 0; i < leader_count && *counters; i++)
+        start_group(thread, leaders[i]);
 }
 
 static void thread_stop_perf(struct thread *thread)

@@ -35,13 +35,11 @@ static void mark_multiplexed(const struct batch *batch)
         recording_mark_multiplexed(batch->metrics->by_variable);
 }
 
-// 0 where the kernel keeps changing it.
-static uint64_t period_of(const struct batch *batch)
+uint64_t perf_period_of(const struct event *leader, struct event_rate rate)
 {
-    struct event_rate rate = batch->group->rate;
     if (!rate.per_second)
         return rate.value;
-    return perf_code_is_clock(&batch->leader->code) ? NS_PER_SECOND / rate.value : 0;
+    return perf_code_is_clock(&leader->code) ? NS_PER_SECOND / rate.value : 0;
 }
 
 // A clock keeps counting in a mode that it takes no samples in.
@@ -55,7 +53,8 @@ static bool skips_a_mode(const struct batch *batch)
 static void charge_lost_records(const struct batch *batch, const struct perf_record *record)
 {
     struct counter *group = batch->group;
-    uint64_t period = period_of(batch), count = record->counts[0] - group->count;
+    uint64_t period = perf_period_of(batch->leader, group->rate);
+    uint64_t count = record->counts[0] - group->count;
     if (!group->lost_records || period == 0 || count <= period || skips_a_mode(batch))
         return;
     double lost = (double)(count - period);
@@ -87,7 +86,10 @@ static uint32_t charge_sample(const struct batch *batch, const struct perf_recor
     double scale = perf_record_scale(record, group->enabled_ns, group->running_ns);
     if (scale > 1)
         mark_multiplexed(batch);
-    uint64_t count = skips_a_mode(batch) ? period_of(batch) : record->counts[0] - group->count;
+    uint64_t count = group->first_count    ? group->first_count
+                     : skips_a_mode(batch) ? perf_period_of(batch->leader, group->rate)
+                                           : record->counts[0] - group->count;
+    group->first_count = 0;
     double weight = (double)count * scale;
 
     if (record->has_exact_user_ip)

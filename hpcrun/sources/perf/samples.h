@@ -5,6 +5,9 @@
 #include "hpcrun/core/sample.h"
 #include "hpcrun/sources/perf/counters.h"
 
+// 0 where the kernel keeps changing it.
+uint64_t perf_period_of(const struct event *leader, struct event_rate rate);
+
 // Takes the records before `end`, and charges them to `path`. Returns the last sample's node, or
 // CCT_NONE.
 uint32_t perf_samples_charge(struct thread *thread, const struct event *leader, uint64_t end,

@@ -74,8 +74,8 @@ lifetime_counts() {
     need_sde
     known sde_lifetime.c -lsde
     local pairs=("${@:2}") pair
-    run -0 hpcrun -q -o m -e CPUTIME@1000 -e "$(printf 'sde:::demo::%s ' "${pairs[@]%=*}")" ./sde_lifetime "$1"
-    [[ ! $output ]]
+    hpcrun -q -o m -e CPUTIME@1000 -e "$(printf 'sde:::demo::%s ' "${pairs[@]%=*}")" ./sde_lifetime "$1" 2>said
+    [[ ! -s said ]]
     for pair in "${pairs[@]}"; do
         between "${pair#*=}" "$(hpcreport --format json --metric "sde:::demo::${pair%=*}" m | jq .total)" "${pair#*=}"
     done

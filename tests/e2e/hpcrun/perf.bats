@@ -65,6 +65,12 @@ faults_are_right() {
     between 3000 "$(total page-faults touch_10)" 3100
 }
 
+@test "threads that are shorter than the period get their share" {
+    known opens_among_threads.c
+    hpcrun -q -o m -e page-faults@25 ./opens_among_threads full
+    between 1800 "$(total page-faults touch_10)" 4200 # 3000, give or take 212
+}
+
 @test "the program keeps its own SIGTRAP" {
     hpcrun -q -o m -e page-faults@1 ./workloads trap touch_3000
     faults_are_right
