@@ -50,6 +50,18 @@ static bool express_stack_pointer(struct saved_register saved, struct rule *rule
     return saved.where == SAVED_NOWHERE;
 }
 
+// The table of glibc's lazy binding on AArch64 leaves out the two words that the PLT has pushed,
+// and so has the return address above the CFA.
+static void count_plt_push(struct cfa_row *row)
+{
+    enum { PUSHED = 16 };
+    if (!RETURN_ADDRESS_SIZE && row->return_address.where == SAVED_AT_CFA &&
+        row->return_address.offset == PUSHED / 2 && row->frame_pointer.where == SAVED_NOWHERE) {
+        row->offset = (int64_t)((uint64_t)row->offset + PUSHED);
+        row->return_address.offset -= PUSHED;
+    }
+}
+
 struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
 {
     struct cfa_row row;
@@ -57,7 +69,9 @@ struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
         return (struct rule){.kind = RULE_GENERAL};
     if (row.return_address.where == SAVED_UNDEFINED)
         return (struct rule){.kind = RULE_OUTERMOST};
-    struct rule rule = {.kind = row.describes_result ? RULE_LANDING : RULE_COMPACT,
+    count_plt_push(&row);
+    struct rule rule = {.kind = RETURN_ADDRESS_SIZE && row.describes_result ? RULE_LANDING
+                                                                            : RULE_COMPACT,
                         .flags = row.kind == CFA_LOADED ? CFA_IS_LOADED : 0,
                         .cfa_base = row.base,
                         .cfa_offset = row.offset};

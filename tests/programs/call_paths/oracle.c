@@ -37,7 +37,7 @@ static void walk(void *context)
     used++;
 }
 
-// libunwind's changes of the signal mask let samples in.
+// libunwind's changes of the signal mask let samples in, until they are shut out again.
 static void walk_too(int number, siginfo_t *info, void *context)
 {
     if (walking)
@@ -45,6 +45,7 @@ static void walk_too(int number, siginfo_t *info, void *context)
     walking = true;
     installed[number].handler(number, info, context);
     walk(context);
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &(long){-1}, NULL, sizeof(long));
     walking = false;
 }
 
