@@ -55,7 +55,7 @@ static bool express_stack_pointer(struct saved_register saved, struct rule *rule
 static void count_plt_push(struct cfa_row *row)
 {
     enum { PUSHED = 16 };
-    if (!RETURN_ADDRESS_SIZE && row->return_address.where == SAVED_AT_CFA &&
+    if (RETURN_ADDRESS_SIZE == 0 && row->return_address.where == SAVED_AT_CFA &&
         row->return_address.offset == PUSHED / 2 && row->frame_pointer.where == SAVED_NOWHERE) {
         row->offset = (int64_t)((uint64_t)row->offset + PUSHED);
         row->return_address.offset -= PUSHED;
@@ -70,8 +70,8 @@ struct rule rule_from_table(const struct fde *fde, uint64_t elf_addr)
     if (row.return_address.where == SAVED_UNDEFINED)
         return (struct rule){.kind = RULE_OUTERMOST};
     count_plt_push(&row);
-    struct rule rule = {.kind = RETURN_ADDRESS_SIZE && row.describes_result ? RULE_LANDING
-                                                                            : RULE_COMPACT,
+    bool may_land = RETURN_ADDRESS_SIZE > 0 && row.describes_result;
+    struct rule rule = {.kind = may_land ? RULE_LANDING : RULE_COMPACT,
                         .flags = row.kind == CFA_LOADED ? CFA_IS_LOADED : 0,
                         .cfa_base = row.base,
                         .cfa_offset = row.offset};

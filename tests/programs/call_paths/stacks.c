@@ -108,7 +108,7 @@ FRAME void calling_null(void)
 {
     static void (*volatile nothing)(void);
     signal(SIGSEGV, fault_handler);
-    nothing();
+    nothing(); // NOLINT(clang-analyzer-core.CallAndMessage)
 }
 
 static jmp_buf landing;

@@ -4,13 +4,13 @@
 #include <string>
 
 extern "C" {
-__attribute__((noipa)) void fail()
+__attribute__((noinline)) void fail()
 {
     std::string reason(40, 'x');
     throw std::runtime_error(reason);
 }
 
-__attribute__((noipa)) void pass_on()
+__attribute__((noinline)) void pass_on()
 {
     try {
         fail();
@@ -19,7 +19,7 @@ __attribute__((noipa)) void pass_on()
     }
 }
 
-__attribute__((noipa)) void recover()
+__attribute__((noinline)) void recover()
 {
     try {
         pass_on();
