@@ -10,8 +10,10 @@ make_here() {
 main_job() {
     gcc -O2 -g -o app "$ROOT/share/examples/loop-order/matrix.c"
     env -i HOME=/nonexistent PATH="$1/bin:/usr/bin:/bin" bash -o pipefail -c \
-        'hpcrun -t --pipe ./app | hpcstruct-lite | hpcmerge | hpcreport --format html' >page.html
-    grep -q multiply page.html
+        'hpcrun -t --pipe ./app | hpcstruct-lite | hpcmerge | hpcreport >report &&
+            hpcreport --format html hpctoolkit-app-measurements >page.html'
+    grep -q 'matrix.c:20 in multiply' report
+    grep -q 'id="snapshot"' page.html
 }
 
 @test "an installed tree works after it has been moved to a path with spaces and accents" {
