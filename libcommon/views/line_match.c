@@ -31,7 +31,8 @@ struct line_match *line_match_new(const struct match *functions, const struct da
     struct line_match *match = g_malloc0(sizeof *match + base->file_count * sizeof *match->files);
     *match = (struct line_match){functions, db, base};
     g_autoptr(GHashTable) later = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const struct db_file *file = db->files; file < db->files + db->file_count; file++) {
+    for (uint32_t i = 0; i < db->file_count; i++) {
+        const struct db_file *file = &db->files[i];
         g_hash_table_insert(later, (char *)file->name, (void *)file);
         g_hash_table_insert(later, (char *)file->path, (void *)file);
     }

@@ -34,7 +34,7 @@ static void write_views(struct report report, FILE *out)
                 (report.view == REPORT_SUMMARY && g_str_equal(formats[i].name, "folded")))
                 formats[i].write(&report, out, &err);
         }
-        if (report.costs->comparison && report.view == REPORT_FLAT)
+        if (report.costs->comparison && report.view == REPORT_HOT_PATH)
             break;
     }
 }
