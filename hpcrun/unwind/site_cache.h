@@ -15,15 +15,20 @@ struct site_cache {
 bool site_cache_init(struct site_cache *cache);
 void site_cache_clear(struct site_cache *cache);
 
+// Each step of a walk waits for this, so it takes the return address as it was loaded, and goes to
+// a byte offset in three operations.
+static inline struct site *site_cache_probe(const struct site_cache *cache,
+                                            uintptr_t return_address, size_t attempt)
+{
+    size_t offset = (return_address * 0x9e3779b97f4a7c15 >> 36) + attempt * sizeof *cache->slots;
+    return (struct site *)((char *)cache->slots + (offset & cache->mask * sizeof *cache->slots));
+}
+
 // The site, or an empty slot.
 static inline struct site *site_cache_slot(const struct site_cache *cache, uintptr_t address)
 {
-    // Each step of a walk waits for this, so it takes the return address as it was loaded, and
-    // goes to a byte offset in three operations.
-    size_t offset_mask = cache->mask * sizeof *cache->slots;
-    for (size_t offset = (address + 1) * 0x9e3779b97f4a7c15 >> 36;;
-         offset += sizeof *cache->slots) {
-        struct site *slot = (struct site *)((char *)cache->slots + (offset & offset_mask));
+    for (size_t attempt = 0;; attempt++) {
+        struct site *slot = site_cache_probe(cache, address + 1, attempt);
         if (__builtin_expect(slot->address == address, 1) || !slot->address)
             return slot;
     }

@@ -5,6 +5,8 @@
 #include "hpcrun/unwind/general.h"
 #include "hpcrun/unwind/landing.h"
 
+#include <sys/param.h>
+
 #include "libcommon/guest/signal_safe.h"
 
 // A step normally leads up the stack. These many may not, which ends any cycle.
@@ -245,6 +247,18 @@ __attribute__((noinline)) static bool take_step(struct walk *walk)
     return true;
 }
 
+// Between two samples the program pushes the sites out of the processor's cache, and a walk would
+// fetch them one after another. Each word that may be a return address starts a fetch at once.
+static inline void prefetch_sites(const struct unwinder *unwinder, uintptr_t sp)
+{
+    enum { REACH = 768, FRAME_ALIGNMENT = 16 };
+    // The next page may be a guard between coroutines' stacks.
+    uintptr_t end = MIN(sp + REACH, page_floor(sp) + SMALLEST_PAGE);
+    for (uintptr_t at = (sp & -FRAME_ALIGNMENT) + sizeof at;
+         at < end && window_holds_word(unwinder->memory.own, at); at += FRAME_ALIGNMENT)
+        __builtin_prefetch(site_cache_probe(&unwinder->sites, load_word(at), 0));
+}
+
 struct walk_result walk_stack(struct unwinder *unwinder, const struct registers *start,
                               const ucontext_t *context)
 {
@@ -262,6 +276,8 @@ struct walk_result walk_stack(struct unwinder *unwinder, const struct registers 
     unwinder->memory.other.size = 0;
     if (start->sp < unwinder->memory.own.low)
         stack_memory_reach(&unwinder->memory, unwinder->thread, start->sp);
+    if (context)
+        prefetch_sites(unwinder, start->sp);
     while (!take_plain_steps(&walk) && take_step(&walk))
         ;
     return walk.result;

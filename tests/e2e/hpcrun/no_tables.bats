@@ -27,6 +27,8 @@ install_with_server() {
     COMPILER=clang compile call_paths/stacks.c "${WITHOUT_TABLES[@]}" -fno-builtin
     for scenario in through_plt realigned in_handlers; do
         EVENT=REALTIME@200 profile ./stacks $scenario
+        # The sample after the wait for the bounds server weighs as much, and may fall in main itself.
+        sed -i '/^main [0-9]*$/d' folded
         share 95 "^main;${scenario}[; ]" 100
     done
 }
