@@ -11,9 +11,9 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
     OMPI_MCA_oob_tcp_if_include=lo
 
-# ranks N COMMAND...
+# ranks N COMMAND...: without leak checks, since Open MPI leaks.
 ranks() {
-    timeout -k 5 100 mpirun -n "$@"
+    ASAN_OPTIONS=detect_leaks=0 timeout -k 5 100 mpirun -n "$@"
 }
 
 # compile SOURCE [FLAG...]: builds $PROGRAMS/SOURCE into this folder, named after the source

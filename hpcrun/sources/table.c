@@ -6,6 +6,7 @@
 #include "hpcrun/sources/source.h"
 #include "hpcrun/sources/timer.h"
 
+// clang-format off
 const struct source *const source_table[SOURCE_COUNT] = {
     [SOURCE_TIMER] = &timer_source,
     [SOURCE_IO] = &io_source,
@@ -16,3 +17,4 @@ const struct source *const source_table[SOURCE_COUNT] = {
     [SOURCE_PAPI] = &papi_source,
 #endif
 };
+// clang-format on

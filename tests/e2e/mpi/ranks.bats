@@ -47,6 +47,6 @@ setup_file() {
 @test "the stages that rank 0 runs do not take themselves for ranks" {
     need_mpi
     hpcrun -q -t -e REALTIME -o m sleep 0.2
-    ASAN_OPTIONS=detect_leaks=0 run -0 ranks 2 hpctraceserver --render a.png m
+    run -0 ranks 2 hpctraceserver --render a.png m
     [[ -s a.png ]]
 }
