@@ -29,10 +29,10 @@ struct component_state {
     struct papi_component *component;
     bool is_running;
     int event_set;
-    uint64_t counted;     // the members that it holds, as bits
-    uint32_t last_node;   // of its last sample, or CCT_NONE
-    unsigned pause_count; // when `previous` was read
-    uint64_t sample_number;
+    uint64_t counted;                      // the members that it holds, as bits
+    uint32_t last_node;                    // of its last sample, or CCT_NONE
+    unsigned pause_count;                  // when `previous` was read
+    int64_t thread_cpu_ns, process_cpu_ns; // at the last reading of a shared component
     double previous[EVENT_COUNT_MAX];
 };
 

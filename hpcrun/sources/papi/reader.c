@@ -23,7 +23,7 @@ static void answer(struct papi_reader *reader, uint32_t question)
     wake_all(&reader->answered);
 }
 
-static void wait_for_answer(struct papi_reader *reader, uint32_t question, int64_t patience_ns)
+static bool wait_for_answer(struct papi_reader *reader, uint32_t question, int64_t patience_ns)
 {
     int64_t deadline_ns = clock_now_ns() + patience_ns;
     struct timespec deadline = timespec_from_ns(deadline_ns);
@@ -31,6 +31,7 @@ static void wait_for_answer(struct papi_reader *reader, uint32_t question, int64
     while ((int32_t)(question - (answered = reader->answered)) > 0 && clock_now_ns() < deadline_ns)
         RAW_SYSCALL(futex, &reader->answered, FUTEX_WAIT_BITSET_PRIVATE, answered, &deadline, NULL,
                     FUTEX_BITSET_MATCH_ANY);
+    return (int32_t)(question - answered) <= 0;
 }
 
 static void update_latest(struct papi_reader *reader)
@@ -101,11 +102,11 @@ int papi_reader_start(struct papi_component *component)
     return status;
 }
 
-void papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns)
+bool papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns)
 {
     uint32_t question = ++reader->asked;
     wake_all(&reader->asked);
-    wait_for_answer(reader, question, patience_ns);
+    return wait_for_answer(reader, question, patience_ns);
 }
 
 void papi_reader_retire(struct papi_reader *reader)

@@ -18,7 +18,6 @@ struct papi_reader {
 
     // For the measured threads.
     unsigned user_count;
-    _Atomic uint64_t sample_count;
     _Atomic double charged[EVENT_COUNT_MAX];
 };
 
@@ -26,7 +25,7 @@ struct papi_reader {
 int papi_reader_start(struct papi_component *component);
 
 // Signal-safe. Brings `latest` up to date and follows the component's `is_suspended`, unless that
-// takes longer than `patience_ns`.
-void papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns);
+// takes longer than `patience_ns`; then it returns false.
+bool papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns);
 
 void papi_reader_retire(struct papi_reader *reader);

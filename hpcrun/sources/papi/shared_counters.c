@@ -1,5 +1,5 @@
 // The hooks of a component whose counters all threads see, such as sde or rapl. It is set up once
-// for the process, and what it counts is divided among the threads that are taking samples.
+// for the process, and what it counts is divided among the threads that are running.
 #ifdef HAVE_PAPI
 
 #include "hpcrun/sources/papi/reader.h"
@@ -10,7 +10,21 @@
 // A reading that comes too late is charged at the next sample.
 enum { SAMPLE_PATIENCE_NS = 500 * NS_PER_US, LAST_PATIENCE_NS = 100 * NS_PER_MS };
 
+// Even a thread that runs alone leaves some CPU time to the reader.
+#define ALONE_FRACTION 0.9
+
 static pthread_mutex_t users_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Since the thread's last call: one in the number of threads that were running, and nothing for a
+// thread that was blocked.
+static double share_of_cpu_time(struct component_state *state)
+{
+    int64_t own_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - state->thread_cpu_ns;
+    int64_t all_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - state->process_cpu_ns;
+    state->thread_cpu_ns += own_ns;
+    state->process_cpu_ns += all_ns;
+    return own_ns < all_ns ? (double)own_ns / (double)all_ns : 1;
+}
 
 static int start_and_take_baseline(struct component_state *state)
 {
@@ -27,7 +41,7 @@ static int join(struct component_state *state)
     int status = component->reader ? PAPI_OK : papi_reader_start(component);
     if (status == PAPI_OK) {
         component->reader->user_count++;
-        state->sample_number = component->reader->sample_count;
+        share_of_cpu_time(state);
         for (uint32_t i = 0; i < component->count; i++)
             state->previous[i] = component->reader->latest[i];
     }
@@ -57,24 +71,21 @@ static void read_share(struct thread *thread, struct component_state *state,
 {
     const struct papi_component *component = state->component;
     struct papi_reader *reader = component->reader;
-    papi_reader_refresh(reader,
-                        reading == READING_AT_SAMPLE ? SAMPLE_PATIENCE_NS : LAST_PATIENCE_NS);
-
-    // Each thread that is running has had one sample since this thread's last. One that is blocked
-    // has had none, and gets no share.
-    uint64_t number = ++reader->sample_count, thread_count = number - state->sample_number;
-    state->sample_number = number;
-    bool takes_all = thread_count == 1 || reading != READING_AT_SAMPLE;
+    bool at_sample = reading == READING_AT_SAMPLE;
+    if (!papi_reader_refresh(reader, at_sample ? SAMPLE_PATIENCE_NS : LAST_PATIENCE_NS) &&
+        at_sample)
+        return;
+    double fraction = share_of_cpu_time(state);
+    bool takes_all = fraction > ALONE_FRACTION || !at_sample;
 
     for (uint32_t i = 0; i < component->count; i++) {
         double latest = reader->latest[i];
-        double share = (latest - state->previous[i]) / (double)thread_count;
+        double share = (latest - state->previous[i]) * fraction;
         if (!component->members[i].is_real)
             share = (double)(int64_t)share;
         double amount = claim(reader, i, takes_all ? NULL : &share);
         state->previous[i] = latest;
-        if (reading == READING_AT_SAMPLE ||
-            (reading == READING_LAST && is_plausible(amount, latest)))
+        if (at_sample || (reading == READING_LAST && is_plausible(amount, latest)))
             sample_add(thread, state->last_node, component->members[i].metric, amount);
     }
 }
