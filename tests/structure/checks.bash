@@ -30,8 +30,8 @@ random_addresses() {
 # in differences.txt.
 symbolizer_agreement() {
     random_addresses "${3:-20000}" "$1" >addresses.txt
-    llvm-symbolizer --obj="$1" --functions=none --basenames <addresses.txt | awk '
-        NF { sub(/:[0-9]+$/, ""); chain = $0 " " chain; next }
+    llvm-symbolizer --obj="$1" --functions=none <addresses.txt | awk '
+        NF { sub(/.*\//, ""); sub(/:[0-9]+$/, ""); chain = $0 " " chain; next }
         { print chain; chain = "" }' >chains.txt
     paste addresses.txt chains.txt >expected.txt
     scopes "$2" | awk -F '\t' '
