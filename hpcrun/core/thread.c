@@ -30,7 +30,7 @@ static struct threads {
     atomic_uint live_count;
     // Guards `idle`, and making profiles in the order of their numbers. No mutex will do: other
     // tools wrap those, and have forgotten an ending thread before we have.
-    atomic_bool is_locked;
+    struct plain_lock lock;
 } threads;
 static pthread_key_t end_key;
 
@@ -94,22 +94,22 @@ static struct thread *with_own_stack(struct thread *thread)
 
 struct thread *thread_acquire(void)
 {
-    flag_take(&threads.is_locked);
+    plain_lock_take(&threads.lock);
     struct thread *thread = threads.idle;
     if (thread)
         threads.idle = thread->next_idle;
     else
         thread = thread_new();
-    threads.is_locked = false;
+    plain_lock_release(&threads.lock);
     return with_own_stack(thread);
 }
 
 void thread_release(struct thread *thread)
 {
-    flag_take(&threads.is_locked);
+    plain_lock_take(&threads.lock);
     thread->next_idle = threads.idle;
     threads.idle = thread;
-    threads.is_locked = false;
+    plain_lock_release(&threads.lock);
 }
 
 static void begin(struct thread *thread, int64_t cpu_so_far_ns)
@@ -202,5 +202,5 @@ void threads_forget(void)
 {
     is_starting_process = true;
     current_thread = NULL;
-    threads = (struct threads){.is_locked = false};
+    threads = (struct threads){0};
 }

@@ -15,7 +15,10 @@ static bool map_slots(struct site_cache *cache, uint32_t slots)
 {
     *cache = (struct site_cache){.mask = slots - 1};
     cache->slots = pages_map(bytes_of(cache));
-    return cache->slots;
+    if (!cache->slots)
+        return false;
+    site_cache_clear(cache); // A page that is read before it is written faults twice.
+    return true;
 }
 
 bool site_cache_init(struct site_cache *cache)

@@ -5,10 +5,10 @@
 
 #include "libcommon/guest/raw_syscall.h"
 
+#include <linux/futex.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdint.h>
-#include <time.h>
 
 // The kernel's signal set: bit 0 is signal 1.
 static inline uint64_t signal_mask_change(int how, uint64_t set)
@@ -19,28 +19,42 @@ static inline uint64_t signal_mask_change(int how, uint64_t set)
 }
 
 // The lock without the mask, for work that no handler needs.
-static inline void flag_take(atomic_bool *held)
+struct plain_lock {
+    _Atomic uint32_t state;
+};
+enum { PLAIN_LOCK_FREE, PLAIN_LOCK_HELD, PLAIN_LOCK_AWAITED };
+
+static inline void plain_lock_take(struct plain_lock *lock)
 {
-    while (atomic_exchange_explicit(held, true, memory_order_acquire))
-        RAW_SYSCALL(nanosleep, &(struct timespec){.tv_nsec = 1000}, NULL);
+    uint32_t expected = PLAIN_LOCK_FREE;
+    if (atomic_compare_exchange_strong(&lock->state, &expected, PLAIN_LOCK_HELD))
+        return;
+    while (atomic_exchange(&lock->state, PLAIN_LOCK_AWAITED) != PLAIN_LOCK_FREE)
+        RAW_SYSCALL(futex, &lock->state, FUTEX_WAIT_PRIVATE, PLAIN_LOCK_AWAITED, NULL);
+}
+
+static inline void plain_lock_release(struct plain_lock *lock)
+{
+    if (atomic_exchange(&lock->state, PLAIN_LOCK_FREE) == PLAIN_LOCK_AWAITED)
+        RAW_SYSCALL(futex, &lock->state, FUTEX_WAKE_PRIVATE, 1);
 }
 
 // Starts zeroed. A forked child zeroes it again.
 struct masked_lock {
-    atomic_bool held;
+    struct plain_lock plain;
     uint64_t holders_mask;
 };
 
 static inline void masked_lock_take(struct masked_lock *lock)
 {
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
-    flag_take(&lock->held);
+    plain_lock_take(&lock->plain);
     lock->holders_mask = mask;
 }
 
 static inline void masked_lock_release(struct masked_lock *lock)
 {
     uint64_t mask = lock->holders_mask;
-    atomic_store_explicit(&lock->held, false, memory_order_release);
+    plain_lock_release(&lock->plain);
     signal_mask_change(SIG_SETMASK, mask);
 }
