@@ -2,10 +2,12 @@
 //
 //   race [-n RUNS] [-p PREPARE] LABEL COMMAND [LABEL COMMAND...]
 //
-// PREPARE runs untimed before every run. Ratios are to the first command. A command that needs no
-// shell is started directly, so that a millisecond can be measured.
+// PREPARE runs untimed before every run. Ratios are to the first command, which must succeed; any
+// other that fails drops out. A command that needs no shell is started directly, so that a
+// millisecond can be measured.
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -20,6 +22,7 @@ struct runner {
     const char *label;
     double wall_ms[MAX_RUNS], cpu_ms[MAX_RUNS];
     long peak_kib;
+    bool failed;
 };
 
 static double now_ms(void)
@@ -47,12 +50,12 @@ static void run(char *command, struct runner *runner, int turn)
                                      O_WRONLY | O_CREAT | O_TRUNC, 0666);
     pid_t child;
     int status;
-    struct rusage usage;
+    struct rusage usage = {0};
     double start_ms = now_ms();
     if (posix_spawnp(&child, argv[0], &actions, NULL, argv, environ) != 0 ||
         wait4(child, &status, 0, &usage) < 0 || status != 0) {
-        fprintf(stderr, "race: this failed, with its messages in race.log: %s\n", command);
-        exit(1);
+        fprintf(stderr, "race: this failed: %s\n", command);
+        runner->failed = true;
     }
     runner->wall_ms[turn] = now_ms() - start_ms;
     runner->cpu_ms[turn] = timeval_ms(usage.ru_utime) + timeval_ms(usage.ru_stime);
@@ -79,6 +82,10 @@ static void print_results(struct runner *runners, int count, int runs)
 {
     double first_ms = sort_for_median(runners[0].wall_ms, runs);
     for (struct runner *runner = runners; runner < runners + count; runner++) {
+        if (runner->failed) {
+            printf("  %-26s failed\n", runner->label);
+            continue;
+        }
         double wall_ms = sort_for_median(runner->wall_ms, runs);
         printf("  %-26s %9.1f ms (%.1f to %.1f)  cpu %.1f ms  peak %.1f MB", runner->label, wall_ms,
                runner->wall_ms[0], runner->wall_ms[runs - 1], sort_for_median(runner->cpu_ms, runs),
@@ -108,10 +115,14 @@ int main(int argc, char **argv)
     }
     for (int turn = 0; turn < runs; turn++) {
         for (int i = 0; i < count; i++) {
+            if (runners[i].failed)
+                continue;
             if (prepare)
                 run(prepare, &untimed, 0);
             runners[i].label = argv[optind + 2 * i];
             run(argv[optind + 2 * i + 1], &runners[i], turn);
+            if (untimed.failed || runners[0].failed)
+                return 1;
         }
     }
     print_results(runners, count, runs);

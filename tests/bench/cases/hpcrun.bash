@@ -31,7 +31,7 @@ bench_threads() {
     local work
     for work in 100 10000 '10000 100'; do
         title "threads created and joined: threads $work"
-        race_life 7 '' 200 "./threads $work"
+        race_life 15 '' 200 "./threads $work"
     done
 }
 
