@@ -202,5 +202,5 @@ void threads_forget(void)
 {
     is_starting_process = true;
     current_thread = NULL;
-    threads = (struct threads){0};
+    threads = (struct threads){.profile_count = 0};
 }
