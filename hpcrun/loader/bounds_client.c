@@ -143,8 +143,8 @@ static int go_between(void *conversation)
     drop_descriptors();
     if (RAW_SYSCALL(socketpair, AF_UNIX, SOCK_STREAM, 0, talk->sockets) != 0)
         return 0;
-    pid_t server =
-        clone(become_server, talk->stacks[1] + STACK_SIZE, CLONE_VM | CLONE_VFORK | SIGCHLD, talk);
+    pid_t server = __clone(become_server, talk->stacks[1] + STACK_SIZE,
+                           CLONE_VM | CLONE_VFORK | SIGCHLD, talk);
     if (server < 0)
         return 0;
     RAW_SYSCALL(close, talk->sockets[1]);
@@ -167,7 +167,7 @@ struct bounds_table bounds_query(enum syserv_type query, const char *path)
     // No handler of the program may run in the clones.
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
     int saved_errno = errno;
-    pid_t child = clone(go_between, talk->stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, talk);
+    pid_t child = __clone(go_between, talk->stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, talk);
     if (child > 0)
         reap(child);
     signal_mask_change(SIG_SETMASK, mask);

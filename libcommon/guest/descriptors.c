@@ -51,7 +51,7 @@ void descriptors_run_apart(void (*work)(void *), void *argument)
                 CLONE_VFORK;
     int saved_errno = errno;
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
-    if (clone(run_errand, stack + sizeof stack, flags, &(struct errand){work, argument}) < 0)
+    if (__clone(run_errand, stack + sizeof stack, flags, &(struct errand){work, argument}) < 0)
         work(argument);
     signal_mask_change(SIG_SETMASK, mask);
     errno = saved_errno;

@@ -40,3 +40,6 @@ static inline long raw_syscall(long number, long a, long b, long c, long d, long
 #error "hpclite runs on x86-64 and AArch64"
 #endif
 }
+
+// glibc's clone by its second name, which neither our wrapper nor a sanitizer's takes for a fork.
+int __clone(int (*routine)(void *), void *stack, int flags, void *argument, ...);

@@ -232,7 +232,8 @@ static int start_thread(void)
     unsigned request = ++writer.requested;
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
     // Its stack lies below the buffer.
-    pid_t thread = clone(run_writer, writer.buffer, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL);
+    pid_t thread =
+        __clone(run_writer, writer.buffer, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL);
     int error = thread < 0 ? errno : 0;
     signal_mask_change(SIG_SETMASK, mask);
     if (error)

@@ -3,7 +3,7 @@ load ../helpers
 # What code that runs in a signal handler may take from libc: pure functions, and these.
 SAFE_IMPORTS='(mem|str|stp)(chr|cmp|cpy|cspn|len|move|ncmp|nlen|pcpy|rchr|set|spn|str)
 __errno_location|__libc_current_sigrtmin|__libc_stack_end|__libc_single_threaded|__chk_fail|_r_debug|environ
-clock_gettime|clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|execve|fileno_unlocked'
+clock_gettime|__clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|execve|fileno_unlocked'
 
 # What such a file calls only at start-up, or names only to know its address.
 START_UP_IMPORTS='unwind/general.o (dlmopen|dlsym|dlerror)
