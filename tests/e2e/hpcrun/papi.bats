@@ -33,8 +33,9 @@ need_cpu_component() {
 
 @test "trying PAPI's events leaves no descriptor and no ignored signal behind" {
     need_sde
+    # Signals 32 and 33 are libc's own, which make leaves ignored and a first thread claims.
     # shellcheck disable=SC2016 # For the inner shell.
-    local look='grep SigIgn /proc/$$/status; ls /proc/$$/fd'
+    local look='echo $((0x$(sed -n "s/^SigIgn:.//p" /proc/$$/status) & ~(3 << 31))); ls /proc/$$/fd'
     [[ $(hpcrun -q -o m -e CPUTIME -e sde:::demo::steps sh -c "$look" 2>&1) == "$(sh -c "$look" 2>&1)" ]]
 }
 

@@ -63,16 +63,22 @@ END
     [[ $(tile_header 'first=8' | jq -c .labels) == '[]' ]]
 }
 
-@test "idle helper threads count in every total, as in hpcreport, and are left out of the timeline" {
+@test "idle helper threads count in every total, as in hpcreport, unless they are hidden" {
     need_samples
     start_viewer hpctraceserver "$SAMPLES/cpi/database"
     total=$(hpcreport --view top-down --format json "$SAMPLES/cpi/database" | jq '.total * 1e6 | round')
     for query in summary rows 'rows?view=calls' files; do
         [[ $(ask "$query" | jq '.total * 1e6 | round') == "$total" ]]
     done
-    [[ $(ask run | jq -c '[.idle, .idlingCosts]') == '[12,true]' ]]
+    [[ $(ask run | jq .idlingCosts) == true ]]
     [[ $total == 325975 && $(ask 'rows?idle=hide' | jq .total) == 0.28182 ]]
-    [[ $(tile_header '' | jq .lines) == 4 && $(tile_header idle=show | jq .lines) == 16 ]]
+}
+
+@test "idle threads are left out of the timeline until they are asked for" {
+    need_samples
+    start_viewer hpctraceserver "$SAMPLES/loops-cuda/database"
+    [[ $(ask run | jq .idle) == 1 ]]
+    [[ $(tile_header '' | jq .lines) == 1 && $(tile_header idle=show | jq .lines) == 2 ]]
 }
 
 @test "the hot path passes over MPI's sleeping helper threads" {
