@@ -15,8 +15,8 @@
 
 #define PARANOID "/proc/sys/kernel/perf_event_paranoid"
 
-// The kernel gives its clocks no shorter period.
-enum { CLOCK_PERIOD_MIN = 10000 };
+// In nanoseconds. With a shorter one, a thread does little but receive signals.
+enum { CLOCK_PERIOD_MIN = 100 * 1000 };
 
 static long read_setting(const char *path, long otherwise)
 {
