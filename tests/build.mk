@@ -36,8 +36,9 @@ SOAK_RUNS ?= 200
 soak: all
 	SOAK_RUNS=$(SOAK_RUNS) HPCLITE_BUILD=$(abspath $(BUILD)) bats --filter-tags racy tests/e2e/hpcrun
 
+# By GCC, because LeakSanitizer fails on LLVM's OpenMP runtime.
 sanitized:
-	$(MAKE) BUILD=$(BUILD)/sanitized SANITIZE=address,undefined CFLAGS='-O1 -g' offline units
+	$(MAKE) BUILD=$(BUILD)/sanitized CC=gcc SANITIZE=address,undefined CFLAGS='-O1 -g' offline units
 
 NODE_TOOLS := tests/node_modules/.package-lock.json
 $(NODE_TOOLS): tests/package-lock.json

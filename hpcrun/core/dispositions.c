@@ -89,11 +89,12 @@ static bool postpone(int number, siginfo_t *info, ucontext_t *context)
     return true;
 }
 
-// Ends in a jump, which leaves no frame of ours in the program's backtraces.
-static void on_program_signal(int number, siginfo_t *info, void *context)
+// NULL if the signal has to wait.
+__attribute__((noinline)) static signal_handler *prepare_delivery(int number, siginfo_t *info,
+                                                                  void *context)
 {
     if (postpone(number, info, context))
-        return;
+        return NULL;
     thread_signals.handlers_run++;
     signal_handler *handler = latest_handlers[number];
     if (asked[number].flags & SA_RESETHAND) {
@@ -103,7 +104,15 @@ static void on_program_signal(int number, siginfo_t *info, void *context)
     }
     if (number == SIGABRT && process_is_measured()) // If the handler returns, abort bypasses us.
         storage_save();
-    handler(number, info, context);
+    return handler;
+}
+
+// Has no locals to keep, so it ends in a jump and leaves no frame in the program's backtraces.
+static void on_program_signal(int number, siginfo_t *info, void *context)
+{
+    signal_handler *handler = prepare_delivery(number, info, context);
+    if (handler)
+        handler(number, info, context);
 }
 
 void dispositions_deliver_claimed(int number, siginfo_t *info, void *context)

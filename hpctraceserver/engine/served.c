@@ -11,7 +11,8 @@ enum { HUGE_PAGE_BYTES = 2 << 20 };
 static void ask_for_huge_pages(const struct database *db)
 {
     uintptr_t begin = UINTPTR_MAX, end = 0;
-    for (const struct db_trace *trace = db->traces; trace < db->traces + db->trace_count; trace++) {
+    for (size_t i = 0; i < db->trace_count; i++) {
+        const struct db_trace *trace = &db->traces[i];
         begin = MIN(begin, (uintptr_t)trace->records & -(uintptr_t)getpagesize());
         end = MAX(end, (uintptr_t)trace->records + trace->length * TRACE_RECORD_BYTES);
     }

@@ -1,7 +1,7 @@
 load ../helpers
 
 # What code that runs in a signal handler may take from libc: pure functions, and these.
-SAFE_IMPORTS='(mem|str|stp)(chr|cmp|cpy|cspn|len|move|ncmp|nlen|pcpy|rchr|set|spn|str)
+SAFE_IMPORTS='bcmp|(mem|str|stp)(chr|cmp|cpy|cspn|len|move|ncmp|nlen|pcpy|rchr|set|spn|str)
 __errno_location|__libc_current_sigrtmin|__libc_stack_end|__libc_single_threaded|__chk_fail|_r_debug|environ
 clock_gettime|__clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|execve|fileno_unlocked'
 

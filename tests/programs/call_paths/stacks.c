@@ -120,7 +120,7 @@ FRAME void jump_back(void)
 
 FRAME void jump_often(void)
 {
-    for (volatile int i = 0; i < 10000; i++)
+    for (volatile int i = 0; i < 100000; i++)
         if (!setjmp(landing))
             jump_back();
 }
