@@ -26,7 +26,8 @@ fuzzers:
 
 FUZZ_SECONDS ?= 60
 fuzz: all fuzzers
-	HPCLITE_BUILD=$(abspath $(BUILD)) tests/fuzz/run -max_total_time=$(FUZZ_SECONDS) $(CASES)
+	HPCLITE_BUILD=$(abspath $(BUILD)) FUZZ_CORPUS=$(abspath $(BUILD))/fuzz/corpus \
+	    tests/fuzz/run -max_total_time=$(FUZZ_SECONDS) $(CASES)
 
 bench: all bench-tools
 	share/packaging/install-packages bench
