@@ -8,6 +8,7 @@
 #include <linux/futex.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 // The kernel's signal set: bit 0 is signal 1.
@@ -24,10 +25,15 @@ struct plain_lock {
 };
 enum { PLAIN_LOCK_FREE, PLAIN_LOCK_HELD, PLAIN_LOCK_AWAITED };
 
-static inline void plain_lock_take(struct plain_lock *lock)
+static inline bool plain_lock_try(struct plain_lock *lock)
 {
     uint32_t expected = PLAIN_LOCK_FREE;
-    if (atomic_compare_exchange_strong(&lock->state, &expected, PLAIN_LOCK_HELD))
+    return atomic_compare_exchange_strong(&lock->state, &expected, PLAIN_LOCK_HELD);
+}
+
+static inline void plain_lock_take(struct plain_lock *lock)
+{
+    if (plain_lock_try(lock))
         return;
     while (atomic_exchange(&lock->state, PLAIN_LOCK_AWAITED) != PLAIN_LOCK_FREE)
         RAW_SYSCALL(futex, &lock->state, FUTEX_WAIT_PRIVATE, PLAIN_LOCK_AWAITED, NULL);

@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+uint32_t component_root_node(struct thread *thread)
+{
+    return bundle_root(&thread->profile.bundle, thread->is_main ? ROOT_MAIN : ROOT_THREAD);
+}
+
 bool member_look_up(struct papi_member *member)
 {
     int code;

@@ -13,6 +13,12 @@ struct papi_member {
     atomic_bool is_real; // its 64 bits are a double
 };
 
+// See ledger.h. Starts zeroed.
+struct ledger {
+    struct plain_lock lock;
+    struct account *accounts;
+};
+
 // The same for all threads. A member's index is its place in every reading.
 struct papi_component {
     const struct papi_hooks *hooks;
@@ -22,6 +28,7 @@ struct papi_component {
 
     // Of a component that the threads share.
     struct papi_reader *reader;
+    struct ledger ledger;
     atomic_bool is_suspended; // It then has no event set, and its members may change.
 };
 
@@ -29,17 +36,18 @@ struct component_state {
     struct papi_component *component;
     bool is_running;
     int event_set;
-    uint64_t counted;                      // the members that it holds, as bits
-    uint32_t last_node;                    // of its last sample, or CCT_NONE
-    unsigned pause_count;                  // when `previous` was read
-    int64_t thread_cpu_ns, process_cpu_ns; // at the last reading of a shared component
+    uint64_t counted;        // the members that it holds, as bits
+    uint32_t last_node;      // of its last sample
+    unsigned pause_count;    // when `previous` was read
+    struct account *account; // for a shared component
     double previous[EVENT_COUNT_MAX];
 };
 
 // What to do with the counts since the previous reading.
 enum papi_reading {
     READING_AT_SAMPLE,
-    READING_LAST, // before a stop or a pause: nothing may be left over
+    READING_LAST,    // before a stop or a pause: nothing may be left over
+    READING_AT_EXIT, // the last, when the program's counters may be gone already
     READING_DISCARDED,
 };
 
@@ -52,7 +60,7 @@ struct papi_hooks {
     int (*setup)(struct component_state *state);
 
     // For each measured thread. Starting gets it an event set: its own, or the process's.
-    int (*start)(struct component_state *state);
+    int (*start)(struct thread *thread, struct component_state *state);
     // Signal-safe.
     void (*read)(struct thread *thread, struct component_state *state, enum papi_reading reading);
     void (*stop)(struct component_state *state);
@@ -71,6 +79,9 @@ void papi_shared_resume(struct papi_component *component);
 
 // In a forked child, where the threads that read shared counters are gone.
 void papi_shared_after_fork(struct papi_component *component);
+
+// Where a thread's counts go if it has had no sample.
+uint32_t component_root_node(struct thread *thread);
 
 // Sets the member's code from its name. False if that is not known.
 bool member_look_up(struct papi_member *member);

@@ -43,9 +43,6 @@ static void read_all(struct thread *thread, uint32_t node, enum papi_reading rea
             continue;
         if (reading == READING_AT_SAMPLE)
             state->last_node = node;
-        else if (reading == READING_LAST && state->last_node == CCT_NONE)
-            state->last_node =
-                bundle_root(&thread->profile.bundle, thread->is_main ? ROOT_MAIN : ROOT_THREAD);
         // A thread's own counters ran on through a pause that another thread ended.
         bool is_stale =
             state->pause_count != pause_count && state->component->hooks == &papi_thread_hooks;
@@ -98,8 +95,8 @@ static void thread_start_papi(struct thread *thread)
     struct component_state *states = is_off ? NULL : states_of(thread);
     for (uint32_t i = 0; states && i < component_count; i++) {
         states[i] = (struct component_state){
-            .component = &components[i], .last_node = CCT_NONE, .pause_count = pause_count};
-        int status = components[i].hooks->start(&states[i]);
+            .component = &components[i], .pause_count = pause_count, .account = states[i].account};
+        int status = components[i].hooks->start(thread, &states[i]);
         states[i].is_running = status == PAPI_OK;
         if (status != PAPI_OK && !atomic_flag_test_and_set(&told))
             PROCESS_SAY("some threads go without ", components[i].members[0].event->name,
@@ -109,10 +106,8 @@ static void thread_start_papi(struct thread *thread)
     papi_is_called_by_us = false;
 }
 
-static void thread_stop_papi(struct thread *thread)
+static void stop_all(struct thread *thread)
 {
-    if (sampling_is_on())
-        read_all(thread, CCT_NONE, READING_LAST);
     struct component_state *states = states_of(thread);
     papi_is_called_by_us = true;
     for (uint32_t i = 0; states && i < component_count; i++) {
@@ -123,15 +118,22 @@ static void thread_stop_papi(struct thread *thread)
     papi_is_called_by_us = false;
 }
 
+static void thread_stop_papi(struct thread *thread)
+{
+    if (sampling_is_on())
+        read_all(thread, CCT_NONE, READING_LAST);
+    stop_all(thread);
+}
+
 // A library's counters and callbacks do not outlive its destructors.
 static void before_exit_handlers(void *unused)
 {
     (void)unused;
     struct thread *thread = process_is_measured() ? thread_enter() : NULL;
     if (thread) {
-        read_all(thread, CCT_NONE, sampling_is_on() ? READING_LAST : READING_DISCARDED);
+        read_all(thread, CCT_NONE, sampling_is_on() ? READING_AT_EXIT : READING_DISCARDED);
         sde_warn_of_silent_counters();
-        thread_stop_papi(thread);
+        stop_all(thread);
         is_off = true;
     }
     sample_leave(thread);

@@ -4,13 +4,21 @@
 
 #include "hpcrun/core/signals.h"
 #include "hpcrun/sources/papi/descriptors.h"
+#include "hpcrun/sources/papi/ledger.h"
+#include "libcommon/guest/clock.h"
 #include "libcommon/guest/masked_lock.h"
 
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <string.h>
+#include <sys/param.h>
 
-enum { TEARDOWN_PATIENCE_NS = 100 * NS_PER_MS };
+enum {
+    SAMPLE_PATIENCE_NS = 500 * NS_PER_US,
+    BLOCKED_PATIENCE_NS = 100 * NS_PER_MS, // A callback may want a lock that the asker holds.
+    FULL_PATIENCE_NS = 2 * NS_PER_SECOND,
+};
 
 static void wake_all(_Atomic uint32_t *word)
 {
@@ -23,8 +31,10 @@ static void answer(struct papi_reader *reader, uint32_t question)
     wake_all(&reader->answered);
 }
 
-static bool wait_for_answer(struct papi_reader *reader, uint32_t question, int64_t patience_ns)
+static bool ask(struct papi_reader *reader, int64_t patience_ns)
 {
+    uint32_t question = ++reader->asked;
+    wake_all(&reader->asked);
     int64_t deadline_ns = clock_now_ns() + patience_ns;
     struct timespec deadline = timespec_from_ns(deadline_ns);
     uint32_t answered;
@@ -34,24 +44,54 @@ static bool wait_for_answer(struct papi_reader *reader, uint32_t question, int64
     return (int32_t)(question - answered) <= 0;
 }
 
-static void update_latest(struct papi_reader *reader)
+static void ask_patiently(struct papi_reader *reader)
+{
+    if (!ask(reader, BLOCKED_PATIENCE_NS) && !reader->is_in_papi)
+        ask(reader, FULL_PATIENCE_NS); // It has only had no CPU yet.
+}
+
+// At exit, a counter may be a variable of main's that has gone, and now holds anything.
+static bool is_plausible(double count, double previous)
+{
+    return count >= 0 && count <= MAX(previous, (double)UINT32_MAX);
+}
+
+static void read_counters(struct papi_reader *reader)
 {
     struct component_state *state = &reader->state;
     double values[EVENT_COUNT_MAX];
-    if (!component_read(state, values))
-        return;
-    for (uint32_t i = 0; i < state->component->count; i++) {
-        reader->latest[i] = reader->latest[i] + (values[i] - state->previous[i]);
+    reader->is_in_papi = true;
+    bool is_read = component_read(state, values);
+    reader->is_in_papi = false;
+    bool is_exiting = reader->is_exiting;
+    for (uint32_t i = 0; is_read && i < state->component->count; i++) {
+        double count = values[i] - state->previous[i];
+        if (is_exiting && papi_name_is_sde(state->component->members[i].name) &&
+            !is_plausible(count, state->previous[i]))
+            continue;
+        reader->undivided[i] += count;
+        reader->moved |= (uint64_t)(count != 0) << i;
         state->previous[i] = values[i];
     }
+}
+
+static void divide(struct papi_reader *reader, unsigned requests)
+{
+    if (requests & 1U << READING_DISCARDED)
+        memset(reader->undivided, 0, sizeof reader->undivided);
+    if (ledger_divide(&reader->state.component->ledger, reader->undivided))
+        memset(reader->undivided, 0, sizeof reader->undivided);
 }
 
 static void attend(struct papi_reader *reader, bool is_retired)
 {
     struct component_state *state = &reader->state;
     bool is_wanted = !is_retired && !state->component->is_suspended && reader->status == PAPI_OK;
-    if (state->is_running && !is_retired)
-        update_latest(reader);
+    unsigned requests = atomic_exchange(&reader->requests, 0);
+    if (state->is_running && (requests || state->component->is_suspended))
+        read_counters(reader);
+    if (requests)
+        divide(reader, requests);
     if (state->is_running && !is_wanted)
         state->component->hooks->teardown(state);
     else if (!state->is_running && is_wanted)
@@ -93,7 +133,7 @@ int papi_reader_start(struct papi_component *component)
     if (error)
         return PAPI_ESYS;
     pthread_detach(id);
-    papi_reader_refresh(reader, PAPI_SETUP_PATIENCE_NS);
+    ask(reader, FULL_PATIENCE_NS);
     int status = reader->status;
     if (status == PAPI_OK)
         component->reader = reader;
@@ -102,17 +142,29 @@ int papi_reader_start(struct papi_component *component)
     return status;
 }
 
-bool papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns)
+void papi_reader_read(struct papi_reader *reader, enum papi_reading reading, bool is_needed)
 {
-    uint32_t question = ++reader->asked;
-    wake_all(&reader->asked);
-    return wait_for_answer(reader, question, patience_ns);
+    bool is_late = reader->asked != reader->answered;
+    if (reading == READING_AT_EXIT)
+        reader->is_exiting = true;
+    reader->requests |= 1U << reading;
+    if (reading == READING_AT_EXIT)
+        ask(reader, FULL_PATIENCE_NS);
+    else if (is_needed)
+        ask_patiently(reader);
+    else
+        ask(reader, is_late ? 0 : SAMPLE_PATIENCE_NS);
+}
+
+void papi_reader_follow(struct papi_reader *reader)
+{
+    ask(reader, FULL_PATIENCE_NS);
 }
 
 void papi_reader_retire(struct papi_reader *reader)
 {
     reader->is_retired = true;
-    papi_reader_refresh(reader, TEARDOWN_PATIENCE_NS);
+    ask_patiently(reader);
 }
 
 #endif

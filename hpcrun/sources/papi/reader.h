@@ -4,28 +4,27 @@
 #pragma once
 
 #include "hpcrun/sources/papi/component.h"
-#include "libcommon/guest/clock.h"
-
-enum { PAPI_SETUP_PATIENCE_NS = 2 * NS_PER_SECOND };
 
 // Never freed.
 struct papi_reader {
     struct component_state state;
     _Atomic uint32_t asked, answered;
-    atomic_bool is_retired;
-    atomic_int status;                      // of the last set-up
-    _Atomic double latest[EVENT_COUNT_MAX]; // since the first
-
-    // For the measured threads.
-    unsigned user_count;
-    _Atomic double charged[EVENT_COUNT_MAX];
+    atomic_uint requests; // the kinds of reading that were asked for, as bits
+    atomic_bool is_retired, is_exiting, is_in_papi;
+    atomic_int status;      // of the last set-up
+    _Atomic uint64_t moved; // the members that have counted anything, as bits
+    double undivided[EVENT_COUNT_MAX];
+    unsigned user_count; // of measured threads
 };
 
 // Sets component->reader, and returns PAPI's status.
 int papi_reader_start(struct papi_component *component);
 
-// Signal-safe. Brings `latest` up to date and follows the component's `is_suspended`, unless that
-// takes longer than `patience_ns`; then it returns false.
-bool papi_reader_refresh(struct papi_reader *reader, int64_t patience_ns);
+// Signal-safe. Has the counters read and divided, and waits for that for a short time, or if
+// `is_needed` for as long as it is likely to come.
+void papi_reader_read(struct papi_reader *reader, enum papi_reading reading, bool is_needed);
+
+// Waits until the reader has followed the component's `is_suspended`.
+void papi_reader_follow(struct papi_reader *reader);
 
 void papi_reader_retire(struct papi_reader *reader);

@@ -47,7 +47,7 @@ void sde_warn_of_silent_counters(void)
     if (!sde || !sde->reader || settings.quiet || RAW_SYSCALL(getpid) != settings.first_pid)
         return;
     for (uint32_t i = 0; i < sde->count; i++)
-        if (sde->reader->latest[i] == 0)
+        if (!(sde->reader->moved >> i & 1))
             PROCESS_SAY(sde->members[i].event->name,
                         " stayed at 0 in this process; does the program define it as a counter?");
 }

@@ -2,29 +2,12 @@
 // for the process, and what it counts is divided among the threads that are running.
 #ifdef HAVE_PAPI
 
+#include "hpcrun/sources/papi/ledger.h"
 #include "hpcrun/sources/papi/reader.h"
 
 #include <pthread.h>
-#include <sys/param.h>
-
-// A reading that comes too late is charged at the next sample.
-enum { SAMPLE_PATIENCE_NS = 500 * NS_PER_US, LAST_PATIENCE_NS = 100 * NS_PER_MS };
-
-// Even a thread that runs alone leaves some CPU time to the reader.
-#define ALONE_FRACTION 0.9
 
 static pthread_mutex_t users_lock = PTHREAD_MUTEX_INITIALIZER;
-
-// Since the thread's last call: one in the number of threads that were running, and nothing for a
-// thread that was blocked.
-static double share_of_cpu_time(struct component_state *state)
-{
-    int64_t own_ns = clock_read_ns(CLOCK_THREAD_CPUTIME_ID) - state->thread_cpu_ns;
-    int64_t all_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID) - state->process_cpu_ns;
-    state->thread_cpu_ns += own_ns;
-    state->process_cpu_ns += all_ns;
-    return own_ns < all_ns ? (double)own_ns / (double)all_ns : 1;
-}
 
 static int start_and_take_baseline(struct component_state *state)
 {
@@ -34,66 +17,37 @@ static int start_and_take_baseline(struct component_state *state)
     return status;
 }
 
-static int join(struct component_state *state)
+static int join(struct thread *thread, struct component_state *state)
 {
     struct papi_component *component = state->component;
     pthread_mutex_lock(&users_lock);
     int status = component->reader ? PAPI_OK : papi_reader_start(component);
-    if (status == PAPI_OK) {
+    if (status == PAPI_OK && !ledger_open_account(&component->ledger, thread, state))
+        status = PAPI_ENOMEM;
+    if (status == PAPI_OK)
         component->reader->user_count++;
-        share_of_cpu_time(state);
-        for (uint32_t i = 0; i < component->count; i++)
-            state->previous[i] = component->reader->latest[i];
-    }
     pthread_mutex_unlock(&users_lock);
     return status;
-}
-
-// Takes `share` of what no thread has charged yet, or all of that if it is less or `share` is NULL.
-static double claim(struct papi_reader *reader, uint32_t member, const double *share)
-{
-    double before = reader->charged[member], amount;
-    do {
-        double left = reader->latest[member] - before;
-        amount = share ? MAX(MIN(*share, left), 0) : left;
-    } while (!atomic_compare_exchange_weak(&reader->charged[member], &before, before + amount));
-    return amount;
-}
-
-// At exit, a counter may be a variable of main's that has gone, and now holds anything.
-static bool is_plausible(double amount, double latest)
-{
-    return amount >= 0 && amount <= MAX(latest - amount, (double)UINT32_MAX);
 }
 
 static void read_share(struct thread *thread, struct component_state *state,
                        enum papi_reading reading)
 {
-    const struct papi_component *component = state->component;
-    struct papi_reader *reader = component->reader;
-    bool at_sample = reading == READING_AT_SAMPLE;
-    if (!papi_reader_refresh(reader, at_sample ? SAMPLE_PATIENCE_NS : LAST_PATIENCE_NS) &&
-        at_sample)
-        return;
-    double fraction = share_of_cpu_time(state);
-    bool takes_all = fraction > ALONE_FRACTION || !at_sample;
-
-    for (uint32_t i = 0; i < component->count; i++) {
-        double latest = reader->latest[i];
-        double share = (latest - state->previous[i]) * fraction;
-        if (!component->members[i].is_real)
-            share = (double)(int64_t)share;
-        double amount = claim(reader, i, takes_all ? NULL : &share);
-        state->previous[i] = latest;
-        if (at_sample || (reading == READING_LAST && is_plausible(amount, latest)))
-            sample_add(thread, state->last_node, component->members[i].metric, amount);
-    }
+    struct papi_component *component = state->component;
+    if (reading == READING_AT_SAMPLE)
+        ledger_note_sample(state->account, state->last_node);
+    // A pause, an exec or the exit concerns all threads. One that ends can get its part later.
+    bool is_for_all = reading != READING_AT_SAMPLE && !thread->is_ending;
+    papi_reader_read(component->reader, reading, is_for_all);
+    if (is_for_all)
+        ledger_settle(&component->ledger);
 }
 
 // The reader must not keep the process alive after its last thread.
 static void leave(struct component_state *state)
 {
     struct papi_component *component = state->component;
+    ledger_close_account(state->account);
     pthread_mutex_lock(&users_lock);
     if (--component->reader->user_count == 0) {
         papi_reader_retire(component->reader);
@@ -106,7 +60,7 @@ static void set_suspended(struct papi_component *component, bool is_suspended)
 {
     component->is_suspended = is_suspended;
     if (component->reader)
-        papi_reader_refresh(component->reader, PAPI_SETUP_PATIENCE_NS);
+        papi_reader_follow(component->reader);
 }
 
 void papi_shared_suspend(struct papi_component *component)
@@ -124,6 +78,7 @@ void papi_shared_resume(struct papi_component *component)
 void papi_shared_after_fork(struct papi_component *component)
 {
     component->reader = NULL;
+    component->ledger = (struct ledger){0};
     component->is_suspended = false;
     pthread_mutex_init(&users_lock, NULL);
 }

@@ -49,8 +49,9 @@ static int enable_overflows(struct component_state *state)
     return status;
 }
 
-static int start(struct component_state *state)
+static int start(struct thread *thread, struct component_state *state)
 {
+    state->last_node = component_root_node(thread);
     int status = component_build(state);
     running_state = status == PAPI_OK ? state : NULL;
     return status;

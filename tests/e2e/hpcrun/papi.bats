@@ -61,6 +61,15 @@ need_cpu_component() {
     need_sde
     timeout 60 hpcrun -q -o m -e CPUTIME -e sde:::demo::locked ./sde_counts 1
     is 4000 'sde:::demo::locked (proxy)' .
+    between 60 "$(paths 'sde:::demo::locked (proxy)' | percent heavy)" 90
+}
+
+@test "a late reading is divided among the samples that it missed" {
+    need_sde
+    hpcrun -q -o m -e CPUTIME -e sde:::demo::slow ./sde_counts 2
+    is 8000 'sde:::demo::slow (proxy)' .
+    between 60 "$(paths 'sde:::demo::slow (proxy)' | percent heavy)" 90
+    between 3500 "$(total 'sde:::demo::slow (proxy)' . --thread 2)" 4500
 }
 
 @test "a forked child counts from the fork on" {

@@ -1,7 +1,7 @@
 // Usage: sde_counts THREADS [fork]
-// Each thread adds 3000 to three software-defined counters in heavy() and 1000 in light(), at an
-// even pace. One of them is read by a callback that takes a lock which the threads nearly always
-// hold.
+// Each thread adds 3000 to four software-defined counters in heavy() and 1000 in light(), at an
+// even pace. One of them is read by a slow callback, and one by a callback that takes a lock which
+// a lone thread holds throughout.
 #include "known.h"
 
 #include <pthread.h>
@@ -24,34 +24,41 @@ static long long read_under_lock(void *unused)
     return value;
 }
 
-__attribute__((always_inline)) static inline void count(int times, int locks)
+static long long read_slowly(void *unused)
+{
+    (void)unused;
+    usleep(30000);
+    return steps;
+}
+
+__attribute__((always_inline)) static inline void count(int times)
 {
     for (int i = 0; i < times; i++) {
-        if (locks)
-            pthread_mutex_lock(&lock);
         for (double end = thread_seconds() + 1e-4; thread_seconds() < end;)
             continue;
         steps++;
-        if (locks)
-            pthread_mutex_unlock(&lock);
         papi_sde_inc_counter(items, 1);
     }
 }
 
 KEPT static void heavy(void)
 {
-    count(3000, thread_count == 1);
+    count(3000);
 }
 
 KEPT static void light(void)
 {
-    count(1000, thread_count == 1);
+    count(1000);
 }
 
 static void *work(void *unused)
 {
+    if (thread_count == 1)
+        pthread_mutex_lock(&lock);
     heavy();
     light();
+    if (thread_count == 1)
+        pthread_mutex_unlock(&lock);
     return unused;
 }
 
@@ -63,6 +70,8 @@ int main(int argc, char **argv)
     papi_sde_create_counter(library, "items", PAPI_SDE_DELTA, &items);
     papi_sde_register_counter_cb(library, "locked", PAPI_SDE_RO | PAPI_SDE_DELTA,
                                  PAPI_SDE_long_long, read_under_lock, NULL);
+    papi_sde_register_counter_cb(library, "slow", PAPI_SDE_RO | PAPI_SDE_DELTA, PAPI_SDE_long_long,
+                                 read_slowly, NULL);
     pthread_t ids[8];
     thread_count = (int)strtol(argv[1], NULL, 10);
     for (int i = 0; i < thread_count; i++)
