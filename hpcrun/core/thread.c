@@ -15,6 +15,9 @@
 
 extern void *__libc_stack_end;
 
+// A thread's state and the start of its arena. Most threads never map memory of their own.
+enum { FIRST_MEMORY_SIZE = 16 * 1024 };
+
 THREAD_LOCAL struct thread *current_thread;
 static THREAD_LOCAL bool is_starting_process;
 static THREAD_LOCAL unsigned destructor_rounds;
@@ -28,8 +31,9 @@ static struct threads {
     struct thread *idle;
     uint32_t profile_count;
     atomic_uint live_count;
-    // Guards `idle`, and making profiles in the order of their numbers. No mutex will do: other
-    // tools wrap those, and have forgotten an ending thread before we have.
+    struct arena arena;
+    // Guards `idle`, `arena`, and making profiles in the order of their numbers. No mutex will do:
+    // other tools wrap those, and have forgotten an ending thread before we have.
     struct plain_lock lock;
 } threads;
 static pthread_key_t end_key;
@@ -71,11 +75,10 @@ void threads_update_cpu_time(void)
 
 static struct thread *thread_new(void)
 {
-    struct arena arena = {0};
-    struct thread *thread = arena_allocate(&arena, sizeof *thread);
+    struct thread *thread = arena_allocate(&threads.arena, FIRST_MEMORY_SIZE);
     if (!thread)
         return NULL;
-    thread->arena = arena;
+    thread->arena = (struct arena){(uint8_t *)(thread + 1), FIRST_MEMORY_SIZE - sizeof *thread};
     if (!profile_init(&thread->profile, threads.profile_count, &thread->arena))
         return NULL;
     threads.profile_count++;

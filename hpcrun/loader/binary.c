@@ -5,7 +5,7 @@
 #include "hpcrun/loader/keep.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/eh_frame/eh_frame.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/masked_lock.h"
 #include "libcommon/guest/recording/recording.h"
 #include "libcommon/guest/text.h"
 
@@ -18,6 +18,8 @@
 enum { UNASKED, ASKING, ANSWERED };
 
 static struct binary *_Atomic binaries;
+// Threads tend to reach a new module together, and each would read the whole memory map.
+static struct masked_lock lock;
 
 static enum role role_of(const struct image *image, const char *path)
 {
@@ -91,8 +93,7 @@ static struct binary *add_binary(const struct image *image, const struct origin 
     find_unwind_tables(image, binary);
     memcpy(binary->file, file, file_size);
     binary->next = binaries;
-    while (!atomic_compare_exchange_weak(&binaries, &binary->next, binary))
-        ;
+    binaries = binary;
     return binary;
 }
 
@@ -126,14 +127,26 @@ static struct binary *identify(const struct image *image, struct origin *origin)
     return add_binary(image, origin, module);
 }
 
+static struct binary *find_known(const struct image *image)
+{
+    struct binary *binary = binaries;
+    while (binary && binary->fingerprint != image->fingerprint)
+        binary = binary->next;
+    return binary;
+}
+
 struct binary *binary_of(const struct image *image)
 {
-    for (struct binary *binary = binaries; binary; binary = binary->next)
-        if (binary->fingerprint == image->fingerprint)
-            return binary;
-    struct origin *origin = pages_map(sizeof *origin);
-    struct binary *binary = origin ? identify(image, origin) : NULL;
+    struct binary *binary = find_known(image);
+    if (binary)
+        return binary;
+    masked_lock_take(&lock);
+    binary = find_known(image);
+    struct origin *origin = binary ? NULL : pages_map(sizeof *origin);
+    if (origin)
+        binary = identify(image, origin);
     pages_unmap(origin, sizeof *origin);
+    masked_lock_release(&lock);
     return binary;
 }
 
@@ -151,6 +164,7 @@ const struct bounds_table *binary_table(struct binary *binary, enum table table)
 
 void binaries_after_fork(void)
 {
+    lock = (struct masked_lock){0};
     for (struct binary *binary = binaries; binary; binary = binary->next)
         for (int table = 0; table < TABLE_COUNT; table++)
             atomic_compare_exchange_strong(&binary->tables[table].state, &(int){ASKING}, UNASKED);

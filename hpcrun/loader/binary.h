@@ -1,5 +1,5 @@
 // What the process knows about a file that it runs code from, wherever and however often that is
-// loaded. Threads share these records without a lock; they are never freed.
+// loaded. Threads read these records without a lock; they are never freed.
 // Signal-safe.
 #pragma once
 
@@ -32,7 +32,7 @@ struct binary {
 };
 
 // The record of a loaded image. The first call for a file adds it to the measurement and keeps a
-// copy of it. NULL without memory.
+// copy of it, while other threads that meet a new file wait. NULL without memory.
 struct binary *binary_of(const struct image *image);
 
 // Asks the bounds server, the first time. The table is empty if that fails, and the result NULL

@@ -1,23 +1,21 @@
 // Signal-safe.
 #include "hpcrun/unwind/path_cache.h"
 
-#include "libcommon/guest/arena.h"
-
 #include <string.h>
 
 #include "libcommon/guest/signal_safe.h"
 
-enum { FIRST_SLOTS = 256, MOST_SLOTS = 1 << 16, GROWTH = 4 };
+enum { FIRST_SLOTS = 64, MOST_SLOTS = 1 << 16, GROWTH = 4 };
 
 static size_t bytes_of(const struct path_cache *cache)
 {
     return (cache->mask + (size_t)1) * sizeof *cache->slots;
 }
 
-bool path_cache_init(struct path_cache *cache)
+bool path_cache_init(struct path_cache *cache, struct arena *arena)
 {
-    *cache = (struct path_cache){.mask = FIRST_SLOTS - 1};
-    cache->slots = pages_map(bytes_of(cache));
+    *cache = (struct path_cache){.mask = FIRST_SLOTS - 1, .arena = arena};
+    cache->slots = arena_allocate_table(arena, bytes_of(cache));
     return cache->slots;
 }
 
@@ -35,15 +33,16 @@ static void put(struct path_cache *cache, const struct known_path *path)
 
 static void make_room(struct path_cache *cache)
 {
-    struct path_cache larger = {.mask = (cache->mask + 1) * GROWTH - 1};
-    if (larger.mask >= MOST_SLOTS || !(larger.slots = pages_map(bytes_of(&larger)))) {
+    struct path_cache larger = {.mask = (cache->mask + 1) * GROWTH - 1, .arena = cache->arena};
+    if (larger.mask >= MOST_SLOTS ||
+        !(larger.slots = arena_allocate_table(cache->arena, bytes_of(&larger)))) {
         path_cache_clear(cache);
         return;
     }
     for (uint32_t i = 0; i <= cache->mask; i++)
         if (cache->slots[i].node)
             put(&larger, &cache->slots[i]);
-    pages_unmap(cache->slots, bytes_of(cache));
+    arena_retire_table(cache->slots, bytes_of(cache));
     *cache = larger;
 }
 

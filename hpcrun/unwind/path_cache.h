@@ -4,9 +4,9 @@
 #pragma once
 
 #include "hpcrun/unwind/wide_hash.h"
+#include "libcommon/guest/arena.h"
 
 #include <stdbool.h>
-#include <stddef.h>
 
 // Half a cache line. `parent` and `stored` are here because the tree is seldom in the cache.
 struct known_path {
@@ -28,9 +28,10 @@ static inline uint32_t leaf_mark(uintptr_t address)
 struct path_cache {
     struct known_path *slots;
     uint32_t mask, count;
+    struct arena *arena;
 };
 
-bool path_cache_init(struct path_cache *cache);
+bool path_cache_init(struct path_cache *cache, struct arena *arena);
 void path_cache_clear(struct path_cache *cache);
 
 // The path, or an empty slot.

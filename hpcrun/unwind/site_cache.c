@@ -6,50 +6,136 @@
 // A collision costs a mispredicted branch in every walk, so the table is kept sparse.
 enum { FIRST_SLOTS = 512, MOST_SLOTS = 1 << 17, GROWTH = 4, SLOTS_PER_SITE = 3 };
 
-static size_t bytes_of(const struct site_cache *cache)
+struct site_table {
+    uint32_t slot_count;
+    atomic_uint site_count;
+    _Alignas(64) struct site slots[];
+};
+
+// One that has been outgrown stays, since another thread may be reading it.
+static struct site_table *_Atomic shared;
+
+static size_t bytes_for(uint32_t slot_count)
 {
-    return (cache->mask + (size_t)1) * sizeof *cache->slots;
+    return sizeof(struct site_table) + slot_count * sizeof(struct site);
 }
 
-static bool map_slots(struct site_cache *cache, uint32_t slots)
+static struct site_table *table_new(uint32_t slot_count)
 {
-    *cache = (struct site_cache){.mask = slots - 1};
-    cache->slots = pages_map(bytes_of(cache));
-    if (!cache->slots)
+    struct site_table *table = pages_map_resident(bytes_for(slot_count));
+    if (table)
+        table->slot_count = slot_count;
+    return table;
+}
+
+static void table_free(struct site_table *table)
+{
+    pages_unmap(table, bytes_for(table->slot_count));
+}
+
+static struct site_cache view_of(struct site_table *table, bool is_private)
+{
+    return (struct site_cache){table->slots, table->slot_count - 1, is_private, table};
+}
+
+// A slot that is being filled holds the complement of its address, which is negative.
+static bool is_filled(const struct site *slot)
+{
+    return (intptr_t)__atomic_load_n(&slot->address, __ATOMIC_ACQUIRE) > 0;
+}
+
+// False if the table is full.
+static bool put(const struct site_cache *cache, const struct site *site)
+{
+    if (cache->table->site_count++ > cache->mask / SLOTS_PER_SITE)
         return false;
-    site_cache_clear(cache); // A page that is read before it is written faults twice.
-    return true;
+    struct site claim = *site;
+    claim.address = ~site->address;
+    for (size_t attempt = 0;; attempt++) {
+        struct site *slot = site_cache_probe(cache, site->address + 1, attempt);
+        if (__sync_bool_compare_and_swap(&slot->address, 0, claim.address)) {
+            *slot = claim;
+            __atomic_store_n(&slot->address, site->address, __ATOMIC_RELEASE);
+            return true;
+        }
+    }
+}
+
+// NULL at the largest size, or without memory.
+static struct site_table *larger_copy(const struct site_table *table)
+{
+    struct site_table *larger =
+        table->slot_count < MOST_SLOTS ? table_new(table->slot_count * GROWTH) : NULL;
+    if (!larger)
+        return NULL;
+    struct site_cache view = view_of(larger, true);
+    for (uint32_t i = 0; i < table->slot_count; i++)
+        if (is_filled(&table->slots[i]))
+            put(&view, &table->slots[i]);
+    return larger;
+}
+
+// Another thread may have replaced `old` first.
+static void share(struct site_table *old, struct site_table *table)
+{
+    if (!atomic_compare_exchange_strong(&shared, &old, table))
+        table_free(table);
 }
 
 bool site_cache_init(struct site_cache *cache)
 {
-    return map_slots(cache, FIRST_SLOTS);
+    struct site_table *first = shared ? NULL : table_new(FIRST_SLOTS);
+    if (first)
+        share(NULL, first);
+    if (!shared)
+        return false;
+    *cache = view_of(shared, false);
+    return true;
 }
 
 void site_cache_clear(struct site_cache *cache)
 {
-    memset(cache->slots, 0, bytes_of(cache));
-    cache->count = 0;
+    if (!cache->is_private)
+        return;
+    memset(cache->slots, 0, cache->table->slot_count * sizeof *cache->slots);
+    cache->table->site_count = 0;
 }
 
-static void make_room(struct site_cache *cache)
+void site_cache_catch_up(struct site_cache *cache)
 {
-    struct site_cache larger;
-    if (cache->mask + 1 == MOST_SLOTS || !map_slots(&larger, (cache->mask + 1) * GROWTH)) {
+    if (!cache->is_private)
+        *cache = view_of(shared, false);
+}
+
+static bool make_private(struct site_cache *cache)
+{
+    struct site_table *own = table_new(FIRST_SLOTS);
+    if (own)
+        *cache = view_of(own, true);
+    return own;
+}
+
+static bool make_room(struct site_cache *cache)
+{
+    struct site_table *larger = larger_copy(cache->table);
+    if (!larger && !cache->is_private)
+        return make_private(cache);
+    if (!larger) {
         site_cache_clear(cache);
-        return;
+    } else if (cache->is_private) {
+        table_free(cache->table);
+        *cache = view_of(larger, true);
+    } else {
+        share(cache->table, larger);
+        site_cache_catch_up(cache);
     }
-    for (uint32_t i = 0; i <= cache->mask; i++)
-        if (cache->slots[i].address)
-            site_cache_add(&larger, &cache->slots[i]);
-    pages_unmap(cache->slots, bytes_of(cache));
-    *cache = larger;
+    return true;
 }
 
 void site_cache_add(struct site_cache *cache, const struct site *site)
 {
-    if (cache->count * SLOTS_PER_SITE > cache->mask)
-        make_room(cache);
-    *site_cache_slot(cache, site->address) = *site;
-    cache->count++;
+    if (site->is_unloadable && !cache->is_private && !make_private(cache))
+        return;
+    while (!put(cache, site) && make_room(cache))
+        ;
 }

@@ -3,28 +3,32 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-enum { FIRST_FRAMES = 256, GROWTH = 4 };
+enum { FIRST_FRAMES = 64, GROWTH = 2 };
 
 struct unwinder *unwinder_new(struct thread *thread)
 {
     struct unwinder *unwinder = arena_allocate(&thread->arena, sizeof *unwinder);
-    if (!unwinder || !site_cache_init(&unwinder->sites) || !path_cache_init(&unwinder->paths) ||
-        !unwinder_grow_frames(unwinder))
+    if (!unwinder)
         return NULL;
     unwinder->thread = thread;
     stack_memory_init(&unwinder->memory, thread);
-    return unwinder;
+    bool has_memory = site_cache_init(&unwinder->sites) && unwinder_grow_frames(unwinder) &&
+                      path_cache_init(&unwinder->paths, &thread->arena);
+    return has_memory ? unwinder : NULL;
 }
 
 bool unwinder_grow_frames(struct unwinder *unwinder)
 {
     size_t old = unwinder->frame_capacity, capacity = old ? old * GROWTH : FIRST_FRAMES;
-    struct frame *frames = capacity <= MAX_FRAMES ? pages_map(capacity * sizeof *frames) : NULL;
+    if (capacity > MAX_FRAMES)
+        return false;
+    struct frame *frames =
+        arena_allocate_table(&unwinder->thread->arena, capacity * sizeof *frames);
     if (!frames)
         return false;
     if (old)
         memcpy(frames, unwinder->frames, old * sizeof *frames);
-    pages_unmap(unwinder->frames, old * sizeof *frames);
+    arena_retire_table(unwinder->frames, old * sizeof *frames);
     unwinder->frames = frames;
     unwinder->frame_capacity = capacity;
     return true;
@@ -44,11 +48,12 @@ const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t addr
 bool unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site)
 {
     uintptr_t address = position_address(position);
-    *site = *site_cache_slot(&unwinder->sites, address);
+    *site = *site_cache_find(&unwinder->sites, address);
     if (site->address && !site->is_unloadable)
         return true;
     const struct mapping *mapping = unwinder_mapping(unwinder, address);
-    *site = *site_cache_slot(&unwinder->sites, address);
+    site_cache_catch_up(&unwinder->sites);
+    *site = *site_cache_find(&unwinder->sites, address);
     if (site->address)
         return true;
     bool is_final = site_describe(position, mapping, site);

@@ -43,7 +43,7 @@ bool unwinder_site(struct unwinder *unwinder, const struct position *position, s
 static inline struct site unwinder_frame_site(struct unwinder *unwinder, uint32_t number)
 {
     const struct frame *frame = &unwinder->frames[number];
-    struct site site = *site_cache_slot(&unwinder->sites, frame->address);
+    struct site site = *site_cache_find(&unwinder->sites, frame->address);
     if (!site.address) // generated, or forgotten during the walk
         unwinder_site(unwinder,
                       &(struct position){{frame->address + !!number, frame->sp, 0}, !number},

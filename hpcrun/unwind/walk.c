@@ -44,9 +44,9 @@ static inline bool take_plain_steps(struct walk *walk)
               fp = walk->at.registers.fp;
     if (sp < unwinder->memory.own.low)
         return false;
-    const struct site *site = site_cache_slot(&sites, address);
+    const struct site *site = site_cache_find(&sites, address);
     uintptr_t hashed = unwinder->frame_count ? address : address - site->into_function;
-    for (; frame < end; site = site_cache_slot(&sites, hashed = address)) {
+    for (; frame < end; site = site_cache_find(&sites, hashed = address)) {
         const struct rule *rule = &site->rule;
         uintptr_t cfa = sp + rule->cfa_offset;
         if (rule->cfa_base == DWARF_FP) {
@@ -131,7 +131,7 @@ static bool apply_guess(struct walk *walk, struct rule rule, struct registers *c
 
 static bool is_believable(const struct walk *walk, const struct registers *caller)
 {
-    return site_cache_slot(&walk->unwinder->sites, caller->pc - 1)->address ||
+    return site_cache_find(&walk->unwinder->sites, caller->pc - 1)->address ||
            is_return_address(caller->pc);
 }
 

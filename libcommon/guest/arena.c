@@ -3,17 +3,28 @@
 
 #include "libcommon/guest/raw_syscall.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
 #include "libcommon/guest/signal_safe.h"
 
-enum { BLOCK_SIZE = 256 * 1024, CACHE_LINE = 64 };
+enum { BLOCK_SIZE = 256 * 1024, LARGE_TABLE_SIZE = 16 * 1024, CACHE_LINE = 64 };
+
+static void *map(size_t size, int flags)
+{
+    long pages = RAW_SYSCALL(mmap, NULL, size, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+    return raw_failed(pages) ? NULL : (void *)pages;
+}
 
 void *pages_map(size_t size)
 {
-    long pages = RAW_SYSCALL(mmap, NULL, size, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return raw_failed(pages) ? NULL : (void *)pages;
+    return map(size, 0);
+}
+
+void *pages_map_resident(size_t size)
+{
+    return map(size, MAP_POPULATE);
 }
 
 void pages_unmap(void *pages, size_t size)
@@ -37,4 +48,18 @@ void *arena_allocate(struct arena *arena, size_t size)
     arena->next += skip + size;
     arena->left -= skip + size;
     return arena->next - size;
+}
+
+void *arena_allocate_table(struct arena *arena, size_t size)
+{
+    if (size >= LARGE_TABLE_SIZE)
+        return pages_map_resident(size);
+    void *table = arena_allocate(arena, size);
+    return table ? memset(table, 0, size) : NULL; // A page that is read first faults twice.
+}
+
+void arena_retire_table(void *table, size_t size)
+{
+    if (size >= LARGE_TABLE_SIZE)
+        pages_unmap(table, size);
 }

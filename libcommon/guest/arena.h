@@ -7,10 +7,12 @@
 
 // Zeroed pages, or NULL.
 void *pages_map(size_t size);
+// The same for pages that will all be touched soon, which then costs no faults.
+void *pages_map_resident(size_t size);
 // Accepts NULL.
 void pages_unmap(void *pages, size_t size);
 
-// Starts zeroed. What it hands out stays until the process ends.
+// Starts zeroed.
 struct arena {
     uint8_t *next;
     size_t left;
@@ -18,3 +20,8 @@ struct arena {
 
 // Zeroed, or NULL. Aligned to 16 bytes, and to a cache line if it is as large as one.
 void *arena_allocate(struct arena *arena, size_t size);
+
+// For a table that is probed at random: a large one is resident at once.
+void *arena_allocate_table(struct arena *arena, size_t size);
+// Gives up a table that has been outgrown. Only a large one frees its memory. Accepts NULL.
+void arena_retire_table(void *table, size_t size);

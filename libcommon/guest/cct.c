@@ -72,7 +72,7 @@ static bool make_room_for_slot(struct cct *tree)
     if (2 * tree->slots_used < tree->slot_count)
         return true;
     uint32_t count = tree->slot_count ? 2 * tree->slot_count : FIRST_SLOTS;
-    struct cct_slot *slots = arena_allocate(tree->arena, count * sizeof *slots);
+    struct cct_slot *slots = arena_allocate_table(tree->arena, count * sizeof *slots);
     if (!slots)
         return false;
     for (uint32_t old = 0; old < tree->slot_count; old++) {
@@ -83,6 +83,7 @@ static bool make_room_for_slot(struct cct *tree)
             i++;
         slots[i & (count - 1)] = tree->slots[old];
     }
+    arena_retire_table(tree->slots, tree->slot_count * sizeof *slots);
     tree->slots = slots;
     tree->slot_count = count;
     return true;

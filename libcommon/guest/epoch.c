@@ -27,14 +27,14 @@ bool epoch_admit(struct epoch **epochs, const struct mapping *mapping, struct ar
 {
     struct epoch *current = *epochs;
     if (!load_map_overlaps(&current->load_map, mapping->start, mapping->end))
-        return !mapping->binary || load_map_add(&current->load_map, mapping);
+        return !mapping->binary || load_map_add(&current->load_map, mapping, arena);
 
     struct epoch **spare = link_to_spare(current, arena);
     if (!*spare)
         return false;
     struct load_map *map = &(*spare)->load_map;
-    if (!load_map_copy_outside(map, &current->load_map, mapping->start, mapping->end) ||
-        (mapping->binary && !load_map_add(map, mapping)))
+    if (!load_map_copy_outside(map, &current->load_map, mapping->start, mapping->end, arena) ||
+        (mapping->binary && !load_map_add(map, mapping, arena)))
         return false;
 
     struct epoch **link = &current->next;

@@ -1,13 +1,11 @@
 // Signal-safe.
 #include "libcommon/guest/load_map.h"
 
-#include "libcommon/guest/arena.h"
-
 #include <string.h>
 
 #include "libcommon/guest/signal_safe.h"
 
-enum { FIRST_CAPACITY = 100 };
+enum { FIRST_CAPACITY = 8 };
 
 static size_t first_ending_after(const struct load_map *map, uintptr_t address)
 {
@@ -45,23 +43,23 @@ bool load_map_equal(const struct load_map *a, const struct load_map *b)
     return true;
 }
 
-static bool grow(struct load_map *map)
+static bool grow(struct load_map *map, struct arena *arena)
 {
     size_t capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY;
-    struct mapping *mappings = pages_map(capacity * sizeof *mappings);
+    struct mapping *mappings = arena_allocate_table(arena, capacity * sizeof *mappings);
     if (!mappings)
         return false;
     if (map->count)
         memcpy(mappings, map->mappings, map->count * sizeof *mappings);
-    pages_unmap(map->mappings, map->capacity * sizeof *mappings);
+    arena_retire_table(map->mappings, map->capacity * sizeof *mappings);
     map->mappings = mappings;
     map->capacity = capacity;
     return true;
 }
 
-bool load_map_add(struct load_map *map, const struct mapping *mapping)
+bool load_map_add(struct load_map *map, const struct mapping *mapping, struct arena *arena)
 {
-    if (map->count == map->capacity && !grow(map))
+    if (map->count == map->capacity && !grow(map, arena))
         return false;
     size_t i = first_ending_after(map, mapping->start);
     memmove(&map->mappings[i + 1], &map->mappings[i], (map->count++ - i) * sizeof *mapping);
@@ -70,12 +68,12 @@ bool load_map_add(struct load_map *map, const struct mapping *mapping)
 }
 
 bool load_map_copy_outside(struct load_map *to, const struct load_map *from, uintptr_t start,
-                           uintptr_t end)
+                           uintptr_t end, struct arena *arena)
 {
     to->count = 0;
     for (size_t i = 0; i < from->count; i++) {
         const struct mapping *mapping = &from->mappings[i];
-        if ((mapping->end <= start || mapping->start >= end) && !load_map_add(to, mapping))
+        if ((mapping->end <= start || mapping->start >= end) && !load_map_add(to, mapping, arena))
             return false;
     }
     return true;

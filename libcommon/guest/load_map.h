@@ -2,9 +2,9 @@
 // Signal-safe. A map has one user.
 #pragma once
 
+#include "libcommon/guest/arena.h"
+
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 struct mapping {
     uintptr_t start, end;
@@ -26,6 +26,6 @@ bool load_map_overlaps(const struct load_map *map, uintptr_t start, uintptr_t en
 bool load_map_equal(const struct load_map *a, const struct load_map *b);
 
 // These two return false without memory. `mapping` overlaps none of the map's.
-bool load_map_add(struct load_map *map, const struct mapping *mapping);
+bool load_map_add(struct load_map *map, const struct mapping *mapping, struct arena *arena);
 bool load_map_copy_outside(struct load_map *to, const struct load_map *from, uintptr_t start,
-                           uintptr_t end);
+                           uintptr_t end, struct arena *arena);
