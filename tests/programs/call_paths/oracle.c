@@ -1,6 +1,8 @@
 // A preload that lets libunwind walk the stack at each of hpcrun's samples. At exit it writes the
 // paths to the file `oracle`, as traced_paths.c prints them.
 #define UNW_LOCAL_ONLY
+#include "libcommon/guest/raw_syscall.h"
+
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
 #include <libunwind.h>
@@ -37,7 +39,8 @@ static void walk(void *context)
     used++;
 }
 
-// libunwind's changes of the signal mask let samples in, until they are shut out again.
+// libunwind's changes of the signal mask let samples in, until they are shut out again. That
+// bypasses syscall(), through which hpcrun keeps its signal open.
 static void walk_too(int number, siginfo_t *info, void *context)
 {
     if (walking)
@@ -45,7 +48,7 @@ static void walk_too(int number, siginfo_t *info, void *context)
     walking = true;
     installed[number].handler(number, info, context);
     walk(context);
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &(long){-1}, NULL, sizeof(long));
+    RAW_SYSCALL(rt_sigprocmask, SIG_SETMASK, &(long){-1}, NULL, sizeof(long));
     walking = false;
 }
 
