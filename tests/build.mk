@@ -55,7 +55,7 @@ test: all units bench-tools sanitized fuzzers
 	tests/run $(BUILD)
 
 # `make lint FILES=...` and `make format FILES=...` take only those files.
-FILES ?= $(shell git ls-files --cached --others --exclude-standard)
+FILES ?= $(if $(wildcard .git),$(shell git ls-files --cached --others --exclude-standard))
 LINT_CFLAGS = $(filter-out -Werror,$(TOOL_CFLAGS)) $(if $(MPI)$(PAPI),$(call package_cflags,$(MPI) $(PAPI)))
 
 WEB_FILES = $(filter %.js %.css,$(FILES))
