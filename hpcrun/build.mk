@@ -19,7 +19,7 @@ $(GUEST_OBJ)/%.o: %.c
 LAUNCHER_SOURCES := $(call sources_in,hpcrun/launcher hpcrun/shared hpcrun/events) \
     $(addprefix libcommon/,cli/installation.c cli/options.c guest/descriptors.c \
     guest/text.c io/process_status.c messages/error.c messages/message.c)
-NOT_PRELOADED := $(addprefix hpcrun/,launcher/% api/% wrappers/% realtime/% events/%)
+NOT_PRELOADED := $(addprefix hpcrun/,launcher/% api/% wrappers/% transfers/% events/%)
 PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun libcommon/guest)) \
     $(wildcard hpcrun/events/event_list.c)
 

@@ -6,6 +6,8 @@
 
 // Everything else is hidden. What the other preloads call in libhpcrun.so is named hpcrun_*.
 #define EXPORT __attribute__((visibility("default")))
+#define EXPORT_ALSO_AS(name, function)                                                             \
+    EXPORT __typeof__(function)(name) __attribute__((alias(#function)))
 // Any other model would allocate at a thread's first access.
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 

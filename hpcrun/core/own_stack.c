@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "hpcrun/core/own_stack.h"
 
+#include "hpcrun/unwind/arch/arch.h"
 #include "libcommon/guest/masked_lock.h"
 
 #include <sys/mman.h>
@@ -56,33 +57,7 @@ __asm__(".pushsection .text\n"
         ".type call_on_stack, %function\n"
         ".p2align 4\n"
         "call_on_stack:\n"
-        ".cfi_startproc\n"
-#if defined(__x86_64__)
-        "push %rbp\n"
-        ".cfi_def_cfa_offset 16\n"
-        ".cfi_offset %rbp, -16\n"
-        "mov %rsp, %rbp\n"
-        ".cfi_def_cfa_register %rbp\n"
-        "mov %rdx, %rsp\n"
-        "call *%rsi\n"
-        "leave\n"
-        ".cfi_def_cfa %rsp, 8\n"
-#elif defined(__aarch64__)
-        "stp x29, x30, [sp, -16]!\n"
-        ".cfi_def_cfa_offset 16\n"
-        ".cfi_offset x29, -16\n"
-        ".cfi_offset x30, -8\n"
-        "mov x29, sp\n"
-        ".cfi_def_cfa_register x29\n"
-        "mov sp, x2\n"
-        "blr x1\n"
-        "mov sp, x29\n"
-        "ldp x29, x30, [sp], 16\n"
-        ".cfi_def_cfa sp, 0\n"
-        ".cfi_restore x29\n"
-        ".cfi_restore x30\n"
-#endif
-        "ret\n"
+        ".cfi_startproc\n" CALL_ON_STACK_BODY "ret\n"
         ".cfi_endproc\n"
         ".size call_on_stack, . - call_on_stack\n"
         ".popsection");

@@ -1,7 +1,6 @@
 #include "hpcrun/core/process.h"
 
 #include "hpcrun/core/dispositions.h"
-#include "hpcrun/core/float_flags.h"
 #include "hpcrun/core/measurement_file.h"
 #include "hpcrun/core/sample.h"
 #include "hpcrun/core/signals.h"

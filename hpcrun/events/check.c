@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 static bool is_timer(const struct event *event)
 {
@@ -161,6 +162,15 @@ bool events_check(const struct event_options *options, struct event_list *list, 
     return works;
 }
 
+// From Linux 5.16 on (5.9 on x86-64), a CPU timer waits for the end of a system call.
+static bool timer_interrupts_transfers(const struct event_list *list)
+{
+    struct utsname system;
+    return event_list_find(list, EVENT_REALTIME) ||
+           (event_list_find(list, EVENT_CPUTIME) && uname(&system) == 0 &&
+            strverscmp(system.release, "5.16") < 0);
+}
+
 void events_preloads(const struct event_list *list, const char *names[static EVENT_PRELOAD_MAX])
 {
     if (event_list_find(list, EVENT_IO))
@@ -169,7 +179,7 @@ void events_preloads(const struct event_list *list, const char *names[static EVE
         *names++ = "libhpcrun_heap.so";
     if (event_list_find(list, EVENT_PAPI))
         *names++ = "libhpcrun_papi.so";
-    if (event_list_find(list, EVENT_REALTIME))
-        *names++ = "libhpcrun_realtime.so";
+    if (timer_interrupts_transfers(list))
+        *names++ = "libhpcrun_transfers.so";
     *names = NULL;
 }

@@ -4,20 +4,35 @@
 #include "hpcrun/core/process.h"
 
 #include <errno.h>
+#include <sys/auxv.h>
+#include <sys/param.h>
 
 #include "libcommon/guest/signal_safe.h"
 
-// A smaller stack cannot hold a sample's frame on top of a signal's, so ours stands in for it.
-// The kernel refuses one below its own minimum.
-enum { USABLE_SIZE = 12 * 1024, KERNEL_MINIMUM = 2048 };
+#ifndef AT_MINSIGSTKSZ
+#define AT_MINSIGSTKSZ 51
+#endif
+
+enum { KERNEL_MINIMUM = 2048 }; // it refuses a smaller stack
 
 static THREAD_LOCAL stack_t stood_in_for;
+
+// A smaller stack cannot hold a sample's frame on top of a signal's, so ours stands in for it.
+// Wide vector and matrix registers make such a frame larger.
+static size_t usable_size(void)
+{
+    enum { USUAL_FRAME = 4096, FOR_HANDLER = 4096 };
+    int saved_errno = errno;
+    size_t frame = MAX(getauxval(AT_MINSIGSTKSZ), USUAL_FRAME);
+    errno = saved_errno;
+    return 2 * frame + FOR_HANDLER;
+}
 
 static int change(const struct thread *thread, const stack_t *stack)
 {
     bool is_off = stack->ss_flags == SS_DISABLE;
     bool is_small =
-        !stack->ss_flags && stack->ss_size >= KERNEL_MINIMUM && stack->ss_size < USABLE_SIZE;
+        !stack->ss_flags && stack->ss_size >= KERNEL_MINIMUM && stack->ss_size < usable_size();
     if (!is_off && !is_small)
         return NEXT(sigaltstack)(stack, NULL);
     int result = own_stack_install(thread);

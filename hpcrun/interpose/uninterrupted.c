@@ -49,9 +49,8 @@ UNINTERRUPTED(int, tcdrain, (int fd), fd)
 // clang-format on
 
 // Offsets have 64 bits under either name.
-#define ALSO_AS(name, function) EXPORT __typeof__(name)(name) __attribute__((alias(#function)))
-ALSO_AS(sendfile64, sendfile);
-ALSO_AS(preadv64v2, preadv2);
-ALSO_AS(pwritev64v2, pwritev2);
-ALSO_AS(fallocate64, fallocate);
-ALSO_AS(posix_fallocate64, posix_fallocate);
+EXPORT_ALSO_AS(sendfile64, sendfile);
+EXPORT_ALSO_AS(preadv64v2, preadv2);
+EXPORT_ALSO_AS(pwritev64v2, pwritev2);
+EXPORT_ALSO_AS(fallocate64, fallocate);
+EXPORT_ALSO_AS(posix_fallocate64, posix_fallocate);

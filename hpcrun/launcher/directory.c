@@ -119,7 +119,8 @@ bool directory_prepare(const char *requested, const char *program, struct direct
     const char *folder = requested ? requested : name;
     int run = requested ? join_requested(requested, &key) : claim_default(program, &key, name);
     if (!run || !is_usable(folder, directory->path))
-        return error_set(err, "cannot write measurements to %s: %s; name another directory with -o",
+        return error_set(err,
+                         "cannot write measurements to %.1024s: %s; name another directory with -o",
                          folder, strerror(errno));
     snprintf(directory->shown, sizeof directory->shown, "%s%s", *folder == '-' ? "./" : "", folder);
     snprintf(directory->run, sizeof directory->run, "%016" PRIx64 "-%d", key.hash, run);

@@ -9,6 +9,7 @@
 #include "hpcrun/loader/path_text.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/clock.h"
+#include "libcommon/guest/descriptors.h"
 #include "libcommon/guest/masked_lock.h"
 
 #include <errno.h>
@@ -27,8 +28,6 @@ enum {
     PATIENCE_SECONDS = 5,
     MAX_WORDS = 1 << 26,
     STACK_SIZE = 32 * 1024,
-    DESCRIPTORS_TO_CLOSE = 1024, // on a kernel without close_range
-    SYSCALL_CLOSE_RANGE = 436,
 };
 
 static const char *const inherited[] = {"LD_LIBRARY_PATH=", "DATACENTRIC_MIN_BYTES="};
@@ -124,9 +123,7 @@ static int become_server(void *conversation)
 // Leaves /dev/null as the standard descriptors, and nothing else open.
 static void drop_descriptors(void)
 {
-    if (raw_syscall(SYSCALL_CLOSE_RANGE, 0, ~0U, 0, 0, 0, 0) != 0)
-        for (int fd = 0; fd < DESCRIPTORS_TO_CLOSE; fd++)
-            RAW_SYSCALL(close, fd);
+    descriptors_close_all_but(-1);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         RAW_SYSCALL(openat, AT_FDCWD, "/dev/null", O_RDWR);
 }

@@ -2,27 +2,12 @@
 #include "hpcrun/loader/memory_map.h"
 
 #include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/text.h"
 
 #include <fcntl.h>
 #include <string.h>
 
 #include "libcommon/guest/signal_safe.h"
-
-// Reads digits and skips the character after them.
-static uint64_t read_number(const char **text, unsigned base)
-{
-    uint64_t value = 0;
-    for (char c; (c = **text);) {
-        ++*text;
-        if (c >= '0' && c <= '9')
-            value = value * base + (c - '0');
-        else if (c >= 'a' && c <= 'f')
-            value = value * base + (c - 'a' + 10);
-        else
-            break;
-    }
-    return value;
-}
 
 static void skip_field(const char **text)
 {
@@ -46,12 +31,12 @@ static void take_path(const char *path, struct memory_area *area)
 // "START-END PERMISSIONS OFFSET DEVICE INODE PATH". True once the address has been reached.
 static bool take_line(const char *line, uintptr_t address, struct memory_area *area)
 {
-    area->start = read_number(&line, 16);
-    area->end = read_number(&line, 16);
+    area->start = text_read_number(&line, 16);
+    area->end = text_read_number(&line, 16);
     skip_field(&line);
-    uint64_t offset = read_number(&line, 16);
+    uint64_t offset = text_read_number(&line, 16);
     skip_field(&line);
-    uint64_t inode = read_number(&line, 10);
+    uint64_t inode = text_read_number(&line, 10);
     if (inode && offset == 0)
         area->file_start = area->start;
     else if (inode && inode != area->inode)

@@ -113,16 +113,25 @@ static void stop_waiting(const struct wait *outer)
     team_set_waiting(*outer);
 }
 
-#define WAIT_WITH(kind, type, name, parameter, argument)                                           \
-    EXPORT type hpcrun_##name(parameter)                                                           \
+#define WAIT_WITH(kind, type, name, parameters, ...)                                               \
+    EXPORT type hpcrun_##name parameters                                                           \
     {                                                                                              \
         const struct gomp_runtime *runtime = runtime_of(__builtin_return_address(0));              \
         __attribute__((cleanup(stop_waiting), unused)) struct wait outer =                         \
             team_set_waiting(WAIT_HERE(kind));                                                     \
-        return REAL(runtime, name)(argument);                                                      \
+        return REAL(runtime, name)(__VA_ARGS__);                                                   \
     }
-#define WAIT(kind, type, name) WAIT_WITH(kind, type, name, void, )
-#define LOCK(name) WAIT_WITH(WAIT_MUTEX, void, name, void *lock, lock)
+#define WAIT(kind, type, name) WAIT_WITH(kind, type, name, (void), )
+#define LOCK(name) WAIT_WITH(WAIT_MUTEX, void, name, (void *lock), lock)
+// The next iteration of an ordered loop waits for the turn of the last one.
+#define NEXT_IN_ORDER(name) WAIT_WITH(WAIT_MUTEX, bool, name, (void *start, void *end), start, end)
+// A taskloop waits for its tasks, unless it has no group.
+enum { TASK_FLAG_NOGROUP = 1 << 11 };
+#define TASKLOOP(name)                                                                             \
+    WAIT_WITH(flags &TASK_FLAG_NOGROUP ? WAIT_NONE : WAIT_TASKS, void, name,                       \
+              (void *body, void *data, void *copy, long size, long alignment, unsigned flags,      \
+               unsigned long count, int priority, long start, long end, long step),                \
+              body, data, copy, size, alignment, flags, count, priority, start, end, step)
 
 WAIT(WAIT_BARRIER, void, GOMP_barrier)
 WAIT(WAIT_BARRIER, void, GOMP_loop_end)
@@ -133,9 +142,20 @@ WAIT(WAIT_BARRIER, bool, GOMP_sections_end_cancel)
 WAIT(WAIT_BARRIER, void *, GOMP_single_copy_start)
 WAIT(WAIT_TASKS, void, GOMP_taskwait)
 WAIT(WAIT_TASKS, void, GOMP_taskgroup_end)
+WAIT_WITH(WAIT_TASKS, void, GOMP_taskwait_depend, (void *list), list)
+TASKLOOP(GOMP_taskloop)
+TASKLOOP(GOMP_taskloop_ull)
 WAIT(WAIT_MUTEX, void, GOMP_critical_start)
 WAIT(WAIT_MUTEX, void, GOMP_atomic_start)
 WAIT(WAIT_MUTEX, void, GOMP_ordered_start)
+NEXT_IN_ORDER(GOMP_loop_ordered_static_next)
+NEXT_IN_ORDER(GOMP_loop_ordered_dynamic_next)
+NEXT_IN_ORDER(GOMP_loop_ordered_guided_next)
+NEXT_IN_ORDER(GOMP_loop_ordered_runtime_next)
+NEXT_IN_ORDER(GOMP_loop_ull_ordered_static_next)
+NEXT_IN_ORDER(GOMP_loop_ull_ordered_dynamic_next)
+NEXT_IN_ORDER(GOMP_loop_ull_ordered_guided_next)
+NEXT_IN_ORDER(GOMP_loop_ull_ordered_runtime_next)
 LOCK(GOMP_critical_name_start)
 LOCK(omp_set_lock)
 LOCK(omp_set_lock_)

@@ -24,10 +24,21 @@
     X(GOMP_single_copy_start, "GOMP_1.0")                                                          \
     X(GOMP_taskwait, "GOMP_2.0")                                                                   \
     X(GOMP_taskgroup_end, "GOMP_4.0")                                                              \
+    X(GOMP_taskwait_depend, "GOMP_5.0")                                                            \
+    X(GOMP_taskloop, "GOMP_4.5")                                                                   \
+    X(GOMP_taskloop_ull, "GOMP_4.5")                                                               \
     X(GOMP_critical_start, "GOMP_1.0")                                                             \
     X(GOMP_critical_name_start, "GOMP_1.0")                                                        \
     X(GOMP_atomic_start, "GOMP_1.0")                                                               \
     X(GOMP_ordered_start, "GOMP_1.0")                                                              \
+    X(GOMP_loop_ordered_static_next, "GOMP_1.0")                                                   \
+    X(GOMP_loop_ordered_dynamic_next, "GOMP_1.0")                                                  \
+    X(GOMP_loop_ordered_guided_next, "GOMP_1.0")                                                   \
+    X(GOMP_loop_ordered_runtime_next, "GOMP_1.0")                                                  \
+    X(GOMP_loop_ull_ordered_static_next, "GOMP_2.0")                                               \
+    X(GOMP_loop_ull_ordered_dynamic_next, "GOMP_2.0")                                              \
+    X(GOMP_loop_ull_ordered_guided_next, "GOMP_2.0")                                               \
+    X(GOMP_loop_ull_ordered_runtime_next, "GOMP_2.0")                                              \
     X(omp_set_lock, "OMP_3.0")                                                                     \
     X(omp_set_lock_, "OMP_3.0")                                                                    \
     X(omp_set_nest_lock, "OMP_3.0")                                                                \

@@ -137,7 +137,6 @@ struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offs
 
 bool prologue_moves_sp(const uint8_t *function, size_t size)
 {
-
     struct instruction next;
     for (size_t at = 0; at < size && instruction_decode(function + at, size - at, &next);
          at += next.size)

@@ -184,7 +184,9 @@ bool site_describe(const struct position *position, const struct mapping *mappin
         .is_unloadable = mapping && mapping->confirmed != CONFIRMED_FOR_GOOD,
         .is_generated = !mapping,
     };
-    if (position->registers.pc == coroutine_exit) {
+    // Some tables call an entry point the outermost frame only from its second instruction on.
+    if (position->registers.pc == coroutine_exit ||
+        (mapping && position->registers.sp == (uintptr_t)__libc_stack_end)) {
         site->rule.kind = RULE_OUTERMOST;
         return true;
     }

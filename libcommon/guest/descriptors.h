@@ -1,7 +1,7 @@
 // Signal-safe.
 #pragma once
 
-// Closes all of the calling thread's descriptors but `kept`.
+// Closes all of the calling thread's descriptors but `kept`, which may be -1.
 void descriptors_close_all_but(int kept);
 
 // Runs `work` in a passing thread that has a table of descriptors to itself, and waits for it. So

@@ -52,6 +52,21 @@ void text_add_quoted(struct text *text, const char *word)
     add_byte(text, '\'');
 }
 
+uint64_t text_read_number(const char **text, unsigned base)
+{
+    uint64_t value = 0;
+    for (char c; (c = **text);) {
+        ++*text;
+        if (c >= '0' && c <= '9')
+            value = value * base + (c - '0');
+        else if (c >= 'a' && c <= 'f')
+            value = value * base + (c - 'a' + 10);
+        else
+            break;
+    }
+    return value;
+}
+
 const char *base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -1,4 +1,4 @@
-// Builds a string in a fixed buffer, without stdio. What does not fit is left off.
+// Strings without stdio. They are built in a fixed buffer, and what does not fit is left off.
 // Signal-safe.
 #pragma once
 
@@ -20,6 +20,9 @@ void text_add_all(struct text *text, const char *const *strings);
 void text_add_number(struct text *text, uint64_t number, unsigned base, unsigned width);
 // As one word for a shell.
 void text_add_quoted(struct text *text, const char *word);
+
+// Reads lower-case digits, and skips the character after them.
+uint64_t text_read_number(const char **text, unsigned base);
 
 // What follows the last slash.
 const char *base_name(const char *path);

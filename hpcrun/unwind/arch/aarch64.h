@@ -47,3 +47,30 @@ static inline uintptr_t coroutine_return_address(const ucontext_t *context)
 {
     return context->uc_mcontext.regs[DWARF_LINK];
 }
+
+static inline uint64_t float_flags_get(void)
+{
+    uint64_t flags;
+    __asm__ volatile("mrs %0, fpsr" : "=r"(flags) : : "memory");
+    return flags;
+}
+
+static inline void float_flags_set(uint64_t flags)
+{
+    __asm__ volatile("msr fpsr, %0" : : "r"(flags) : "memory");
+}
+
+#define CALL_ON_STACK_BODY                                                                         \
+    "stp x29, x30, [sp, -16]!\n"                                                                   \
+    ".cfi_def_cfa_offset 16\n"                                                                     \
+    ".cfi_offset x29, -16\n"                                                                       \
+    ".cfi_offset x30, -8\n"                                                                        \
+    "mov x29, sp\n"                                                                                \
+    ".cfi_def_cfa_register x29\n"                                                                  \
+    "mov sp, x2\n"                                                                                 \
+    "blr x1\n"                                                                                     \
+    "mov sp, x29\n"                                                                                \
+    "ldp x29, x30, [sp], 16\n"                                                                     \
+    ".cfi_def_cfa sp, 0\n"                                                                         \
+    ".cfi_restore x29\n"                                                                           \
+    ".cfi_restore x30\n"

@@ -1,4 +1,4 @@
-// What a port of the unwinder supplies, in arch/NAME.h and arch/NAME.c.
+// What a port of hpcrun supplies, in arch/NAME.h and arch/NAME.c.
 // Signal-safe.
 #pragma once
 
@@ -23,6 +23,9 @@ struct registers {
 //                                             pointer with which a handler returns
 //   code_address(word)                        a saved return address without its signature
 //   coroutine_return_address(context)         where the function given to makecontext returns to
+//   float_flags_get(), float_flags_set(flags) the floating-point exceptions that have been raised;
+//                                             <fenv.h> would bring in libm
+//   CALL_ON_STACK_BODY                        the assembly of call_on_stack, up to its return
 #if defined(__x86_64__)
 #include "hpcrun/unwind/arch/x86_64.h"
 #elif defined(__aarch64__)

@@ -56,7 +56,7 @@ static int reserve(const struct segment *segment, uint64_t needed)
     if (needed <= storage.reserved)
         return 0;
     uint64_t page = getpagesize();
-    uint64_t end = roundup(needed + MIN(needed / 8, RESERVE_STEP_MAX), page);
+    uint64_t end = roundup(needed + MIN(needed / 4, RESERVE_STEP_MAX), page);
     end = MIN(end, segment->offset + segment->size);
     if (end > file_size_limit())
         return EFBIG;

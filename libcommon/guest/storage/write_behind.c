@@ -8,6 +8,7 @@
 #include "libcommon/guest/hash.h"
 #include "libcommon/guest/masked_lock.h"
 #include "libcommon/guest/storage/backend.h"
+#include "libcommon/guest/storage/last_thread.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -171,7 +172,11 @@ static int run_writer(void *unused)
         if (request != writer.served && !writer.thread)
             return 0;
         int64_t cpu_before_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+        int status;
+        bool has_ended = request == writer.served && is_last_thread(&status);
         save_changes();
+        if (has_ended)
+            RAW_SYSCALL(exit_group, status);
         serve(request);
         int64_t cost_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns;
         int64_t local_pause_ms = MAX(LOCAL_PAUSE_MS, LOCAL_PAUSES_PER_COST * cost_ns / NS_PER_MS);

@@ -62,6 +62,11 @@ ends_as() {
     ends_as exits_raw exit 4
 }
 
+@test "the write-behind thread does not outlive a program that leaves in assembly" {
+    HPCRUN_STORAGE=write-behind unchanged ends exits_thread_in_assembly
+    spent 60 'main;exits_thread_in_assembly;work'
+}
+
 # bats test_tags=racy
 @test "exit keeps the samples of threads that are still running" {
     ends_as exit_among_threads exit 5

@@ -66,6 +66,15 @@ waiting_scenario() {
     done
 }
 
+@test "the waits that end a taskloop and an ordered iteration are named" {
+    for runtime in "${RUNTIMES[@]}"; do
+        waiting_scenario awaiting_taskloop
+        share 30 "^main;awaiting_taskloop;$BODY<omp task wait> " 60
+    done
+    runtime=gomp waiting_scenario awaiting_order
+    share 30 "^main;awaiting_order;$BODY<omp mutex wait> " 60
+}
+
 @test "tasks that run at a barrier are work of their region" {
     for runtime in "${RUNTIMES[@]}"; do
         scenario tasks

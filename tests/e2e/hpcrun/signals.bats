@@ -114,6 +114,11 @@ setup_file() {
     spent 60 'main;batches'
 }
 
+@test "transfers are guarded under CPUTIME too, on a kernel whose CPU timers interrupt them" {
+    setarch --uname-2.6 true || skip "programs cannot be shown an old kernel here"
+    [[ $(setarch --uname-2.6 hpcrun -q -o m printenv LD_PRELOAD) == *libhpcrun_transfers.so* ]]
+}
+
 @test "waits are whole in a fortified program too" {
     compile life/waits.c -D_FORTIFY_SOURCE=2 -Wno-unused-result -o fortified
     unchanged ./fortified polls

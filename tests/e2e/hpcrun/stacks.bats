@@ -116,3 +116,11 @@ scenario() {
     profile ./odd_frames multiply
     mostly "^main;multiply;kernel "
 }
+
+@test "an entry point is a whole path, even where its table gives it a caller" {
+    [[ $(uname -m) == x86_64 ]] || skip "written in x86-64 assembly"
+    compile call_paths/odd_frames.c -Wl,--entry=slow_entry
+    profile ./odd_frames multiply
+    grep '^slow_entry ' folded
+    share 0 "$PARTIAL" 0
+}

@@ -46,7 +46,16 @@ __asm__(".text\n"
         "    pop %rbx\n"
         "    ret\n"
         "    .cfi_endproc\n"
-        ".size kernel, . - kernel\n");
+        ".size kernel, . - kernel\n"
+        ".globl slow_entry\n"
+        ".type slow_entry, @function\n"
+        "slow_entry: .cfi_startproc\n"
+        "    mov $300000000, %eax\n"
+        "1:  dec %eax\n"
+        "    jnz 1b\n"
+        "    jmp _start\n"
+        "    .cfi_endproc\n"
+        ".size slow_entry, . - slow_entry\n");
 
 FRAME void leaf(void)
 {

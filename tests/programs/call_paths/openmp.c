@@ -114,6 +114,32 @@ FRAME void awaiting_task(void)
     }
 }
 
+// The thread that makes the two tasks takes one, and the other thread's lasts longer.
+FRAME void awaiting_taskloop(void)
+{
+    static _Atomic int started;
+#pragma omp parallel num_threads(2)
+#pragma omp master
+#pragma omp taskloop num_tasks(2)
+    for (int i = 0; i < 2; i++) {
+        for (started++; started < 2;)
+            ;
+        task_work(omp_get_thread_num() ? 150 : 1);
+    }
+}
+
+// The second iteration skips its ordered section, and waits for its turn all the same.
+FRAME void awaiting_order(void)
+{
+#pragma omp parallel for ordered schedule(static, 1) num_threads(2)
+    for (int i = 0; i < 2; i++) {
+        if (i == 0) {
+#pragma omp ordered
+            parallel_work(150);
+        }
+    }
+}
+
 FRAME void copying_out(void)
 {
 #pragma omp parallel num_threads(2)
@@ -132,7 +158,7 @@ FRAME void nested(void)
     region(50);
 }
 
-// Each construct opens its region through another function of GCC's runtime.
+// Each construct opens its region, or waits, through another function of GCC's runtime.
 FRAME void constructs(void)
 {
     static _Atomic long sum;
@@ -151,6 +177,17 @@ FRAME void constructs(void)
 #pragma omp section
         sum += 2000;
     }
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp for ordered schedule(dynamic, 2)
+        for (size_t i = 0; i < strlen(arguments[1]); i++)
+#pragma omp ordered
+            sum = 2 * sum + (long)i;
+#pragma omp single
+#pragma omp taskloop grainsize(4) priority(1)
+        for (long i = 3; i < 100; i += 5)
+            sum += i * i;
+    }
     long reduced = 0;
 #pragma omp parallel reduction(task, + : reduced) num_threads(2)
 #pragma omp task in_reduction(+ : reduced)
@@ -166,4 +203,5 @@ FRAME void run(double ms)
 
 PLAY(SCENARIO(two_callers), SCENARIO(idling), SCENARIO(uneven_region), SCENARIO(uneven_phase),
      SCENARIO(tasks), SCENARIO(in_turn), SCENARIO(locked), SCENARIO(awaiting_task),
-     SCENARIO(copying_out), SCENARIO(nested), SCENARIO(constructs))
+     SCENARIO(copying_out), SCENARIO(awaiting_taskloop), SCENARIO(awaiting_order), SCENARIO(nested),
+     SCENARIO(constructs))

@@ -1,4 +1,5 @@
 // Works for 60 ms, and then ends in one of many ways.
+#include "libcommon/guest/raw_syscall.h"
 #include "scenario.h"
 
 #include <fcntl.h>
@@ -96,6 +97,7 @@ ENDING(handles_once, (sysv_signal(SIGINT, raise_again), raise(SIGINT)))
 ENDING(exits_at_once, _exit(3))
 ENDING(exits_quickly, (at_quick_exit(say_quick_farewell), quick_exit(6)))
 ENDING(exits_last_thread, syscall(SYS_exit, 8))
+ENDING(exits_thread_in_assembly, RAW_SYSCALL(exit, 9))
 ENDING(aborts_past_handler, (signal(SIGABRT, just_return), abort()))
 ENDING(raises_real_time, raise(SIGRTMIN + 1))
 ENDING(terminated_by_thread, pthread_join(start_thread(terminate_process), NULL))
@@ -110,4 +112,4 @@ PLAY(SCENARIO(returns), SCENARIO(killed), SCENARIO(terminated), SCENARIO(crashes
      SCENARIO(exits_quickly), SCENARIO(exits_raw), SCENARIO(exits_with_handler),
      SCENARIO(main_leaves_first), SCENARIO(hangs), SCENARIO(exit_among_threads),
      SCENARIO(exits_last_thread), SCENARIO(aborts_past_handler), SCENARIO(raises_real_time),
-     SCENARIO(terminated_by_thread), SCENARIO(detaches))
+     SCENARIO(terminated_by_thread), SCENARIO(detaches), SCENARIO(exits_thread_in_assembly))

@@ -118,6 +118,9 @@ NAMED static void transfers(void)
 {
     printf("random %zd\n", getrandom(sent, LARGE, 0));
     printf("zeros %zd\n", read(open("/dev/zero", O_RDONLY), received, sizeof received));
+    int noise = open("/dev/urandom", O_RDONLY);
+    printf("noise %zd\n", pread(noise, received, LARGE, 1));
+    printf("noise %zd\n", preadv(noise, &(struct iovec){received, LARGE}, 1, 1));
     socketpair(AF_UNIX, SOCK_STREAM, 0, channel);
     pthread_t thread = start_thread(receive);
     ssize_t written = write(channel[0], sent, LARGE);

@@ -1,4 +1,4 @@
-// libhpcrun_realtime.so, preloaded only for REALTIME, whose samples also come in the middle of a
+// libhpcrun_transfers.so, preloaded only where a timer's samples also come in the middle of a
 // blocking transfer. The kernel restarts most of those; here are finished the ones that it does
 // not: a transfer that has moved part of its bytes, and one on a socket with a timeout.
 // Signal-safe.
@@ -17,8 +17,6 @@
 #include "libcommon/guest/signal_safe.h"
 
 _Noreturn void __chk_fail(void);
-
-enum { MEMORY_DEVICES = 1 }; // the major number of /dev/zero and /dev/urandom
 
 struct transfer {
     struct wait wait;
@@ -69,7 +67,14 @@ static bool resumes(struct transfer *transfer)
         result;                                                                                    \
     })
 
-// Reads are only expected to be whole from these, or with MSG_WAITALL on a stream.
+// /dev/zero, /dev/random and /dev/urandom, which also ignore an offset.
+static bool is_endless_device(const struct stat *status)
+{
+    dev_t device = S_ISCHR(status->st_mode) ? status->st_rdev : 0;
+    return device == makedev(1, 5) || device == makedev(1, 8) || device == makedev(1, 9);
+}
+
+// Reads are only expected to be whole from those, or with MSG_WAITALL on a stream.
 static bool is_meant_whole(const struct transfer *transfer)
 {
     struct stat status = {0};
@@ -81,8 +86,7 @@ static bool is_meant_whole(const struct transfer *transfer)
                     &(socklen_t){sizeof type});
     else
         RAW_SYSCALL(fstat, transfer->fd, &status);
-    return type == SOCK_STREAM ||
-           (S_ISCHR(status.st_mode) && major(status.st_rdev) == MEMORY_DEVICES);
+    return type == SOCK_STREAM || is_endless_device(&status);
 }
 
 // Moves what is left of `parts` if a sample is why only `done` bytes were. Returns the total.
@@ -159,6 +163,18 @@ EXPORT ssize_t read(int fd, void *bytes, size_t size)
 EXPORT ssize_t readv(int fd, const struct iovec *parts, int count)
 {
     return TRANSFER(fd, POLLIN, move_by_read, 0, parts, count, NEXT(readv)(fd, parts, count));
+}
+
+EXPORT ssize_t pread(int fd, void *bytes, size_t size, off_t offset)
+{
+    return TRANSFER(fd, POLLIN, move_by_read, 0, ONE(bytes, size), 1,
+                    NEXT(pread)(fd, bytes, size, offset));
+}
+
+EXPORT ssize_t preadv(int fd, const struct iovec *parts, int count, off_t offset)
+{
+    return TRANSFER(fd, POLLIN, move_by_read, 0, parts, count,
+                    NEXT(preadv)(fd, parts, count, offset));
 }
 
 EXPORT ssize_t write(int fd, const void *bytes, size_t size)
@@ -249,6 +265,11 @@ EXPORT ssize_t __read_chk(int fd, void *bytes, size_t size, size_t room)
     return read(fd, bytes, checked(size, room));
 }
 
+EXPORT ssize_t __pread_chk(int fd, void *bytes, size_t size, off_t offset, size_t room)
+{
+    return pread(fd, bytes, checked(size, room), offset);
+}
+
 EXPORT ssize_t __recv_chk(int fd, void *bytes, size_t size, size_t room, int flags)
 {
     return recv(fd, bytes, checked(size, room), flags);
@@ -259,3 +280,8 @@ EXPORT ssize_t __recvfrom_chk(int fd, void *bytes, size_t size, size_t room, int
 {
     return recvfrom(fd, bytes, checked(size, room), flags, address, length);
 }
+
+// Offsets have 64 bits under either name.
+EXPORT_ALSO_AS(pread64, pread);
+EXPORT_ALSO_AS(preadv64, preadv);
+EXPORT_ALSO_AS(__pread64_chk, __pread_chk);
