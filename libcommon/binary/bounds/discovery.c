@@ -83,11 +83,19 @@ static void survey(struct discovery *search)
     }
 }
 
+// Optimising for size, Clang also makes tail calls of conditional branches.
+static bool is_linked_exit(const struct discovery *search, uint32_t source)
+{
+    return !search->spots[source].in_frame && search->items[source].role == ROLE_LINKED_JUMP;
+}
+
 static bool is_tail_call(const struct discovery *search, const struct transfer *transfer)
 {
     uint32_t source = transfer->source, target = transfer->target;
-    if (search->items[source].flow != FLOW_JUMP || !search->spots[target].follows_stop)
+    if (!search->spots[target].follows_stop)
         return false;
+    if (search->items[source].flow != FLOW_JUMP)
+        return is_linked_exit(search, source);
     if (code_follows_epilogue(search->code, source))
         return true;
     if (search->spots[source].in_frame)
@@ -196,7 +204,8 @@ static bool looks_like_start(const struct discovery *search, uint32_t index, uns
     uint64_t elf_addr = search->items[index].elf_addr, far_source = search->spots[index].far_source;
     if (search->marks[index] & (MARK_TAKEN | MARK_STORED) || search->spots[index].is_tail_called)
         return true;
-    if (has_prologue(search, index) && (!far_source || is_aligned(search, index)))
+    // A cold part that pushes arguments seems to have a prologue, and may be aligned by chance.
+    if (has_prologue(search, index) && (!far_source || (is_aligned(search, index) && far_source < elf_addr)))
         return true;
     if (!far_source && needs_a_frame(search, index))
         return false;

@@ -56,7 +56,7 @@ static void classify_transfer(const ZydisDecodedInstruction *decoded, struct ins
     out->target = next + decoded->raw.imm[0].value.u;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_JMP)
         out->flow = FLOW_JUMP;
-    if (out->flow == FLOW_JUMP && decoded->raw.imm[0].size == 32 &&
+    if (!is_call && decoded->raw.imm[0].size == 32 &&
         decoded->raw.imm[0].value.u < SHORT_JUMP_REACH)
         out->role = ROLE_LINKED_JUMP;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_JNBE || decoded->mnemonic == ZYDIS_MNEMONIC_JBE)
