@@ -2,7 +2,6 @@
 
 #include "hpcstruct-lite/dwarf/debug_info.h"
 #include "hpcstruct-lite/scopes/function_scopes.h"
-#include "hpcstruct-lite/scopes/outline.h"
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/messages/progress.h"
@@ -23,7 +22,7 @@ struct batch {
 };
 
 struct analysis {
-    struct findings findings;
+    struct findings *findings;
     struct bounds *bounds;
     struct debug_info *debug_info;
     _Atomic uint8_t *verdicts;
@@ -33,15 +32,6 @@ struct analysis {
     guint written; // batches
     bool is_writing;
 };
-
-static uint64_t lowest_code_address(const struct binary *binary)
-{
-    uint64_t lowest = UINT64_MAX;
-    for (size_t i = 0; i < binary->section_count; i++)
-        if (section_is_code(&binary->sections[i]))
-            lowest = MIN(lowest, binary->sections[i].elf_addr);
-    return MAX(lowest, 2); // Linkers give dropped code the address 0 or 1.
-}
 
 static GArray *list_jobs(const struct analysis *analysis, const GArray *elf_addrs)
 {
@@ -115,7 +105,7 @@ static void run_batch(size_t index, void *context)
     for (const struct job *job = batch->first; job < batch->end;) {
         uint64_t offset = job->unit;
         AUTO(unit_close) struct unit unit;
-        unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, &analysis->findings);
+        unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->findings);
         for (; job < batch->end && job->unit == offset; job++)
             function_scopes_add(&batch->fragment, &unit, analysis->bounds, job->function,
                                 analysis->verdicts);
@@ -133,40 +123,44 @@ static void add_strays(struct analysis *analysis, const GArray *elf_addrs)
     for (guint i = 0; i < elf_addrs->len; i++) {
         uint64_t elf_addr = g_array_index(elf_addrs, uint64_t, i);
         if (!bounds_find(analysis->bounds, elf_addr))
-            function_scopes_add_stray(&fragment, &analysis->findings, elf_addr);
+            function_scopes_add_stray(&fragment, analysis->findings, elf_addr);
     }
     write_fragment(analysis, &fragment);
+}
+
+static void write_awaited(struct analysis *analysis)
+{
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(analysis->findings->awaited), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path; path = path->next)
+        structure_writer_await(analysis->writer, path->data);
 }
 
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
                    const GArray *elf_addrs, FILE *stream)
 {
     OWNED(bounds) bounds = bounds_load(binary, ALL_SOURCES);
+    const struct binary *debug_file = bounds->symbols->debug_file;
+    OWNED(findings) findings = findings_new(subject->path, binary->identity.modified_ns);
     g_autofree _Atomic uint8_t *verdicts = g_malloc0(bounds->count);
-    struct analysis analysis = {.findings.strings = g_string_chunk_new(16384),
-                                .findings.outlines = outlines_new(binary->identity.modified_ns),
+    struct analysis analysis = {.findings = findings,
                                 .bounds = bounds,
+                                .debug_info = debug_info_open(binary, debug_file, findings),
                                 .verdicts = verdicts,
                                 .writer = structure_writer_begin(subject, stream)};
-    g_mutex_init(&analysis.findings.lock);
     g_mutex_init(&analysis.output_lock);
-    analysis.findings.no_file =
-        findings_adopt(&analysis.findings, g_strdup_printf("[%s]", basename(subject->path)));
-    const struct binary *debug_file = bounds->symbols->debug_file;
-    analysis.debug_info = debug_info_open(debug_file ? debug_file : binary,
-                                          lowest_code_address(binary), &analysis.findings);
 
     g_autoptr(GArray) jobs = list_jobs(&analysis, elf_addrs);
     g_autoptr(GArray) batches = analysis.batches = make_batches(jobs);
     tasks_run(batches->len, run_batch, &analysis);
     if (elf_addrs)
         add_strays(&analysis, elf_addrs);
+    if (findings->trouble && debug_file)
+        findings_await(findings, debug_file->home_path);
+    write_awaited(&analysis);
 
     structure_writer_end(analysis.writer);
     debug_info_close(analysis.debug_info);
-    outlines_free(analysis.findings.outlines);
-    g_string_chunk_free(analysis.findings.strings);
-    g_mutex_clear(&analysis.findings.lock);
     g_mutex_clear(&analysis.output_lock);
-    return analysis.findings.trouble;
+    return g_steal_pointer(&findings->trouble);
 }

@@ -1,5 +1,28 @@
 #include "hpcstruct-lite/findings.h"
 
+#include "hpcstruct-lite/scopes/outline.h"
+
+struct findings *findings_new(const char *path, int64_t built_ns)
+{
+    struct findings *findings = g_new(struct findings, 1);
+    *findings = (struct findings){.strings = g_string_chunk_new(16384),
+                                  .awaited = g_hash_table_new(NULL, NULL),
+                                  .outlines = outlines_new(built_ns)};
+    g_mutex_init(&findings->lock);
+    findings->no_file = findings_adopt(findings, g_strdup_printf("[%s]", basename(path)));
+    return findings;
+}
+
+void findings_free(struct findings *findings)
+{
+    g_string_chunk_free(findings->strings);
+    g_free(findings->trouble);
+    g_hash_table_unref(findings->awaited);
+    outlines_free(findings->outlines);
+    g_mutex_clear(&findings->lock);
+    g_free(findings);
+}
+
 const char *findings_intern(struct findings *findings, const char *text)
 {
     HOLD(&findings->lock);
@@ -15,11 +38,19 @@ const char *findings_adopt(struct findings *findings, char *text)
 
 void findings_note_trouble(struct findings *findings, const char *format, ...)
 {
-    HOLD(&findings->lock);
-    if (findings->trouble)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    findings->trouble = g_strdup_vprintf(format, arguments);
+    g_autofree char *trouble = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    HOLD(&findings->lock);
+    if (findings->trouble && strcmp(findings->trouble, trouble) <= 0)
+        return;
+    g_free(findings->trouble);
+    findings->trouble = g_steal_pointer(&trouble);
+}
+
+void findings_await(struct findings *findings, const char *path)
+{
+    HOLD(&findings->lock);
+    g_hash_table_add(findings->awaited, g_string_chunk_insert_const(findings->strings, path));
 }

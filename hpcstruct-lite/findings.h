@@ -10,13 +10,20 @@ struct findings {
     GStringChunk *strings;
     const char *no_file; // stands for the source of code that has none
     char *trouble;       // why some debug information could not be read, or NULL
+    GHashTable *awaited; // a set of paths at which a better file could end that trouble
     struct outlines *outlines;
     GMutex lock;
 };
+
+// For the binary at `path`, which was last changed at `built_ns`.
+struct findings *findings_new(const char *path, int64_t built_ns);
+void findings_free(struct findings *findings);
+DEFINE_OWNER(findings, findings_free)
 
 // A lasting copy of `text`, the same one for equal texts. NULL stays NULL.
 const char *findings_intern(struct findings *findings, const char *text);
 // The same, and frees `text`.
 const char *findings_adopt(struct findings *findings, char *text);
-// Of several troubles, one is kept.
+// Of several troubles, one is kept, and the same one in any order.
 PRINTF_LIKE(2) void findings_note_trouble(struct findings *findings, const char *format, ...);
+void findings_await(struct findings *findings, const char *path);

@@ -99,7 +99,7 @@ static void load_from(const struct structure_catalog *catalog, struct known_modu
     if (!structure && strcmp(known->moved.path, known->surveyed->module.path) != 0)
         structure = structure_catalog_load(catalog, &known->surveyed->module, addrs, count);
     if (structure && !known->needs_analysis &&
-        module_binary_has_gained_debug(&known->moved, &structure->subject, NULL))
+        module_binary_has_gained_debug(&known->moved, structure, NULL))
         return;
     for (guint i = 0; i < count; i++)
         if (!structure || !structure_covers(structure, &addrs[i], 1))
@@ -289,7 +289,7 @@ bool modules_report(const struct modules *modules, struct warnings *warnings, GP
         const struct known_module *known = &modules->items[i];
         for (guint k = 0; k < known->structures->len; k++) {
             const struct structure *structure = known->structures->pdata[k];
-            module_binary_has_gained_debug(&known->moved, &structure->subject, awaited);
+            module_binary_has_gained_debug(&known->moved, structure, awaited);
         }
         if (!known->problem)
             continue;

@@ -3,8 +3,6 @@
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/debug_file.h"
 
-#include <dwarf.h>
-
 struct unit_span {
     uint64_t start, end, unit;
 };
@@ -56,7 +54,8 @@ static void index_units(struct debug_info *info, Dwarf *dwarf)
             continue;
         }
         Dwarf_Off offset = dwarf_dieoffset(&die);
-        if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
+        // libdw takes a skeleton of DWARF 4 that holds inlined calls for a split unit.
+        if ((type != DW_UT_compile && type != DW_UT_skeleton && type != DW_UT_split_compile) ||
             g_hash_table_contains(listed, GSIZE_TO_POINTER(offset)))
             continue;
         Dwarf_Addr base, start, end;
@@ -68,28 +67,39 @@ static void index_units(struct debug_info *info, Dwarf *dwarf)
     g_array_sort(info->spans, address_compare);
 }
 
-static bool open_images(struct debug_info *info, const struct binary *file, struct error *err)
+static bool read_sections(struct debug_info *info, const struct binary *file, struct error *err)
 {
     const char *link = debug_file_shared_name(file);
     if (link && !(info->shared_file = debug_file_open_shared(file)))
         return error_set(err, "%s, which dwz made, is missing or from another build", link);
-    return dwarf_image_open(&info->source.own, file, err) &&
-           (!link || dwarf_image_open(&info->source.shared, info->shared_file, err));
+    return debug_sections_read(&info->source.own, file, false, err) &&
+           (!link || debug_sections_read(&info->source.shared, info->shared_file, false, err));
 }
 
-struct debug_info *debug_info_open(const struct binary *file, uint64_t lowest,
+static uint64_t lowest_code_address(const struct binary *binary)
+{
+    uint64_t lowest = UINT64_MAX;
+    for (size_t i = 0; i < binary->section_count; i++)
+        if (section_is_code(&binary->sections[i]))
+            lowest = MIN(lowest, binary->sections[i].elf_addr);
+    return MAX(lowest, 2); // Linkers give dropped code the address 0 or 1.
+}
+
+struct debug_info *debug_info_open(const struct binary *binary, const struct binary *debug_file,
                                    struct findings *findings)
 {
+    const struct binary *file = debug_file ?: binary;
     if (!binary_has_dwarf(file))
         return NULL;
     struct debug_info *info = g_new0(struct debug_info, 1);
-    info->source = (struct dwarf_source){.findings = findings, .lowest = lowest};
+    info->source =
+        (struct dwarf_source){.findings = findings, .lowest = lowest_code_address(binary)};
     info->spans = g_array_new(FALSE, FALSE, sizeof(struct unit_span));
     info->idle_readers = g_ptr_array_new();
     g_mutex_init(&info->lock);
     struct error err;
     struct dwarf_reader *reader = NULL;
-    if (open_images(info, file, &err))
+    if (read_sections(info, file, &err))
         reader = debug_info_borrow(info);
     else
         findings_note_trouble(findings, "%s", err.text);
@@ -97,6 +107,7 @@ struct debug_info *debug_info_open(const struct binary *file, uint64_t lowest,
         debug_info_close(info);
         return NULL;
     }
+    split_search_begin(&info->source.splits, binary->home_path, &info->source.own, findings);
     index_units(info, reader->dwarf);
     debug_info_give_back(info, reader);
     return info;
@@ -109,8 +120,9 @@ void debug_info_close(struct debug_info *info)
     for (guint i = 0; i < info->idle_readers->len; i++)
         dwarf_reader_free(info->idle_readers->pdata[i]);
     g_ptr_array_unref(info->idle_readers);
-    dwarf_image_close(&info->source.own);
-    dwarf_image_close(&info->source.shared);
+    split_search_release(&info->source.splits);
+    debug_sections_release(&info->source.own);
+    debug_sections_release(&info->source.shared);
     binary_close(info->shared_file);
     g_array_unref(info->spans);
     g_mutex_clear(&info->lock);
@@ -128,7 +140,6 @@ uint64_t debug_info_unit_at(const struct debug_info *info, uint64_t elf_addr)
 
 struct dwarf_reader *debug_info_borrow(struct debug_info *info)
 {
-    // Making a reader goes through the shared Elf, so it needs the lock too.
     HOLD(&info->lock);
     GPtrArray *idle = info->idle_readers;
     return idle->len ? g_ptr_array_remove_index(idle, idle->len - 1)

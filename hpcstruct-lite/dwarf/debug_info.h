@@ -6,9 +6,9 @@
 
 #define NO_UNIT UINT64_MAX
 
-// `file` is the binary or its debug file; it and `findings` must outlive the result. No code lies
-// below `lowest`. NULL if there is no usable DWARF.
-struct debug_info *debug_info_open(const struct binary *file, uint64_t lowest,
+// The arguments must outlive the result; `debug_file` may be NULL. NULL if there is no usable
+// DWARF.
+struct debug_info *debug_info_open(const struct binary *binary, const struct binary *debug_file,
                                    struct findings *findings);
 void debug_info_close(struct debug_info *info);
 

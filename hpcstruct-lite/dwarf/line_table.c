@@ -10,7 +10,7 @@ struct entry {
 };
 
 struct line_table {
-    const struct line_sections *sections;
+    struct line_sections sections;
     unsigned version, offset_size;
     uint8_t instruction_size, line_range, opcode_base;
     int8_t line_base;
@@ -38,10 +38,10 @@ static bool read_field(const struct line_table *table, struct cursor *in, uint64
         value->name = cursor_string(in);
         return true;
     case DW_FORM_line_strp:
-        value->name = string_at(table->sections->line_str, read_offset(table, in));
+        value->name = string_at(table->sections.line_str, read_offset(table, in));
         return true;
     case DW_FORM_strp:
-        value->name = string_at(table->sections->str, read_offset(table, in));
+        value->name = string_at(table->sections.str, read_offset(table, in));
         return true;
     case DW_FORM_udata:
         value->folder = cursor_uleb(in);
@@ -135,7 +135,7 @@ struct line_table *line_table_open(const struct line_sections *sections, uint64_
                                    struct error *err)
 {
     struct line_table *table = g_new0(struct line_table, 1);
-    table->sections = sections;
+    table->sections = *sections;
     table->folders = g_array_new(FALSE, FALSE, sizeof(struct entry));
     table->files = g_array_new(FALSE, FALSE, sizeof(struct entry));
     struct cursor in = sections->line;

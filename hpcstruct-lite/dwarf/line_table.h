@@ -23,7 +23,7 @@ struct line_row {
 
 struct line_table;
 
-// The table at `offset` in .debug_line. The sections must outlive it.
+// The table at `offset` in .debug_line. The bytes of the sections must outlive it.
 struct line_table *line_table_open(const struct line_sections *sections, uint64_t offset,
                                    struct error *err);
 void line_table_free(struct line_table *table);

@@ -2,13 +2,12 @@
 
 #include "libcommon/binary/demangle.h"
 
-#include <dwarf.h>
-
 enum { MAX_HOPS = 8, MAX_QUALIFIERS = 64 };
 
 static bool follow_to_declaration(Dwarf_Die *die)
 {
-    return dwarf_follow(die, DW_AT_abstract_origin) || dwarf_follow(die, DW_AT_specification);
+    return attribute_follow(die, DW_AT_abstract_origin) ||
+           attribute_follow(die, DW_AT_specification);
 }
 
 // The DIE that stands where the source declares the thing.
@@ -43,8 +42,8 @@ static struct position declared_position(const struct naming *naming, Dwarf_Die 
     // The number counts in the unit that holds the attribute, which under LTO is another.
     struct unit_files *files = dwarf_reader_files(naming->reader, file.cu);
     return (struct position){
-        .file = dwarf_reader_path(naming->reader, files, dwarf_number(&file)),
-        .line = dwarf_number(inherited(*die, DW_AT_decl_line, &line)),
+        .file = dwarf_reader_path(naming->reader, files, attribute_number(&file)),
+        .line = attribute_number(inherited(*die, DW_AT_decl_line, &line)),
     };
 }
 

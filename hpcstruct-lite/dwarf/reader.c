@@ -2,7 +2,6 @@
 
 #include "libcommon/binary/address_search.h"
 
-#include <dwarf.h>
 #include <stdlib.h>
 
 // A DIE that has children itself.
@@ -29,13 +28,12 @@ struct dwarf_reader *dwarf_reader_new(const struct dwarf_source *source)
     struct dwarf_reader *reader = g_new(struct dwarf_reader, 1);
     *reader = (struct dwarf_reader){
         .source = source,
-        .dwarf = dwarf_begin_elf(source->own.elf, DWARF_C_READ, NULL),
-        .shared =
-            source->shared.elf ? dwarf_begin_elf(source->shared.elf, DWARF_C_READ, NULL) : NULL,
+        .shared = debug_sections_begin(source->shared.of),
         .files_by_unit = g_hash_table_new_full(NULL, NULL, NULL, unit_files_free),
         .clean_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .children_by_die = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
     };
+    reader->dwarf = debug_sections_begin(source->own.of);
     if (!reader->dwarf) {
         dwarf_source_note_failure(source, "it");
         dwarf_reader_free(reader);
@@ -51,37 +49,47 @@ void dwarf_reader_free(struct dwarf_reader *reader)
     g_hash_table_unref(reader->files_by_unit);
     g_hash_table_unref(reader->clean_paths);
     g_hash_table_unref(reader->children_by_die);
-    dwarf_end(reader->dwarf);
-    dwarf_end(reader->shared);
+    split_unit_close(&reader->split);
+    debug_sections_end(reader->dwarf);
+    debug_sections_end(reader->shared);
     g_free(reader);
+}
+
+void dwarf_reader_follow_skeleton(struct dwarf_reader *reader, Dwarf_Die *unit)
+{
+    if (reader->split.dwarf)
+        g_hash_table_remove_all(reader->children_by_die);
+    split_unit_close(&reader->split);
+    reader->skeleton = unit->cu;
+    if (split_file_name(unit) && split_unit_open(&reader->split, &reader->source->splits, unit))
+        *unit = reader->split.die;
 }
 
 struct unit_files *dwarf_reader_files(struct dwarf_reader *reader, Dwarf_CU *unit)
 {
+    if (dwarf_cu_getdwarf(unit) == reader->split.dwarf)
+        unit = reader->skeleton;
     struct unit_files *files = g_hash_table_lookup(reader->files_by_unit, unit);
     if (files)
         return files;
     files = g_new0(struct unit_files, 1);
     g_hash_table_insert(reader->files_by_unit, unit, files);
-    // For a split unit, libdw finds both attributes in the skeleton.
     Dwarf_Die die;
     Dwarf_Attribute lines, folder;
     if (!dwarf_cu_die(unit, &die, NULL, NULL, NULL, NULL, NULL, NULL) ||
-        !dwarf_attr_integrate(&die, DW_AT_stmt_list, &lines))
-        return files;
-    Dwarf *holder = dwarf_cu_getdwarf(lines.cu);
-    if (holder != reader->dwarf && holder != reader->shared)
+        !dwarf_attr(&die, DW_AT_stmt_list, &lines))
         return files;
     const struct dwarf_source *source = reader->source;
+    const struct cursor *of =
+        dwarf_cu_getdwarf(unit) == reader->dwarf ? source->own.of : source->shared.of;
+    struct line_sections sections = {of[DEBUG_LINE], of[DEBUG_LINE_STR], of[DEBUG_STR]};
     struct error err;
-    files->table =
-        line_table_open(holder == reader->dwarf ? &source->own.lines : &source->shared.lines,
-                        dwarf_number(&lines), &err);
+    files->table = line_table_open(&sections, attribute_number(&lines), &err);
     if (!files->table) {
         findings_note_trouble(source->findings, "%s", err.text);
         return files;
     }
-    files->compile_folder = dwarf_formstring(dwarf_attr_integrate(&die, DW_AT_comp_dir, &folder));
+    files->compile_folder = dwarf_formstring(dwarf_attr(&die, DW_AT_comp_dir, &folder));
     files->paths = g_new0(const char *, line_table_file_count(files->table));
     return files;
 }
@@ -161,21 +169,4 @@ bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die 
         }
         at = child->die;
     }
-}
-
-bool dwarf_follow(Dwarf_Die *die, int name)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Die target;
-    if (!dwarf_attr(die, name, &attribute))
-        return false;
-    // Some releases of libdw look for the target of this form in the wrong file.
-    uint32_t offset;
-    bool found = attribute.form == DW_FORM_ref_sup4
-                     ? memcpy(&offset, attribute.valp, sizeof offset) &&
-                           dwarf_offdie(dwarf_getalt(dwarf_cu_getdwarf(die->cu)), offset, &target)
-                     : dwarf_formref_die(&attribute, &target) != NULL;
-    if (found)
-        *die = target;
-    return found;
 }

@@ -2,14 +2,14 @@
 // looked up. Paths that it returns belong to the findings.
 #pragma once
 
-#include "hpcstruct-lite/dwarf/image.h"
-#include "hpcstruct-lite/findings.h"
-
-#include <elfutils/libdw.h>
+#include "hpcstruct-lite/dwarf/attributes.h"
+#include "hpcstruct-lite/dwarf/line_table.h"
+#include "hpcstruct-lite/dwarf/split.h"
 
 // What all the readers of a binary share.
 struct dwarf_source {
-    struct dwarf_image own, shared; // the second is the file that dwz made, if there is one
+    struct debug_sections own, shared; // the second is the file that dwz made, if there is one
+    struct split_search splits;
     struct findings *findings;
     uint64_t lowest; // anything below this address was dropped by the linker
 };
@@ -20,11 +20,17 @@ void dwarf_source_note_failure(const struct dwarf_source *source, const char *wh
 struct dwarf_reader {
     const struct dwarf_source *source;
     Dwarf *dwarf, *shared;
+    struct split_unit split; // the one in use, if any
+    Dwarf_CU *skeleton;      // of that
     GHashTable *files_by_unit, *clean_paths, *children_by_die;
 };
 
 struct dwarf_reader *dwarf_reader_new(const struct dwarf_source *source);
 void dwarf_reader_free(struct dwarf_reader *reader);
+
+// Moves the DIE of a unit from a skeleton to its split unit, if it is one and that is found. The
+// DIEs of the split unit before it become invalid.
+void dwarf_reader_follow_skeleton(struct dwarf_reader *reader, Dwarf_Die *unit);
 
 // The source files of a compilation unit.
 struct unit_files {
@@ -40,13 +46,3 @@ const char *dwarf_reader_path(struct dwarf_reader *reader, struct unit_files *fi
 
 // Sets `parent` to the DIE that `die` is a child of. False if that is the unit itself.
 bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die *parent);
-
-// Moves `die` to the one that its attribute `name` refers to. False if it has none.
-bool dwarf_follow(Dwarf_Die *die, int name);
-
-// A constant attribute, or 0.
-static inline uint64_t dwarf_number(Dwarf_Attribute *attribute)
-{
-    Dwarf_Word value;
-    return attribute && dwarf_formudata(attribute, &value) == 0 ? value : 0;
-}

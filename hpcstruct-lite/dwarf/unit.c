@@ -2,8 +2,6 @@
 
 #include "libcommon/binary/address_search.h"
 
-#include <dwarf.h>
-
 #define NO_SUBPROGRAM UINT32_MAX
 
 // The code of a subprogram or an inlined call. Once flattened, a span reaches to the next.
@@ -22,15 +20,19 @@ struct place {
 
 static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32_t subprogram)
 {
+    const struct dwarf_reader *reader = unit->naming.reader;
     guint count = unit->spans->len;
-    struct span span = {.origin = origin, .subprogram = subprogram};
-    Dwarf_Addr base;
+    Dwarf_Addr base = 0, start, end;
     ptrdiff_t at = 0;
-    while ((at = dwarf_ranges(die, at, &base, &span.start, &span.end)) > 0)
-        if (span.start >= unit->naming.reader->source->lowest && span.start < span.end)
+    while ((at = dwarf_ranges(die, at, &base, &start, &end)) > 0) {
+        // To libdw a split unit starts at 0. It returns 1 for a range that is not from a list.
+        uint64_t shift = at > 1 && base == 0 ? reader->split.range_base : 0;
+        struct span span = {start + shift, end + shift, origin, subprogram};
+        if (span.start >= reader->source->lowest && span.start < span.end)
             g_array_append_val(unit->spans, span);
+    }
     if (at < 0)
-        dwarf_source_note_failure(unit->naming.reader->source, "the addresses of a function");
+        dwarf_source_note_failure(reader->source, "the addresses of a function");
     return unit->spans->len > count;
 }
 
@@ -42,8 +44,8 @@ static void walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
     Dwarf_Attribute attribute;
     struct origin origin = {
         .parent = place.origin,
-        .call_file = dwarf_number(dwarf_attr(die, DW_AT_call_file, &attribute)),
-        .call_line = dwarf_number(dwarf_attr(die, DW_AT_call_line, &attribute)),
+        .call_file = attribute_number(dwarf_attr(die, DW_AT_call_file, &attribute)),
+        .call_line = attribute_number(dwarf_attr(die, DW_AT_call_line, &attribute)),
         .die = *die,
     };
     g_array_append_val(unit->origins, origin);
@@ -151,28 +153,6 @@ static void flatten_spans(struct unit *unit)
     close_spans(unit->spans, open, UINT64_MAX);
 }
 
-// Of split DWARF, the binary holds only a skeleton with the lines; the rest is in a .dwo file.
-static void follow_skeleton(struct unit *unit, Dwarf_Die *die)
-{
-    uint8_t type;
-    Dwarf_Die split;
-    if (dwarf_cu_info(die->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) != 0 ||
-        type != DW_UT_skeleton)
-        return;
-    if (split.addr) {
-        *die = split;
-        return;
-    }
-    Dwarf_Attribute attribute;
-    const char *name = dwarf_formstring(dwarf_attr(die, DW_AT_dwo_name, &attribute));
-    if (!name)
-        name = dwarf_formstring(dwarf_attr(die, DW_AT_GNU_dwo_name, &attribute));
-    findings_note_trouble(unit->naming.findings,
-                          "the split DWARF file %s is missing or from another build (a .dwp "
-                          "package needs elfutils 0.191)",
-                          name ? name : "of a unit");
-}
-
 void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offset,
                struct findings *findings)
 {
@@ -188,7 +168,7 @@ void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offs
         unit->files = dwarf_reader_files(reader, die.cu);
         if (unit->files->table)
             unit->rows = line_table_rows(unit->files->table, reader->source->lowest);
-        follow_skeleton(unit, &die);
+        dwarf_reader_follow_skeleton(reader, &die);
         unit->naming.language = dwarf_srclang(&die);
         walk_children(unit, &die, (struct place){.subprogram = NO_SUBPROGRAM});
         flatten_spans(unit);
@@ -252,7 +232,7 @@ const struct declaration *unit_callee(struct unit *unit, uint32_t origin)
     if (call->callee)
         return call->callee;
     Dwarf_Die die = call->die;
-    dwarf_follow(&die, DW_AT_abstract_origin);
+    attribute_follow(&die, DW_AT_abstract_origin);
     struct declaration *callee = g_hash_table_lookup(unit->callees, die.addr);
     if (!callee) {
         callee = g_new(struct declaration, 1);

@@ -93,7 +93,7 @@ static void examine(size_t index, void *context)
     g_autofree char *moved = replacement_apply(update->options->replacements, sought.path);
     sought.path = moved ?: sought.path;
     if (old && structure_covers(old, elf_addrs, count) &&
-        !module_binary_has_gained_debug(&sought, &old->subject, NULL))
+        !module_binary_has_gained_debug(&sought, old, NULL))
         return;
     struct error err;
     job->binary = open_binary(job->sampled, &sought, old, update->options, &err);

@@ -166,9 +166,7 @@ struct binary *binary_open_any(const char *path, struct error *err)
     binary->owns_image = true;
     if (!mapped_file_open(&binary->image, path, err) || !read_image(binary, err))
         return NULL;
-    struct stat status;
-    if (stat(path, &status) == 0)
-        binary->identity.modified_ns = file_modified_ns(&status);
+    binary->identity.modified_ns = path_modified_ns(path);
     return g_steal_pointer(&binary);
 }
 

@@ -72,3 +72,10 @@ static inline int64_t file_modified_ns(const struct stat *status)
 {
     return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + status->st_mtim.tv_nsec);
 }
+
+// 0 if there is no such file.
+static inline int64_t path_modified_ns(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? file_modified_ns(&status) : 0;
+}

@@ -8,6 +8,7 @@ struct entry {
     char *file;
     struct structure_subject subject;
     bool named_by_user;
+    int64_t modified_ns;
 };
 
 struct structure_catalog {
@@ -48,7 +49,7 @@ static bool add(struct structure_catalog *catalog, const char *path, bool named_
             g_ptr_array_remove_index_fast(catalog->entries, i);
     }
     struct entry *entry = g_new(struct entry, 1);
-    *entry = (struct entry){g_strdup(path), subject, named_by_user};
+    *entry = (struct entry){g_strdup(path), subject, named_by_user, path_modified_ns(path)};
     g_ptr_array_add(catalog->entries, entry);
     return true;
 }
@@ -62,6 +63,8 @@ static int compare_preference(const void *a, const void *b)
         return (int)left->subject.debug_gap - (int)right->subject.debug_gap;
     if (left->subject.sampled_only != right->subject.sampled_only)
         return left->subject.sampled_only - right->subject.sampled_only;
+    if (left->modified_ns != right->modified_ns) // The later one may have found an awaited file.
+        return left->modified_ns > right->modified_ns ? -1 : 1;
     return strcmp(left->file, right->file);
 }
 

@@ -9,6 +9,11 @@
 enum { SUBJECT_VERSION = 1 };
 static const char *const debug_gap_words[DEBUG_GAP_COUNT] = {"whole", "partial", "none"};
 
+// An instruction inside the module names a debug file that was missing or unusable: the time when
+// it was last changed, or 0, and its path as in a URI.
+//   <?hpclite-awaits 0 /build/my%20app.dwp?>
+#define AWAITED_MARK "hpclite-awaits"
+
 // XML has no way to write a control byte or broken UTF-8, which a path may hold. Such a byte is
 // written as this private-use character plus its value.
 enum { ESCAPED_BYTE_BASE = 0xf700 };

@@ -1,14 +1,6 @@
 #include "libcommon/structure/module_binary.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-
-static bool is_older(const struct binary *binary, const char *measurement_file)
-{
-    struct stat status;
-    return stat(measurement_file, &status) == 0 &&
-           binary->identity.modified_ns <= file_modified_ns(&status);
-}
 
 static bool may_be(const struct measured_module *module, const struct binary *binary)
 {
@@ -49,10 +41,11 @@ struct binary *module_binary_open(const struct measured_module *module,
     bool verifiable = module_has_identity(&module->identity);
     OWNED(binary) kept = open_kept(module);
     OWNED(binary) original = open_original(module, err);
-    // Split DWARF is looked for beside the file, but the original may have been stripped since.
+    // The original has the time of the build, but it may have been stripped since.
     if (kept && (!original || !verifiable || original->image.size < kept->image.size))
         return g_steal_pointer(&kept);
-    if (original && !verifiable && !is_older(original, measurement_file)) {
+    if (original && !verifiable &&
+        original->identity.modified_ns > path_modified_ns(measurement_file)) {
         error_set(err, "%s is newer than the measurements", module->path);
         return NULL;
     }
@@ -60,15 +53,39 @@ struct binary *module_binary_open(const struct measured_module *module,
     return g_steal_pointer(&original);
 }
 
-bool module_binary_has_gained_debug(const struct measured_module *module,
-                                    const struct structure_subject *subject, GPtrArray *tried)
+static bool has_awaited_file(const struct structure *structure, GPtrArray *tried)
 {
-    if (subject->debug_gap == DEBUG_LACKS_NOTHING || !module_has_identity(&module->identity))
+    bool has_one = false;
+    for (guint i = 0; i < structure->awaited->len; i++) {
+        struct awaited_file file = g_array_index(structure->awaited, struct awaited_file, i);
+        int64_t modified_ns = path_modified_ns(file.path);
+        has_one |= modified_ns && modified_ns != file.modified_ns;
+        if (tried)
+            g_ptr_array_add(tried, g_strdup(file.path));
+    }
+    return has_one;
+}
+
+static bool is_rebuilt(const struct measured_module *module)
+{
+    struct error ignored;
+    OWNED(binary) binary = binary_open(module->path, &ignored);
+    return binary && !may_be(module, binary);
+}
+
+bool module_binary_has_gained_debug(const struct measured_module *module,
+                                    const struct structure *structure, GPtrArray *tried)
+{
+    enum debug_gap gap = structure->subject.debug_gap;
+    if (!module_has_identity(&module->identity) ||
+        (gap == DEBUG_LACKS_NOTHING && structure->awaited->len == 0))
         return false;
     if (tried)
         g_ptr_array_add(tried, g_strdup(module->path));
+    // What a new build brings is of no use, and it has replaced files that were.
+    bool is_restored = has_awaited_file(structure, tried) && !is_rebuilt(module);
     bool stands_in;
     struct error ignored;
     OWNED(binary) binary = module_binary_open(module, "", &stands_in, &ignored);
-    return binary && debug_file_gap(binary, tried) < subject->debug_gap;
+    return binary && (debug_file_gap(binary, tried) < gap || is_restored);
 }

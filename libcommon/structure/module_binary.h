@@ -12,10 +12,10 @@
 struct binary *module_binary_open(const struct measured_module *module,
                                   const char *measurement_file, bool *stands_in, struct error *err);
 
-// Whether debug information has turned up for the module since a structure of it was made.
+// Whether debug information has turned up for the module since `structure` was made.
 // `tried` is as for debug_file_gap.
 bool module_binary_has_gained_debug(const struct measured_module *module,
-                                    const struct structure_subject *subject, GPtrArray *tried);
+                                    const struct structure *structure, GPtrArray *tried);
 
 static inline bool module_has_identity(const struct module_identity *identity)
 {

@@ -194,6 +194,19 @@ static void on_comment(void *context, const char *comment)
             in->structure->subject.debug_gap = gap;
 }
 
+static void on_instruction(void *context, const char *target, const char *text)
+{
+    struct reader *in = context;
+    if (strcmp(target, AWAITED_MARK) != 0)
+        return;
+    char *rest;
+    struct awaited_file file = {.modified_ns = strtoll(text, &rest, 10)};
+    g_autofree char *path = *rest ? g_uri_unescape_string(rest + 1, NULL) : NULL;
+    file.path = structure_intern(in->structure, path);
+    if (file.path)
+        g_array_append_val(in->structure->awaited, file);
+}
+
 static struct structure *parse(const char *bytes, size_t size, bool subject_only, struct error *err)
 {
     OWNED(structure) structure = structure_new(&(struct structure_subject){0});
@@ -206,6 +219,7 @@ static struct structure *parse(const char *bytes, size_t size, bool subject_only
     XML_SetUserData(in.parser, &in);
     XML_SetElementHandler(in.parser, on_start, on_end);
     XML_SetCommentHandler(in.parser, on_comment);
+    XML_SetProcessingInstructionHandler(in.parser, on_instruction);
     XML_SetDefaultHandler(in.parser, NULL); // Leaves entities in text unexpanded.
     for (size_t offset = 0; !in.done; offset += CHUNK_SIZE) {
         size_t count = MIN(size - offset, CHUNK_SIZE);

@@ -9,6 +9,7 @@ struct structure *structure_new(const struct structure_subject *subject)
         .subject = *subject,
         .scopes = g_array_new(FALSE, FALSE, sizeof(struct scope)),
         .ranges = g_array_new(FALSE, FALSE, sizeof(struct scope_range)),
+        .awaited = g_array_new(FALSE, FALSE, sizeof(struct awaited_file)),
         .strings = g_string_chunk_new(16384),
     };
     structure->subject.path = g_strdup(subject->path);
@@ -22,6 +23,7 @@ void structure_free(struct structure *structure)
     g_free(structure->subject.path);
     g_array_unref(structure->scopes);
     g_array_unref(structure->ranges);
+    g_array_unref(structure->awaited);
     g_string_chunk_free(structure->strings);
     g_free(structure);
 }

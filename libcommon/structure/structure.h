@@ -39,10 +39,17 @@ struct structure_subject {
     enum debug_gap debug_gap;        // when it was made
 };
 
+// A debug file that was missing or unusable when the structure was made.
+struct awaited_file {
+    const char *path;
+    int64_t modified_ns; // as from path_modified_ns at that time
+};
+
 struct structure {
     struct structure_subject subject;
-    GArray *scopes; // of struct scope
-    GArray *ranges; // of struct scope_range; ascending and disjoint once finished
+    GArray *scopes;  // of struct scope
+    GArray *ranges;  // of struct scope_range; ascending and disjoint once finished
+    GArray *awaited; // of struct awaited_file
     GStringChunk *strings;
 };
 

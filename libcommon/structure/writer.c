@@ -277,6 +277,14 @@ void structure_writer_add(struct structure_writer *out, const GArray *scopes, co
     g_free(out->next_range);
 }
 
+void structure_writer_await(struct structure_writer *out, const char *path)
+{
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_autofree char *text =
+        g_strdup_printf("<?" AWAITED_MARK " %" PRId64 " %s?>\n", path_modified_ns(path), escaped);
+    put(out, text);
+}
+
 void structure_writer_end(struct structure_writer *out)
 {
     put(out, out->open_file ? "</F>\n" FILE_END : FILE_END);

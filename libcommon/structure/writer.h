@@ -12,6 +12,8 @@ struct structure_writer *structure_writer_begin(const struct structure_subject *
 // strings must be the same pointer, and live until the end.
 void structure_writer_add(struct structure_writer *writer, const GArray *scopes,
                           const GArray *ranges);
+// Notes that the structure would be better if the file at `path` were there, or were another.
+void structure_writer_await(struct structure_writer *writer, const char *path);
 // Completes the file and frees the writer.
 void structure_writer_end(struct structure_writer *writer);
 

@@ -9,17 +9,56 @@ degrades_saying() {
     scopes loops.hpcstruct | cut -f 3 | grep -E '^nest( / loop [^ ]*){3} '
 }
 
-@test "DWARF 4 and 5 are read, whole and split" {
-    for compiler in gcc clang; do
-        for flags in -gdwarf-4 -gdwarf-5 '-gdwarf-5 -gdwarf64' '-gdwarf-4 -gsplit-dwarf' '-gdwarf-5 -gsplit-dwarf'; do
-            echo "$compiler $flags"
-            # shellcheck disable=SC2086
-            COMPILER=$compiler compile structure/loops.c $flags -c -o loops.o
-            $compiler loops.o -o loops
-            analyse loops
-            has loops.c "$INLINED"
-        done
+# two_units COMPILER FLAG...: builds `loops` so that its unit is not the first.
+two_units() {
+    COMPILER=$1 compile structure/symbols.c "${@:2}" -Dmain=unused -c -o first.o
+    COMPILER=$1 compile structure/loops.c "${@:2}" -c -o loops.o
+    $1 first.o loops.o -o loops
+}
+
+# The chains of `loops` are those of the last build without split DWARF.
+is_as_whole() {
+    analyse "${1:-loops}"
+    diff whole chains
+}
+
+@test "DWARF 4 and 5 are read alike whole, split, and from a package" {
+    for build in {gcc,clang}\ -gdwarf-{4,5}; do
+        read -ra words <<<"$build"
+        two_units "${words[@]}"
+        analyse loops
+        has loops.c "$INLINED"
+        mv chains whole
+        rm -f loops.dwp
+        two_units "${words[@]}" -gsplit-dwarf
+        is_as_whole
+        # GNU's tool knows only DWARF 4, and LLVM's only its own DWARF 5.
+        case $build in
+        *4) dwp first.dwo loops.dwo -o loops.dwp ;;
+        clang*) llvm-dwp first.dwo loops.dwo -o loops.dwp ;;
+        *) continue ;;
+        esac
+        rm ./*.dwo
+        is_as_whole
     done
+}
+
+@test "the 64-bit form of DWARF is read" {
+    for compiler in gcc clang; do
+        COMPILER=$compiler compile structure/loops.c -gdwarf-5 -gdwarf64
+        analyse loops
+        has loops.c "$INLINED"
+    done
+}
+
+@test "split DWARF is found beside a moved binary, compressed, and among type units" {
+    two_units gcc -fno-reorder-blocks-and-partition -fno-reorder-functions
+    analyse loops
+    mv chains whole
+    two_units gcc -fno-reorder-blocks-and-partition -fno-reorder-functions -gsplit-dwarf -gz -fdebug-types-section
+    mkdir moved
+    mv loops ./*.dwo moved
+    is_as_whole moved/loops
 }
 
 @test "each way of compressing sections is read" {

@@ -91,6 +91,35 @@ knows_first() {
     HPCLITE_DEBUG_PATH=$PWD/root knows_first
 }
 
+knows_inlined_call() {
+    hpcmerge m >/dev/null 2>&1 && grep -q 'n="now"' m/structs/spin.hpcstruct
+}
+
+@test "a split DWARF file or a package that is restored is picked up, but not that of a new build" {
+    printf '%s\n' '#include <time.h>' 'static clock_t now(void) { return clock(); }' '#define clock now' \
+        "#include \"$PROGRAMS/structure/spin.c\"" >spin.c
+    gcc -O2 -g -gdwarf-4 -gsplit-dwarf -Wl,--build-id spin.c -o spin
+    hpcrun -q -o m ./spin
+    mkdir away
+    dwp spin.dwo -o away/spin.dwp
+    mv spin.dwo away
+    for file in spin.dwo spin.dwp; do
+        rm -rf m/structs
+        run -1 knows_inlined_call
+        cp "away/$file" .
+        knows_inlined_call
+        rm "$file"
+    done
+
+    rm -r m/structs
+    hpcstruct-lite m
+    before=$(stat -c %i m/structs/spin.hpcstruct)
+    hpcstruct-lite m
+    gcc -O1 -g -gsplit-dwarf -Wl,--build-id spin.c -o spin
+    hpcstruct-lite m
+    [ "$(stat -c %i m/structs/spin.hpcstruct)" = "$before" ]
+}
+
 @test "a damaged structure file is made again" {
     compile structure/spin.c
     hpcrun -q -o m ./spin

@@ -1,0 +1,44 @@
+// The debug sections of one file, and libdw's view of them.
+//
+// Left to itself, libdw would unpack every compressed section, once for each thread. Here only the
+// sections that matter are unpacked, side by side, and all threads share them.
+#pragma once
+
+#include "libcommon/binary/binary.h"
+
+#include <elfutils/libdw.h>
+
+// The largest first.
+enum section_kind {
+    DEBUG_INFO,
+    DEBUG_STR,
+    DEBUG_LINE,
+    DEBUG_TYPES,
+    DEBUG_RANGES,
+    DEBUG_RNGLISTS,
+    DEBUG_ABBREV,
+    DEBUG_ADDR,
+    DEBUG_STR_OFFSETS,
+    DEBUG_LINE_STR,
+    DEBUG_ARANGES,
+    DEBUG_CU_INDEX,
+    SECTION_KIND_COUNT
+};
+
+struct debug_sections {
+    struct cursor of[SECTION_KIND_COUNT]; // empty if the file has none
+    uint8_t *unpacked[SECTION_KIND_COUNT];
+};
+
+// `file` must outlive the sections, which need releasing after a failure too. Where `is_split`, as
+// for a .dwo or .dwp file, their names end in ".dwo".
+bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
+                         struct error *err);
+// Accepts a zeroed struct.
+void debug_sections_release(struct debug_sections *sections);
+
+// A handle of libdw on the bytes, which must outlive it. It shares nothing else with any other, so
+// each thread can have its own. NULL if libdw refuses them.
+Dwarf *debug_sections_begin(const struct cursor sections[SECTION_KIND_COUNT]);
+// Accepts NULL.
+void debug_sections_end(Dwarf *dwarf);
