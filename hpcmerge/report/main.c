@@ -80,8 +80,11 @@ static struct costs *compute_costs(const struct options *options, const struct q
     // A summary is in the user's terms; the exports have no views, and keep every frame.
     enum report_view view = options->report.view;
     bool hides = view == REPORT_SUMMARY && options->format->has_views && !query->expand;
+    enum path_detail detail = view == REPORT_SUMMARY || !options->format->has_views ? FRAMES_ONLY
+                              : view == REPORT_LOOPS || view == REPORT_FLAT         ? OWN_LOOPS
+                                                                                    : NEW_LOOPS;
     return compare_runs(query, base, options->comparison, hides ? SHOW_ONLY_WAITS : SHOW_LIBRARIES,
-                        view != REPORT_LOOPS && view != REPORT_FLAT, err);
+                        detail, err);
 }
 
 static bool write_report(const struct options *options, const struct report *report,

@@ -1,69 +1,11 @@
 #include "libcommon/views/compare.h"
 
-#include "libcommon/containers/key_table.h"
-#include "libcommon/views/line_match.h"
 #include "libcommon/views/threads.h"
 
 #include <string.h>
 
 static const double DEVIATIONS = 3.3; // which chance exceeds once in a thousand times
 static const double LONGEST_ASSUMED_PERIOD = 0.01;
-
-// The contexts of both runs in one tree.
-struct shared_tree {
-    // A node has a parent, a context kind as its group, and the number of its label.
-    struct key_table nodes;
-    // A label has a function's number, a line as its group, and the line's file or else an address.
-    struct key_table labels;
-    const struct match *match;
-    bool has_lines; // and loops
-};
-
-static bool is_shared(const struct shared_tree *tree, const struct db_context *context,
-                      uint32_t number)
-{
-    if (number == NO_MATCH)
-        return false;
-    if (context->kind != CONTEXT_LOOP && context->kind != CONTEXT_LINE)
-        return true;
-    bool is_known = context->file && context->line
-                        ? !tree->match->lacks_lines[number]
-                        : context->kind == CONTEXT_LOOP && tree->match->is_same_build;
-    return tree->has_lines && is_known;
-}
-
-static uint32_t add_node(struct shared_tree *tree, uint32_t parent, struct db_context context,
-                         uint32_t number)
-{
-    struct key label = {.parent = number};
-    if (context.kind == CONTEXT_LOOP || context.kind == CONTEXT_LINE)
-        label = context.file && context.line
-                    ? (struct key){number, context.line, (uintptr_t)context.file}
-                    : (struct key){number, 0, context.elf_addr};
-    enum context_kind kind = context_is_frame(&context) ? CONTEXT_CALL : context.kind;
-    return key_table_add(&tree->nodes,
-                         (struct key){parent, kind, key_table_add(&tree->labels, label)});
-}
-
-// Returns the shared node of each of the run's contexts. Only the base has `moves`.
-static uint32_t *add_run(struct shared_tree *tree, const struct costs *run, unsigned column,
-                         struct line_match *moves)
-{
-    const uint32_t *numbers = tree->match->numbers[column];
-    uint32_t *nodes = g_new(uint32_t, run->context_count);
-    nodes[ROOT_CONTEXT] = add_node(tree, 0, run->contexts[ROOT_CONTEXT],
-                                   numbers[run->contexts[ROOT_CONTEXT].function->index]);
-    for (uint32_t c = 1; c < run->context_count; c++) {
-        const struct db_context *context = &run->contexts[c];
-        uint32_t number = numbers[context->function->index];
-        nodes[c] = nodes[context->parent];
-        if (!run->hidden[c] && run->columns[0].inclusive[c] != 0 &&
-            is_shared(tree, context, number))
-            nodes[c] = add_node(tree, nodes[c], moves ? line_match_move(moves, *context) : *context,
-                                number);
-    }
-    return nodes;
-}
 
 // Lays the tree out in preorder, and returns where each node went.
 static uint32_t *lay_out(const struct shared_tree *shared, struct costs *costs)
@@ -149,7 +91,7 @@ static bool describe_run(const struct costs *run, struct compared_run *facts, st
 }
 
 static struct costs *combine(const struct costs *const runs[2], enum comparison_kind kind,
-                             const struct compared_run facts[2], bool by_call_path)
+                             const struct compared_run facts[2], enum path_detail detail)
 {
     AUTO(match_clear) struct match match = {0};
     match_functions(&match, runs);
@@ -166,24 +108,18 @@ static struct costs *combine(const struct costs *const runs[2], enum comparison_
         .column_count = 2,
         .comparison = comparison,
     };
-    struct shared_tree tree = {
-        .match = &match,
-        .has_lines = !by_call_path || match.is_same_build || kind != COMPARE_DIFFERENCE,
-    };
-    OWNED(line_match) moves = line_match_new(&match, runs[COLUMN_NEW]->db, runs[COLUMN_BASE]->db);
-    g_autofree uint32_t *new_nodes = add_run(&tree, runs[COLUMN_NEW], COLUMN_NEW, NULL);
-    g_autofree uint32_t *base_nodes = add_run(&tree, runs[COLUMN_BASE], COLUMN_BASE, moves);
+    AUTO(shared_tree_clear) struct shared_tree tree = {0};
+    bool is_exact = match.is_same_build || kind != COMPARE_DIFFERENCE;
+    shared_tree_build(&tree, &match, runs, is_exact ? OWN_LOOPS : detail);
     g_autofree uint32_t *places = lay_out(&tree, costs);
-    key_table_clear(&tree.nodes);
-    key_table_clear(&tree.labels);
-    fill_column(costs, COLUMN_NEW, runs[COLUMN_NEW], new_nodes, places);
-    fill_column(costs, COLUMN_BASE, runs[COLUMN_BASE], base_nodes, places);
+    for (unsigned column = 0; column < 2; column++)
+        fill_column(costs, column, runs[column], tree.by_context[column], places);
     return costs;
 }
 
 struct costs *compare_runs(const struct query *query, const struct query *base,
                            enum comparison_kind kind, enum library_frames libraries,
-                           bool by_call_path, struct error *err)
+                           enum path_detail detail, struct error *err)
 {
     struct compared_run facts[2];
     OWNED(costs) new_costs = costs_compute(query, libraries, err);
@@ -197,7 +133,7 @@ struct costs *compare_runs(const struct query *query, const struct query *base,
         small->scale = (double)facts[COLUMN_NEW].active_threads / small->active_threads;
         small->period *= small->scale;
     }
-    return combine((const struct costs *[]){new_costs, base_costs}, kind, facts, by_call_path);
+    return combine((const struct costs *[]){new_costs, base_costs}, kind, facts, detail);
 }
 
 // How the samples fall is binomial. The total is known to within each thread's last period.

@@ -4,6 +4,7 @@
 
 #include "libcommon/views/costs.h"
 #include "libcommon/views/extent.h"
+#include "libcommon/views/shared_tree.h"
 
 // The columns of a comparison. Views sort its rows by the size of the difference.
 enum { COLUMN_NEW, COLUMN_BASE };
@@ -31,12 +32,11 @@ struct comparison {
     struct db_function functions[];
 };
 
-// A compiler may put a call into other loops in each build, which must not tell its paths apart. So
-// a difference between two builds has loops and lines only if it is not to be read `by_call_path`.
+// `detail` matters only for a difference between two builds.
 // Both queries must outlive the result. Free with costs_free.
 struct costs *compare_runs(const struct query *query, const struct query *base,
                            enum comparison_kind kind, enum library_frames libraries,
-                           bool by_call_path, struct error *err);
+                           enum path_detail detail, struct error *err);
 
 // Whether sampling alone is unlikely to give a difference as large as that between these costs.
 bool compare_is_significant(const struct costs *costs, double new_cost, double base_cost);

@@ -40,7 +40,7 @@ char *creator_path(const struct database *db, const uint8_t *origins, uint32_t c
                 g_string_prepend(path, " > ");
             else if (site->file && site->line)
                 g_string_printf(path, " (%s:%u)", site->file->name, site->line);
-            g_autofree char *name = name_stem(frame->function->name);
+            g_autofree char *name = name_brief(frame->function->name);
             g_string_prepend(path, name);
             most--;
         }

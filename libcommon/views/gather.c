@@ -156,9 +156,13 @@ static bool repeats_a_call(const struct row *row)
 static void gather_callers(const struct costs *costs, const uint32_t *outermost,
                            const struct row *row, GArray *candidates)
 {
-    bool skips = repeats_a_call(row);
-    for (uint32_t i = 0; i < row->member_count; i++) {
-        uint32_t frame = row->members[i].callee;
+    bool is_asked = false, skips = false; // Asking walks the whole chain.
+    for (uint32_t i = 0; i < (row->sole_callee ? 1 : row->member_count); i++) {
+        uint32_t frame = row->sole_callee ?: row->members[i].callee;
+        if (outermost[frame] != frame && !is_asked) {
+            skips = repeats_a_call(row);
+            is_asked = true;
+        }
         if (row->depth > 1)
             frame = costs->contexts[costs->above[skips ? outermost[frame] : frame]].frame;
         if (costs->above[frame] != ROOT_CONTEXT)

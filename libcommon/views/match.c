@@ -18,13 +18,18 @@ static void erase(char *from, const char *to)
     memmove(from, to, strlen(to) + 1);
 }
 
+static void erase_line_numbers(char *name)
+{
+    for (const char *next = name; (*name = *next++); name++)
+        next += *name == ':' ? strspn(next, "0123456789") : 0;
+}
+
 // What is left of a name when a rebuild has changed all that it can: parameters, which an inlined
 // copy may lack; the line numbers in names of lambdas and parallel regions; the binary's name.
 static char *lasting_name(const struct db_function *function, GHashTable *other_modules)
 {
     char *name = name_stem(function->name);
-    for (char *colon = name; (colon = strchr(colon, ':')); colon++)
-        erase(colon + 1, colon + 1 + strspn(colon + 1, "0123456789"));
+    erase_line_numbers(name);
     const char *module = function->module ? function->module->name : "";
     char *mention = *module ? g_strrstr(name, module) : NULL;
     if (!mention)

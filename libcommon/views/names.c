@@ -1,8 +1,6 @@
 #include "libcommon/views/names.h"
 
 #include <glib.h>
-#include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 
 #define ELLIPSIS "..."
@@ -14,6 +12,15 @@ struct detail {
     bool parameters;
     bool marks; // "<...>" and "(...)" stand for what is left out
 };
+
+bool name_has_any_prefix(const char *name, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++) {
+        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
+            return true;
+    }
+    return false;
+}
 
 // The length of "operator<<", "operator()" or "operator new[]" at `at`, or 0.
 static size_t operator_length(const char *name, const char *at)
@@ -114,7 +121,7 @@ static void cut_at(char *text, const char *mark)
         *found = '\0';
 }
 
-// As in "memcpy [libc.so.6]". Code without a name keeps its module.
+// As in "memcpy [libc.so.6]". A label keeps its module.
 static void cut_module(char *name)
 {
     if (name[0] != '<' && g_str_has_suffix(name, "]"))
@@ -145,9 +152,30 @@ static void cut_places(char *name)
     *kept = '\0';
 }
 
+// Reads no more of a long text than could fit.
 static bool fits(const char *text, size_t width)
 {
-    return (size_t)g_utf8_strlen(text, -1) <= width;
+    for (; *text && width; width--)
+        text = g_utf8_next_char(text);
+    return !*text;
+}
+
+// As in "loop at libm.so.6+0x1a2b".
+static void cut_library_version(char *name)
+{
+    char *version = strstr(name, ".so");
+    const char *address = version ? version + strspn(version, ".so0123456789") : "";
+    if (g_str_has_prefix(address, "+0x"))
+        memmove(version, address, strlen(address) + 1);
+}
+
+static char *fold_path(const char *path, size_t width)
+{
+    const char *rest = path;
+    for (const char *slash;
+         !fits(rest, width - MIN(width, ELLIPSIS_LENGTH)) && (slash = strchr(rest + 1, '/'));)
+        rest = slash;
+    return g_strconcat(rest == path ? "" : ELLIPSIS, rest, NULL);
 }
 
 static char *cut_middle(const char *name, size_t width)
@@ -167,6 +195,8 @@ char *name_fold(const char *name, size_t width)
     };
     if (fits(name, width))
         return g_strdup(name);
+    if (name[0] == '/')
+        return fold_path(name, width);
     g_autofree char *folded = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         g_free(folded);
@@ -176,6 +206,7 @@ char *name_fold(const char *name, size_t width)
     }
     cut_module(folded);
     cut_at(folded, " const");
+    cut_library_version(folded);
     if (!fits(folded, width))
         cut_places(folded);
     if (fits(folded, width))
@@ -193,13 +224,20 @@ char *name_fold(const char *name, size_t width)
     return cut_middle(rest, width);
 }
 
+// glibc has a variant of each string function for each kind of processor: "__memset_avx2_erms".
+static char *string_function(const char *name)
+{
+    static const char *const processors[] = {"_avx", "_evex",  "_sse",     "_ssse", "_erms",
+                                             "_sve", "_asimd", "_aarch64", NULL};
+    const char *end = g_str_has_prefix(name, "__") ? strchr(name + 2, '_') : NULL;
+    return end && name_has_any_prefix(end, processors) ? g_strndup(name + 2, end - name - 2) : NULL;
+}
+
 char *name_brief(const char *name)
 {
-    char address[20], module[BRIEF_WIDTH];
-    if (sscanf(name, "<unknown procedure> %19[0-9a-fx] [%32[!-\\^-~]", address, module) == 2)
-        return g_strconcat(module, "+", address, NULL);
-    g_autofree char *stem = name_stem(name);
+    g_autofree char *stem = string_function(name) ?: name_stem(name);
     cut_module(stem);
+    cut_library_version(stem);
     cut_at(stem, "@plt");
     size_t skipped = g_str_has_prefix(stem, "PMPI_") ? strlen("P") : 0;
     if (g_str_has_prefix(stem, "std::"))

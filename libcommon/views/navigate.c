@@ -60,17 +60,12 @@ static bool holds_a_fair_part(const struct row *row)
 // NULL where the hot path ends.
 static struct row *hot_child(const struct row *row)
 {
-    struct row *hottest = row->children;
-    for (uint32_t i = 1; i < row->child_count; i++) {
-        if (row->children[i].inclusive[0] > hottest->inclusive[0])
-            hottest = &row->children[i];
-    }
-    return hottest && holds_a_fair_part(hottest) ? hottest : NULL;
+    return row->costliest && holds_a_fair_part(row->costliest) ? row->costliest : NULL;
 }
 
 bool view_is_hot(const struct row *row)
 {
-    return row->parent && holds_a_fair_part(row) && hot_child(row->parent) == row;
+    return row->parent && hot_child(row->parent) == row;
 }
 
 struct row *view_hot_path(struct view *view, struct row *start)

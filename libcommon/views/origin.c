@@ -31,15 +31,6 @@ static const char *const standard_scopes[] = {"std::", "__gnu_cxx::", "__cxxabiv
 static const char *const system_folders[] = {"/usr/include/", "/include/c++/", "/lib/gcc/",
                                              "/lib/clang/",   "/rustc/",       NULL};
 
-bool name_has_any_prefix(const char *name, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++) {
-        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
-            return true;
-    }
-    return false;
-}
-
 static enum origin module_origin(const struct db_module *module)
 {
     if (name_has_any_prefix(module->name, mpi_modules) && strstr(module->name, ".so"))

@@ -13,6 +13,3 @@ enum origin {
 
 // An `enum origin` for each function. Free with g_free.
 uint8_t *origin_classify(const struct database *db);
-
-// Whether `name` starts with any of the NULL-terminated `prefixes`.
-bool name_has_any_prefix(const char *name, const char *const *prefixes);

@@ -3,11 +3,10 @@
 #include "libcommon/cli/choice.h"
 #include "libcommon/database/labels.h"
 #include "libcommon/database/values.h"
+#include "libcommon/views/patterns.h"
 #include "libcommon/views/selection.h"
 
 #include <string.h>
-
-enum { MAX_PATTERN_LENGTH = 4096 };
 
 static void add_to_total(G_GNUC_UNUSED uint32_t profile, double value, void *total)
 {
@@ -119,28 +118,6 @@ static bool use_traced_time(struct query *query, const char *const *texts, struc
     return true;
 }
 
-// Names are full of characters that mean something in a regular expression, so a pattern also
-// matches as plain text; and "*solve*", which is no regular expression, as a shell's wildcard.
-static bool mark_functions(const struct database *db, const char *const *patterns, bool **marks,
-                           struct error *err)
-{
-    for (; patterns && *patterns; patterns++) {
-        const char *pattern = *patterns;
-        if (!*pattern || strlen(pattern) > MAX_PATTERN_LENGTH ||
-            !g_utf8_validate(pattern, -1, NULL))
-            return error_set(err, "a pattern is 1 to %d bytes of UTF-8", MAX_PATTERN_LENGTH);
-        if (!*marks)
-            *marks = g_new0(bool, db->function_count);
-        g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
-        for (uint32_t i = 0; i < db->function_count; i++) {
-            const char *name = db->functions[i]->name;
-            (*marks)[i] |= strstr(name, pattern) || (regex ? g_regex_match(regex, name, 0, NULL)
-                                                           : g_pattern_match_simple(pattern, name));
-        }
-    }
-    return true;
-}
-
 struct query *query_parse(const struct database *db, const struct query_text *text,
                           struct error *err)
 {
@@ -151,8 +128,8 @@ struct query *query_parse(const struct database *db, const struct query_text *te
                   selection_parse_profiles(query, text->ranks, text->threads, err) &&
                   selection_parse_window(query, text->time, err) &&
                   (!query->windowed || use_traced_time(query, text->metrics, err)) &&
-                  mark_functions(db, text->focus, &query->focused, err) &&
-                  mark_functions(db, text->hide, &query->hidden, err);
+                  patterns_mark(db, text->focus, &query->focused, err) &&
+                  patterns_mark(db, text->hide, &query->hidden, err);
     return parsed ? g_steal_pointer(&query) : NULL;
 }
 

@@ -5,11 +5,14 @@
 
 #include <jansson.h>
 
+enum { SUMMARY_LIST_LENGTH = 10 };
+
 // An object in the form that share/doc/exports.md describes:
 //   title, metric {name, unit, multiplexed}, total, left_out
-//   run {command, runs, hosts, processes, ranks, threads, active_threads, samples, wall_seconds,
-//        ended}
+//   run {command, runs, hosts, processes, ranks, threads, active_threads, concurrent_threads,
+//        samples, wall_seconds, ended}
 //   metrics [{name, unit, value}]: the totals of the database's other metrics
+//   programs [{name, value, percent}]: if several ran
 //   time [{activity, seconds, percent, overlaps}]: the mean over the active threads
 //   hot_path, lines, loops, functions, allocations, leaks, variables:
 //       [{name, function, file, line, value, unit, percent, text, callee, callee_percent}]

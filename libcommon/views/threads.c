@@ -94,6 +94,22 @@ static double helper_limit(const double *costs, uint32_t count)
     return small <= ALL_HELPERS_SHARE * all ? HELPER_SHARE * most : 0;
 }
 
+// Such as make or a compiler's driver, which only wait for other processes.
+static bool is_sleeper(const struct thread_facts *facts)
+{
+    return facts && (double)facts->cpu_ns < HELPER_SHARE * (double)facts->wall_ns;
+}
+
+static bool sleepers_are_helpers(const struct costs *costs, const double *busy)
+{
+    double all = 0, asleep = 0;
+    for (uint32_t p = 0; p < costs->db->profile_count; p++) {
+        all += busy[p];
+        asleep += is_sleeper(costs->db->profiles[p].facts) ? busy[p] : 0;
+    }
+    return costs->columns[0].metric->unit == UNIT_SECONDS && asleep <= ALL_HELPERS_SHARE * all;
+}
+
 static void find_active(const struct costs *costs, struct thread_table *table, const double *busy)
 {
     const struct db_profile *profiles = costs->db->profiles;
@@ -104,12 +120,14 @@ static void find_active(const struct costs *costs, struct thread_table *table, c
         cpu[p] =
             costs->query->selected[p] && profiles[p].facts ? (double)profiles[p].facts->cpu_ns : 0;
     double busy_limit = helper_limit(busy, all), cpu_limit = helper_limit(cpu, all);
+    bool drops_sleepers = sleepers_are_helpers(costs, busy);
     for (uint32_t first = 0, end; first < count; first = end) {
         int32_t rank = profiles[table->order[first]].rank;
         uint32_t busiest = table->order[first];
         for (end = first; end < count && profiles[table->order[end]].rank == rank; end++) {
             uint32_t p = table->order[end];
-            table->threads[p].is_active = busy[p] > busy_limit || cpu[p] > cpu_limit;
+            table->threads[p].is_active = (busy[p] > busy_limit || cpu[p] > cpu_limit) &&
+                                          !(drops_sleepers && is_sleeper(profiles[p].facts));
             if (busy[p] > busy[busiest])
                 busiest = p;
         }

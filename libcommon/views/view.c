@@ -100,14 +100,14 @@ struct row *view_root(struct view *view)
     return &view->root;
 }
 
-static guint key_hash(const void *candidate)
+static guint candidate_hash(const void *candidate)
 {
     const struct row_key *key = &((const struct candidate *)candidate)->key;
     return (guint)(((uintptr_t)key->subject >> 3) * 31 + ((uintptr_t)key->file >> 3) * 8191 +
                    key->line * 131071 + key->elf_addr);
 }
 
-static gboolean key_equal(const void *a, const void *b)
+static gboolean candidate_equal(const void *a, const void *b)
 {
     return memcmp(&((const struct candidate *)a)->key, &((const struct candidate *)b)->key,
                   sizeof(struct row_key)) == 0;
@@ -116,13 +116,13 @@ static gboolean key_equal(const void *a, const void *b)
 static void group_candidates(GArray *candidates, GArray *groups)
 {
     g_autoptr(GHashTable) firsts =
-        candidates->len > FEW_GROUPS ? g_hash_table_new(key_hash, key_equal) : NULL;
+        candidates->len > FEW_GROUPS ? g_hash_table_new(candidate_hash, candidate_equal) : NULL;
     g_array_set_size(groups, 0);
     for (unsigned i = 0; i < candidates->len; i++) {
         struct candidate *candidate = &g_array_index(candidates, struct candidate, i);
         const struct candidate *first = firsts ? g_hash_table_lookup(firsts, candidate) : NULL;
         for (unsigned g = 0; !firsts && !first && g < groups->len; g++) {
-            if (key_equal(g_array_index(groups, struct group, g).first, candidate))
+            if (candidate_equal(g_array_index(groups, struct group, g).first, candidate))
                 first = g_array_index(groups, struct group, g).first;
         }
         candidate->group = first ? first->group : groups->len;
@@ -215,15 +215,29 @@ static int by_cost(const void *left, const void *right, void *closure)
     return order ? order : by_context(a->members, b->members);
 }
 
-void view_open(struct view *view, struct row *row)
+static uint32_t find_sole_callee(const struct row *row)
 {
-    if (row->open)
-        return;
-    row->open = true;
-    GArray *candidates = g_array_set_size(view->candidates, 0);
-    gather_children(view->costs, view->kind, view->outermost, row, candidates);
-    if (candidates->len == 0)
-        return;
+    for (uint32_t i = 1; i < row->member_count; i++) {
+        if (row->members[i].callee != row->members[0].callee)
+            return 0;
+    }
+    return row->members[0].callee;
+}
+
+// It borrows its parent's members and costs, so a long chain takes no time for each member.
+static void make_sole_caller(struct row *row, const struct candidate *candidate)
+{
+    struct row *caller = row->children = g_new(struct row, row->child_count = 1);
+    *caller = describe(&candidate->key, row);
+    caller->inclusive = row->inclusive;
+    caller->exclusive = row->exclusive;
+    caller->members = row->members;
+    caller->member_count = row->member_count;
+    caller->sole_callee = candidate->member.callee;
+}
+
+static void make_children(struct view *view, struct row *row, GArray *candidates)
+{
     group_candidates(candidates, view->groups);
 
     // One block holds the rows, then their costs, then their members.
@@ -247,10 +261,31 @@ void view_open(struct view *view, struct row *row)
     for (size_t i = 0; i < count; i++, values += 2 * columns) {
         sort_members(&children[i]);
         sum_members(view, &children[i], values, values + columns);
+        if (view->kind == VIEW_BOTTOM_UP)
+            children[i].sole_callee = find_sole_callee(&children[i]);
     }
     qsort_r(children, count, sizeof *children, by_cost, view);
     row->children = children;
     row->child_count = (uint32_t)count;
+}
+
+void view_open(struct view *view, struct row *row)
+{
+    if (row->open)
+        return;
+    row->open = true;
+    GArray *candidates = g_array_set_size(view->candidates, 0);
+    gather_children(view->costs, view->kind, view->outermost, row, candidates);
+    if (candidates->len == 0)
+        return;
+    if (row->sole_callee)
+        make_sole_caller(row, &g_array_index(candidates, struct candidate, 0));
+    else
+        make_children(view, row, candidates);
+    row->costliest = row->children;
+    for (struct row *child = row->children; child < row->children + row->child_count; child++)
+        row->costliest =
+            child->inclusive[0] > row->costliest->inclusive[0] ? child : row->costliest;
 }
 
 void view_close(struct row *top)
@@ -262,6 +297,7 @@ void view_close(struct row *top)
             continue;
         }
         g_clear_pointer(&row->children, g_free);
+        row->costliest = NULL;
         row->open = row->opened_by_walk = false;
         row = row->parent;
     }
@@ -274,6 +310,12 @@ bool view_has_children(const struct view *view, const struct row *row)
     gather_children(view->costs, view->kind, view->outermost, row,
                     g_array_set_size(view->candidates, 0));
     return view->candidates->len > 0;
+}
+
+bool view_repeats_parent(const struct view *view, const struct row *row)
+{
+    return view->kind == VIEW_BOTTOM_UP && row->depth > 1 &&
+           row->member_count == row->parent->member_count;
 }
 
 char *row_name(const struct row *row)

@@ -37,7 +37,8 @@ struct row {
     enum row_kind kind;
     uint32_t depth; // 0 for the root
     struct row *parent;
-    struct row *children; // while open
+    struct row *children;  // while open
+    struct row *costliest; // of those, by inclusive cost
     uint32_t child_count;
     bool open, opened_by_walk;
     bool is_own_cost; // it stands for its contexts without what lies below them
@@ -54,6 +55,8 @@ struct row {
 
     const struct row_member *members; // the contexts that it stands for
     uint32_t member_count;
+    // Once a chain of callers has joined into one call path: the `callee` of every member.
+    uint32_t sole_callee;
 };
 
 struct view;
@@ -70,6 +73,9 @@ void view_open(struct view *view, struct row *row);
 void view_close(struct row *row);
 // Without opening it.
 bool view_has_children(const struct view *view, const struct row *row);
+
+// Whether the row is the only caller of its parent, and so has all the same costs.
+bool view_repeats_parent(const struct view *view, const struct row *row);
 
 struct view_limits {
     uint32_t depth;     // levels below the start; 0 for all

@@ -1,6 +1,7 @@
 // The database reader, and every view of what it accepts. An input is the files of a database, with
 // a separator after each.
 #include "hpcmerge/report/formats.h"
+#include "hpcmerge/report/html/snapshot.h"
 #include "libcommon/database/layout.h"
 #include "libcommon/views/compare.h"
 #include "tests/fuzz/fuzz.h"
@@ -25,17 +26,31 @@ static void unpack(const uint8_t *bytes, size_t size)
     }
 }
 
+// The page's own files are not installed here, so its data is made without them.
+static void write_exports(const struct report *report, FILE *out)
+{
+    struct error err;
+    for (size_t i = 0; i < format_count; i++) {
+        if (!formats[i].has_views && (formats[i].compares || !report->costs->comparison))
+            formats[i].write(report, out, &err);
+    }
+    AUTO(snapshot_clear) struct snapshot snapshot = {0};
+    if (!report->costs->comparison)
+        snapshot_take(&snapshot, report, &err);
+}
+
 static void write_views(struct report report, FILE *out)
 {
     struct error err;
-    for (report.view = 0; report.costs && report.view < REPORT_VIEW_COUNT; report.view++) {
+    if (!report.costs)
+        return;
+    write_exports(&report, out);
+    enum report_view end = report.costs->comparison ? REPORT_SOURCE : REPORT_VIEW_COUNT;
+    for (report.view = 0; report.view < end; report.view++) {
         for (size_t i = 0; i < format_count; i++) {
-            if (formats[i].has_views ||
-                (report.view == REPORT_SUMMARY && g_str_equal(formats[i].name, "folded")))
+            if (formats[i].has_views)
                 formats[i].write(&report, out, &err);
         }
-        if (report.costs->comparison && report.view == REPORT_HOT_PATH)
-            break;
     }
 }
 
@@ -47,11 +62,19 @@ static void report_on(const struct database *db, const struct query_text *text, 
         return;
     OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &err);
     OWNED(costs)
-    comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, SHOW_ONLY_WAITS, false, &err);
+    comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, SHOW_ONLY_WAITS, OWN_LOOPS, &err);
     struct report report = {db, text, query, costs, .flat_by = VIEW_FUNCTIONS, .min_percent = -1};
     write_views(report, out);
     report.costs = comparison;
     write_views(report, out);
+    if (!costs)
+        return;
+    // A run is of the same build as itself, so compare_runs never takes this way.
+    const struct costs *runs[] = {costs, costs};
+    AUTO(match_clear) struct match match = {0};
+    AUTO(shared_tree_clear) struct shared_tree tree = {0};
+    match_functions(&match, runs);
+    shared_tree_build(&tree, &match, runs, NEW_LOOPS);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

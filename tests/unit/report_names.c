@@ -44,6 +44,16 @@ TEST(a_return_type_is_not_the_name)
     assert_made(name_brief("PMPI_Send [libmpi.so.40]"), "MPI_Send");
 }
 
+TEST(what_tells_a_path_or_an_address_is_kept)
+{
+    assert_made(name_fold("/usr/lib/x86_64-linux-gnu/blas/libblas.so.3", 24),
+                ".../blas/libblas.so.3");
+    assert_made(name_fold("loop at libgromacs.so.7.0.0+0x39fac0", 30),
+                "loop at libgromacs+0x39fac0");
+    assert_made(name_brief("__memset_avx512_unaligned_erms"), "memset");
+    assert_made(name_brief("__libc_start_main"), "__libc_start_main");
+}
+
 TEST(folded_names_stay_apart)
 {
     const char *names[] = {"Grid<Layout<double, Rows, Padded>, 3>::fill(int)",
@@ -64,6 +74,7 @@ int main(void)
         cmocka_unit_test(a_name_loses_only_as_much_as_it_must),
         cmocka_unit_test(operators_and_unnamed_scopes_are_no_brackets),
         cmocka_unit_test(a_return_type_is_not_the_name),
+        cmocka_unit_test(what_tells_a_path_or_an_address_is_kept),
         cmocka_unit_test(folded_names_stay_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

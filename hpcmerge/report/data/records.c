@@ -10,6 +10,13 @@
 // ASCII, so that no name can drive a terminal that the output is shown on.
 #define JSON_STYLE (JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12))
 
+enum { NUMBER_BITS = 12 };
+
+struct printed_number {
+    double number;
+    char text[24];
+};
+
 static char *encode_csv(const char *text)
 {
     GString *field = g_string_new(NULL);
@@ -52,6 +59,7 @@ void records_open(struct records *records, const struct report *report, enum rec
         .out = out,
         .labels = g_ptr_array_new_with_free_func(g_free),
         .encoded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .numbers = g_new0(struct printed_number, 1 << NUMBER_BITS),
         .line = g_string_new(NULL),
     };
 }
@@ -60,6 +68,7 @@ void records_clear(struct records *records)
 {
     g_ptr_array_unref(records->labels);
     g_hash_table_unref(records->encoded);
+    g_free(records->numbers);
     g_string_free(records->line, true);
 }
 
@@ -119,14 +128,21 @@ void records_text(struct records *records, const char *text)
     set_field(records, text ? encode(records, text) : NULL);
 }
 
+// Printing is most of the time, and sampled costs are few different numbers.
 void records_number(struct records *records, double number)
 {
-    char text[32];
-    if (fabs(number) < 0x1p63 && number == floor(number))
-        snprintf(text, sizeof text, "%" PRId64, (int64_t)number);
-    else
-        snprintf(text, sizeof text, "%.12g", number);
-    set_field(records, isfinite(number) ? text : NULL);
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    struct printed_number *known =
+        &records->numbers[bits * 0x9e3779b97f4a7c15 >> (64 - NUMBER_BITS)];
+    if (isfinite(number) && (known->number != number || !*known->text)) {
+        known->number = number;
+        if (fabs(number) < 0x1p63 && number == floor(number))
+            snprintf(known->text, sizeof known->text, "%" PRId64, (int64_t)number);
+        else
+            snprintf(known->text, sizeof known->text, "%.12g", number);
+    }
+    set_field(records, isfinite(number) ? known->text : NULL);
 }
 
 void records_flag(struct records *records, bool flag)

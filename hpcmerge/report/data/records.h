@@ -11,8 +11,9 @@ struct records {
     const struct report *report;
     enum records_syntax syntax;
     FILE *out;
-    GPtrArray *labels;   // what goes before each field's value
-    GHashTable *encoded; // by text
+    GPtrArray *labels;              // what goes before each field's value
+    GHashTable *encoded;            // by text
+    struct printed_number *numbers; // by hash, the latest
     GString *line;
     unsigned next_field;
     uint64_t count;

@@ -9,6 +9,7 @@ struct walk {
     struct records *records;
     struct view *view;
     struct error *err;
+    struct spread spread; // of the last row
 };
 
 static const char *const identity_fields[] = {"name", "kind", "depth", NULL};
@@ -36,7 +37,7 @@ static bool walk_rows(struct records *records, row_visit_fn *visit, struct error
     const struct report *report = records->report;
     OWNED(view) view = report_open_view(report);
     if (!report_walk(report, view, report_limits(report, 0), visit,
-                     &(struct walk){records, view, err}))
+                     &(struct walk){.records = records, .view = view, .err = err}))
         return false;
     records_end(records);
     return true;
@@ -44,11 +45,11 @@ static bool walk_rows(struct records *records, row_visit_fn *visit, struct error
 
 static bool set_row(struct row *row, void *closure)
 {
-    const struct walk *walk = closure;
+    struct walk *walk = closure;
     struct records *records = walk->records;
     const struct costs *costs = records->report->costs;
-    struct spread spread;
-    if (!spread_of_row(walk->view, row, &spread, walk->err))
+    if (!view_repeats_parent(walk->view, row) &&
+        !spread_of_row(walk->view, row, &walk->spread, walk->err))
         return false;
 
     set_identity(records, row);
@@ -56,10 +57,10 @@ static bool set_row(struct row *row, void *closure)
     records_number(records, row->exclusive[0]);
     records_number(records, json_form_percent(costs, row->inclusive[0]));
     records_number(records, json_form_percent(costs, row->exclusive[0]));
-    records_number(records, spread.min);
-    records_number(records, spread.mean);
-    records_number(records, spread.max);
-    records_number(records, spread.deviation);
+    records_number(records, walk->spread.min);
+    records_number(records, walk->spread.mean);
+    records_number(records, walk->spread.max);
+    records_number(records, walk->spread.deviation);
     set_place(records, row);
     for (unsigned i = 1; i < costs->column_count; i++) {
         records_number(records, row->inclusive[i]);

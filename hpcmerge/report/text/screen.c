@@ -2,26 +2,34 @@
 
 #include "hpcmerge/report/printable.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
-enum { MIN_WIDTH = 60, PIPE_WIDTH = 120, MAX_WIDTH = 1000, PARAGRAPH_WIDTH = 120 };
+enum {
+    MIN_WIDTH = 60,
+    PIPE_WIDTH = 120,
+    PARAGRAPH_WIDTH = 120,
+    USUAL_HEIGHT = 24,
+    MAX_SIZE = 1000
+};
+
+// The terminal's, else the variable's, else the usual.
+static size_t find_size(unsigned of_terminal, const char *variable, guint64 usual)
+{
+    if (g_getenv(variable))
+        g_ascii_string_to_unsigned(g_getenv(variable), 10, 1, MAX_SIZE, &usual, NULL);
+    return of_terminal ? MIN(of_terminal, MAX_SIZE) : usual;
+}
 
 struct screen screen_for(FILE *out)
 {
     struct winsize size = {0};
-    bool is_terminal = isatty(fileno(out));
-    guint64 width = PIPE_WIDTH;
-    if (is_terminal && ioctl(fileno(out), TIOCGWINSZ, &size) == 0 && size.ws_col)
-        width = size.ws_col;
-    else if (g_getenv("COLUMNS"))
-        g_ascii_string_to_unsigned(g_getenv("COLUMNS"), 10, 1, MAX_WIDTH, &width, NULL);
+    bool is_terminal = ioctl(fileno(out), TIOCGWINSZ, &size) == 0;
     const char *no_colour = g_getenv("NO_COLOR");
     return (struct screen){
         .out = out,
-        .width = CLAMP(width, MIN_WIDTH, MAX_WIDTH),
+        .width = MAX(find_size(size.ws_col, "COLUMNS", PIPE_WIDTH), MIN_WIDTH),
+        .height = find_size(size.ws_row, "LINES", USUAL_HEIGHT),
         .has_colour =
             is_terminal && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
         .has_blocks = is_terminal && g_get_charset(NULL),
@@ -95,18 +103,6 @@ void screen_line(const struct screen *screen, enum style style, const char *form
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     screen_paragraph(screen, PLAIN, "", style, text);
-}
-
-char *screen_bar(const struct screen *screen, double cells)
-{
-    enum { FULL_BLOCK = 0x2588 }; // The seven characters after it are each an eighth narrower.
-    cells = cells > 0 ? MIN(cells, MAX_WIDTH) : 0;
-    if (!screen->has_blocks)
-        return g_strnfill(lround(cells), '#');
-    GString *bar = g_string_new(NULL);
-    for (long eighths = lround(8 * cells); eighths > 0; eighths -= 8)
-        g_string_append_unichar(bar, FULL_BLOCK + 8 - MIN(eighths, 8));
-    return g_string_free(bar, false);
 }
 
 void list_append(GString *list, const char *format, ...)

@@ -1,4 +1,4 @@
-// Where text goes: its width, and whether it takes colour and block characters.
+// Where text goes: its size, and whether it takes colour and block characters.
 // All text that passes through here is made printable.
 #pragma once
 
@@ -11,7 +11,7 @@ enum style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 
 struct screen {
     FILE *out;
-    size_t width;
+    size_t width, height;
     bool has_colour, has_blocks;
 };
 
@@ -28,10 +28,6 @@ void screen_paragraph(const struct screen *screen, enum style lead_style, const 
                       enum style style, const char *text);
 PRINTF_LIKE(3)
 void screen_line(const struct screen *screen, enum style style, const char *format, ...);
-
-// A bar of `cells` characters, with `cells` rounded to an eighth if the screen can. Free with
-// g_free.
-char *screen_bar(const struct screen *screen, double cells);
 
 // "1 rank", "2 ranks"; appended to a comma-separated list.
 void list_append_count(GString *list, double count, const char *one, const char *many);

@@ -1,21 +1,24 @@
 // The summary's json document, laid out to fit one screen.
 #include "hpcmerge/report/text/views.h"
 
-#include "hpcmerge/report/text/entries.h"
+#include "hpcmerge/report/text/lists.h"
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/summary.h"
 
-enum { BAR_CELLS = 30, MAX_COMMAND_CHARACTERS = 200, MAX_OTHER_METRICS = 6 };
+enum { MAX_OTHER_METRICS = 6, MAX_PROGRAMS = 5, PROMPT_ROWS = 1 };
+static const double MIN_SHARE_PERCENT = 0.5;
 
-static void print_command(const struct screen *screen, const json_t *summary)
+static void print_command(const struct report *report, const struct screen *screen,
+                          const json_t *summary)
 {
     const char *command = text_in(json_object_get(summary, "run"), "command");
     if (!*command)
         command = text_in(summary, "title");
-    bool is_long = g_utf8_strlen(command, -1) > MAX_COMMAND_CHARACTERS;
+    bool is_cut = !report->full_names && (size_t)g_utf8_strlen(command, -1) > screen->width;
     g_autofree char *start =
-        is_long ? g_utf8_substring(command, 0, MAX_COMMAND_CHARACTERS) : g_strdup(command);
-    screen_line(screen, BOLD, "%s%s", start, is_long ? "..." : "");
+        is_cut ? g_utf8_substring(command, 0, (long)(screen->width - strlen("...")))
+               : g_strdup(command);
+    screen_line(screen, BOLD, "%s%s", start, is_cut ? "..." : "");
 }
 
 static void append_total(GString *list, const json_t *metric, double value)
@@ -25,17 +28,17 @@ static void append_total(GString *list, const json_t *metric, double value)
         json_is_true(json_object_get(metric, "multiplexed")) ? " (multiplexed)" : "";
     struct quantity total =
         unit == UNIT_SECONDS ? quantity_brief(unit, value) : quantity_in_column(unit, value, value);
-    list_append(list, "%s %s%s", text_in(metric, "name"), total.text, scaled);
+    const char *name = text_in(metric, "name");
+    size_t length = strlen(name) - (g_str_has_suffix(name, " (sec)") ? strlen(" (sec)") : 0);
+    list_append(list, "%.*s %s%s", (int)length, name, total.text, scaled);
     if (unit == UNIT_BYTES && value >= 10 * 1024)
         g_string_append_printf(list, " (%s)", quantity_brief(unit, value).text);
 }
 
-static void print_run(const struct report *report, const struct screen *screen,
-                      const json_t *summary)
+static void append_size(GString *facts, const json_t *summary)
 {
     const json_t *run = json_object_get(summary, "run");
     double ranks = number_in(run, "ranks"), active = number_in(run, "active_threads");
-    g_autoptr(GString) facts = g_string_new(NULL);
     if (number_in(run, "runs") > 1)
         list_append_count(facts, number_in(run, "runs"), "run", "runs");
     if (number_in(run, "hosts") > 1)
@@ -45,16 +48,25 @@ static void print_run(const struct report *report, const struct screen *screen,
     if (number_in(run, "processes") > MAX(ranks, 1))
         list_append_count(facts, number_in(run, "processes"), "process", "processes");
     list_append_count(facts, active, "active thread", "active threads");
-    if (number_in(run, "threads") > active)
-        g_string_append_printf(facts, " (and %.0f idle%s)", number_in(run, "threads") - active,
-                               number_in(summary, "left_out") > 0 ? ", left out below" : "");
+    double at_a_time = number_in(run, "concurrent_threads");
+    if (active > 1 && at_a_time > 0 && at_a_time < 0.75 * active)
+        g_string_append_printf(facts, " (%.1f at a time)", at_a_time);
+    if (number_in(summary, "left_out") > 0)
+        g_string_append_printf(facts, " (and %.0f idle, left out below)",
+                               number_in(run, "threads") - active);
+}
+
+static void print_run(const struct report *report, const struct screen *screen,
+                      const json_t *summary)
+{
+    const json_t *run = json_object_get(summary, "run");
+    g_autoptr(GString) facts = g_string_new(NULL);
+    append_size(facts, summary);
     if (number_in(run, "samples") > 0)
         list_append_count(facts, number_in(run, "samples"), "sample", "samples");
     if (number_in(run, "wall_seconds") > 0)
         list_append(facts, "wall time %s",
                     quantity_brief(UNIT_SECONDS, number_in(run, "wall_seconds")).text);
-    if (g_str_equal(text_in(run, "ended"), "normally"))
-        list_append(facts, "ended normally");
     append_total(facts, json_object_get(summary, "metric"), number_in(summary, "total"));
     const json_t *others = json_object_get(summary, "metrics");
     for (size_t i = 0, listed = 0; i < json_array_size(others) && listed < MAX_OTHER_METRICS; i++) {
@@ -82,39 +94,42 @@ static void print_formulas(const struct report *report, const struct screen *scr
     }
 }
 
-static enum style share_style(const char *activity)
-{
-    for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {
-        if (g_str_equal(activity, activity_name(a)))
-            return text_activity_style(a);
-    }
-    return BLUE;
-}
-
 static void print_wall_time(const struct screen *screen, const json_t *summary)
 {
-    const json_t *shares = json_object_get(summary, "time");
-    if (json_array_size(shares) == 0)
-        return;
-    bool is_mean = number_in(json_object_get(summary, "run"), "active_threads") > 1;
-    print_section_title(screen, "Where the time went",
-                        is_mean ? "mean of the active threads" : NULL);
-    OWNED(table) table = table_new(screen, true);
-    for (size_t i = 0; i < json_array_size(shares); i++) {
-        const json_t *share = json_array_get(shares, i);
-        const char *activity = text_in(share, "activity");
-        table_number(table, PLAIN, "%5.1f%%", number_in(share, "percent"));
-        table_number(table, PLAIN, "%8s",
-                     quantity_brief(UNIT_SECONDS, number_in(share, "seconds")).text);
-        table_cell(table, LEFT, PLAIN, activity);
-        g_autofree char *bar = screen_bar(screen, BAR_CELLS * number_in(share, "percent") / 100);
-        table_cell(table, LEFT, share_style(activity), bar);
-        table_end_row(table,
-                      (struct table_tail){.note = json_is_true(json_object_get(share, "overlaps"))
-                                                      ? "within the above"
-                                                      : NULL});
+    g_autoptr(GString) parts = g_string_new(NULL);
+    size_t i;
+    const json_t *share;
+    json_array_foreach(json_object_get(summary, "time"), i, share)
+    {
+        if (number_in(share, "percent") >= MIN_SHARE_PERCENT)
+            list_append(parts, "%s%s %s (%.0f%%)",
+                        json_is_true(json_object_get(share, "overlaps")) ? "within these " : "",
+                        text_in(share, "activity"),
+                        quantity_brief(UNIT_SECONDS, number_in(share, "seconds")).text,
+                        number_in(share, "percent"));
     }
-    table_print(table);
+    bool is_mean = number_in(json_object_get(summary, "run"), "active_threads") > 1;
+    if (parts->len)
+        screen_paragraph(screen, BOLD, is_mean ? "Time per thread: " : "Time: ", PLAIN, parts->str);
+}
+
+static void print_programs(const struct screen *screen, const json_t *summary)
+{
+    g_autoptr(GString) parts = g_string_new(NULL);
+    size_t i;
+    const json_t *program;
+    json_array_foreach(json_object_get(summary, "programs"), i, program)
+    {
+        if (i < MAX_PROGRAMS && number_in(program, "percent") >= MIN_SHARE_PERCENT)
+            list_append(parts, "%s %.0f%%", text_in(program, "name"),
+                        number_in(program, "percent"));
+    }
+    const json_t *top = json_array_get(json_object_get(summary, "programs"), 0);
+    bool is_evident =
+        number_in(top, "percent") > 100 - MIN_SHARE_PERCENT &&
+        strstr(text_in(json_object_get(summary, "run"), "command"), text_in(top, "name"));
+    if (parts->len && !is_evident)
+        screen_paragraph(screen, BOLD, "Programs: ", PLAIN, parts->str);
 }
 
 enum remark_class { FINDING, WARNING, NOTE };
@@ -135,7 +150,7 @@ static void print_remarks(const struct screen *screen, const json_t *summary,
         if (class != FINDING && class != class_of_doubt(remark))
             continue;
         if (!printed++)
-            fputc('\n', screen->out);
+            print_section_gap(screen);
         const char *titles[] = {text_in(remark, "kind"), "warning", "note"};
         g_autofree char *lead = g_strconcat(titles[class], ": ", NULL);
         lead[0] = g_ascii_toupper(lead[0]);
@@ -155,9 +170,47 @@ static void print_next_steps(const struct report *report, const struct screen *s
         list_append(views, "source");
     if (number_in(json_object_get(summary, "run"), "active_threads") > 1)
         list_append(views, "ranks");
-    fputc('\n', screen->out);
+    print_section_gap(screen);
     screen_line(screen, FAINT, "More: --view %s%s.", views->str,
                 report->query->expand ? "" : "; --expand opens libraries");
+}
+
+typedef void part_fn(const struct report *report, const struct screen *screen,
+                     const json_t *summary);
+
+static void print_head(const struct report *report, const struct screen *screen,
+                       const json_t *summary)
+{
+    print_command(report, screen, summary);
+    print_run(report, screen, summary);
+    print_formulas(report, screen);
+    print_remarks(screen, summary, WARNING);
+    print_wall_time(screen, summary);
+    print_programs(screen, summary);
+    print_remarks(screen, summary, FINDING);
+    fputc('\n', screen->out);
+}
+
+static void print_foot(const struct report *report, const struct screen *screen,
+                       const json_t *summary)
+{
+    print_remarks(screen, summary, NOTE);
+    print_next_steps(report, screen, summary);
+}
+
+static size_t count_rows(part_fn *print, const struct report *report, struct screen screen,
+                         const json_t *summary)
+{
+    g_autofree char *text = NULL;
+    size_t size = 0, rows = 0;
+    screen.out = open_memstream(&text, &size);
+    if (!screen.out)
+        return 0;
+    print(report, &screen, summary);
+    fclose(screen.out);
+    while (size)
+        rows += text[--size] == '\n';
+    return rows;
 }
 
 bool summary_text(const struct report *report, const struct screen *screen, struct error *err)
@@ -165,14 +218,11 @@ bool summary_text(const struct report *report, const struct screen *screen, stru
     json_auto_t *summary = summary_compute(report->query, err);
     if (!summary)
         return false;
-    print_command(screen, summary);
-    print_run(report, screen, summary);
-    print_formulas(report, screen);
-    print_remarks(screen, summary, WARNING);
-    print_wall_time(screen, summary);
-    print_remarks(screen, summary, FINDING);
-    print_entries(report, screen, summary);
-    print_remarks(screen, summary, NOTE);
-    print_next_steps(report, screen, summary);
+    size_t taken = PROMPT_ROWS + count_rows(print_head, report, *screen, summary) +
+                   count_rows(print_foot, report, *screen, summary);
+    print_head(report, screen, summary);
+    print_lists(&(struct layout){report, screen, summary},
+                screen->height - MIN(taken, screen->height));
+    print_foot(report, screen, summary);
     return true;
 }

@@ -115,7 +115,7 @@ static size_t room_for_tail(const struct table *table, const struct table_tail *
     size_t used = tail->indent + (*tail->note ? screen_width_of(tail->note) + GAP : 0);
     for (unsigned i = 0; i < MAX_COLUMNS; i++)
         used += table->widths[i] ? table->widths[i] + GAP : 0;
-    return table->screen->width > used + GAP ? table->screen->width - used - GAP : 0;
+    return table->screen->width - MIN(table->screen->width, used + GAP);
 }
 
 static char **fold_names(const struct table *table)

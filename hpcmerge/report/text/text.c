@@ -92,8 +92,11 @@ static char *describe_place(const struct report *report, const struct row *row)
     bool is_new_module = row->module && row->module != row->parent->module;
     bool names_module = is_new_module && (strstr(row->function->name, row->module->name) ||
                                           g_str_has_suffix(row->function->name, "]"));
-    return is_new_module && !names_module ? g_strdup_printf("[%s]", row->module->name)
-                                          : g_strdup(inlined);
+    if (!is_new_module || names_module)
+        return g_strdup(inlined);
+    const char *module = row->module->name, *version = strstr(module, ".so.");
+    return g_strdup_printf("[%.*s]", (int)(version ? (size_t)(version - module) : strlen(module)),
+                           module);
 }
 
 void text_end_tree_row(const struct report *report, struct table *table, const struct row *row)

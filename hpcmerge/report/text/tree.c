@@ -14,6 +14,7 @@ struct walk {
     struct table *table;
     bool shows_spread;
     struct error *err;
+    struct spread spread; // of the last row
 };
 
 static void add_cost(struct table *table, const struct cost_column *column, enum style style,
@@ -38,7 +39,7 @@ static void add_derived(struct table *table, double value)
 
 static bool add_row(struct row *row, void *closure)
 {
-    const struct walk *walk = closure;
+    struct walk *walk = closure;
     const struct costs *costs = walk->report->costs;
     struct table *table = walk->table;
     for (unsigned i = 0; i < costs->column_count; i++) {
@@ -54,12 +55,12 @@ static bool add_row(struct row *row, void *closure)
         add_derived(table, formula_evaluate(costs->query->formulas[i], row->exclusive));
     }
     if (walk->shows_spread) {
-        struct spread spread;
-        if (!spread_of_row(walk->view, row, &spread, walk->err))
+        if (!view_repeats_parent(walk->view, row) &&
+            !spread_of_row(walk->view, row, &walk->spread, walk->err))
             return false;
-        add_cost(table, costs->columns, FAINT, spread.min);
-        add_cost(table, costs->columns, FAINT, spread.mean);
-        add_cost(table, costs->columns, FAINT, spread.max);
+        add_cost(table, costs->columns, FAINT, walk->spread.min);
+        add_cost(table, costs->columns, FAINT, walk->spread.mean);
+        add_cost(table, costs->columns, FAINT, walk->spread.max);
     }
     text_end_tree_row(walk->report, table, row);
     return true;
@@ -87,7 +88,7 @@ static void add_header(const struct walk *walk)
     if (count > 1)
         add_metric_names(query, table);
     for (unsigned i = 0; i < 2 * count; i++) {
-        table_cell(table, RIGHT, BOLD, i % 2 ? "exclusive" : "inclusive");
+        table_cell(table, RIGHT, BOLD, i % 2 ? "excl." : "incl.");
         if (i < 2)
             table_cell(table, RIGHT, PLAIN, "");
     }
@@ -126,7 +127,7 @@ bool tree_text(const struct report *report, const struct screen *screen, struct 
     struct spread_peers peers = spread_peers(report->costs);
     OWNED(view) view = report_open_view(report);
     OWNED(table) table = table_new(screen, report->full_names);
-    struct walk walk = {report, view, table, peers.count > 1, err};
+    struct walk walk = {report, view, table, peers.count > 1, .err = err};
     add_header(&walk);
     unsigned header_rows = table_row_count(table);
     if (!report_walk(report, view, limits, add_row, &walk))

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+// How structure files name a function without a symbol.
+#define UNNAMED_PREFIX "<unknown procedure> 0x"
+
 // A context whose children are being read.
 struct open_context {
     uint32_t index;
@@ -123,6 +126,10 @@ static const struct db_function *find_function(struct tree_reader *reader, uint6
     if (!record->name_at)
         return *last = unnamed_function(reader, wanted.module, wanted.elf_addr);
     wanted.name = storage_name(storage, record->name_at);
+    if (wanted.name && wanted.module && g_str_has_prefix(wanted.name, UNNAMED_PREFIX))
+        return *last = unnamed_function(
+                   reader, wanted.module,
+                   g_ascii_strtoull(wanted.name + strlen(UNNAMED_PREFIX), NULL, 16));
     return *last = wanted.name ? intern_function(reader, wanted) : NULL;
 }
 

@@ -159,10 +159,10 @@ static void check_waiting(struct draft *draft, enum activity activity, const cha
     if (draft->threads->cpu_seconds < draft->threads->wall_seconds / 2 && activity == ACTIVITY_MPI)
         advice = "the ranks were mostly off the CPU, so first check that each has a core.";
     g_autofree char *cause = cause_of_activity(draft, activity);
-    draft_finding(
-        draft, kind, "%s%.0f%% goes to %s, above all to %s; %s",
-        activity == ACTIVITY_OMP_LOCK ? "" : "evening out the total work would save little, yet ",
-        100 * waiting / all, activity_name(activity), cause, advice);
+    draft_finding(draft, kind, "%s%.0f%% of the %s goes to %s, above all to %s; %s",
+                  activity == ACTIVITY_OMP_LOCK ? "" : "the total work is about even, yet ",
+                  100 * waiting / all, draft->counts_blocked_time ? "time" : "CPU time",
+                  activity_name(activity), cause, advice);
 }
 
 static bool check_serial_code(struct draft *draft, const struct team *team, struct error *err)

@@ -4,10 +4,9 @@
 #include "libcommon/views/extent.h"
 #include "libcommon/views/json_forms.h"
 #include "libcommon/views/quantity.h"
+#include "libcommon/views/summary.h"
 #include "libcommon/views/threads.h"
 #include "libcommon/views/view.h"
-
-enum { LIST_LENGTH = 10 };
 
 struct draft {
     const struct query *query;
@@ -22,6 +21,7 @@ struct draft {
 };
 
 void overview_write(struct draft *draft);
+void programs_write(struct draft *draft);
 void hotspots_write(struct draft *draft);
 bool memory_write(struct draft *draft, struct error *err);
 bool balance_write(struct draft *draft, struct error *err);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 enum { PATH_START = 16, PATH_END = 48 }; // what is kept of a longer hot path
+static const double FLAT_PERCENT = 5;
 
 static void set_callee(json_t *entry, const struct costs *costs, struct hidden_call call)
 {
@@ -59,7 +60,8 @@ static json_t *top_rows(const struct costs *costs, enum view_kind kind)
     view_open(view, root);
     json_t *list = json_array();
     for (uint32_t i = 0;
-         i < MIN(root->child_count, LIST_LENGTH) && root->children[i].exclusive[0] > 0; i++) {
+         i < MIN(root->child_count, SUMMARY_LIST_LENGTH) && root->children[i].exclusive[0] > 0;
+         i++) {
         const struct row *row = &root->children[i];
         json_t *entry = row_entry(costs, row, row->exclusive[0]);
         set_callee(entry, costs, main_callee(costs, row));
@@ -81,8 +83,8 @@ static json_t *top_lines(const struct costs *costs, double *without_line)
     if (view->line_count)
         qsort(view->lines, view->line_count, sizeof *view->lines, by_exclusive);
     json_t *list = json_array();
-    for (uint32_t i = 0; i < MIN(view->line_count, LIST_LENGTH) && view->lines[i].exclusive > 0;
-         i++) {
+    for (uint32_t i = 0;
+         i < MIN(view->line_count, SUMMARY_LIST_LENGTH) && view->lines[i].exclusive > 0; i++) {
         const struct line_cost *line = &view->lines[i];
         json_t *entry = draft_entry(costs, line->function, line->file, line->line, line->exclusive);
         set_callee(entry, costs, (struct hidden_call){line->callee, line->callee_cost});
@@ -117,6 +119,18 @@ static json_t *hot_path(const struct costs *costs)
     return list;
 }
 
+// Then the lists hold little, and the reader must look further up.
+static void note_flatness(struct draft *draft)
+{
+    const json_t *top = json_array_get(json_object_get(draft->json, "functions"), 0);
+    double percent = json_number_value(json_object_get(top, "percent"));
+    if (top && percent < FLAT_PERCENT && !draft->query->focused)
+        draft_finding(draft, "flat profile",
+                      "no function takes over %.1f%% by itself; the top-down view shows which "
+                      "phases cost most.",
+                      percent);
+}
+
 void hotspots_write(struct draft *draft)
 {
     double without_line;
@@ -124,4 +138,5 @@ void hotspots_write(struct draft *draft)
     json_object_set_new(draft->json, "lines", top_lines(draft->costs, &without_line));
     json_object_set_new(draft->json, "loops", top_rows(draft->costs, VIEW_LOOPS));
     json_object_set_new(draft->json, "functions", top_rows(draft->costs, VIEW_FUNCTIONS));
+    note_flatness(draft);
 }

@@ -141,7 +141,7 @@ static void note_first_touch(struct draft *draft, const struct db_metric *metric
 static bool write_variables(struct draft *draft, const struct costs *costs, struct error *err)
 {
     g_autoptr(GArray) variables = find_variables(costs);
-    for (unsigned i = 0; i < MIN(variables->len, LIST_LENGTH); i++) {
+    for (unsigned i = 0; i < MIN(variables->len, SUMMARY_LIST_LENGTH); i++) {
         const struct variable *variable = &g_array_index(variables, struct variable, i);
         const struct db_context *site = &costs->contexts[variable->site];
         json_t *entry = draft_entry(costs, site->function, site->file, site->line, variable->cost);

@@ -11,10 +11,26 @@ static json_t *known_count(double count)
     return json_form_number(count > 0 ? count : NAN);
 }
 
+// That of the first process, after its last exec: make and not its compiler, but the program and
+// not numactl.
+static const char *find_command(const struct run *run)
+{
+    if (!run || run->launch_count == 0)
+        return "";
+    const struct process_facts *first = NULL, *end = run->processes + run->process_count;
+    for (const struct process_facts *process = run->processes; process < end && !first; process++)
+        first = process->start_ns == run->launches[0].start_ns ? process : NULL;
+    for (const struct process_facts *process = run->processes; process < end && first; process++) {
+        if (process->pid == first->pid && process->start_ns > first->start_ns &&
+            g_str_equal(process->host, first->host) && g_str_equal(process->run, first->run))
+            first = process;
+    }
+    return first && first->rank == NO_RANK ? first->command : run->launches[0].command;
+}
+
 static void write_run(struct draft *draft)
 {
-    const struct run *run = draft->db->run;
-    const char *command = run && run->launch_count ? run->launches[0].command : "";
+    const char *command = find_command(draft->db->run);
     json_t *facts = json_object_get(draft->json, "run");
     json_object_set_new(facts, "command", json_form_text(*command ? command : NULL));
     json_object_set_new(facts, "runs", known_count(draft->extent.runs));
@@ -23,6 +39,8 @@ static void write_run(struct draft *draft)
     json_object_set_new(facts, "ranks", json_integer(draft->threads->rank_count));
     json_object_set_new(facts, "threads", json_integer(draft->query->selected_count));
     json_object_set_new(facts, "active_threads", json_integer(draft->threads->active_count));
+    double at_a_time = draft->threads->wall_seconds / draft->extent.wall_seconds;
+    json_object_set_new(facts, "concurrent_threads", known_count(round(10 * at_a_time) / 10));
     json_object_set_new(facts, "samples", json_form_number(draft->extent.samples));
     json_object_set_new(facts, "wall_seconds", json_form_number(draft->extent.wall_seconds));
     json_object_set_new(facts, "ended", json_null());
@@ -105,6 +123,7 @@ void overview_write(struct draft *draft)
 {
     write_run(draft);
     write_other_metrics(draft);
+    programs_write(draft);
     if (!draft->query->focused)
         write_wall_time(draft);
 }

@@ -20,9 +20,9 @@ static double find_seconds_per_unit(const struct draft *draft)
 
 static json_t *start_document(const struct costs *costs, double left_out)
 {
-    static const char *const lists[] = {"metrics",   "time",  "findings",    "doubts",
-                                        "variables", "leaks", "allocations", "hot_path",
-                                        "lines",     "loops", "functions"};
+    static const char *const lists[] = {"metrics",  "programs",  "time",  "findings",
+                                        "doubts",   "variables", "leaks", "allocations",
+                                        "hot_path", "lines",     "loops", "functions"};
     json_t *json = json_form_header(costs, "summary");
     json_object_set_new(json, "left_out", json_form_number(left_out));
     json_object_set_new(json, "run", json_object());
@@ -54,9 +54,9 @@ json_t *summary_compute(const struct query *query, struct error *err)
         draft.costs = without_helpers.costs;
     }
     overview_write(&draft);
-    hotspots_write(&draft);
     if (!memory_write(&draft, err) || !balance_write(&draft, err))
         return NULL;
+    hotspots_write(&draft);
     doubts_write(&draft);
     return json_incref(json);
 }

@@ -1,7 +1,7 @@
 #include "libcommon/views/summary/teams.h"
 
 #include "libcommon/views/breakdown.h"
-#include "libcommon/views/origin.h"
+#include "libcommon/views/names.h"
 #include "libcommon/views/summary/causes.h"
 
 #include <string.h>

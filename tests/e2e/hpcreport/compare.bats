@@ -28,6 +28,23 @@ changes() {
     same "$(changes --diff base --view flat --depth 2 db)" "[[\"nested\",100],[\"edited.c:$((inner + 1))\",100]]"
 }
 
+@test "between two builds the call tree has loops and lines, and a call's loops do not split it" {
+    compile report/ledger.c -o old
+    # Once round a loop, which moves the call of relay and all later lines.
+    sed 's/PUT(1);/PUT(5);/; s/^ *relay(argc.*/for (int i = 4; i < rounds; i++) \/\/ the new loop\n&/' \
+        "$PROGRAMS/report/ledger.c" >edited.c
+    PROGRAMS=. compile edited.c -o new
+    profile base -e IO ./old
+    profile db -e IO ./new
+    local outer inner
+    outer=$(line_of 'the outer loop' ledger.c) inner=$(line_of 'the inner loop' ledger.c)
+    same "$(ask '[.rows[] | select(.inclusive_significant).name][1:] | join(", ")' --diff base --view top-down db)" \
+        "main, nested, loop at edited.c:$outer, loop at edited.c:$inner, edited.c:$((inner + 1))"
+    same "$(ask '[.rows[] | select(.inclusive == 200) | [.kind, .base_inclusive]][:2]' --diff base --view top-down db)" \
+        '[["loop",200],["function",200]]'
+    same "$(ask '[.rows[] | select(.inclusive_significant).inclusive_change] | unique' --diff db --view top-down base)" '[-100]'
+}
+
 @test "without source text, lines move with their function" {
     compile report/ledger.c -o old
     { printf '\n\n\n' && cat "$PROGRAMS/report/ledger.c"; } >moved.c

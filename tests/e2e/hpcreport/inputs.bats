@@ -82,13 +82,17 @@ END
 @test "a path 100,000 frames deep takes no stack and no time" {
     sed 's/recurse(rounds)/recurse(100000)/; s/PUT(10)/PUT(depth == 1)/' "$PROGRAMS/report/ledger.c" >deep.c
     PROGRAMS=. compile deep.c
-    profile db -r -e IO ./deep
+    profile db -r -t -e CPUTIME -e IO ./deep
     ulimit -s 512
-    between 100000 "$(hpcreport --format folded --focus recurse db | tr ';' '\n' | wc -l)" 100010
+    between 100000 "$(hpcreport -m written --format folded --focus recurse db | tr ';' '\n' | wc -l)" 100010
     for view in "${VIEWS[@]}"; do
-        hpcreport --view "$view" --focus recurse db >/dev/null
+        hpcreport -m written --view "$view" --focus recurse db >/dev/null
+        hpcreport -m written --view "$view" --format json db >/dev/null
     done
-    same "$(ask '[.rows[:4][] | [.depth, .name, .exclusive]]' --view bottom-up --focus recurse db)" \
+    for format in pprof svg perfetto html; do
+        hpcreport -m written --format $format -o export db
+    done
+    same "$(ask '[.rows[:4][] | [.depth, .name, .exclusive]]' -m written --view bottom-up --focus recurse db)" \
         '[[0,"recurse",1],[1,"recurse",1],[2,"recurse",1],[3,"main",1]]'
-    hpcreport --diff db --view top-down --format csv db >/dev/null
+    hpcreport -m written --diff db --view top-down --format csv db >/dev/null
 }

@@ -13,14 +13,44 @@ doubt() {
 @test "the summary fits a screen, and says what ran and where the wall time went" {
     compile report/phases.c
     hpcrun -q -o m ./phases 420 180 500
-    run -0 env COLUMNS=80 hpcreport m
-    ((${#lines[@]} <= 36))
+    run -0 env COLUMNS=80 LINES=24 hpcreport m
+    (($(wc -l <<<"$output") < 24))
     same "$(awk 'length > 80' <<<"$output")" ''
     [[ $output == *'./phases 420 180 500'*'1 active thread'*' samples, wall time'*'-e REALTIME'* ]]
     same "$(ask .run.ended m)" normally
     between 0.55 "$(ask '.time[] | select(.activity == "work").seconds' m)" 0.65
     between 0.45 "$(ask '.time[] | select(.activity == "blocked").seconds' m)" 100
     between 64 "$(ask '.hot_path[] | select(.name == "first").percent' m)" 76
+}
+
+@test "the lists grow with the screen, and no row is wider than it" {
+    compile report/rounds.cpp
+    compile report/ledger.c
+    profile db -e IO sh -c './rounds; ./ledger; true'
+    local size
+    for size in 60x24 80x18 100x50; do
+        COLUMNS=${size%x*} LINES=${size#*x} hpcreport db >"$size"
+        same "$(awk -v width="${size%x*}" 'length > width' "$size")" ''
+    done
+    same "$(wc -l <80x18)" 17
+    between 21 "$(wc -l <100x50)" 49
+}
+
+@test "a run of several programs is named as it was started, and shared among them" {
+    compile report/rounds.cpp
+    compile report/ledger.c
+    profile db -e IO env sh -c './rounds; ./ledger; true'
+    same "$(ask .run.command db)" "sh -c './rounds; ./ledger; true'"
+    same "$(ask '[.programs[] | [.name, .value]]' db)" '[["ledger",4425],["rounds",610]]'
+    hpcreport db | grep -Fx 'Programs: ledger 88%, rounds 12%'
+}
+
+@test "a process that only waits for others is in no mean, though a sample fell on it" {
+    compile report/phases.c
+    profile db sh -c './phases 400 0 0; ./phases 400 0 0; ./phases 400 0 0; ./phases 45 0 0'
+    same "$(ask '.run.active_threads' db)" 4
+    jq '(.profiles[] | select(.cpu_ns < 1e8)).wall_ns = 1e11' db/run.json >edited && mv edited db/run.json
+    same "$(ask '.run.active_threads' db)" 3
 }
 
 @test "time in standard templates is charged to the user's line, until --expand" {
@@ -40,7 +70,7 @@ doubt() {
     run -0 hpcreport db
     grep -E ' in put<char>\(int\)' <<<"$output"
     grep -E ' in put<short>\(int\)' <<<"$output"
-    same "$(sed -n '/^Hot path/,/^$/p' <<<"$output" | grep -oE 'even|odd' | xargs)" 'even odd'
+    same "$(sed -n '/^Hot path/,/^Lines/p' <<<"$output" | grep -oE 'even|odd' | xargs)" 'even odd'
 }
 
 @test "an imbalance of ranks is told by its cause, and helper threads are in no mean" {

@@ -102,6 +102,27 @@ main;nested;tucked 35'
     [[ $stderr == *'--focus matches no function'* ]]
 }
 
+@test "a name works as a pattern as it is shown, and a pattern that would never end is refused" {
+    cp "$BATS_FILE_TMPDIR/ledger" renamed
+    objcopy --strip-debug --redefine-sym relay=_ZN4GridIiEorEi --redefine-sym nested=_Z1ev \
+        --redefine-sym recurse="$(printf 'a%.0s' {1..60})-b" renamed
+    profile db -e IO ./renamed
+    same "$(ask .in_focus --focus 'Grid::operator|' db)" 200
+    same "$(ask .in_focus --focus 'e()' db)" 75
+    same "$(ask .in_focus --focus '^(e|worker)$' db)" 4075
+    run -2 timeout 60 hpcreport --focus '^(a|aa)+b' db
+    [[ $output == *'takes too long to match'* ]]
+}
+
+@test "code without a symbol is named by its module and address" {
+    objcopy --strip-all "$BATS_FILE_TMPDIR/ledger" bare
+    profile db -e IO ./bare
+    local address
+    address=$(nm "$BATS_FILE_TMPDIR/ledger" | sed -n 's/^0*\(.*\) T relay$/\1/p')
+    same "$(ask '.rows[] | select(.inclusive == 200).name' --view flat db)" "bare+0x$address"
+    same "$(ask .in_focus --focus "bare+0x$address" db)" 200
+}
+
 @test "--depth and --min-percent limit the rows" {
     same "$(ask '[.rows[].depth] | max' --view top-down --depth 2 "$DB")" 1
     same "$(ask '[.rows[].name] | sort' --view flat --min-percent 50 "$DB")" '["leaf","worker"]'
