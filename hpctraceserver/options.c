@@ -39,6 +39,9 @@ static const char help[] =
     "  hpcrun -t -o m ./app && hpctraceserver m\n"
     "  hpctraceserver --render start.png --time 0:2.5 --rank 0-15 db\n";
 
+// More would gain little, and a login node limits the threads of each user.
+enum { MAX_DEFAULT_JOBS = 16 };
+
 enum {
     HTTP_PORT = 256,
     MPI,
@@ -163,7 +166,7 @@ static const char *const *end_list(GPtrArray *list)
 int options_parse(struct options *options, int argc, char **argv)
 {
     *options = (struct options){
-        .jobs = omp_get_max_threads(),
+        .jobs = MIN(omp_get_max_threads(), MAX_DEFAULT_JOBS),
         .protocol = {.port = DEFAULT_PROTOCOL_PORT, .compress = true},
         .render = {.width = DEFAULT_PICTURE_WIDTH},
         .focus = g_ptr_array_new(),

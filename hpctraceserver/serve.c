@@ -6,6 +6,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { GRACE_SECONDS = 5 };
 
@@ -16,9 +17,15 @@ static void request_end(void)
     sem_post(&time_to_end);
 }
 
+static void end_at_once(G_GNUC_UNUSED int number)
+{
+    _exit(EXIT_SUCCESS);
+}
+
 static void on_signal(G_GNUC_UNUSED int number)
 {
-    // The signal may have ended the other ranks too, and then they cannot say goodbye.
+    // A view may be waiting for a slow disk, or for ranks that the same signal has ended.
+    signal(SIGALRM, end_at_once);
     alarm(GRACE_SECONDS);
     request_end();
 }

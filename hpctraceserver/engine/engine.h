@@ -27,7 +27,7 @@ struct engine_view {
     uint64_t begin, end; // nanoseconds since 1970
 };
 
-// Fills row_count x width context ids, row by row, as timeline_sample does.
-void engine_fill_grid(struct engine *engine, const struct engine_view *view, uint32_t *grid);
+// row_count x width context ids, row by row, as timeline_sample gives them. Free with g_free.
+uint32_t *engine_sample(struct engine *engine, const struct engine_view *view);
 // The rows as records.h describes them: for each, a GBytes that holds a struct trace_result.
 GPtrArray *engine_encode(struct engine *engine, const struct engine_view *view, bool deflate);

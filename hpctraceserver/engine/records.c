@@ -2,13 +2,20 @@
 
 #include "libcommon/timeline/seeker.h"
 
-static const uint64_t max_line_ns = MAX_LINE_DAYS * G_TIME_SPAN_DAY * 1000;
+// Gaps are bridged, so without this bound one damaged time would make millions of records.
+static uint64_t max_line_ns(const struct database *db)
+{
+    const uint64_t slack_ns = G_TIME_SPAN_MINUTE * 1000;
+    const uint64_t most_ns = MAX_LINE_DAYS * G_TIME_SPAN_DAY * 1000;
+    return MIN(db->trace_end_ns - db->trace_start_ns, most_ns - slack_ns) + slack_ns;
+}
 
 struct encoder {
     const struct database *db;
     const struct db_trace *trace;
     struct trace_result *result;
     GArray *payload; // of uint64_t, longer than what is filled
+    uint64_t max_ns;
     uint32_t last_id;
     bool too_long;
 };
@@ -32,7 +39,7 @@ static inline void take(struct encoder *encoder, uint64_t record)
         result->first_time = result->last_time = time;
     else if (time <= result->last_time)
         return;
-    if (time - result->first_time > max_line_ns) {
+    if (time - result->first_time > encoder->max_ns) {
         encoder->too_long = true;
         return;
     }
@@ -78,7 +85,8 @@ static void take_window(struct encoder *encoder, const struct trace_data *window
 void records_encode(const struct database *db, const struct db_trace *trace,
                     const struct trace_data *window, struct trace_result *result, GArray *payload)
 {
-    struct encoder encoder = {.db = db, .trace = trace, .result = result, .payload = payload};
+    struct encoder encoder = {
+        .db = db, .trace = trace, .result = result, .payload = payload, .max_ns = max_line_ns(db)};
     result->record_count = 0;
     if (trace->length > 0) {
         take_window(&encoder, window);
@@ -92,6 +100,5 @@ void records_encode(const struct database *db, const struct db_trace *trace,
 
 uint64_t records_bound(const struct database *db, const struct db_trace *trace, uint32_t width)
 {
-    uint64_t span = MIN(db->trace_end_ns - db->trace_start_ns, max_line_ns);
-    return MIN(trace->length, width) + 2 + span / MAX_RECORD_GAP_NS;
+    return MIN(trace->length, width) + 2 + max_line_ns(db) / MAX_RECORD_GAP_NS;
 }

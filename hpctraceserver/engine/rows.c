@@ -1,16 +1,16 @@
 #include "hpctraceserver/engine/rows.h"
 
+#include "hpctraceserver/engine/paging.h"
 #include "hpctraceserver/engine/records.h"
+#include "libcommon/viewer/packing.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
-
-enum { DEFAULT_MEMORY_LEVEL = 8 };
 
 // What a thread keeps from row to row.
 struct workspace {
     GArray *records;
-    z_stream deflater;
+    struct libdeflate_compressor *compressor; // only for TRACE_RECORDS_DEFLATED
 };
 
 static struct trace_result *result_new(size_t payload_size)
@@ -21,43 +21,37 @@ static struct trace_result *result_new(size_t payload_size)
 }
 
 static struct trace_result *make_pixels(const struct trace_data *window,
-                                        const struct timeline_line *line)
+                                        const struct db_trace *trace)
 {
     struct trace_result *result = result_new(window->width * sizeof(uint32_t));
-    timeline_sample(line, window->begin, window->end, window->width, (void *)result->payload);
+    timeline_sample(trace, window->begin, window->end, window->width, (void *)result->payload);
     return result;
 }
 
-static struct trace_result *make_records(const struct row_job *job,
-                                         const struct timeline_line *line, struct workspace *space)
+static struct trace_result *make_records(const struct row_job *job, const struct db_trace *trace,
+                                         struct workspace *space)
 {
     struct trace_result header = {0};
-    records_encode(job->served->db, line->trace, &job->window, &header, space->records);
-    header.payload_size = header.record_count * sizeof(uint64_t);
-    size_t room = deflateBound(&space->deflater, header.payload_size);
+    records_encode(job->served->db, trace, &job->window, &header, space->records);
+    size_t size = header.record_count * sizeof(uint64_t);
+    size_t room = libdeflate_zlib_compress_bound(space->compressor, size);
     struct trace_result *result = result_new(room);
+    if (space->compressor)
+        size = libdeflate_zlib_compress(space->compressor, space->records->data, size,
+                                        result->payload, room);
+    else
+        memcpy(result->payload, space->records->data, size);
+    header.payload_size = size;
     *result = header;
-    if (job->window.encoding == TRACE_RECORDS) {
-        memcpy(result->payload, space->records->data, header.payload_size);
-        return result;
-    }
-    z_stream *deflater = &space->deflater;
-    deflateReset(deflater);
-    deflater->next_in = (Bytef *)space->records->data;
-    deflater->avail_in = header.payload_size;
-    deflater->next_out = result->payload;
-    deflater->avail_out = room;
-    deflate(deflater, Z_FINISH);
-    result->payload_size = deflater->total_out;
-    return g_realloc(result, sizeof *result + result->payload_size);
+    return g_realloc(result, sizeof *result + size);
 }
 
-static void make_row(const struct row_job *job, uint32_t row, struct workspace *space)
+static void make_row(const struct row_job *job, uint32_t row, const struct db_trace *trace,
+                     struct workspace *space)
 {
-    const struct timeline_line *line = &job->served->timeline->lines[job->lines[row]];
     struct trace_result *result = job->window.encoding == TRACE_PIXELS
-                                      ? make_pixels(&job->window, line)
-                                      : make_records(job, line, space);
+                                      ? make_pixels(&job->window, trace)
+                                      : make_records(job, trace, space);
     result->tag = TRACE_ROW;
     result->row = row;
     GBytes *message = g_bytes_new_take(result, sizeof *result + result->payload_size);
@@ -68,18 +62,27 @@ static void make_row(const struct row_job *job, uint32_t row, struct workspace *
 
 void rows_make(const struct row_job *job, uint32_t first, uint32_t end, int threads)
 {
-#pragma omp parallel num_threads(CLAMP(end - first, 1, (uint32_t)threads))
+    const struct timeline *timeline = job->served->timeline;
+    uint32_t count = end - first;
+    g_autofree struct db_trace *excerpts = g_new(struct db_trace, count);
+    paging_expect_search(job->served);
+#pragma omp parallel num_threads(CLAMP(count, 1, (uint32_t)threads))
     {
+#pragma omp for schedule(dynamic)
+        for (uint32_t i = 0; i < count; i++)
+            excerpts[i] = timeline_excerpt(timeline, timeline->lines[job->lines[first + i]].trace,
+                                           job->window.begin, job->window.end);
+#pragma omp single
+        paging_expect_sampling(job->served, excerpts, count, job->window.width);
+
         struct workspace space = {.records = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-        // The low bytes of times are noise, so looking for repeats would take twice as long for
-        // about the same size.
-        if (deflateInit2(&space.deflater, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, DEFAULT_MEMORY_LEVEL,
-                         Z_HUFFMAN_ONLY) != Z_OK)
-            g_error("out of memory");
+        if (job->window.encoding == TRACE_RECORDS_DEFLATED)
+            space.compressor = pack_compressor_new(PACK_FAST);
 #pragma omp for schedule(dynamic) nowait
-        for (uint32_t row = first; row < end; row++)
-            make_row(job, row, &space);
-        deflateEnd(&space.deflater);
+        for (uint32_t i = 0; i < count; i++)
+            make_row(job, first + i, &excerpts[i], &space);
+        libdeflate_free_compressor(space.compressor);
         g_array_unref(space.records);
     }
+    paging_expect_nothing(job->served);
 }

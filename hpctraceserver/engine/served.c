@@ -2,22 +2,14 @@
 
 #include "libcommon/database/trace.h"
 
-#include <sys/mman.h>
-
-enum { HUGE_PAGE_BYTES = 2 << 20 };
-
-// A view of long traces touches a new page with each pixel, and mapping those would take most of
-// its time. Short traces are left alone, since a view would read ones that it does not show.
-static void ask_for_huge_pages(const struct database *db)
+static void find_records(struct served *served)
 {
-    uintptr_t begin = UINTPTR_MAX, end = 0;
-    for (size_t i = 0; i < db->trace_count; i++) {
-        const struct db_trace *trace = &db->traces[i];
-        begin = MIN(begin, (uintptr_t)trace->records & -(uintptr_t)getpagesize());
-        end = MAX(end, (uintptr_t)trace->records + trace->length * TRACE_RECORD_BYTES);
+    for (size_t i = 0; i < served->db->trace_count; i++) {
+        const struct db_trace *trace = &served->db->traces[i];
+        const uint8_t *end = trace->records + trace->length * TRACE_RECORD_BYTES;
+        served->records_begin = i ? MIN(served->records_begin, trace->records) : trace->records;
+        served->records_end = i ? MAX(served->records_end, end) : end;
     }
-    if (end > begin && (end - begin) / db->trace_count >= HUGE_PAGE_BYTES / 4)
-        madvise((void *)begin, end - begin, MADV_HUGEPAGE);
 }
 
 static void served_free(void *item)
@@ -39,9 +31,9 @@ bool served_list_open(GPtrArray *list, const char *path, struct error *err)
     struct database *db = database_open(path, err);
     if (!db)
         return false;
-    ask_for_huge_pages(db);
     struct served *served = g_new(struct served, 1);
-    *served = (struct served){g_strdup(path), db, timeline_new(db)};
+    *served = (struct served){.path = g_strdup(path), .db = db, .timeline = timeline_new(db)};
+    find_records(served);
     g_ptr_array_add(list, served);
     return true;
 }

@@ -9,6 +9,7 @@ struct served {
     char *path;
     struct database *db;
     struct timeline *timeline;
+    const uint8_t *records_begin, *records_end; // of all traces
 };
 
 // An empty list that owns its struct served.

@@ -1,7 +1,6 @@
 #include "hpctraceserver/http/front.h"
 
 #include "hpctraceserver/http/guard.h"
-#include "hpctraceserver/http/routes.h"
 #include "hpctraceserver/http/site.h"
 #include "hpctraceserver/loopback.h"
 #include "libcommon/viewer/assets.h"
@@ -21,6 +20,8 @@ enum {
     OPEN_TO_ALL = MAX_CONNECTIONS / 2, // The others are kept for our own user.
     MAX_REQUEST_BYTES = 64 << 10,
     SILENCE_SECONDS = 10, // after which a connection is dropped
+    // No answer recurses. The default would let idle connections use up a `ulimit -v`.
+    THREAD_STACK_BYTES = 1 << 20,
     MIN_PACKED_BYTES = 1024,
 };
 
@@ -79,8 +80,7 @@ static mhd_result send_packed(struct MHD_Connection *connection, struct reply re
         g_bytes_get_size(reply.body) < MIN_PACKED_BYTES)
         return send_reply(connection, reply, NULL);
     g_autoptr(GBytes) plain = reply.body;
-    bool is_tile = g_str_equal(reply.media_type, MEDIA_TYPE_TILE);
-    reply.body = pack_deflate(plain, is_tile ? PACK_RUNS : PACK_FAST);
+    reply.body = pack_deflate(plain, PACK_FAST);
     return send_reply(connection, reply, (const char *[]){"Content-Encoding", "deflate"});
 }
 
@@ -172,7 +172,8 @@ struct http_front *http_front_start(struct engine *engine, uint16_t port, struct
         handle, front, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_CONNECTION,
         count_connection, front, MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_REQUEST_BYTES,
-        MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_SECONDS, MHD_OPTION_END);
+        MHD_OPTION_CONNECTION_TIMEOUT, SILENCE_SECONDS, MHD_OPTION_THREAD_STACK_SIZE,
+        (size_t)THREAD_STACK_BYTES, MHD_OPTION_END);
     if (front->daemon)
         return g_steal_pointer(&front);
     error_from_errno(err, "cannot start the HTTP server");

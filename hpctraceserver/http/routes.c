@@ -89,15 +89,13 @@ static GBytes *answer_tile(const struct call *call, struct error *err)
     tile.selected = query->selected;
     tile_choose_lines(&tile, call->subject);
 
-    g_autofree uint32_t *grid = g_new(uint32_t, (size_t)tile.row_count * tile.width);
     struct engine_view view = {.database = call->database,
                                .lines = tile.lines,
                                .row_count = tile.row_count,
                                .width = tile.width,
                                .begin = tile.begin,
                                .end = tile.end};
-    if (tile.row_count > 0)
-        engine_fill_grid(call->engine, &view, grid);
+    g_autofree uint32_t *grid = engine_sample(call->engine, &view);
     return tile_encode(&tile, call->subject, grid);
 }
 
@@ -200,7 +198,7 @@ static const struct route routes[] = {
     {"/api/run", JSON, .about_database = answer_run},
     {"/api/check", JSON, .about_database = answer_check},
     {"/api/text", JSON, .about_database = answer_text},
-    {"/api/tile", MEDIA_TYPE_TILE, .about_database = answer_tile},
+    {"/api/tile", "application/octet-stream", .about_database = answer_tile},
     {"/api/summary", JSON, .about_profile = answer_summary},
     {"/api/rows", JSON, .about_profile = answer_rows},
     {"/api/spread", JSON, .about_profile = answer_spread},

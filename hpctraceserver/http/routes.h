@@ -4,8 +4,6 @@
 #include "hpctraceserver/engine/engine.h"
 #include "hpctraceserver/http/request.h"
 
-#define MEDIA_TYPE_TILE "application/octet-stream"
-
 struct call {
     const struct request *request;
     struct engine *engine;

@@ -14,7 +14,7 @@
 
 enum { PROTOCOL_VERSION = 0x00010001 };
 // A large view is made in parts. That bounds memory, and a slow client never holds the engine.
-enum { RECORDS_PER_BATCH = 1 << 22 };
+enum { RECORDS_PER_BATCH = 1 << 20 };
 
 enum stage { NOTHING_OPEN, DATABASE_OPEN, TIMES_KNOWN };
 
@@ -162,7 +162,9 @@ static bool send_batch(struct session *session, const struct engine_view *batch,
     for (uint32_t i = 0; i < rows->len && !ferror(session->out); i++) {
         const struct trace_result *row = g_bytes_get_data(rows->pdata[i], NULL);
         if (row->record_count == 0)
-            return error_set(err, "it asked for a line of more than %d days", MAX_LINE_DAYS);
+            return error_set(err,
+                             "a line that it asked for is longer than the run, or than %d days",
+                             MAX_LINE_DAYS);
         wire_put(session->out, first_row + i, 4);
         wire_put(session->out, row->record_count, 4);
         wire_put(session->out, row->first_time, 8);

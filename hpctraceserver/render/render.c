@@ -15,6 +15,7 @@ enum { INK = 0x202428, FAINT_INK = 0x60666d };
 
 struct picture {
     const struct query *query;
+    const struct subject *subject;
     const struct timeline *timeline;
     GArray *lines;       // the chosen ones
     uint32_t idle_count; // of those left out
@@ -52,8 +53,7 @@ static void write_centred(const struct picture *picture, int x, int y, const cha
 static char *line_label(const struct picture *picture, uint32_t position)
 {
     uint32_t line = g_array_index(picture->lines, uint32_t, position);
-    g_autofree char *name =
-        database_profile_name(picture->query->db, picture->timeline->lines[line].profile);
+    g_autofree char *name = subject_line_label(picture->subject, line);
     return fit_text(name, picture->width / 4);
 }
 
@@ -136,7 +136,8 @@ static void draw_legend(const struct picture *picture)
     for (int i = 0; i < (int)legend->count; i++) {
         int x = MARGIN + i / rows * column_width;
         int y = picture->plot.y + picture->plot.height + TIME_AXIS_HEIGHT + i % rows * TEXT_STEP;
-        g_autofree char *share = g_strdup_printf("%.1f%%", legend->entries[i].percent);
+        double percent = legend->entries[i].percent;
+        g_autofree char *share = g_strdup_printf("%.*f%%", percent < 1 ? 2 : 1, percent);
         g_autofree char *name = fit_text(folded[i], name_width);
         canvas_fill(picture->canvas, (struct box){x, y, SWATCH, SWATCH}, legend->entries[i].color);
         x += SWATCH + share_width;
@@ -189,25 +190,19 @@ static uint32_t *sample(struct engine *engine, const struct picture *picture, ui
         lines[row] = g_array_index(picture->lines, uint32_t, row * picture->lines->len / row_count);
     struct engine_view view = {0,           lines, row_count, picture->plot.width, picture->begin,
                                picture->end};
-    uint32_t *grid = g_new(uint32_t, (size_t)row_count * view.width);
-    engine_fill_grid(engine, &view, grid);
-    return grid;
+    return engine_sample(engine, &view);
 }
 
-// Leaves out the lines that `is_idle` marks, if it is given.
-static void choose_lines(struct picture *picture, const bool *is_idle)
+// If all of the selected lines are idle, they are drawn too.
+static GArray *choose_lines(struct picture *picture, bool with_idle)
 {
-    const struct query *query = picture->query;
-    const struct timeline *timeline = picture->timeline;
-    picture->idle_count = 0;
-    for (uint32_t line = 0; line < timeline->line_count; line++) {
-        if (!query->selected[timeline->lines[line].profile])
-            continue;
-        if (is_idle && is_idle[line])
-            picture->idle_count++;
-        else
-            g_array_append_val(picture->lines, line);
-    }
+    const bool *selected = picture->query->selected;
+    GArray *lines =
+        subject_choose_lines(picture->subject, selected, with_idle, &picture->idle_count);
+    if (lines->len > 0)
+        return lines;
+    g_array_unref(lines);
+    return subject_choose_lines(picture->subject, selected, true, &picture->idle_count);
 }
 
 static bool choose_time(struct picture *picture, struct error *err)
@@ -222,15 +217,11 @@ static bool choose_time(struct picture *picture, struct error *err)
 bool render_picture(struct engine *engine, const struct query *query,
                     const struct render_settings *settings, struct error *err)
 {
-    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    struct picture picture = {.query = query,
-                              .timeline = engine_database(engine, 0)->timeline,
-                              .lines = lines,
-                              .width = settings->width};
-    OWNED(subject) subject = subject_new(query->db, picture.timeline);
-    choose_lines(&picture, settings->with_idle ? NULL : subject->is_idle);
-    if (lines->len == 0)
-        choose_lines(&picture, NULL);
+    const struct timeline *timeline = engine_database(engine, 0)->timeline;
+    OWNED(subject) subject = subject_new(query->db, timeline);
+    struct picture picture = {
+        .query = query, .subject = subject, .timeline = timeline, .width = settings->width};
+    g_autoptr(GArray) lines = picture.lines = choose_lines(&picture, settings->with_idle);
     if (lines->len == 0) {
         error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'", query->db->path);
         return false;

@@ -47,10 +47,37 @@ void timeline_free(struct timeline *timeline)
     g_free(timeline);
 }
 
-void timeline_sample(const struct timeline_line *line, uint64_t begin, uint64_t end, uint32_t width,
+// The same as trace_count_until, from fewer pages: most traces fill the run at a steady rate.
+static uint64_t count_until(const struct timeline *timeline, const struct db_trace *trace,
+                            uint64_t time_ns)
+{
+    enum { CORRECTIONS = 3 };
+    double rate = (double)trace->length / (double)MAX(timeline->end - timeline->begin, 1);
+    double place = rate * (double)(int64_t)(time_ns - timeline->begin);
+    for (int i = 0;; i++) {
+        uint64_t guess = (uint64_t)CLAMP(place, 0, (double)(trace->length - 1));
+        if (i == CORRECTIONS)
+            return seeker_search(trace, guess, time_ns);
+        place = (double)guess + rate * (double)(int64_t)(time_ns - trace_time(trace, guess));
+    }
+}
+
+struct db_trace timeline_excerpt(const struct timeline *timeline, const struct db_trace *trace,
+                                 uint64_t begin, uint64_t end)
+{
+    if (trace->length == 0)
+        return *trace;
+    uint64_t before = begin > timeline->begin ? count_until(timeline, trace, begin) : 0;
+    uint64_t until = end < timeline->end ? count_until(timeline, trace, end) : trace->length;
+    uint64_t first = before - MIN(before, EXCERPT_MARGIN);
+    uint64_t past = MIN(MAX(before, until) + EXCERPT_MARGIN, trace->length);
+    return (struct db_trace){trace->records + first * TRACE_RECORD_BYTES, past - first,
+                             trace->profile};
+}
+
+void timeline_sample(const struct db_trace *trace, uint64_t begin, uint64_t end, uint32_t width,
                      uint32_t *contexts)
 {
-    const struct db_trace *trace = line->trace;
     if (trace->length == 0) {
         memset(contexts, 0, width * sizeof *contexts);
         return;

@@ -1,11 +1,8 @@
 #include "libcommon/viewer/packing.h"
 
-#include <stdint.h>
+#include <libdeflate.h>
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-enum { SIGNIFICANT_DIGITS = 12, ZLIB_MEMORY_LEVEL = 8 };
+enum { SIGNIFICANT_DIGITS = 12 };
 
 static int append(const char *text, size_t size, void *bytes)
 {
@@ -22,17 +19,22 @@ GBytes *pack_json(json_t *value)
     return g_string_free_to_bytes(text);
 }
 
+struct libdeflate_compressor *pack_compressor_new(enum pack_effort effort)
+{
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(effort);
+    if (!compressor)
+        g_error("out of memory");
+    return compressor;
+}
+
 GBytes *pack_deflate(GBytes *bytes, enum pack_effort effort)
 {
-    z_stream stream = {.next_in = g_bytes_get_data(bytes, NULL),
-                       .avail_in = g_bytes_get_size(bytes)};
-    if (deflateInit2(&stream, effort == PACK_SMALL ? Z_DEFAULT_COMPRESSION : Z_BEST_SPEED,
-                     Z_DEFLATED, MAX_WBITS, ZLIB_MEMORY_LEVEL,
-                     effort == PACK_RUNS ? Z_RLE : Z_DEFAULT_STRATEGY) != Z_OK)
-        g_error("out of memory");
-    stream.avail_out = deflateBound(&stream, stream.avail_in);
-    uint8_t *packed = stream.next_out = g_malloc(stream.avail_out);
-    deflate(&stream, Z_FINISH);
-    deflateEnd(&stream);
-    return g_bytes_new_take(packed, stream.total_out);
+    struct libdeflate_compressor *compressor = pack_compressor_new(effort);
+    size_t size;
+    const void *plain = g_bytes_get_data(bytes, &size);
+    size_t room = libdeflate_zlib_compress_bound(compressor, size);
+    void *packed = g_malloc(room);
+    size = libdeflate_zlib_compress(compressor, plain, size, packed, room);
+    libdeflate_free_compressor(compressor);
+    return g_bytes_new_take(g_realloc(packed, size), size);
 }

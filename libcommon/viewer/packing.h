@@ -7,11 +7,9 @@
 // Takes the reference to `value`, which may be any kind of value.
 GBytes *pack_json(json_t *value);
 
-enum pack_effort {
-    PACK_RUNS, // looks for nothing but repeated bytes, which suits a tile and is the fastest
-    PACK_FAST,
-    PACK_SMALL,
-};
+enum pack_effort { PACK_FAST = 1, PACK_SMALL = 6 }; // libdeflate's levels
 
+// For many small streams. Free with libdeflate_free_compressor.
+struct libdeflate_compressor *pack_compressor_new(enum pack_effort effort);
 // A zlib stream: what HTTP and browsers call "deflate".
 GBytes *pack_deflate(GBytes *bytes, enum pack_effort effort);

@@ -7,7 +7,7 @@
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/threads.h"
 
-enum { MAX_NAME_WIDTH = 1000 };
+enum { MAX_NAME_WIDTH = 1000, MAX_PROGRAM_WIDTH = 12 };
 
 // A caller such as main gets its colour after the functions that hold this share of its cost.
 static const double CALLER_WEIGHT = 0.02;
@@ -52,16 +52,68 @@ static int by_weight(const void *left, const void *right, void *weights)
     return (a < b) - (a > b);
 }
 
+// The most visible function of each kind of waiting takes the colour of that kind, so that the two
+// agree wherever they are shown together. The places are those of share/viewer/core/colors.js.
+static void rank_waits(struct subject *subject, const uint32_t *order)
+{
+    static const uint8_t kinds[] = {ACTIVITY_MPI, ACTIVITY_OMP_BARRIER, ACTIVITY_OMP_IDLE,
+                                    ACTIVITY_OMP_LOCK};
+    const struct database *db = subject->db;
+    g_autofree uint8_t *activities = g_new0(uint8_t, db->function_count);
+    for (uint32_t c = 1; c < db->context_count; c++) {
+        if (subject->activities[c] != ACTIVITY_NONE)
+            activities[db->contexts[c].function->index] = subject->activities[c];
+    }
+    bool taken[sizeof kinds] = {0};
+    g_autoptr(GArray) others = g_array_new(false, false, sizeof(uint32_t));
+    for (const uint32_t *f = order; f < order + db->function_count; f++) {
+        if (subject->does_work[*f])
+            continue;
+        const uint8_t *kind = memchr(kinds, activities[*f], sizeof kinds);
+        if (kind && !taken[kind - kinds])
+            taken[subject->color_ranks[*f] = kind - kinds] = true;
+        else
+            g_array_append_val(others, *f);
+    }
+    for (uint32_t i = 0, place = 0; i < others->len; place++) {
+        if (place >= sizeof kinds || !taken[place])
+            subject->color_ranks[g_array_index(others, uint32_t, i++)] = place;
+    }
+}
+
 static void rank_colors(struct subject *subject, const struct costs *costs)
 {
-    uint32_t count = subject->db->function_count, taken[2] = {0};
+    uint32_t count = subject->db->function_count;
     g_autofree double *weights = weigh_functions(subject, costs ? costs->columns : NULL);
     g_autofree uint32_t *order = g_new(uint32_t, count);
     for (uint32_t f = 0; f < count; f++)
         order[f] = f;
     g_qsort_with_data(order, count, sizeof *order, by_weight, weights);
-    for (uint32_t i = 0; i < count; i++)
-        subject->color_ranks[order[i]] = taken[subject->does_work[order[i]]]++;
+    for (uint32_t i = 0, place = 0; i < count; i++) {
+        if (subject->does_work[order[i]])
+            subject->color_ranks[order[i]] = place++;
+    }
+    rank_waits(subject, order);
+}
+
+// NULL without run.json.
+static const char *program_of(const struct subject *subject, uint32_t line)
+{
+    const struct db_profile *profile =
+        &subject->db->profiles[subject->timeline->lines[line].profile];
+    return profile->process ? profile->process->program : NULL;
+}
+
+static bool has_several_programs(const struct subject *subject)
+{
+    const char *first = NULL;
+    for (uint32_t line = 0; line < subject->timeline->line_count; line++) {
+        const char *program = subject->is_idle[line] ? NULL : program_of(subject, line);
+        if (first && program && !g_str_equal(first, program))
+            return true;
+        first = first ? first : program;
+    }
+    return false;
 }
 
 // Without readable values, only the length of a trace tells.
@@ -99,6 +151,7 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
     OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
     rank_colors(subject, costs);
     find_idle(subject, costs);
+    subject->has_several_programs = has_several_programs(subject);
     return subject;
 }
 
@@ -112,6 +165,34 @@ void subject_free(struct subject *subject)
     g_free(subject->color_ranks);
     g_free(subject->is_idle);
     g_free(subject);
+}
+
+GArray *subject_choose_lines(const struct subject *subject, const bool *selected, bool with_idle,
+                             uint32_t *idle_count)
+{
+    const struct timeline *timeline = subject->timeline;
+    GArray *lines = g_array_sized_new(false, false, sizeof(uint32_t), timeline->line_count);
+    *idle_count = 0;
+    for (uint32_t line = 0; line < timeline->line_count; line++) {
+        if (!selected[timeline->lines[line].profile])
+            continue;
+        if (with_idle || !subject->is_idle[line])
+            g_array_append_val(lines, line);
+        else
+            ++*idle_count;
+    }
+    return lines;
+}
+
+char *subject_line_label(const struct subject *subject, uint32_t line)
+{
+    g_autofree char *name =
+        database_profile_name(subject->db, subject->timeline->lines[line].profile);
+    const char *program = subject->has_several_programs ? program_of(subject, line) : NULL;
+    if (!program)
+        return g_steal_pointer(&name);
+    g_autofree char *folded = name_fold(program, MAX_PROGRAM_WIDTH);
+    return g_strconcat(folded, " ", name, NULL);
 }
 
 json_t *subject_describe_metric(const struct db_metric *metric)

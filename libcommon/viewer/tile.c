@@ -4,16 +4,10 @@
 
 void tile_choose_lines(struct tile *tile, const struct subject *subject)
 {
-    const struct timeline *timeline = subject->timeline;
-    g_autofree uint32_t *shown = g_new(uint32_t, timeline->line_count);
-    tile->shown_count = tile->idle_count = 0;
-    for (uint32_t i = 0; i < timeline->line_count; i++) {
-        if (!tile->selected[timeline->lines[i].profile])
-            continue;
-        tile->idle_count += subject->is_idle[i];
-        if (tile->with_idle || !subject->is_idle[i])
-            shown[tile->shown_count++] = i;
-    }
+    g_autoptr(GArray) chosen =
+        subject_choose_lines(subject, tile->selected, tile->with_idle, &tile->idle_count);
+    const uint32_t *shown = (const uint32_t *)chosen->data;
+    tile->shown_count = chosen->len;
     tile->first = MIN(tile->first, tile->shown_count);
     tile->count = MIN(tile->count, tile->shown_count - tile->first);
     tile->row_count = MIN(tile->row_count, tile->count);
@@ -104,8 +98,7 @@ static json_t *describe(const struct tile *tile, const struct subject *subject)
     const struct timeline *timeline = subject->timeline;
     json_t *labels = json_array();
     for (uint32_t row = 0; row < tile->row_count; row++) {
-        g_autofree char *label =
-            database_profile_name(subject->db, timeline->lines[tile->lines[row]].profile);
+        g_autofree char *label = subject_line_label(subject, tile->lines[row]);
         json_array_append_new(labels, json_string(label));
     }
     return json_pack("{sIsIsIsIsIsIso}", "from", (json_int_t)(tile->begin - timeline->begin), "to",

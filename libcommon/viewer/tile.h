@@ -23,8 +23,8 @@ struct tile {
     uint64_t begin, end; // nanoseconds since 1970
 
     // Set by tile_choose_lines.
-    uint32_t lines[MAX_TILE_ROWS]; // of the timeline, for each row
-    uint32_t shown_count, idle_count;
+    uint32_t lines[MAX_TILE_ROWS];    // of the timeline, for each row
+    uint32_t shown_count, idle_count; // of the selected lines: those left, and those left out
 };
 
 void tile_choose_lines(struct tile *tile, const struct subject *subject);

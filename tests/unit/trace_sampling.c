@@ -34,6 +34,17 @@ static void make_example(struct example *example, GRand *random)
     example->window.width = g_rand_int_range(random, 1, MAX_WIDTH);
 }
 
+// The run's times are the trace's own in half of the examples, and else unrelated to them.
+static struct db_trace excerpt_of(const struct example *example)
+{
+    uint64_t length = example->trace.length;
+    struct timeline run = {.begin = 1500, .end = 9000};
+    if (length % 2)
+        run = (struct timeline){.begin = example->records[0].time,
+                                .end = example->records[length - 1].time};
+    return timeline_excerpt(&run, &example->trace, example->window.begin, example->window.end);
+}
+
 static GArray *decode(const struct db_trace *trace, const struct trace_data *window)
 {
     g_autoptr(GArray) payload = g_array_new(FALSE, FALSE, sizeof(uint64_t));
@@ -58,8 +69,8 @@ TEST(a_pixel_shows_the_record_that_holds_at_its_middle)
         make_example(&example, random);
         struct trace_data window = example.window;
         uint32_t contexts[MAX_WIDTH];
-        timeline_sample(&(struct timeline_line){.trace = &example.trace}, window.begin, window.end,
-                        window.width, contexts);
+        struct db_trace excerpt = excerpt_of(&example);
+        timeline_sample(&excerpt, window.begin, window.end, window.width, contexts);
         double pixel = (double)(window.end - window.begin) / window.width;
         for (uint32_t x = 0; x < window.width; x++) {
             uint64_t middle = window.begin + (uint64_t)((x + 0.5) * pixel), expected = 0;
@@ -110,7 +121,8 @@ TEST(a_protocol_line_holds_the_records_nearest_to_its_pixels)
             continue;
         uint64_t picks[MAX_WIDTH + 2];
         size_t count = pick_records(&example, picks), matched = 0;
-        g_autoptr(GArray) sent = decode(&example.trace, &example.window);
+        struct db_trace excerpt = excerpt_of(&example);
+        g_autoptr(GArray) sent = decode(&excerpt, &example.window);
         for (size_t i = 0; i < count; i++) {
             struct record expected = example.records[picks[i]];
             if (i > 0 && expected.time == example.records[picks[i - 1]].time)
@@ -135,9 +147,9 @@ TEST(a_gap_beyond_31_bits_is_bridged_by_the_record_before_it)
     assert_memory_equal(sent->data, expected, sizeof expected);
 }
 
-TEST(a_gap_of_years_is_refused_and_not_bridged)
+TEST(a_gap_far_longer_than_the_run_is_refused_and_not_bridged)
 {
-    const struct record records[] = {{5, 1}, {INT64_MAX, 2}};
+    const struct record records[] = {{5, 1}, {G_TIME_SPAN_HOUR * 1000, 2}};
     g_autoptr(GArray) sent = decode(&(struct db_trace){(const uint8_t *)records, 2, 0},
                                     &(struct trace_data){.end = INT64_MAX, .width = 10});
     assert_int_equal(sent->len, 0);
@@ -159,7 +171,8 @@ TEST(times_out_of_order_give_only_records_that_ascend)
         make_example(&example, random);
         for (uint64_t i = 0; i < example.trace.length; i += 3)
             example.records[i].time = g_rand_int_range(random, 0, 20000);
-        g_autoptr(GArray) sent = decode(&example.trace, &example.window);
+        struct db_trace excerpt = excerpt_of(&example);
+        g_autoptr(GArray) sent = decode(&excerpt, &example.window);
         assert_true(sent->len > 0);
         for (guint i = 1; i < sent->len; i++)
             assert_true(g_array_index(sent, struct record, i - 1).time <
@@ -173,7 +186,7 @@ int main(void)
         cmocka_unit_test(a_pixel_shows_the_record_that_holds_at_its_middle),
         cmocka_unit_test(a_protocol_line_holds_the_records_nearest_to_its_pixels),
         cmocka_unit_test(a_gap_beyond_31_bits_is_bridged_by_the_record_before_it),
-        cmocka_unit_test(a_gap_of_years_is_refused_and_not_bridged),
+        cmocka_unit_test(a_gap_far_longer_than_the_run_is_refused_and_not_bridged),
         cmocka_unit_test(an_empty_trace_is_one_idle_record),
         cmocka_unit_test(times_out_of_order_give_only_records_that_ascend),
     };

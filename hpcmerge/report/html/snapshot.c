@@ -18,7 +18,7 @@ static GBytes *pack_tile(struct tile *tile, const struct subject *subject)
 {
     g_autofree uint32_t *grid = g_new(uint32_t, (size_t)tile->row_count * tile->width);
     for (size_t row = 0; row < tile->row_count; row++)
-        timeline_sample(&subject->timeline->lines[tile->lines[row]], tile->begin, tile->end,
+        timeline_sample(subject->timeline->lines[tile->lines[row]].trace, tile->begin, tile->end,
                         tile->width, grid + row * tile->width);
     g_autoptr(GBytes) bytes = tile_encode(tile, subject, grid);
     return pack_deflate(bytes, PACK_FAST);
