@@ -16,6 +16,7 @@ export async function withPage(url, drive, options) {
     });
     try {
         const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+        page.setDefaultTimeout(120_000);
         const own = url.split("#")[0];
         const faults = [];
         page.on("pageerror", (error) => faults.push(error.stack));

@@ -82,7 +82,15 @@ export function counted(count, noun) {
 
 /** @param {string} name Of a function. */
 export function withoutParameters(name) {
-    return name.replace(/(?<!^|operator)\([^()]*\)( const)?$/, "");
+    return name.replace(/(?<!^|operator)\((?:[^()]|\([^()]*\))*\)( const)?$/, "");
+}
+
+/**
+ * What tells a function from others, for where there is little room.
+ * @param {{name: string, stem?: string}} callee
+ */
+export function briefName({ name, stem = withoutParameters(name) }) {
+    return stem.replace(/^<unknown procedure> (?=0x)/, "");
 }
 
 /** @param {string} path */

@@ -3,7 +3,7 @@
 import { INK } from "./colors.js";
 import { element, oncePerFrame } from "./dom.js";
 
-const MIN_LABEL_WIDTH = 28;
+export const MIN_LABEL_WIDTH = 28;
 
 export class Surface {
     /**

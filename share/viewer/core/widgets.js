@@ -1,7 +1,7 @@
 // Small parts that every page uses.
 /** @import { Child } from "./dom.js" */
 import { clamp, element, fill, setAttributes } from "./dom.js";
-import { withoutParameters } from "./format.js";
+import { briefName } from "./format.js";
 import { state } from "./state.js";
 
 const SHORT_NAME = 64; // Up to this length a name keeps its template arguments.
@@ -104,8 +104,10 @@ export function bar(share, color) {
  * A function's name, with its outer scopes and its parameters toned down.
  * @param {{name: string, stem?: string}} callee
  */
-export function functionName({ name, stem = withoutParameters(name) }) {
-    if (!name.includes(stem) && name.length <= SHORT_NAME) stem = withoutParameters(name);
+export function functionName(callee) {
+    const { name } = callee;
+    let stem = briefName(callee);
+    if (!name.includes(stem) && name.length <= SHORT_NAME) stem = briefName({ name });
     const inner = /^(\w+::)+(?=[^:]+::)/.exec(stem)?.[0].length ?? 0;
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(

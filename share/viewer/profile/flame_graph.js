@@ -1,7 +1,7 @@
 // Call paths as nested boxes, callers above callees, each as wide as its inclusive cost.
 /** @import { Row, Tree } from "../data/tree.js" */
 import { element, keymap, setAttributes } from "../core/dom.js";
-import { percent, quantity } from "../core/format.js";
+import { briefName, percent, quantity } from "../core/format.js";
 import { Glide } from "../core/glide.js";
 import { state } from "../core/state.js";
 import { Surface } from "../core/surface.js";
@@ -167,7 +167,7 @@ export class FlameGraph {
             pen.roundRect(x, y, width > 3 ? width - 1 : width, LEVEL_HEIGHT - 1, width > 8 ? 3 : 0);
             pen.fill();
             pen.globalAlpha = 1;
-            const name = row.parent ? (row.data.stem ?? row.data.name) : "all";
+            const name = row.parent ? briefName(row.data) : "all";
             this.surface.label(
                 name,
                 x,

@@ -1,7 +1,7 @@
 // The cells of a table's row.
 /** @import { Row, Tree } from "../data/tree.js" */
 import { element } from "../core/dom.js";
-import { counted, percent, place, quantity } from "../core/format.js";
+import { briefName, counted, percent, place, quantity } from "../core/format.js";
 import { bar, icon } from "../core/widgets.js";
 import { rowMark, rowName } from "./row_parts.js";
 
@@ -38,7 +38,7 @@ export function rowCells(row, tree) {
             element(
                 "span",
                 "site",
-                data.owner?.stem ?? data.owner?.name ?? place(data.callFile, data.callLine),
+                data.owner ? briefName(data.owner) : place(data.callFile, data.callLine),
             ),
         ),
         costCell(data.inclusive, tree),

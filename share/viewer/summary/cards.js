@@ -1,7 +1,7 @@
 // The summary's lists. Each item leads to the view that says more about it.
 /** @import { ListName, Summary, SummaryItem } from "../data/types.js" */
 import { element } from "../core/dom.js";
-import { percent, quantity, withoutParameters } from "../core/format.js";
+import { briefName, percent, quantity, withoutParameters } from "../core/format.js";
 import { state } from "../core/state.js";
 import { bar, functionName } from "../core/widgets.js";
 
@@ -51,7 +51,7 @@ function itemButton(item, onclick) {
     const more =
         inCallee > item.percent / 4
             ? element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}`)
-            : element("span", "muted", item.storage ?? withoutParameters(owner));
+            : element("span", "muted", item.storage ?? briefName({ name: owner }));
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },

@@ -98,6 +98,7 @@ export function summaryPage(app) {
     /** @param {Summary} summary */
     function show(summary) {
         const { time } = summary;
+        const { command } = summary.run;
         const parts = [...(time.length ? timeSplit(time) : []), ...(preview?.nodes ?? [])];
         const hint = time.length ? "mean over the active threads" : "";
         fill(
@@ -106,7 +107,9 @@ export function summaryPage(app) {
                 "div",
                 "hero",
                 element("h1", {}, summary.title),
-                summary.run.command && element("code", {}, summary.run.command),
+                command &&
+                    command !== summary.title &&
+                    element("code", { title: command }, command),
             ),
             facts(summary),
             summary.findings.map(findingCallout),

@@ -2,6 +2,7 @@
 /** @import { Tile } from "../data/tile.js" */
 /** @import { Viewport } from "./viewport.js" */
 import { clamp } from "../core/dom.js";
+import { IDLE } from "../data/tile.js";
 import { callDepth, functionLegend } from "./coloring.js";
 import { GUTTER, Lanes } from "./lanes.js";
 import { Picture } from "./picture.js";
@@ -51,14 +52,13 @@ export class DepthView extends Lanes {
     show(tile, row) {
         if (tile === this.#shown?.tile && row === this.#shown.row) return;
         const cells = tile.cells.subarray(row * tile.width, (row + 1) * tile.width);
-        const levels = cells.map((node) => clamp(tile.depths[node] - 1, 1, MAX_LEVELS)).sort();
-        const picture = stackPicture(tile, cells, levels[levels.length - 1]);
-        this.#shown = {
-            tile,
-            row,
-            picture,
-            usualLevels: levels[Math.floor(levels.length * USUAL_SHARE)],
-        };
+        const levels = cells
+            .filter((node) => node !== IDLE)
+            .map((node) => clamp(tile.depths[node] - 1, 1, MAX_LEVELS))
+            .sort();
+        const picture = stackPicture(tile, cells, levels.at(-1) ?? 1);
+        const usualLevels = levels[Math.floor(levels.length * USUAL_SHARE)] ?? 1;
+        this.#shown = { tile, row, picture, usualLevels };
     }
 
     /** @param {{x: number, y: number}} point */

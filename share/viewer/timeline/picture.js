@@ -2,6 +2,8 @@
 /** @import { Surface } from "../core/surface.js" */
 /** @import { Legend } from "./coloring.js" */
 import { pixelOf } from "../core/colors.js";
+import { briefName } from "../core/format.js";
+import { MIN_LABEL_WIDTH } from "../core/surface.js";
 
 const MIN_LABEL_HEIGHT = 14;
 
@@ -69,8 +71,13 @@ export class Picture {
                 while (keys[end] === key || (keys[end] === 0 && keys[end + 1] === key)) end++;
                 const x = Math.max(minX, left + start * cellWidth);
                 const width = Math.min(surface.width, left + end * cellWidth) - x;
-                const { name, stem = name } = this.legend[key];
-                if (key) surface.label(stem, x, top + (row + 0.5) * rowHeight - 0.5, width);
+                if (key && width >= MIN_LABEL_WIDTH)
+                    surface.label(
+                        briefName(this.legend[key]),
+                        x,
+                        top + (row + 0.5) * rowHeight - 0.5,
+                        width,
+                    );
             }
         }
     }

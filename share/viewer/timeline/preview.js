@@ -1,6 +1,8 @@
 // A small picture of the whole timeline, which leads to the large one.
 /** @import { App } from "../data/types.js" */
+import { NEUTRAL } from "../core/colors.js";
 import { element, fill, setAttributes } from "../core/dom.js";
+import { briefName } from "../core/format.js";
 import { state } from "../core/state.js";
 import { Surface } from "../core/surface.js";
 import { functionName, swatch } from "../core/widgets.js";
@@ -15,10 +17,15 @@ const LEGEND_ENTRIES = 6;
 function legendItems(coloring) {
     const { from, to, count } = coloring.tile;
     return new WindowSummary(coloring, [from, to], [0, count]).shares
-        .flatMap(({ entry: { name, stem = name, color } }) =>
-            color ? element("li", {}, swatch(color), functionName({ name: stem })) : [],
-        )
-        .slice(0, LEGEND_ENTRIES);
+        .slice(0, LEGEND_ENTRIES)
+        .map(({ entry }) =>
+            element(
+                "li",
+                {},
+                swatch(entry.color ?? NEUTRAL),
+                functionName({ name: briefName(entry) }),
+            ),
+        );
 }
 
 /** @param {App} app */

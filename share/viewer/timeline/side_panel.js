@@ -1,4 +1,5 @@
 // Beside the timeline: the call stack under the cursor, and what the window in sight holds.
+/** @import { Tile } from "../data/tile.js" */
 /** @import { Coloring } from "./coloring.js" */
 /** @import { Share, WindowSummary } from "./window_summary.js" */
 import { functionColor } from "../core/colors.js";
@@ -10,47 +11,60 @@ import { bar, functionName, notice, swatch } from "../core/widgets.js";
 const MAX_FRAMES = 400;
 const MAX_SHARES = 8;
 const MAX_BLAMED = 4;
+const NOTHING_HERE = "Nothing was recorded here: the thread was not running.";
 
 /** @typedef {{coloring: Coloring, row: number, column: number}} Cell */
 
 /** @param {Share[]} shares */
 export function shareList(shares) {
     const items = shares.map(({ entry, share }) => {
-        const color = entry.color ?? (entry.module ? functionColor(entry) : "var(--border-strong)");
+        const color = entry.color ?? functionColor(entry);
         const number = element("span", "number", percent(share, 1));
         return element("li", {}, swatch(color), functionName(entry), bar(share, color), number);
     });
     return element("ul", "shares", items);
 }
 
-/** @param {Cell} cell */
-function frameButtons({ coloring, row, column }) {
-    const { tile, shown } = coloring;
-    const leaf = tile.cells[row * tile.width + column];
-    return tile
-        .pathTo(leaf)
-        .slice(1)
-        .slice(-MAX_FRAMES)
-        .map((node) => {
-            const callee = tile.functionOf(node);
-            return element(
-                "button",
-                {
-                    class: tile.depths[node] > tile.depths[shown[leaf]] ? "frame deeper" : "frame",
-                    "aria-current": node === shown[leaf],
-                    onclick: () =>
-                        state.go({
-                            view: "top-down",
-                            context: tile.contexts[node],
-                            row: "",
-                            find: "",
-                        }),
-                },
-                element("span", "number muted", String(tile.depths[node] - 1)),
-                swatch(functionColor(callee)),
-                functionName(callee),
-            );
-        });
+/**
+ * @param {Tile} tile
+ * @param {number} node
+ */
+function frameButton(tile, node) {
+    const callee = tile.functionOf(node);
+    const context = tile.contexts[node];
+    const onclick = () => state.go({ view: "top-down", context, row: "", find: "" });
+    return element(
+        "button",
+        { class: "frame", "data-context": context, onclick },
+        element("span", "number muted", String(tile.depths[node] - 1)),
+        swatch(functionColor(callee)),
+        functionName(callee),
+    );
+}
+
+/**
+ * Frames that stay on the stack keep their buttons, so a finer tile loses no click and no focus.
+ * @param {HTMLElement} stack
+ * @param {Cell?} cell
+ * @returns {HTMLElement | undefined} The frame that gives the cell its colour.
+ */
+function showFrames(stack, cell) {
+    if (!cell) return void fill(stack);
+    const { tile, shown } = cell.coloring;
+    const leaf = tile.cells[cell.row * tile.width + cell.column];
+    const path = tile.pathTo(leaf).slice(1).slice(-MAX_FRAMES);
+    const buttons = /** @type {HTMLCollectionOf<HTMLElement>} */ (stack.children);
+    let kept = 0;
+    while (kept < path.length && buttons[kept]?.dataset.context === `${tile.contexts[path[kept]]}`)
+        kept++;
+    while (buttons.length > kept) buttons[kept].remove();
+    stack.append(...path.slice(kept).map((node) => frameButton(tile, node)));
+    path.forEach((node, i) => {
+        buttons[i].classList.toggle("deeper", tile.depths[node] > tile.depths[shown[leaf]]);
+        buttons[i].ariaCurrent = String(node === shown[leaf]);
+    });
+    if (!path.length) stack.append(notice(NOTHING_HERE));
+    return path.includes(shown[leaf]) ? buttons[path.indexOf(shown[leaf])] : undefined;
 }
 
 export function sidePanel() {
@@ -84,27 +98,27 @@ export function sidePanel() {
             const same = cell?.coloring === shown?.coloring && cell?.row === shown?.row;
             if (same && cell?.column === shown?.column) return;
             shown = cell;
-            const frames = cell ? frameButtons(cell) : [];
             const tile = cell?.coloring.tile;
             where.textContent =
                 cell && tile
                     ? `${tile.labels[cell.row]} at ${seconds(tile.timeOf(cell.column + 0.5), (tile.to - tile.from) / tile.width)} s`
                     : "";
-            fill(stack, frames.length ? frames : notice("The thread is idle here."));
-            const current = frames.find((frame) => frame.ariaCurrent === "true");
+            const current = showFrames(stack, cell);
             if (current) stack.scrollTop = current.offsetTop - stack.clientHeight * 0.6;
             if (announce)
-                spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "idle"}`;
+                spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "nothing"}`;
         },
 
         /** @param {WindowSummary} summary */
         showTotals(summary) {
             const blamed = summary.blame().slice(0, MAX_BLAMED);
+            const { coverage } = summary;
+            const base = coverage > 0.995 ? "picture" : `${percent(coverage, 1)} in colour`;
             const title =
                 "Each moment of waiting, shared out among the functions that other threads in sight were working in";
             fill(
                 totals,
-                element("h3", {}, "In this window", element("span", "muted", "of the picture")),
+                element("h3", {}, "In this window", element("span", "muted", `of the ${base}`)),
                 shareList(summary.shares.slice(0, MAX_SHARES)),
                 blamed.length > 0 && [
                     element(

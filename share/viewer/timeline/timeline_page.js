@@ -48,7 +48,7 @@ class TimelinePage {
         this.depthView = new DepthView(this.viewport);
         this.band = new Lanes(
             this.viewport,
-            { class: "band", role: "img", "aria-label": "Share of the threads in each colour" },
+            { class: "band", role: "img", "aria-label": "How many threads have each colour" },
             () => this.#paintBand(),
         );
         this.toolbar = toolbar(app, this.viewport, () => this.#depthAtCursor());
@@ -256,7 +256,9 @@ class TimelinePage {
  */
 export function timelinePage(app) {
     if (app.run.duration) return new TimelinePage(app);
-    const command = element("code", {}, "hpcrun -t");
-    const text = notice("This run has no traces. Measure it with ", command, " to see a timeline.");
+    const [lack, command] = app.run.idle
+        ? ["Every thread was idle in the traces", "hpcrun -t -e REALTIME"]
+        : ["This run has no traces", "hpcrun -t"];
+    const text = notice(`${lack}. Measure with `, element("code", {}, command), " for a timeline.");
     return { node: element("div", "page", text), update() {} };
 }

@@ -39,10 +39,14 @@ export class WindowSummary {
             new Uint32Array(picture.legend.length),
         );
         const total = this.counts.reduce((sum, count) => sum + count, 0);
-        /** @type {Share[]} */
-        this.shares = ranking(this.counts).map((key) => ({
+        const colored = total - this.counts[IDLE];
+        /** The share of the picture in which something was recorded. */
+        this.coverage = colored / (total || 1);
+        this.order = ranking(this.counts).filter((key) => key !== IDLE);
+        /** @type {Share[]} Of that part. */
+        this.shares = this.order.map((key) => ({
             entry: picture.legend[key],
-            share: this.counts[key] / total,
+            share: this.counts[key] / colored,
         }));
     }
 
@@ -58,28 +62,32 @@ export class WindowSummary {
         return counts;
     }
 
-    /** The share of the threads in each colour over time, stacked with the waits on top. */
+    /** How many threads have each colour over time, with the waits on top. The peak fills it. */
     band() {
         const { tile, picture } = this.coloring;
         const [start, end] = this.columns;
         const binColumns = Math.max(1, Math.round((end - start) / BINS));
         const width = Math.max(1, Math.ceil((end - start) / binColumns));
-        const keys = new Uint32Array(width * BAND_HEIGHT);
         const waits = (/** @type {number} */ key) => Number(!!picture.legend[key].waits);
-        const order = ranking(this.counts)
-            .filter((key) => key !== IDLE)
-            .sort((a, b) => waits(a) - waits(b));
+        const order = [...this.order].sort((a, b) => waits(a) - waits(b));
         const counts = new Uint32Array(this.counts.length);
-        for (let bin = 0; bin < width; bin++) {
+        // For each bin, the top of each colour in the pile.
+        const piles = Array.from({ length: width }, (_, bin) => {
             const left = start + bin * binColumns;
             const right = Math.min(end, left + binColumns);
-            const scale = BAND_HEIGHT / ((right - left) * (this.rows[1] - this.rows[0]));
             this.#count(left, right, counts.fill(0));
-            let [sum, y] = [0, 0];
-            for (const key of order)
-                for (sum += counts[key]; y < Math.round(sum * scale); y++)
-                    keys[(BAND_HEIGHT - 1 - y) * width + bin] = key;
-        }
+            let sum = 0;
+            return order.map((key) => (sum += counts[key]) / (right - left));
+        });
+        const scale = BAND_HEIGHT / Math.max(...piles.map((tops) => tops.at(-1) ?? 0));
+        const keys = new Uint32Array(width * BAND_HEIGHT);
+        piles.forEach((tops, bin) => {
+            let y = 0;
+            tops.forEach((top, i) => {
+                for (; y < Math.round(top * scale); y++)
+                    keys[(BAND_HEIGHT - 1 - y) * width + bin] = order[i];
+            });
+        });
         const span = {
             from: tile.timeOf(start),
             to: tile.timeOf(start + width * binColumns),

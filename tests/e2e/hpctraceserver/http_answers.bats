@@ -1,23 +1,6 @@
 # The data behind the page.
 load ../helpers
-load ../../viewer
-
-setup_file() {
-    "$BUILD/tests/bench/tools/weave" "$BATS_FILE_TMPDIR/db" 4 2 500
-}
-
-setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    DB=$BATS_FILE_TMPDIR/db
-}
-
-teardown() {
-    stop_viewer
-}
-
-ask() {
-    curl -sSf --noproxy '*' --compressed -m 60 "${URL}api/$1"
-}
+load http
 
 # The JSON at the start of a tile.
 tile_header() {
@@ -96,6 +79,35 @@ END
     expected='[["MPI_Allreduce",0],["main",4],["pair_energy",0]]'
     [[ $(ask 'rows?view=functions&ranks=3' | jq -c ".rows | $colors") == "$expected" ]]
     [[ $(tile_header 'first=2&count=1' | jq -c ".functions | $colors") == "$expected" ]]
+}
+
+@test "the first function of each kind of waiting has that kind's colour, whichever is the longer" {
+    compile report/uneven_threads.c -fopenmp
+    hpcrun -q -e REALTIME -o measured ./uneven_threads 400 200 20
+    start_viewer hpctraceserver measured
+    ranks='[.rows[] | select(.name == ("<omp barrier wait>", "<omp idle>")) | [.name, .colorRank]] | sort'
+    [[ $(ask 'rows?view=functions' | jq -c "$ranks") == '[["<omp barrier wait>",1],["<omp idle>",2]]' ]]
+}
+
+@test "among several programs, a line is labelled with its own" {
+    compile two_loops.c
+    cp two_loops twin
+    hpcrun -q -t -o measured bash -c './two_loops && ./twin'
+    start_viewer hpctraceserver measured
+    tile_header '' | jq -e '[.labels[] | sub(" thread [0-9]+$"; "")] - ["bash"] == ["two_loops", "twin"]'
+}
+
+@test "a narrow view of traces that are not cached reads little of them" {
+    command -v fincore >/dev/null || skip "fincore is not installed"
+    cached_kib() { echo $(($(fincore -nb -o RES long/trace.db) / 1024)); }
+    weave long 8 1 250000
+    start_viewer hpctraceserver long
+    sync long/trace.db
+    dd if=long/trace.db iflag=nocache count=0 status=none
+    before=$(cached_kib)
+    ((before < 8000)) || skip "this file system keeps its files in memory"
+    tile_header 'from=600000000000&to=601000000000' | jq -e '.nodes > 1'
+    between -8000 $(($(cached_kib) - before)) 2000 # of 23,000
 }
 
 @test "a wide table comes in pages, and a deep one ends at a stated depth" {

@@ -1,20 +1,12 @@
 # The HTTP front on a shared machine: who gets an answer, and what a bad request can do.
 load ../helpers
-load ../../viewer
-
-setup_file() {
-    "$BUILD/tests/bench/tools/weave" "$BATS_FILE_TMPDIR/db" 4 2 500
-}
+load http
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    start_viewer hpctraceserver "$BATS_FILE_TMPDIR/db"
+    start_viewer hpctraceserver "$DB"
     ORIGIN=http://127.0.0.1:$PORT
     FOLDER=${URL#"$ORIGIN"}
-}
-
-teardown() {
-    stop_viewer
 }
 
 # status_of CURL_ARGUMENT...: the body lands in the file `body`.
@@ -38,7 +30,7 @@ status_of() {
         done
     done
     stop_viewer
-    start_viewer hpctraceserver "$BATS_FILE_TMPDIR/db"
+    start_viewer hpctraceserver "$DB"
     [[ $URL != *"$FOLDER" ]]
 }
 
@@ -65,7 +57,7 @@ status_of() {
         [[ $(status_of "$URL$path") == 404 ]]
     done
     for query in "text?file=$PWD/secret.js" "text?file=$up$PWD/secret.js" "run?database=1" \
-        "run?database=-1" "run?database=$BATS_FILE_TMPDIR/db"; do
+        "run?database=-1" "run?database=$DB"; do
         [[ $(status_of "${URL}api/$query") == 400 ]]
     done
 }
@@ -108,11 +100,11 @@ END
     [[ $(status_of -H "X-Long: $long" "${URL}api/run") != 200 ]]
     [[ $(status_of -d x "${URL}api/run") == 405 ]]
     [[ $(status_of -X GET -d "$long" "${URL}api/run") != 200 ]]
-    for request in '\0\1\2\r\n\r\n' 'GET\r\n\r\n' "GET $FOLDER HTTP/9.9\r\n\r\n" 'GET  HTTP/1.1\r\n\r\n' \
+    for request in 'GET\r\n\r\n' "GET $FOLDER HTTP/9.9\r\n\r\n" 'GET  HTTP/1.1\r\n\r\n' \
         "GET $FOLDER HTTP/1.1\r\nHost: localhost\r\nContent-Length: -1\r\n\r\n"; do
         exec {socket}<>"/dev/tcp/127.0.0.1/$PORT"
-        printf '%b' "$request" >&"$socket"
-        read -r -t 1 -u "$socket" answer || answer=
+        (printf '%b' "$request" >&"$socket") || true # The server may hang up after the first line.
+        read -r -t 60 -u "$socket" answer || answer=
         [[ $answer != *" 200 "* ]]
         exec {socket}>&-
     done
@@ -120,6 +112,8 @@ END
 }
 
 @test "stalled and abandoned requests hold nobody up, and are dropped" {
+    exec {binary}<>"/dev/tcp/127.0.0.1/$PORT"
+    (printf '\0\1\2\r\n\r\n' >&"$binary") || true
     for _ in {1..20}; do
         exec {stalled}<>"/dev/tcp/127.0.0.1/$PORT"
         printf 'GET %s HTTP/1.1\r\nHo' "$FOLDER" >&"$stalled"
@@ -129,6 +123,18 @@ END
     done
     [[ $(status_of "${URL}api/tile") == 200 ]]
     timeout 60 cat <&"$stalled"
+    [[ $(timeout 60 cat <&"$binary") != *" 200 "* ]]
+}
+
+@test "many of the largest requests at once fit a cap on memory" {
+    [[ -z ${HPCLITE_TOOLS-} ]] || skip "a sanitizer needs far more address space"
+    stop_viewer
+    weave many 512 1 10
+    start_viewer prlimit --as=$((500 << 20)) --stack=$((8 << 20)): hpctraceserver -j 2 many
+    for _ in {1..100}; do exec {stalled}<>"/dev/tcp/127.0.0.1/$PORT"; done
+    curl -sf --fail-early --noproxy '*' --compressed -Z --parallel-immediate -o 'tile#1' \
+        "${URL}api/tile?width=4096&n=[1-40]"
+    cmp tile1 tile40
 }
 
 @test "another user cannot take all the connections" {

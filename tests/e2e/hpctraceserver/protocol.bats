@@ -123,12 +123,12 @@ fingerprints() {
 @test "clients that stall or stop reading hold up nobody, not even the end" {
     weave db 100 1 20000
     start hpctraceserver -p 0 -c off db
-    "$BATS_FILE_TMPDIR/trace_client" "$PORT" raw 4f50 sleep 60 3>&- &
+    "$BATS_FILE_TMPDIR/trace_client" "$PORT" open nothing raw 4f50 sleep 60 >refused 3>&- &
     stalled=$!
     "$BATS_FILE_TMPDIR/trace_client" "$PORT" open db \
         raw "$(printf '44415441%08x%08x%016x%016x%08x%08x' 0 100 0 $((10 ** 12)) 100 20000)" sleep 60 >opened 3>&- &
     deaf=$!
-    until [[ -s opened ]]; do sleep 0.02; done
+    until [[ -s refused && -s opened ]]; do sleep 0.02; done
     [[ $(client open db data 0 2 0 end 2 10 | wc -l) == 3 ]]
     finish
     kill "$stalled" "$deaf"

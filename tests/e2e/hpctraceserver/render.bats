@@ -46,7 +46,7 @@ share() {
 
 @test "threads without a sample are drawn only when asked for" {
     # shellcheck disable=SC2016 # The inner shell expands it.
-    hpcrun -q -t -o m bash -c 'for i in {1..8}; do /bin/true; done; for i in {1..200000}; do : $i; done'
+    hpcrun -q -t -e CPUTIME@20000 -o m bash -c 'for i in {1..16}; do /bin/true; done; for i in {1..200000}; do : $i; done'
     height() { hpctraceserver --render - "$@" m >a.png && "$BATS_FILE_TMPDIR/png_colors" a.png | awk 'NR == 1 { print $2 }'; }
     (($(height --thread 0-99) > $(height) + 100))
 }

@@ -40,7 +40,7 @@ function colorOf(page, name) {
 
 const scenarios = {
     async timeline(page) {
-        await see(page, ".legend", "MPI");
+        await see(page, ".legend", "MPI_Allreduce");
         await shown(page, ".preview").click();
         await see(page, ".extent", "8 threads");
         const waitColor = await colorOf(page, "MPI_Allreduce");
