@@ -31,7 +31,7 @@ static bool write_database(const struct settings *settings, const struct inputs 
                            const char *folder, struct description *description, struct error *err)
 {
     AUTO(plan_clear) struct plan plan = {.settings = settings, .folder = folder};
-    return make_plan(&plan, inputs, description, err) && traces_write(&plan, err) &&
+    return make_plan(&plan, inputs, description, err) && traces_write(&plan, inputs, err) &&
            values_write(&plan, description->tuples, err);
 }
 

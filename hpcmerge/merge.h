@@ -1,6 +1,6 @@
 // A merge, from operands to a published database:
 //
-//   survey/       each rank reads its files once, uniting their call paths and spooling the rest
+//   survey/       each rank reads its files, uniting their call paths and spooling their values
 //   contexts/     rank 0 turns the united call paths into functions, loops and lines
 //   threads/      and puts the profiles in order
 //   values/       each rank writes its profiles and traces, and transposes its share of contexts

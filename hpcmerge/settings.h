@@ -30,3 +30,9 @@ static inline int settings_jobs_for(const struct settings *settings, uint64_t pi
 {
     return (int)CLAMP(pieces, 1, (uint64_t)settings->jobs);
 }
+
+// Into how many tasks to cut the profiles of one file, for threads that have run out of files.
+static inline int settings_tasks_for(const struct settings *settings, uint64_t profiles)
+{
+    return (int)CLAMP(profiles, 1, 8 * (uint64_t)settings->jobs);
+}

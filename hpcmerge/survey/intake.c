@@ -4,7 +4,8 @@
 #include "hpcmerge/phase.h"
 #include "libcommon/messages/progress.h"
 
-enum { TRACE_BATCH = 1 << 15, BYTES_PER_JOB = 512 << 10 };
+// The size of one of HPCToolkit's files says nothing of its trace, so their number counts too.
+enum { BYTES_PER_JOB = 512 << 10, FILES_PER_JOB = 4 };
 
 struct intake {
     const struct settings *settings;
@@ -19,21 +20,10 @@ struct file_intake {
     struct intake *shared;
     const struct measurement *measurement;
     uint32_t *module_numbers, *metric_numbers;
-    GArray *spooled;        // of struct spooled_profile
-    GArray *creations;      // of struct surveyed_creation, by creator
-    uint32_t next_creation; // the first whose creator is still to come
-    uint64_t lost_events;
-};
-
-struct trace_intake {
-    struct spool *spool;
-    const struct measured_profile *profile;
     struct spooled_profile *spooled;
-    bool *is_used;
-    struct stored_trace_event *batch;
-    size_t batch_length;
-    uint64_t seen;
-    uint32_t last_node;
+    GArray *creations;         // of struct surveyed_creation, by creator
+    uint32_t *first_creations; // where each creator's start, and in one more entry where all end
+    _Atomic uint64_t lost_events;
 };
 
 static bool is_idle(const struct measured_node *node)
@@ -42,48 +32,37 @@ static bool is_idle(const struct measured_node *node)
            node->elf_addr == PLACEHOLDER_NO_ACTIVITY;
 }
 
-static void flush_events(struct trace_intake *trace)
-{
-    shared_file_write(&trace->spool->file, trace->batch, trace->batch_length * sizeof *trace->batch,
-                      spooled_event_at(trace->spooled, trace->spooled->trace_length));
-    trace->spooled->trace_length += trace->batch_length;
-    trace->batch_length = 0;
-}
+struct trace_count {
+    bool *is_idle, *is_used; // by node
+    bool was_idle;
+    uint64_t read, repeated;
+};
 
 // In a database, idle never follows idle.
-static void take_events(const struct measured_event *events, size_t count, void *context)
+static void count_events(const struct measured_event *events, size_t count, void *context)
 {
-    struct trace_intake *trace = context;
-    struct spooled_profile *spooled = trace->spooled;
-    count = MIN(count, trace->profile->trace_length - trace->seen);
-    if (count && trace->seen == 0)
-        spooled->first_ns = events[0].time_ns;
-    trace->seen += count;
-    for (const struct measured_event *event = events; event < events + count; event++) {
-        uint32_t node = is_idle(&trace->profile->nodes[event->node]) ? 0 : event->node;
-        if (node == 0 && trace->last_node == 0)
-            continue;
-        trace->last_node = node;
-        trace->is_used[node] = true;
-        spooled->last_ns = event->time_ns;
-        trace->batch[trace->batch_length++] = (struct stored_trace_event){event->time_ns, node};
-        if (trace->batch_length == TRACE_BATCH)
-            flush_events(trace);
+    struct trace_count trace = *(struct trace_count *)context; // The loop keeps it in registers.
+    for (size_t i = 0; i < count; i++) {
+        bool idle = trace.is_idle[events[i].node];
+        trace.is_used[events[i].node] = true;
+        trace.repeated += idle & trace.was_idle;
+        trace.was_idle = idle;
     }
+    trace.read += count;
+    *(struct trace_count *)context = trace;
 }
 
-static void take_trace(struct file_intake *file, uint32_t index, struct spooled_profile *spooled,
-                       bool *is_used)
+static void count_trace(struct file_intake *file, uint32_t index, bool *is_used)
 {
     const struct measured_profile *profile = &file->measurement->profiles[index];
-    g_autofree struct stored_trace_event *batch =
-        g_new(struct stored_trace_event, MIN(profile->trace_length, TRACE_BATCH));
-    struct trace_intake trace = {file->shared->spool, profile, spooled, .batch = batch,
-                                 .last_node = NO_KEY};
+    g_autofree bool *idle_nodes = g_new(bool, profile->node_count);
+    for (size_t i = 0; i < profile->node_count; i++)
+        idle_nodes[i] = i == 0 || is_idle(&profile->nodes[i]);
+    struct trace_count trace = {.is_idle = idle_nodes};
     trace.is_used = is_used;
-    measurement_read_trace(file->measurement, index, take_events, &trace);
-    flush_events(&trace);
-    file->lost_events += profile->trace_length - trace.seen;
+    measurement_read_trace(file->measurement, index, count_events, &trace);
+    file->spooled[index].trace_length = trace.read - trace.repeated;
+    file->lost_events += profile->trace_length - trace.read;
 }
 
 // Fills in the calls that are still NO_KEY. Without `add`, those that are new stay so.
@@ -148,24 +127,20 @@ static struct creation_facts *creation_at(const struct file_intake *file, uint32
 static void take_profile(struct file_intake *file, uint32_t index)
 {
     const struct measured_profile *profile = &file->measurement->profiles[index];
-    uint64_t trace_length = file->shared->settings->no_traces ? 0 : profile->trace_length;
-    struct spooled_profile spooled = spool_reserve(file->shared->spool, profile, trace_length);
     g_autofree bool *is_used = g_new0(bool, profile->node_count);
-    if (trace_length)
-        take_trace(file, index, &spooled, is_used);
+    if (profile->trace_length && !file->shared->settings->no_traces)
+        count_trace(file, index, is_used);
     for (size_t i = 0; i < profile->value_count; i++)
         is_used[profile->values[i].node] = true;
-    uint32_t end = file->next_creation;
-    for (; end < file->creations->len && creation_at(file, end)->creator == index; end++)
-        is_used[creation_at(file, end)->context] = true;
+    uint32_t first = file->first_creations[index], end = file->first_creations[index + 1];
+    for (uint32_t i = first; i < end; i++)
+        is_used[creation_at(file, i)->context] = true;
 
     g_autofree uint32_t *calls = unify(file, profile, is_used);
-    spool_values(file, profile, &spooled, calls);
-    for (; file->next_creation < end; file->next_creation++) {
-        struct creation_facts *creation = creation_at(file, file->next_creation);
-        creation->context = calls[creation->context];
-    }
-    g_array_append_val(file->spooled, spooled);
+    spool_reserve(file->shared->spool, profile, &file->spooled[index]);
+    spool_values(file, profile, &file->spooled[index], calls);
+    for (uint32_t i = first; i < end; i++)
+        creation_at(file, i)->context = calls[creation_at(file, i)->context];
 }
 
 static int compare_creators(const void *left, const void *right)
@@ -174,15 +149,18 @@ static int compare_creators(const void *left, const void *right)
     return COMPARE(a->facts.creator, b->facts.creator);
 }
 
-static GArray *list_creations(const struct measurement *measurement)
+static GArray *list_creations(const struct measurement *measurement, uint32_t *first_creations)
 {
     GArray *creations = g_array_new(FALSE, FALSE, sizeof(struct surveyed_creation));
     for (uint32_t i = 0; i < measurement->profile_count; i++) {
         for (size_t k = 0; k < measurement->profiles[i].creation_count; k++) {
             struct surveyed_creation creation = {i, measurement->profiles[i].creations[k]};
             g_array_append_val(creations, creation);
+            first_creations[creation.facts.creator + 1]++;
         }
     }
+    for (uint32_t i = 0; i < measurement->profile_count; i++)
+        first_creations[i + 1] += first_creations[i];
     g_array_sort(creations, compare_creators);
     return creations;
 }
@@ -218,7 +196,8 @@ static void enlist_profiles(const struct file_intake *file, const struct surveye
         creation.facts.creator += first;
         g_array_append_val(survey->creations, creation);
     }
-    g_array_append_vals(file->shared->spool->profiles, file->spooled->data, file->spooled->len);
+    spool_add_file(file->shared->spool, process->file, file->spooled,
+                   (uint32_t)file->measurement->profile_count);
 }
 
 static void note_damage(struct intake *intake, char *sentence)
@@ -232,12 +211,20 @@ static void take_measurement(struct intake *intake, const struct measurement *me
 {
     g_autofree uint32_t *module_numbers = g_new0(uint32_t, measurement->module_count + 1);
     g_autofree uint32_t *metric_numbers = g_new(uint32_t, measurement->metric_count);
-    g_autoptr(GArray) spooled = g_array_new(FALSE, FALSE, sizeof(struct spooled_profile));
-    g_autoptr(GArray) creations = list_creations(measurement);
-    struct file_intake file = {intake,         measurement, module_numbers,
-                               metric_numbers, spooled,     .creations = creations};
+    size_t count = measurement->profile_count;
+    g_autofree struct spooled_profile *spooled = g_new0(struct spooled_profile, count);
+    g_autofree uint32_t *first_creations = g_new0(uint32_t, count + 1);
+    g_autoptr(GArray) creations = list_creations(measurement, first_creations);
+    struct file_intake file = {intake,
+                               measurement,
+                               module_numbers,
+                               metric_numbers,
+                               spooled,
+                               creations,
+                               .first_creations = first_creations};
     number_names(&file, process);
-    for (uint32_t i = 0; i < measurement->profile_count; i++)
+#pragma omp taskloop shared(file) num_tasks(settings_tasks_for(intake->settings, count))
+    for (uint32_t i = 0; i < count; i++)
         take_profile(&file, i);
     enlist_profiles(&file, process);
     if (measurement->damage)
@@ -276,7 +263,7 @@ static int count_jobs(const struct settings *settings, const struct inputs *inpu
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < inputs->share; i++)
         bytes += inputs_file(inputs, i)->size;
-    return settings_jobs_for(settings, MIN(inputs->share, bytes / BYTES_PER_JOB));
+    return settings_jobs_for(settings, MAX(inputs->share / FILES_PER_JOB, bytes / BYTES_PER_JOB));
 }
 
 bool intake_run(const struct settings *settings, const struct inputs *inputs, struct survey *survey,

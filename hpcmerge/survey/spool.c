@@ -9,6 +9,7 @@ struct spool *spool_new(const char *folder, struct error *err)
 {
     OWNED(spool) spool = g_new0(struct spool, 1);
     spool->profiles = g_array_new(FALSE, FALSE, sizeof(struct spooled_profile));
+    spool->traced_files = g_array_new(FALSE, FALSE, sizeof(struct traced_file));
     g_autofree char *path = g_strdup_printf("%s/spool-%d", folder, ranks_self());
     if (!shared_file_create(path, 0, err) || !shared_file_open(&spool->file, path, O_RDWR, err))
         return NULL;
@@ -22,14 +23,26 @@ void spool_free(struct spool *spool)
         return;
     shared_file_close(&spool->file);
     g_array_unref(spool->profiles);
+    g_array_unref(spool->traced_files);
     g_free(spool);
 }
 
-struct spooled_profile spool_reserve(struct spool *spool, const struct measured_profile *profile,
-                                     uint64_t trace_length)
+void spool_reserve(struct spool *spool, const struct measured_profile *profile,
+                   struct spooled_profile *place)
 {
-    struct spooled_profile place = {.value_count = profile->value_count,
-                                    .node_count = trace_length ? profile->node_count : 0};
-    place.at = atomic_fetch_add(&spool->size, spooled_event_at(&place, trace_length));
-    return place;
+    place->value_count = profile->value_count;
+    place->node_count = place->trace_length ? profile->node_count : 0;
+    place->at = atomic_fetch_add(&spool->size, place->value_count * sizeof(struct measured_value) +
+                                                   place->node_count * sizeof(uint32_t));
+}
+
+void spool_add_file(struct spool *spool, uint32_t input, const struct spooled_profile *profiles,
+                    uint32_t count)
+{
+    struct traced_file file = {input, spool->profiles->len, count};
+    g_array_append_vals(spool->profiles, profiles, count);
+    while (file.profile_count && !profiles[file.profile_count - 1].trace_length)
+        file.profile_count--;
+    if (file.profile_count)
+        g_array_append_val(spool->traced_files, file);
 }

@@ -1,33 +1,41 @@
-// The values and traces of a rank's profiles, set aside in one nameless file until the contexts
-// have their numbers. So each measurement is read only once, and a running job gives one snapshot.
+// The values of a rank's profiles, set aside in one nameless file until the contexts have their
+// numbers. Traces are only counted: to read them again is cheaper than to copy them, and since a
+// running job only adds to them, the count keeps the snapshot.
 #pragma once
 
-#include "libcommon/database/layout.h"
 #include "libcommon/io/cleanup.h"
 #include "libcommon/io/shared_file.h"
 #include "libcommon/measurement/measurement.h"
 
-// From `at` lie its measured_values, which name surveyed calls and metrics; then the call of each
-// of its nodes; then its stored_trace_events, which name nodes.
+// From `at` lie its measured_values, which name surveyed calls and metrics; then, if it has a
+// trace, the call of each of its nodes.
 struct spooled_profile {
     uint64_t at, value_count, node_count;
-    uint64_t trace_length, first_ns, last_ns;
+    uint64_t trace_length; // in the database
+};
+
+// An input with traces. Its profiles follow each other in the spool.
+struct traced_file {
+    uint32_t input; // its number among all
+    uint32_t first_profile, profile_count;
 };
 
 struct spool {
     struct shared_file file;
     _Atomic uint64_t size;
-    GArray *profiles; // of struct spooled_profile, numbered as in the survey
+    GArray *profiles;     // of struct spooled_profile, numbered as in the survey
+    GArray *traced_files; // of struct traced_file
 };
 
 struct spool *spool_new(const char *folder, struct error *err);
 void spool_free(struct spool *spool);
 DEFINE_OWNER(spool, spool_free)
 
-// Finds a place for a profile with a trace of at most `trace_length` records, which is still empty.
-// Any thread may call this.
-struct spooled_profile spool_reserve(struct spool *spool, const struct measured_profile *profile,
-                                     uint64_t trace_length);
+// Fills in a place of which only `trace_length` is known. Any thread may call this.
+void spool_reserve(struct spool *spool, const struct measured_profile *profile,
+                   struct spooled_profile *place);
+void spool_add_file(struct spool *spool, uint32_t input, const struct spooled_profile *profiles,
+                    uint32_t count);
 
 static inline const struct spooled_profile *spool_profile(const struct spool *spool, uint32_t index)
 {
@@ -37,10 +45,4 @@ static inline const struct spooled_profile *spool_profile(const struct spool *sp
 static inline uint64_t spooled_nodes_at(const struct spooled_profile *profile)
 {
     return profile->at + profile->value_count * sizeof(struct measured_value);
-}
-
-static inline uint64_t spooled_event_at(const struct spooled_profile *profile, uint64_t event)
-{
-    return spooled_nodes_at(profile) + profile->node_count * sizeof(uint32_t) +
-           event * sizeof(struct stored_trace_event);
 }

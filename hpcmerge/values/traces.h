@@ -1,7 +1,8 @@
-// Writes trace.db.
+// Writes trace.db, straight from the measurements.
 #pragma once
 
+#include "hpcmerge/inputs.h"
 #include "hpcmerge/values/plan.h"
 
 // Collective. Does nothing unless the run was traced.
-bool traces_write(const struct plan *plan, struct error *err);
+bool traces_write(const struct plan *plan, const struct inputs *inputs, struct error *err);

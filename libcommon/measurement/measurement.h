@@ -76,7 +76,9 @@ struct measurement *measurement_open(const char *path, struct error *err);
 void measurement_close(struct measurement *measurement);
 DEFINE_OWNER(measurement, measurement_close)
 
-// Passes a profile's trace to `take` in order, a bounded batch at a time.
+// Passes a profile's trace to `take` in order, in batches, and no more than `trace_length` events
+// in all. Threads may read the traces of one measurement together.
+enum { TRACE_BATCH_MAX = 1024 };
 typedef void trace_batch_fn(const struct measured_event *events, size_t count, void *context);
 void measurement_read_trace(const struct measurement *measurement, size_t profile,
                             trace_batch_fn *take, void *context);

@@ -10,7 +10,7 @@
 #define TRACE_VERSION "01.01b"
 
 enum { HEADER_BYTES = 32, RECORD_BYTES = 12, HAS_EXTRA_WORD = 1 };
-enum { BATCH = 4096, MAX_DISORDER = 1 << 18 };
+enum { BATCH = 4096, MAX_DISORDER = 1 << 18, CACHE_BITS = 13 };
 
 static int open_trace(const struct hpctoolkit_file *file)
 {
@@ -65,18 +65,44 @@ static int compare_times(const void *left, const void *right, void *unused)
     return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
 }
 
+// A trace names the same nodes again and again.
+struct cached_node {
+    uint32_t id, node;
+};
+
+struct decoder {
+    const struct hpctoolkit_file *file;
+    struct cached_node *cache;
+    uint32_t cache_mask;
+};
+
 // Records of nodes that the profile does not have are left out.
-static size_t decode_records(const struct hpctoolkit_file *file, struct cursor in,
+static size_t decode_records(struct decoder decoder, const uint8_t *bytes, size_t size,
                              struct measured_event *events)
 {
-    size_t count = 0;
-    while (cursor_left(&in) >= file->trace_record_size) {
-        events[count].time_ns = cursor_be64(&in);
-        events[count].node = hpctoolkit_node(file, cursor_be32(&in));
-        count += events[count].node != NO_KEY;
-        cursor_take(&in, file->trace_record_size - RECORD_BYTES);
+    size_t count = 0, record_size = decoder.file->trace_record_size;
+    for (size_t at = 0; at + record_size <= size; at += record_size) {
+        struct cursor record = cursor_over(bytes + at, RECORD_BYTES);
+        uint64_t time_ns = cursor_be64(&record);
+        uint32_t id = cursor_be32(&record);
+        struct cached_node *cached = &decoder.cache[(id ^ id >> CACHE_BITS) & decoder.cache_mask];
+        if (cached->id != id)
+            *cached = (struct cached_node){id, hpctoolkit_node(decoder.file, id)};
+        events[count] = (struct measured_event){time_ns, cached->node};
+        count += cached->node != NO_KEY;
     }
     return count;
+}
+
+// The clock that stamped them can be set back. Returns the latest time.
+static uint64_t pass_on(struct measured_event *events, size_t count, uint64_t latest_ns,
+                        trace_batch_fn *take, void *context)
+{
+    for (size_t i = 0; i < count; i++)
+        latest_ns = events[i].time_ns = MAX(latest_ns, events[i].time_ns);
+    for (size_t i = 0; i < count; i += TRACE_BATCH_MAX)
+        take(events + i, MIN(count - i, TRACE_BATCH_MAX), context);
+    return latest_ns;
 }
 
 void hpctoolkit_read_trace(const struct measurement *measurement, trace_batch_fn *take,
@@ -89,19 +115,21 @@ void hpctoolkit_read_trace(const struct measurement *measurement, trace_batch_fn
     AUTO_CLOSE int fd = open_trace(file);
     // A record is at most `disorder` places from where it belongs, so that many are held back.
     size_t disorder = MIN(MIN(file->trace_disorder, MAX_DISORDER), length);
-    size_t batch = MAX(BATCH, disorder), record_size = file->trace_record_size, held = 0;
+    size_t batch = MIN(MAX(BATCH, disorder), length), record_size = file->trace_record_size;
     g_autofree uint8_t *bytes = g_malloc(batch * record_size);
     g_autofree struct measured_event *events = g_new(struct measured_event, batch + disorder);
-    for (uint64_t done = 0, latest_ns = 0; done < length; done += batch) {
+    size_t cache_size = (size_t)1 << MIN(g_bit_storage(length), CACHE_BITS);
+    g_autofree struct cached_node *cache = g_new(struct cached_node, cache_size);
+    struct decoder decoder = {file, memset(cache, 0xff, cache_size * sizeof *cache),
+                              cache_size - 1};
+    for (uint64_t done = 0, held = 0, latest_ns = 0; done < length; done += batch) {
         ssize_t got = pread(fd, bytes, MIN(batch, length - done) * record_size,
                             (off_t)(HEADER_BYTES + done * record_size));
-        held += decode_records(file, cursor_over(bytes, MAX(got, 0)), events + held);
+        held += decode_records(decoder, bytes, MAX(got, 0), events + held);
         if (disorder)
             g_qsort_with_data(events, (int)held, sizeof *events, compare_times, NULL);
         size_t ready = done + batch >= length ? held : held - MIN(held, disorder);
-        for (size_t i = 0; i < ready; i++) // The clock that stamped them can be set back.
-            latest_ns = events[i].time_ns = MAX(latest_ns, events[i].time_ns);
-        take(events, ready, context);
+        latest_ns = pass_on(events, ready, latest_ns, take, context);
         held -= ready;
         memmove(events, events + ready, held * sizeof *events);
     }

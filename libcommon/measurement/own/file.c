@@ -5,10 +5,12 @@
 
 #include <math.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 enum {
     MODULE_MAX = 1 << 20,
+    RELEASE_EVERY = 4 << 20,
     START_SLACK_NS = NS_PER_SECOND, // between two accounts of when a process started
     HEARTBEAT_SECONDS = 15,         // a write-behind process saves well within this
 };
@@ -123,6 +125,16 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
     }
 }
 
+// A look at a chunk's head maps its whole neighbourhood, and long traces would add up.
+static void release_pages(const struct reading *reading, size_t *released, size_t offset)
+{
+    if (!reading->file.bytes || offset - *released < RELEASE_EVERY)
+        return;
+    size_t size = (offset - *released) / RELEASE_EVERY * RELEASE_EVERY;
+    madvise((void *)(reading->file.bytes + *released), size, MADV_DONTNEED);
+    *released += size;
+}
+
 // Stops at the first chunk that makes no sense, and keeps the whole words of one that is cut.
 static void read_chunks(struct reading *reading, const void *bytes, size_t size)
 {
@@ -131,12 +143,15 @@ static void read_chunks(struct reading *reading, const void *bytes, size_t size)
     g_array_append_val(tables.modules, (struct measured_module){.path = ""});
     struct cursor in = cursor_over(bytes, MIN(size, reading->header.size) & ~(size_t)7);
     cursor_seek(&in, reading->header.header_size);
-    size_t good_size = in.offset;
-    for (struct stored_chunk chunk; read_record(&in, &chunk, sizeof chunk); good_size = in.offset)
+    size_t good_size = in.offset, released = 0;
+    for (struct stored_chunk chunk; read_record(&in, &chunk, sizeof chunk); good_size = in.offset) {
         if (chunk.size % sizeof(stored_word) ||
             !read_chunk(reading, chunk, cursor_split(&in, MIN(chunk.size, cursor_left(&in))),
                         &tables))
             break;
+        if (chunk.kind == CHUNK_TRACE)
+            release_pages(reading, &released, good_size);
+    }
     reading->unread_bytes = reading->header.size - good_size;
 
     struct measurement *measurement = &reading->measurement;
@@ -217,13 +232,16 @@ static void describe_damage(struct reading *reading)
         reading->measurement.damage = g_string_chunk_insert(reading->strings, damage);
 }
 
-struct measurement *own_parse(const char *path, const void *bytes, size_t size, struct error *err)
+// `file` holds `bytes`, or is zero if the caller does.
+static struct measurement *parse(const char *path, const void *bytes, size_t size,
+                                 struct mapped_file file, struct error *err)
 {
     struct stored_header header = {0};
     if (!read_header(&header, path, bytes, size, err))
         return NULL;
     struct reading *reading = g_new0(struct reading, 1);
     reading->header = header;
+    reading->file = file;
     reading->strings = g_string_chunk_new(1024);
     reading->profiles = g_array_new(false, false, sizeof(struct profile_chunks));
     struct measurement *measurement = &reading->measurement;
@@ -245,6 +263,11 @@ struct measurement *own_parse(const char *path, const void *bytes, size_t size, 
     return measurement;
 }
 
+struct measurement *own_parse(const char *path, const void *bytes, size_t size, struct error *err)
+{
+    return parse(path, bytes, size, (struct mapped_file){0}, err);
+}
+
 // A running process may have added to the file since it was mapped.
 static bool has_outgrown(const char *path, const struct mapped_file *file)
 {
@@ -256,13 +279,11 @@ static bool has_outgrown(const char *path, const struct mapped_file *file)
 
 struct measurement *own_adopt(const char *path, struct mapped_file *file, struct error *err)
 {
-    struct measurement *measurement = own_parse(path, file->bytes, file->size, err);
+    struct measurement *measurement = parse(path, file->bytes, file->size, *file, err);
     if (!measurement) {
         mapped_file_close(file);
         return NULL;
     }
-    struct reading *reading = (struct reading *)measurement;
-    reading->file = *file;
     if (measurement->damage && has_outgrown(path, file))
         measurement->damage = NULL;
     return measurement;

@@ -2,9 +2,9 @@
 #include "libcommon/guest/clock.h"
 #include "libcommon/measurement/own/reading.h"
 
-#include <sys/mman.h>
+#include <fcntl.h>
 
-enum { BATCH_SIZE = 1024, RELEASE_EVERY = 4 << 20 };
+enum { MIN_COPIED_CHUNK = 16 << 10, MAX_COPIED_CHUNK = 64 << 10 };
 
 // Every chunk but the last was full before the file was opened. In that one, a running process may
 // have added events for nodes that have not been read.
@@ -35,25 +35,58 @@ struct replay {
     uint64_t time_ns, left;
 };
 
-static void replay_chunk(struct replay *replay, struct cursor in)
+// Stops at the first event that is unpublished or makes no sense.
+static void replay_batch(struct replay *replay, const stored_word *words, size_t wanted)
 {
-    struct measured_event batch[BATCH_SIZE];
+    struct measured_event batch[TRACE_BATCH_MAX];
+    uint64_t time_ns = replay->time_ns, node_count = replay->node_count;
     size_t count = 0;
-    for (const uint8_t *event; replay->left && (event = cursor_take(&in, sizeof(stored_word)));) {
-        uint64_t word = stored_word_read(event), delay_us = (uint32_t)word, node = word >> 32;
-        bool is_sound =
-            word && node < replay->node_count &&
-            !__builtin_add_overflow(replay->time_ns, delay_us * NS_PER_US, &replay->time_ns);
-        replay->left = is_sound ? replay->left - 1 : 0;
-        if (is_sound)
-            batch[count++] = (struct measured_event){replay->time_ns, node};
-        if (count == BATCH_SIZE) {
-            replay->take(batch, count, replay->context);
-            count = 0;
-        }
+    for (; count < wanted; count++) {
+        uint64_t word = stored_word_read(&words[count]), delay_us = (uint32_t)word;
+        if (!word || word >> 32 >= node_count ||
+            __builtin_add_overflow(time_ns, delay_us * NS_PER_US, &time_ns))
+            break;
+        batch[count] = (struct measured_event){time_ns, word >> 32};
     }
+    replay->time_ns = time_ns;
+    replay->left = count == wanted ? replay->left - count : 0;
     if (count)
         replay->take(batch, count, replay->context);
+}
+
+static void replay_chunk(struct replay *replay, struct cursor in)
+{
+    while (replay->left && cursor_left(&in) >= sizeof(stored_word)) {
+        size_t count =
+            MIN(MIN(replay->left, TRACE_BATCH_MAX), cursor_left(&in) / sizeof(stored_word));
+        replay_batch(replay, (const void *)cursor_take_array(&in, count, sizeof(stored_word)),
+                     count);
+    }
+}
+
+// Reading the chunks of a long trace is faster than mapping them, and they then take no memory.
+struct chunk_copier {
+    int fd;
+    void *bytes; // NULL until the file is opened
+};
+
+static void chunk_copier_clear(struct chunk_copier *copier)
+{
+    close_if_open(&copier->fd);
+    g_free(copier->bytes);
+}
+
+static struct cursor copy_if_large(struct chunk_copier *copier, const struct reading *reading,
+                                   struct cursor chunk)
+{
+    if (!reading->file.bytes || chunk.size < MIN_COPIED_CHUNK || chunk.size > MAX_COPIED_CHUNK)
+        return chunk;
+    if (!copier->bytes)
+        *copier = (struct chunk_copier){
+            open(reading->measurement.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK),
+            g_malloc(MAX_COPIED_CHUNK)};
+    ssize_t size = pread(copier->fd, copier->bytes, chunk.size, chunk.bytes - reading->file.bytes);
+    return size == (ssize_t)chunk.size ? cursor_over(copier->bytes, chunk.size) : chunk;
 }
 
 void own_read_trace(const struct measurement *measurement, size_t index, trace_batch_fn *take,
@@ -66,15 +99,8 @@ void own_read_trace(const struct measurement *measurement, size_t index, trace_b
     struct replay replay = {take, context, profile->node_count,
                             reading_date_of(reading, parts->facts->created_ns),
                             profile->trace_length};
-    size_t unreleased = 0;
-    for (size_t i = 0; replay.left && i < chunks->len; i++) {
-        struct cursor in = g_array_index(chunks, struct cursor, i);
-        replay_chunk(&replay, in);
-        unreleased += in.size;
-        // Keeps the memory of a long trace from adding up.
-        if (reading->file.size > RELEASE_EVERY && (unreleased > RELEASE_EVERY || !replay.left)) {
-            madvise((void *)reading->file.bytes, reading->file.size, MADV_DONTNEED);
-            unreleased = 0;
-        }
-    }
+    AUTO(chunk_copier_clear) struct chunk_copier copier = {.fd = -1};
+    for (size_t i = 0; replay.left && i < chunks->len; i++)
+        replay_chunk(&replay,
+                     copy_if_large(&copier, reading, g_array_index(chunks, struct cursor, i)));
 }

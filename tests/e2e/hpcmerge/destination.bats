@@ -121,14 +121,14 @@ load merge
     done
 }
 
-# Starts a merge of m into db, which stops at its warning about an empty file: the pipe is full.
+# Starts a merge of m into db, which stops in its warning about an empty file: the pipe is full.
 start_stuck_merge() {
     forge m 3 2 20
     touch m/empty.hpcrun
     mkfifo full
     exec 5<>full
     dd if=/dev/zero of=full oflag=nonblock bs=1 count=2000000 status=none 2>/dev/null || true
-    hpcmerge -o db m 2>full &
+    hpcmerge -o db m 2>full 5>&- &
     timeout 60 sh -c 'until [ -e .hpcmerge-* ]; do sleep 0.01; done'
 }
 
@@ -139,6 +139,33 @@ start_stuck_merge() {
     kill -KILL $!
     wait $! || true
     hpcmerge -o db m
+    no_leftovers
+}
+
+# resume_merge COMMAND...: runs it between the two readings of the traces, and lets the merge end.
+resume_merge() {
+    local merge=$!
+    # The spool is first written when the first trace has been counted.
+    timeout 60 sh -c "until test -s \"\$(find /proc/$merge/fd -lname '*/spool*')\"; do sleep 0.01; done"
+    "$@"
+    exec 6<full 5>&-
+    tr -d '\0' <&6 >said
+    wait $merge
+}
+
+@test "what is added to a trace during a merge is left out" {
+    start_stuck_merge
+    hpcmerge -q -o before m
+    tail -c 120 m/forged-000000.hpctrace >records
+    resume_merge dd if=records of=m/forged-000000.hpctrace oflag=append conv=notrunc status=none
+    diff -r before db
+}
+
+@test "a trace that is cut during a merge is a failure that says so" {
+    start_stuck_merge
+    resume_merge truncate -s 100 m/forged-000000.hpctrace || [ $? -eq 1 ]
+    grep -q 'changed while they were merged: the trace of .*000000.hpcrun has become shorter' said
+    [ ! -e db ]
     no_leftovers
 }
 
