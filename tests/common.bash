@@ -41,3 +41,12 @@ percent() {
     awk -v part="$(cost "$1" <<<"$folded")" -v whole="$(cost . <<<"$folded")" \
         'BEGIN { if (whole) printf "%.3f\n", 100 * part / whole }'
 }
+
+# all_samples DATABASE, partial_samples DATABASE: how many were taken.
+all_samples() {
+    jq '[.metrics[].samples] | add' "$1/run.json"
+}
+
+partial_samples() {
+    jq '[.profiles[] | to_entries[] | select(.key | startswith("partial_")).value] | add // 0' "$1/run.json"
+}

@@ -40,7 +40,7 @@ ends_as() {
 @test "the parent of a daemon loses nothing" {
     HPCRUN_STORAGE=write-behind unchanged ends detaches
     spent 60 'main;detaches;work'
-    fact '["exit"]' '[.processes[].end] | unique'
+    eventually fact '["exit","exit"]' '[.processes[].end]'
 }
 
 @test "a crash is recorded, even one from a full stack" {
@@ -82,7 +82,7 @@ ends_as() {
 @test "exit handlers are measured, and closing stderr does not hide the summary" {
     run -7 hpcrun -o m ends exits_with_handler
     [[ $output =~ ^hpcrun:\ [0-9]+\ samples.*0.0%\ partial.*hpcreport\ m$ ]]
-    spent 30 'say_farewell;farewell'
+    spent 100 'say_farewell;farewell'
 }
 
 @test "the summary comes after the program's buffered output" {

@@ -62,7 +62,7 @@ END
 }
 
 @test "the next command of the summary can be pasted into a shell" {
-    run -0 hpcrun -o "it's here" processes program
+    run -0 hpcrun -e REALTIME@1000 -o "it's here" processes program
     eval "${lines[-1]#*Next: } --format folded" | grep -q in_program
 }
 

@@ -127,7 +127,7 @@ split_is_30_70() {
     unchanged "$BATS_FILE_TMPDIR/loading" storm
     grep libgcc_s measured
     fold_paths
-    share 0 "$PARTIAL" 1
+    hardly_partial
 }
 
 @test "a run is named rightly after its program was overwritten in place, and so is a second run" {

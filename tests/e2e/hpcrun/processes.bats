@@ -106,7 +106,7 @@ setup_file() {
 @test "wait sees no child of ours" {
     hpcrun -q --pipe -o m processes waits_for_none 2>said | cat >/dev/null
     [[ $(<said) == "wait 1" ]]
-    spent 40 in_parent
+    spent 100 in_parent
 }
 
 @test "a static program runs, with a warning that it is not measured" {

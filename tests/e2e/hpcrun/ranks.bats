@@ -45,8 +45,8 @@ folders() {
     [[ $(folders) == "hpctoolkit-ranked-measurements hpctoolkit-ranked-measurements-2" ]]
     mv hpctoolkit-ranked-measurements-2 m
     fact '[1,[0,1]]' '[(.runs | length), ([.processes[].rank] | sort)]'
-    spent 60 on_first_rank --rank 0
-    spent 60 on_other_rank --rank 1
+    spent 100 on_first_rank --rank 0
+    spent 100 on_other_rank --rank 1
 }
 
 @test "a Fortran program gets its own ranks" {
@@ -60,7 +60,7 @@ folders() {
     need_compiler mpicc
     COMPILER=mpicc compile life/ranked.c
     [[ $(timeout 60 hpcrun -q -o m ./ranked) == "rank 0" ]]
-    spent 60 on_first_rank
+    spent 100 on_first_rank
     fact '[["ranked",0]]' '[.processes[] | select(.rank) | [.program, .rank]]'
     timeout 60 hpcrun -q -o outer mpirun -n 2 ./ranked
     fact '["ranked"]' '[.processes[] | select(.rank == 0).program]' outer

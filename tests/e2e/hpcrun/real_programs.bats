@@ -8,10 +8,8 @@ whole() {
 
 are_whole() {
     hpcmerge -o db m
-    local samples
-    samples=$(hpcreport --format json db | jq .run.samples)
-    between 1000 "$samples" 1e9
-    between 0 "$(jq '[.profiles[] | to_entries[] | select(.key | startswith("partial_")).value] | add // 0' db/run.json)" $((samples / 1000))
+    between 1000 "$(all_samples db)" 1e9
+    between 0 "$(partial_samples db)" $(($(all_samples db) / 1000))
 }
 
 @test "paths in Python are whole" {

@@ -49,7 +49,7 @@ scenario() {
 @test "paths stay whole during longjmp" {
     EVENT=REALTIME@200 scenario with_longjmp
     share 85 "^main;with_longjmp;jump_often[; ]" 100
-    share 0 "$PARTIAL" 1
+    hardly_partial
 }
 
 @test "samples in a PLT stub reach main" {

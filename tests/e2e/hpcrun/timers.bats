@@ -3,7 +3,7 @@ load life
 
 setup_file() {
     build weights
-    build switched -L"$BUILD/lib" -lhpctoolkit -Wl,-rpath,"$BUILD/lib"
+    build switched -Wl,--no-as-needed -L"$BUILD/lib" -lhpctoolkit -Wl,-rpath,"$BUILD/lib"
 }
 
 @test "CPUTIME takes 200 samples a second, and reads a 70/30 split as that" {
@@ -26,12 +26,12 @@ setup_file() {
 
 @test "REALTIME adds up to the time that passed, running or not" {
     wall=$(hpcrun -q -o m -e REALTIME@1000 weights prints_wall_time)
-    between $((wall * 8 / 10)) "$(folded | cost 'main;prints_wall_time')" $((wall * 12 / 10))
+    between $((wall * 8 / 10)) "$(folded | cost work_and_sleep)" $((wall * 12 / 10))
     spent 200 nanosleep
 }
 
 @test "a further traced sample on a known path takes at most 16 bytes" {
-    hpcrun -q -t -o m -e REALTIME@100 sleep 2
+    hpcrun -q -t -o m -e REALTIME@100 weights system_calls
     samples=$(jq '.metrics[0].samples' "$(hpcmerge m)/run.json")
     between 8 $(($(cat m/*.hpcrun | wc -c) / samples)) 16
 }
@@ -42,22 +42,22 @@ setup_file() {
 }
 
 @test "the start and stop calls hold for all threads and forked children" {
-    [[ $(switched switches) == 000 ]]
-    [[ $(hpcrun -q -o m switched switches) == 110 ]]
-    spent 40 at_start
-    spent 40 while_on
+    [[ $(switched) == 000 ]]
+    [[ $(hpcrun -q -o m switched) == 110 ]]
+    spent 100 at_start
+    spent 100 while_on
     never while_off
 }
 
 @test "-ds waits for the start call" {
-    [[ $(hpcrun -q -ds -o m switched switches) == 010 ]]
-    spent 40 while_on
+    [[ $(hpcrun -q -ds -o m switched) == 010 ]]
+    spent 100 while_on
     never 'at_start|while_off'
 }
 
 @test "Fortran programs can start and stop" {
     compile life/switched.f90 -O0 -L"$BUILD/lib" -lhpctoolkit -Wl,-rpath,"$BUILD/lib"
     hpcrun -q -ds -o m ./switched
-    spent 50 while_on
+    spent 150 while_on
     never while_off
 }

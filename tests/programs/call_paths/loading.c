@@ -32,9 +32,10 @@ FRAME void *use(void *library, double ms)
 FRAME void take_turns(int (*unload)(void *))
 {
     void *address = NULL;
-    for (int turn = 0; turn < 6; turn++) {
-        void *library = use(load(turn % 2 ? "./libother.so" : "./libfirst.so"), turn % 2 ? 70 : 30);
-        if (turn == 5 && address == dlsym(library, "run"))
+    for (int turn = 0; turn < 4; turn++) {
+        void *library =
+            use(load(turn % 2 ? "./libother.so" : "./libfirst.so"), turn % 2 ? 140 : 60);
+        if (turn == 3 && address == dlsym(library, "run"))
             puts("same address");
         address = dlsym(library, "run");
         unload(library);

@@ -26,17 +26,17 @@ FRAME void region(double ms)
 
 FRAME void small(void)
 {
-    region(15);
+    region(45);
 }
 
 FRAME void large(void)
 {
-    region(35);
+    region(105);
 }
 
 FRAME void two_callers(void)
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 2; i++) {
         small();
         large();
     }

@@ -9,7 +9,3 @@
 #else
 #define FRAME __attribute__((noipa, optimize("no-optimize-sibling-calls")))
 #endif
-
-// Repeats a statement for that much CPU time.
-#define FOR_MS(ms)                                                                                 \
-    for (double end = ms_on(CLOCK_THREAD_CPUTIME_ID) + (ms); ms_on(CLOCK_THREAD_CPUTIME_ID) < end;)

@@ -43,7 +43,7 @@ static void raise_again(int number)
 
 static void say_farewell(void)
 {
-    farewell(30);
+    farewell(100);
     fclose(stderr);
 }
 

@@ -151,7 +151,7 @@ static void execs_descriptor(void)
 
 static void waits_for_none(void)
 {
-    in_parent(40);
+    in_parent(100);
     printf("wait %d\n", waitpid(-1, NULL, WNOHANG | __WALL) == -1 && errno == ECHILD);
 }
 

@@ -11,7 +11,7 @@ int main(int argc, char **argv)
     int rank;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    (rank ? on_other_rank : on_first_rank)(60);
+    (rank ? on_other_rank : on_first_rank)(100);
     printf("rank %d\n", rank);
     return MPI_Finalize();
 }

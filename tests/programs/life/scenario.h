@@ -2,6 +2,8 @@
 // it observes, so that a run under hpcrun can be compared with one alone.
 #pragma once
 
+#include "hpcrun/api/hpctoolkit.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
@@ -37,12 +39,30 @@ static inline double ms_on(clockid_t clock)
     return now.tv_sec * 1e3 + now.tv_nsec / 1e6;
 }
 
-// Uses that much CPU time, however busy the machine is.
+// Reading the CPU clock lets a busy scheduler switch threads between its ticks, where a CPU timer
+// cannot fire, and samples then come tens of milliseconds apart. So it is read only when the time
+// that was left has passed on the wall clock.
+struct budget {
+    double cpu_end, next_look;
+};
+
+static inline bool budget_lasts(struct budget *budget)
+{
+    double now = ms_on(CLOCK_MONOTONIC);
+    if (now >= budget->next_look)
+        budget->next_look = now + budget->cpu_end - ms_on(CLOCK_THREAD_CPUTIME_ID);
+    return now < budget->next_look;
+}
+
+// Repeats a statement for that much CPU time, however busy the machine is.
+#define FOR_MS(ms)                                                                                 \
+    for (struct budget budget = {ms_on(CLOCK_THREAD_CPUTIME_ID) + (ms), 0}; budget_lasts(&budget);)
+
 __attribute__((always_inline)) static inline void spin(double ms)
 {
-    for (double end = ms_on(CLOCK_THREAD_CPUTIME_ID) + ms; ms_on(CLOCK_THREAD_CPUTIME_ID) < end;)
-        for (volatile int i = 0; i < 5000; i++)
-            ;
+    FOR_MS(ms)
+    for (volatile int i = 0; i < 5000; i++)
+        ;
 }
 
 // A function that spins under a name of its own, which the compiler cannot merge with another.
@@ -67,6 +87,11 @@ static inline void report_child(pid_t child)
     printf("child status %#x\n", status);
 }
 
+// Under `hpcrun -ds` only the scenario is sampled.
+#pragma weak hpctoolkit_sampling_is_active
+#pragma weak hpctoolkit_sampling_start
+#pragma weak hpctoolkit_sampling_stop
+
 #define PLAY(...)                                                                                  \
     int main(int argc, char **argv)                                                                \
     {                                                                                              \
@@ -76,7 +101,13 @@ static inline void report_child(pid_t child)
         setvbuf(stdout, NULL, _IONBF, 0);                                                          \
         for (size_t i = 0; argc > 1 && i < sizeof scenarios / sizeof *scenarios; i++) {            \
             if (strcmp(argv[1], scenarios[i].name) == 0) {                                         \
+                bool is_delayed =                                                                  \
+                    hpctoolkit_sampling_is_active && !hpctoolkit_sampling_is_active();             \
+                if (is_delayed)                                                                    \
+                    hpctoolkit_sampling_start();                                                   \
                 scenarios[i].play();                                                               \
+                if (is_delayed)                                                                    \
+                    hpctoolkit_sampling_stop();                                                    \
                 return 0;                                                                          \
             }                                                                                      \
         }                                                                                          \

@@ -1,8 +1,6 @@
 // Turns sampling on and off.
 #include "scenario.h"
 
-#include "hpcrun/api/hpctoolkit.h"
-
 WORKER(at_start)
 WORKER(while_on)
 WORKER(while_off)
@@ -13,13 +11,13 @@ static void *work_while_off(void *unused)
     return unused;
 }
 
-static void switches(void)
+int main(void)
 {
     printf("%d", hpctoolkit_sampling_is_active());
-    at_start(40);
+    at_start(100);
     hpctoolkit_sampling_start();
     printf("%d", hpctoolkit_sampling_is_active());
-    while_on(40);
+    while_on(100);
     hpctoolkit_sampling_stop();
     pthread_join(start_thread(work_while_off), NULL);
     pid_t child = fork();
@@ -29,5 +27,3 @@ static void switches(void)
     waitpid(child, NULL, 0);
     printf("%d\n", hpctoolkit_sampling_is_active());
 }
-
-PLAY(SCENARIO(switches))

@@ -17,9 +17,12 @@ end subroutine
 
 subroutine spin()
   real :: start, now
+  integer, volatile :: turn
   call cpu_time(start)
   now = start
-  do while (now < start + 0.05)
+  do while (now < start + 0.15)
+    do turn = 1, 5000000
+    end do
     call cpu_time(now)
   end do
 end subroutine

@@ -18,8 +18,8 @@ NAMED static void in_kernel(void)
 {
     static char buffer[1 << 20];
     int fd = open("/dev/zero", O_RDONLY);
-    for (double end = ms_on(CLOCK_THREAD_CPUTIME_ID) + 200; ms_on(CLOCK_THREAD_CPUTIME_ID) < end;)
-        REQUIRE(read(fd, buffer, sizeof buffer) > 0);
+    FOR_MS(200)
+    REQUIRE(read(fd, buffer, sizeof buffer) > 0);
 }
 
 static void system_calls(void)
@@ -28,12 +28,17 @@ static void system_calls(void)
     thirty(200);
 }
 
-static void prints_wall_time(void)
+NAMED static double work_and_sleep(void)
 {
     double start = ms_on(CLOCK_MONOTONIC);
     seventy(100);
     usleep(200000);
-    printf("%.0f\n", 1000 * (ms_on(CLOCK_MONOTONIC) - start));
+    return ms_on(CLOCK_MONOTONIC) - start;
+}
+
+static void prints_wall_time(void)
+{
+    printf("%.0f\n", 1000 * work_and_sleep());
 }
 
 PLAY(SCENARIO(split), SCENARIO(system_calls), SCENARIO(prints_wall_time))
