@@ -5,7 +5,7 @@
 #include "libcommon/binary/binary.h"
 #include "libcommon/containers/key_table.h"
 #include "libcommon/database/locate.h"
-#include "libcommon/measurement/measurement.h"
+#include "libcommon/measurement/hpctoolkit/hpctoolkit.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/mpi/ranks.h"
 
@@ -69,12 +69,14 @@ static bool add_operand(struct inputs *inputs, guint number, struct key_table *s
     if (paths->len == 0 && inputs->operands->len > 1)
         message_warn("%s holds no measurements", operand);
     uint32_t folder = inputs->folder_of_operand[number] = folder_of(inputs, operand);
+    bool has_trace_files = paths->len && hpctoolkit_trace_size(paths->pdata[0]);
     for (guint i = 0; i < paths->len; i++) {
         struct stat status = {0};
         if (stat(paths->pdata[i], &status) == 0 && !is_new_file(seen, &status))
             continue;
         struct input_file file = {g_string_chunk_insert(inputs->strings, paths->pdata[i]), folder,
                                   (uint64_t)status.st_size};
+        file.size += has_trace_files ? hpctoolkit_trace_size(file.path) : 0;
         g_array_append_val(inputs->files, file);
         inputs->last_change_ns = MAX(inputs->last_change_ns, file_modified_ns(&status));
     }

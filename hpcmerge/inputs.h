@@ -10,7 +10,7 @@
 struct input_file {
     const char *path; // absolute
     uint32_t folder;  // its index in `folders`
-    uint64_t size;
+    uint64_t size;    // with its trace
 };
 
 // In the same order however the operands were ordered or spelled.

@@ -13,7 +13,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
-enum { MODULES_PER_JOB = 6 }; // Most have no samples.
+enum { MODULES_PER_JOB = 3 };
 
 // Reproducible builds date their files to 1970 or 1980, which says nothing.
 #define EARLIEST_BUILD_NS INT64_C(1300000000000000000) // 2011
@@ -69,7 +69,10 @@ void modules_free(struct modules *modules)
 
 static int module_jobs(const struct study *study)
 {
-    return settings_jobs_for(study->settings, study->modules->count / MODULES_PER_JOB);
+    uint32_t with_work = 0;
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++)
+        with_work += study->modules->items[i].uncovered->len > 0;
+    return settings_jobs_for(study->settings, with_work / MODULES_PER_JOB);
 }
 
 static char *structure_folder(const struct study *study, uint32_t folder)

@@ -4,8 +4,7 @@
 #include "hpcmerge/phase.h"
 #include "libcommon/messages/progress.h"
 
-// The size of one of HPCToolkit's files says nothing of its trace, so their number counts too.
-enum { BYTES_PER_JOB = 512 << 10, FILES_PER_JOB = 4 };
+enum { BYTES_PER_JOB = 2 << 20 };
 
 struct intake {
     const struct settings *settings;
@@ -263,7 +262,7 @@ static int count_jobs(const struct settings *settings, const struct inputs *inpu
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < inputs->share; i++)
         bytes += inputs_file(inputs, i)->size;
-    return settings_jobs_for(settings, MAX(inputs->share / FILES_PER_JOB, bytes / BYTES_PER_JOB));
+    return settings_jobs_for(settings, bytes / BYTES_PER_JOB);
 }
 
 bool intake_run(const struct settings *settings, const struct inputs *inputs, struct survey *survey,

@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-enum { BATCH = 1 << 14, EVENTS_PER_JOB = 1 << 16, FILES_PER_JOB = 4 };
+enum { BATCH = 1 << 14, EVENTS_PER_JOB = 1 << 16, FILES_PER_JOB = 64 };
 
 struct trace_output {
     const struct plan *plan;
@@ -119,9 +119,9 @@ static bool copy_files(struct trace_output *out, const struct inputs *inputs, ui
 {
     const GArray *files = out->plan->spool->traced_files;
     uint64_t pieces = MAX(files->len / FILES_PER_JOB, events / EVENTS_PER_JOB);
+    int jobs = settings_jobs_for(out->plan->settings, pieces);
     g_mutex_init(&out->lock);
-#pragma omp parallel for schedule(dynamic)                                                         \
-    num_threads(settings_jobs_for(out->plan->settings, pieces))
+#pragma omp parallel for schedule(dynamic) num_threads(jobs)
     for (guint i = 0; i < files->len; i++) {
         const struct traced_file *file = &g_array_index(files, struct traced_file, i);
         const char *path = inputs_file(inputs, file->input - inputs->first_file)->path;

@@ -6,7 +6,7 @@
 #include "libcommon/database/writer/frame.h"
 #include "libcommon/messages/progress.h"
 
-enum { BLOCKS_PER_JOB = 4 };
+enum { BLOCKS_PER_JOB = 8 };
 
 // One thread's memory, with room for the largest block.
 struct workspace {

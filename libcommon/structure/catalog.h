@@ -22,8 +22,9 @@ bool structure_catalog_add_file(struct structure_catalog *catalog, const char *p
                                 struct error *err);
 
 // The best structure for `module`: a file's that states the module's identity, or for a module
-// without one its path. One that covers `elf_addrs` is preferred; ask structure_covers whether it
-// does. NULL if there is none. A damaged file is passed over with a warning.
+// without one its path. One that covers `elf_addrs`, which ascend, is preferred; ask
+// structure_covers whether it does. Of HPCToolkit's files, only their functions are read.
+// NULL if there is none. A damaged file is passed over with a warning.
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,
                                          const struct measured_module *module,
                                          const uint64_t *elf_addrs, size_t count);

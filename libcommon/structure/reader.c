@@ -2,6 +2,7 @@
 
 #include "libcommon/io/mapped_file.h"
 #include "libcommon/structure/format.h"
+#include "libcommon/structure/skim.h"
 
 #include <expat.h>
 #include <stdlib.h>
@@ -255,6 +256,17 @@ static struct structure *parse_file(const char *path, bool subject_only, struct 
 struct structure *structure_read(const char *path, struct error *err)
 {
     return parse_file(path, false, err);
+}
+
+struct structure *structure_read_around(const char *path, const uint64_t *elf_addrs, size_t count,
+                                        struct error *err)
+{
+    AUTO(mapped_file_close) struct mapped_file file = {0};
+    if (!mapped_file_open(&file, path, err) || file.size == 0)
+        return structure_read(path, err);
+    g_autoptr(GString) text = structure_skim((const char *)file.bytes, file.size, elf_addrs, count);
+    // An error names a line of the whole file.
+    return structure_parse(text->str, text->len, err) ?: structure_read(path, err);
 }
 
 bool structure_read_subject(const char *path, struct structure_subject *subject, struct error *err)

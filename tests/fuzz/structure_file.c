@@ -1,10 +1,12 @@
 // Reads a structure file. What is accepted must be written, and read again, to the same effect.
 #include "libcommon/structure/reader.h"
+#include "libcommon/structure/skim.h"
 #include "libcommon/structure/writer.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    g_string_free(structure_skim((const char *)bytes, size, &(uint64_t){size}, 1), TRUE);
     struct error err;
     OWNED(structure) first = structure_parse(bytes, size, &err);
     if (!first)

@@ -1,4 +1,5 @@
 #include "libcommon/structure/reader.h"
+#include "libcommon/structure/skim.h"
 #include "libcommon/structure/writer.h"
 #include "tests/unit/unit.h"
 
@@ -93,12 +94,24 @@ TEST(nesting_has_a_limit)
     expect_refusal(text->str, "nested more than");
 }
 
+TEST(skimming_drops_only_whole_functions_without_a_wanted_address)
+{
+#define UNWANTED "<P n='Pop [a.so]' v='{[0x20-0x21)}'><S v='{[0x20-0x2F)}'/></P>"
+#define COLD_PART "<P n='b' v='{[0x30-0x31)}'><S v='{[0x30-0x38) [0x8-0xc)}'/></P>"
+#define EMPTY "<P n='c' v='{[0x40-0x41)}'/></F><F n='other.c'>"
+#define CUT "<P n='d' v='{[0x50-0x51)}'></P"
+    static const char text[] = "<F>" UNWANTED COLD_PART EMPTY UNWANTED CUT;
+    g_autoptr(GString) kept = structure_skim(text, strlen(text), (uint64_t[]){0xb, 0x60}, 2);
+    assert_string_equal(kept->str, "<F>" COLD_PART EMPTY CUT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_structure_and_its_subject_survive_writing_and_reading),
         cmocka_unit_test(a_broken_file_is_refused_with_the_cause),
         cmocka_unit_test(nesting_has_a_limit),
+        cmocka_unit_test(skimming_drops_only_whole_functions_without_a_wanted_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

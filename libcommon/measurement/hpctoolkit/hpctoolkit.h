@@ -9,10 +9,12 @@
 // The first bytes of every version of such a file.
 #define HPCTOOLKIT_PROFILE_MAGIC "HPCRUN-profile____"
 
-struct measurement *hpctoolkit_open(const char *path, struct error *err);
 // Keeps no pointer into `bytes`. The trace and the side files are looked for beside `path`.
 struct measurement *hpctoolkit_parse(const char *path, const void *bytes, size_t size,
                                      struct error *err);
 void hpctoolkit_close(struct measurement *measurement);
 void hpctoolkit_read_trace(const struct measurement *measurement, trace_batch_fn *take,
                            void *context);
+
+// The bytes of the trace that lies beside a profile, or 0.
+uint64_t hpctoolkit_trace_size(const char *profile_path);

@@ -1,5 +1,4 @@
 // The frame of an .hpcrun file: its version, its sections, and who wrote it.
-#include "libcommon/io/mapped_file.h"
 #include "libcommon/measurement/hpctoolkit/reading.h"
 
 #define VERSION "04.00b"
@@ -227,11 +226,4 @@ struct measurement *hpctoolkit_parse(const char *path, const void *bytes, size_t
     }
     hpctoolkit_find_trace(file);
     return &file->measurement;
-}
-
-struct measurement *hpctoolkit_open(const char *path, struct error *err)
-{
-    AUTO(mapped_file_close) struct mapped_file file = {0};
-    return mapped_file_open(&file, path, err) ? hpctoolkit_parse(path, file.bytes, file.size, err)
-                                              : NULL;
 }

@@ -43,13 +43,27 @@ static void read_trace_header(struct hpctoolkit_file *file, int fd)
                                (uintmax_t)file->profile.trace_length);
 }
 
+// NULL if the profile's name does not say.
+static char *trace_path_of(const char *profile_path)
+{
+    if (!g_str_has_suffix(profile_path, HPCTOOLKIT_PROFILE_SUFFIX))
+        return NULL;
+    int stem = (int)(strlen(profile_path) - strlen(HPCTOOLKIT_PROFILE_SUFFIX));
+    return g_strdup_printf("%.*s" TRACE_SUFFIX, stem, profile_path);
+}
+
+uint64_t hpctoolkit_trace_size(const char *profile_path)
+{
+    g_autofree char *path = trace_path_of(profile_path);
+    struct stat status;
+    return path && stat(path, &status) == 0 ? status.st_size : 0;
+}
+
 void hpctoolkit_find_trace(struct hpctoolkit_file *file)
 {
-    const char *path = file->measurement.path;
-    if (!g_str_has_suffix(path, HPCTOOLKIT_PROFILE_SUFFIX))
+    g_autofree char *trace_path = trace_path_of(file->measurement.path);
+    if (!trace_path)
         return;
-    int stem = (int)(strlen(path) - strlen(HPCTOOLKIT_PROFILE_SUFFIX));
-    g_autofree char *trace_path = g_strdup_printf("%.*s" TRACE_SUFFIX, stem, path);
     file->trace_path = g_string_chunk_insert(file->strings, trace_path);
     AUTO_CLOSE int fd = open_trace(file);
     if (fd >= 0)
