@@ -5,6 +5,7 @@
 #include "hpcrun/core/sample.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/sources/heap/address_table.h"
+#include "hpcrun/sources/heap/blocks.h"
 #include "libcommon/guest/clock.h"
 #include "libcommon/guest/recording/recording.h"
 
@@ -13,11 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct block {
-    uint64_t size;
-    double *values; // of the allocating node
-};
-
 // What is known of a block that is about to be released.
 struct records {
     bool is_block, is_array;
@@ -25,7 +21,6 @@ struct records {
     struct array array;
 };
 
-static struct address_table blocks;
 static uint32_t allocated_metric, freed_metric, leaked_metric;
 static uint64_t tracked_share; // 0 without MEMLEAK
 static THREAD_LOCAL uint64_t random_state;
@@ -56,7 +51,7 @@ static void charge_allocation(struct thread *thread, struct call_path path, uint
     struct block block = {.size = size};
     if (path.node != CCT_NONE)
         block.values = cct_node(&thread->profile.bundle.tree, path.node)->values;
-    if (block.values && address_table_put(&blocks, address, &block))
+    if (block.values && blocks_add(address, block))
         add_shared(&block.values[leaked_metric], (double)size);
     else
         path.node = CCT_NONE;
@@ -75,7 +70,7 @@ void hpcrun_heap_allocated(void *block, size_t size)
         return;
     int saved_errno = errno;
     uintptr_t address = (uintptr_t)block;
-    address_table_prefetch(&blocks, address);
+    blocks_prefetch(address);
     struct call_path path = call_path_of_caller(thread);
     if (is_block)
         charge_allocation(thread, path, address, size);
@@ -87,9 +82,10 @@ void hpcrun_heap_allocated(void *block, size_t size)
 
 static void take_records(void *block, struct records *records)
 {
+    // The allocator is about to read its header, which can come while we wait for our own record.
+    __builtin_prefetch((void *)((uintptr_t)block - sizeof(size_t)), true);
     struct thread *thread = thread_enter();
-    records->is_block =
-        block && tracked_share && address_table_take(&blocks, (uintptr_t)block, &records->block);
+    records->is_block = block && tracked_share && blocks_take((uintptr_t)block, &records->block);
     records->is_array = block && arrays_take((uintptr_t)block, &records->array);
     sample_leave(thread);
 }
@@ -120,7 +116,7 @@ void *hpcrun_heap_resize(void *(*resize)(void *, size_t), void *block, size_t si
     }
     struct thread *thread = thread_enter();
     if (records.is_block)
-        address_table_put(&blocks, (uintptr_t)block, &records.block);
+        blocks_add((uintptr_t)block, records.block);
     if (records.is_array)
         arrays_add(&records.array);
     sample_leave(thread);
@@ -148,7 +144,7 @@ static uint32_t add_metric(const char *name, const char *description)
 static void forget_blocks(struct thread *inherited)
 {
     (void)inherited;
-    address_table_init(&blocks, sizeof(struct block));
+    blocks_init();
     random_state = 0;
 }
 

@@ -16,6 +16,8 @@
 
 // The list is written through stdio, which would meet a lower RLIMIT_FSIZE with SIGXFSZ.
 enum { SYMBOLS_SIZE_MAX = 64 << 20 };
+// Left to itself, stdio takes a system call for each KiB of /proc.
+enum { BUFFER_SIZE = 64 << 10 };
 
 static uint32_t module;
 static struct kernel_layout layout;
@@ -55,6 +57,8 @@ static void save_symbols(FILE *symbols, struct symbol *symbol, const char *path)
     FILE *saved = access(path, F_OK) == 0 ? NULL : fopen(draft, "wxe");
     if (!saved)
         return;
+    static char buffer[BUFFER_SIZE];
+    setvbuf(saved, buffer, _IOFBF, sizeof buffer);
     do {
         uint64_t place = kernel_layout_place(&layout, symbol->address);
         if (place != KERNEL_NOWHERE && !is_generated(symbol))
@@ -82,6 +86,8 @@ bool kernel_frames_start(const char *directory)
     FILE *symbols = fopen("/proc/kallsyms", "re");
     if (!symbols)
         return false;
+    static char buffer[BUFFER_SIZE];
+    setvbuf(symbols, buffer, _IOFBF, sizeof buffer);
     struct symbol first;
     if (next_function(symbols, &first) && first.address) {
         read_layout(first.address);
