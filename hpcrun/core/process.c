@@ -207,8 +207,8 @@ static void start_measuring(void)
     measurement_file_prepare(program_invocation_short_name);
     open_file_by_chance();
     dispositions_start();
+    call_path_process_start(); // before the libraries that sources open, which may not stay
     sources_start(&settings.events);
-    call_path_process_start();
     pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
     on_exit(after_exit_handlers, NULL);
     at_quick_exit(after_quick_exit_handlers);
