@@ -4,5 +4,6 @@ $(PRIVATE_LIB)/libhpcrun.so: $(call guest_objects_of,$(addprefix hpcrun/events/,
 # For the unit tests and the fuzzer.
 TOOL_ARCHIVES += $(OBJ)/events.a
 $(OBJ)/events.a: $(call objects_of,$(addprefix hpcrun/events/,builtin.c event_list.c nearest.c syntax.c) \
-    $(addprefix hpcrun/sources/,datacentric/arrays.c heap/address_table.c perf/kernel_layout.c perf/record.c))
+    $(addprefix hpcrun/sources/,datacentric/arrays.c heap/address_table.c heap/blocks.c \
+    perf/kernel_layout.c perf/pace.c perf/record.c))
 	$(ARCHIVE)

@@ -12,6 +12,8 @@
 enum {
     EVENT_COUNT_MAX = 64,
     EVENT_NAME_MAX = 256,
+    // Of perf's and PAPI's clocks. With a shorter one, a thread does little but receive signals.
+    CLOCK_PERIOD_MIN_NS = 100 * 1000,
     EVENT_LIST_TEXT_MAX = EVENT_COUNT_MAX * (EVENT_NAME_MAX + 256),
 };
 

@@ -13,8 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// A clock counts nanoseconds, and cannot keep to a period near the time that a signal takes.
-enum { DEFAULT_PERIOD = 2000000, CLOCK_PERIOD_MIN = 100000 };
+enum { DEFAULT_PERIOD = 2000000 };
 
 static bool loaded;
 
@@ -105,8 +104,8 @@ bool papi_find(struct event *event, struct error *err)
         event->rate.value = 0;
     else if (event->rate.value == RATE_UNSET)
         event->rate.value = DEFAULT_PERIOD;
-    else if (event->rate.value && event->rate.value < CLOCK_PERIOD_MIN && is_clock(event->name))
-        event->rate.value = CLOCK_PERIOD_MIN;
+    else if (event->rate.value && event->rate.value < CLOCK_PERIOD_MIN_NS && is_clock(event->name))
+        event->rate.value = CLOCK_PERIOD_MIN_NS;
     return event->rate.value <= INT_MAX ||
            error_set(err, "PAPI takes periods of at most %d", INT_MAX);
 }

@@ -4,6 +4,7 @@
 #include "hpcrun/events/libpfm.h"
 #include "hpcrun/events/perf_attr.h"
 #include "hpcrun/events/syntax.h"
+#include "libcommon/guest/clock.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,9 +15,6 @@
 #include <unistd.h>
 
 #define PARANOID "/proc/sys/kernel/perf_event_paranoid"
-
-// In nanoseconds. With a shorter one, a thread does little but receive signals.
-enum { CLOCK_PERIOD_MIN = 100 * 1000 };
 
 static long read_setting(const char *path, long otherwise)
 {
@@ -144,11 +142,13 @@ static bool happens_only_in_kernel(const struct perf_code *code)
 static void limit_rate(struct event *leader)
 {
     struct event_rate *rate = &leader->rate;
+    bool is_clock = perf_code_is_clock(&leader->code);
     uint64_t most = read_setting("/proc/sys/kernel/perf_event_max_sample_rate", 1000);
     if (rate->per_second)
         rate->value = MIN(rate->value, MAX(most, 2) - 1);
-    else if (perf_code_is_clock(&leader->code))
-        rate->value = MAX(rate->value, CLOCK_PERIOD_MIN);
+    if (is_clock)
+        rate->value = rate->per_second ? MIN(rate->value, NS_PER_SECOND / CLOCK_PERIOD_MIN_NS)
+                                       : MAX(rate->value, CLOCK_PERIOD_MIN_NS);
 }
 
 bool perf_try(struct event *group, size_t count, struct error *err)

@@ -2,7 +2,9 @@
 #include "hpcrun/events/syntax.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/sources/heap/address_table.h"
+#include "hpcrun/sources/heap/blocks.h"
 #include "hpcrun/sources/perf/kernel_layout.h"
+#include "hpcrun/sources/perf/pace.h"
 #include "hpcrun/sources/perf/record.h"
 #include "tests/unit/unit.h"
 
@@ -87,6 +89,21 @@ TEST(the_address_table_agrees_with_a_plain_array)
     }
 }
 
+TEST(a_block_keeps_its_size_and_its_node_however_large)
+{
+    static const uint64_t sizes[] = {0, 1, 65534, 65535, 65536, UINT64_C(1) << 45};
+    double values[G_N_ELEMENTS(sizes)];
+    struct block block;
+    blocks_init();
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        assert_true(blocks_add(16 + 16 * i, (struct block){sizes[i], &values[i]}));
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        assert_true(blocks_take(16 + 16 * i, &block));
+        assert_true(block.size == sizes[i] && block.values == &values[i]);
+        assert_false(blocks_take(16 + 16 * i, &block));
+    }
+}
+
 TEST(an_array_is_found_by_its_first_and_last_byte_and_not_beyond)
 {
     enum { COUNT = 5000 };
@@ -140,6 +157,43 @@ TEST(multiplexed_counts_are_scaled_by_the_times_since_the_last_sample)
     assert_true(perf_record_scale(&record, 8000, 2000) == 1); // It has not shared since.
     assert_true(perf_record_scale(&record, 8000, 3000) == 1);
     assert_true(perf_record_scale(&record, 9001, 2000) == 1); // Estimates can step back.
+}
+
+// The rate after many signals of a counter that counts one a nanosecond.
+static uint64_t settled_rate(struct pace *pace, const struct event *leader, int64_t handler_ns,
+                             uint64_t throttled_below)
+{
+    static int64_t now_ns;
+    for (int signals = 0; signals < 2000; signals++) {
+        uint64_t period = pace->rate.per_second ? 1000000000 / pace->rate.value : pace->rate.value;
+        pace->was_throttled |= period < throttled_below;
+        pace_adapt(pace, leader, now_ns, now_ns + handler_ns);
+        now_ns += MAX((int64_t)period, handler_ns);
+    }
+    return pace->rate.value;
+}
+
+TEST(a_rate_falls_while_the_handler_is_slow_and_then_comes_back)
+{
+    const struct event cycles = {.rate.value = 1000000, .code.type = PERF_TYPE_HARDWARE};
+    for (int has_group = 0; has_group < 2; has_group++) {
+        struct pace pace = pace_first(&cycles, has_group, 7);
+        assert_in_range(pace.rate.value, 256, 100000);
+        assert_int_equal(settled_rate(&pace, &cycles, 1000, 0), 1000000);
+        assert_int_equal(settled_rate(&pace, &cycles, 3000000, 0), 8000000);
+        assert_int_equal(settled_rate(&pace, &cycles, 1000, 0), 1000000);
+    }
+}
+
+TEST(throttling_lengthens_a_period_for_good_and_leaves_a_frequency_alone)
+{
+    struct event cycles = {.rate.value = 1000000, .code.type = PERF_TYPE_HARDWARE};
+    struct pace pace = pace_first(&cycles, false, 7);
+    assert_int_equal(settled_rate(&pace, &cycles, 1000, 3000000), 4000000);
+    assert_int_equal(settled_rate(&pace, &cycles, 1000, 0), 4000000);
+    cycles.rate = (struct event_rate){300, .per_second = true};
+    pace = pace_first(&cycles, false, 7);
+    assert_int_equal(settled_rate(&pace, &cycles, 1000, UINT64_MAX), 300);
 }
 
 static void lay_out(struct kernel_layout *layout, uint64_t text_start, const char *modules)
@@ -198,9 +252,12 @@ int main(void)
         cmocka_unit_test(the_papi_prefix_is_dropped_and_the_last_at_sign_counts),
         cmocka_unit_test(a_share_is_a_decimal_or_a_fraction),
         cmocka_unit_test(the_address_table_agrees_with_a_plain_array),
+        cmocka_unit_test(a_block_keeps_its_size_and_its_node_however_large),
         cmocka_unit_test(an_array_is_found_by_its_first_and_last_byte_and_not_beyond),
         cmocka_unit_test(a_precise_memory_sample_is_read_in_the_kernels_order),
         cmocka_unit_test(multiplexed_counts_are_scaled_by_the_times_since_the_last_sample),
+        cmocka_unit_test(a_rate_falls_while_the_handler_is_slow_and_then_comes_back),
+        cmocka_unit_test(throttling_lengthens_a_period_for_good_and_leaves_a_frequency_alone),
         cmocka_unit_test(alike_hosts_place_the_kernel_and_its_modules_alike),
         cmocka_unit_test(a_data_source_names_the_level_that_served_it),
     };

@@ -4,6 +4,8 @@
 
 #include "hpcrun/core/sample.h"
 #include "hpcrun/sources/papi/papi.h"
+#include "libcommon/guest/clock.h"
+#include "libcommon/guest/hash.h"
 #include "libcommon/guest/raw_syscall.h"
 
 #include <errno.h>
@@ -21,12 +23,19 @@ THREAD_LOCAL bool papi_is_called_by_us;
 
 static _Atomic uint64_t ours[DESCRIPTOR_LIMIT / 64];
 static atomic_bool lost;
-static THREAD_LOCAL int leader;
+// The thread's counters, in the order of the bits of PAPI's overflow vector.
+static THREAD_LOCAL struct {
+    unsigned count;
+    uint64_t staggered;
+    struct counter {
+        int fd, period;
+    } counters[EVENT_COUNT_MAX];
+} group;
 
-int hpcrun_papi_adopt(int fd, bool is_leader)
+int hpcrun_papi_adopt(int fd, bool is_leader, uint64_t period)
 {
     struct rlimit limit;
-    if (!papi_is_called_by_us || fd < 0 || getrlimit(RLIMIT_NOFILE, &limit) != 0)
+    if (!papi_is_called_by_us || getrlimit(RLIMIT_NOFILE, &limit) != 0)
         return fd;
     long moved = RAW_SYSCALL(fcntl, fd, F_DUPFD_CLOEXEC, MIN(limit.rlim_cur / 2, FIRST_MAX));
     RAW_SYSCALL(close, fd);
@@ -36,7 +45,9 @@ int hpcrun_papi_adopt(int fd, bool is_leader)
     }
     fd = (int)moved;
     if (is_leader)
-        leader = fd;
+        group.count = 0;
+    if (group.count < EVENT_COUNT_MAX)
+        group.counters[group.count++] = (struct counter){fd, (int)period};
     if (fd < DESCRIPTOR_LIMIT)
         ours[fd / 64] |= UINT64_C(1) << fd % 64;
     return fd;
@@ -75,8 +86,34 @@ void hpcrun_papi_lose(int fd)
                     "perf events need no descriptors");
 }
 
+static bool set_period(int fd, uint64_t period)
+{
+    return !lost && RAW_SYSCALL(ioctl, fd, PERF_EVENT_IOC_PERIOD, &period) == 0;
+}
+
+void papi_descriptors_stagger(void)
+{
+    group.staggered = 0;
+    for (unsigned i = 0; i < group.count; i++) {
+        struct counter counter = group.counters[i];
+        uint64_t random = hash_mix(hash_mix(i, (uintptr_t)&group), clock_now_ns());
+        if (counter.period > 1 && set_period(counter.fd, 1 + random % counter.period))
+            group.staggered |= UINT64_C(1) << i;
+    }
+}
+
+void papi_descriptors_end_staggering(uint64_t counters)
+{
+    for (uint64_t due = counters & group.staggered; due; due &= due - 1) {
+        struct counter counter = group.counters[__builtin_ctzll(due)];
+        set_period(counter.fd, counter.period);
+    }
+    group.staggered &= ~counters;
+}
+
 void papi_descriptors_restart_group(void)
 {
+    int leader = group.counters[0].fd;
     if (lost)
         return;
     RAW_SYSCALL(ioctl, leader, PERF_EVENT_IOC_ENABLE, PERF_IOC_FLAG_GROUP);

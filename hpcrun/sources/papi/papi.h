@@ -10,7 +10,7 @@ extern const struct source papi_source;
 
 // Moves a descriptor that PAPI has just opened for us out of the program's way, and returns it.
 // One that the program asked for stays as it is.
-EXPORT int hpcrun_papi_adopt(int fd, bool is_leader);
+EXPORT int hpcrun_papi_adopt(int fd, bool is_leader, uint64_t period);
 // False for one of ours, unless it is PAPI that closes it.
 EXPORT bool hpcrun_papi_may_close(int fd);
 // The lowest of our descriptors from `fd` on, or UINT_MAX.

@@ -25,6 +25,7 @@ static void charge_overflows(struct thread *thread, const int *indices, int coun
 static void on_overflow(int event_set, void *address, long long counters, void *context)
 {
     (void)address;
+    papi_descriptors_end_staggering(counters);
     int indices[EVENT_COUNT_MAX], count = EVENT_COUNT_MAX;
     if (!running_state ||
         papi.get_overflow_event_index(event_set, counters, indices, &count) != PAPI_OK)
@@ -46,6 +47,8 @@ static int enable_overflows(struct component_state *state)
         if (period)
             status = papi.overflow(state->event_set, member->code, period, 0, on_overflow);
     }
+    if (status == PAPI_OK)
+        papi_descriptors_stagger();
     return status;
 }
 

@@ -3,7 +3,7 @@
 #include "hpcrun/core/thread.h"
 #include "hpcrun/events/perf_attr.h"
 #include "libcommon/guest/descriptors.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/guest/masked_lock.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -11,7 +11,8 @@
 #include "libcommon/guest/signal_safe.h"
 
 // One system call can take many samples before their signal arrives. But rings count as locked
-// memory, of which the first threads must leave enough for the rest.
+// memory, of which the first threads must leave enough for the rest. They also take time to make,
+// so one that serves for one signal is small.
 enum { RING_SIZE = 4 << 10, LARGE_RING_SIZE = 64 << 10, THREADS_WITH_LARGE_RINGS = 8 };
 
 struct request {
@@ -51,8 +52,8 @@ static void open_request(void *argument)
     request->status = fd;
     if (fd < 0)
         return;
-    bool is_large =
-        !request->attr.exclude_kernel && thread_live_count() <= THREADS_WITH_LARGE_RINGS;
+    bool is_large = !request->attr.exclude_kernel && request->group->pace.phase != PACE_STAGGERED &&
+                    thread_live_count() <= THREADS_WITH_LARGE_RINGS;
     long status = ring_map(&request->group->ring, (int)fd, is_large ? LARGE_RING_SIZE : RING_SIZE);
     for (uint32_t i = 1; i < request->group->group_size && !status; i++)
         status = open_member(request, i, (int)fd);
@@ -63,20 +64,25 @@ static void open_request(void *argument)
 }
 
 long counters_open(struct counter *group, const struct event *leader, uint32_t group_size,
-                   struct event_rate rate, bool kernel_frames)
+                   struct pace pace, bool kernel_frames)
 {
     struct request request = {.group = group,
                               .leader = leader,
-                              .attr = perf_attr_of(leader, &rate, kernel_frames),
+                              .attr = perf_attr_of(leader, &pace.rate, kernel_frames),
                               .tid = (pid_t)RAW_SYSCALL(gettid)};
-    *group = (struct counter){.group_size = group_size,
-                              .sample_type = request.attr.sample_type,
-                              .rate = rate,
-                              .last_node = CCT_NONE,
-                              .last_variable_node = CCT_NONE};
+    *group = (struct counter){
+        .group_size = group_size,
+        .sample_type = request.attr.sample_type,
+        .pace = pace,
+        .first_count = pace.phase == PACE_STAGGERED ? perf_period_of(leader, leader->rate) : 0,
+        .last_node = CCT_NONE,
+        .last_variable_node = CCT_NONE};
     bool is_alone = request.tid == RAW_SYSCALL(getpid) && thread_live_count() == 1;
-    if (is_alone)
+    if (is_alone) { // A handler could not close the event while its descriptor is open.
+        uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
         open_request(&request);
+        signal_mask_change(SIG_SETMASK, mask);
+    }
     // Running apart also helps a program that has used up its descriptors.
     if (!is_alone || request.status == -EMFILE)
         descriptors_run_apart(open_request, &request);

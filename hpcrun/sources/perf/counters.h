@@ -2,7 +2,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/sources/perf/pace.h"
 #include "hpcrun/sources/perf/ring.h"
 
 #include <signal.h>
@@ -16,19 +16,17 @@ struct counter {
     uint64_t count; // at the group's last sample
     uint32_t group_size;
     uint64_t sample_type;
-    struct event_rate rate; // as opened, which may differ from the event's
-    bool is_staggered;      // that is a random part of the event's period, until the first sample
-    uint64_t first_count;   // what that sample stands for; 0 once it is charged
+    struct pace pace;
+    uint64_t first_count; // what a staggered first sample stands for; 0 once it is charged
     uint64_t enabled_ns, running_ns;
     uint64_t blocked_since_ns, last_record_ns;
     uint32_t last_node, last_variable_node;
-    bool lost_records, was_throttled;
-    uint32_t window_signals;
-    int64_t window_start_ns, window_handler_ns;
+    bool was_full; // records may be lost, and only the next one will tell
+    bool lost_records;
 };
 
 // Opens the group that `leader` leads, and starts it. `group` is its counter. Returns 0, or the
 // error number negated, with nothing left open.
 long counters_open(struct counter *group, const struct event *leader, uint32_t group_size,
-                   struct event_rate rate, bool kernel_frames);
+                   struct pace pace, bool kernel_frames);
 void counters_close(struct counter *group);

@@ -27,8 +27,7 @@ long ring_map(struct ring *ring, int fd, size_t data_size)
 
 void ring_close(struct ring *ring)
 {
-    void *mapping = ring->control;
-    __atomic_store_n(&ring->control, NULL, __ATOMIC_SEQ_CST);
+    void *mapping = __atomic_exchange_n(&ring->control, NULL, __ATOMIC_SEQ_CST);
     if (mapping)
         RAW_SYSCALL(munmap, mapping, ring->mapping_size);
 }

@@ -5,6 +5,7 @@
 #include "hpcrun/sources/perf/kernel.h"
 #include "hpcrun/sources/perf/metrics.h"
 #include "libcommon/guest/clock.h"
+#include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/recording/recording.h"
 
 #include <sys/param.h>
@@ -35,13 +36,6 @@ static void mark_multiplexed(const struct batch *batch)
         recording_mark_multiplexed(batch->metrics->by_variable);
 }
 
-uint64_t perf_period_of(const struct event *leader, struct event_rate rate)
-{
-    if (!rate.per_second)
-        return rate.value;
-    return perf_code_is_clock(&leader->code) ? NS_PER_SECOND / rate.value : 0;
-}
-
 // A clock keeps counting in a mode that it takes no samples in.
 static bool skips_a_mode(const struct batch *batch)
 {
@@ -50,17 +44,15 @@ static bool skips_a_mode(const struct batch *batch)
 }
 
 // The ring fills up within one system call, which the last sample that fitted was in too.
-static void charge_lost_records(const struct batch *batch, const struct perf_record *record)
+static void charge_lost_counts(const struct batch *batch, uint64_t up_to)
 {
     struct counter *group = batch->group;
-    uint64_t period = perf_period_of(batch->leader, group->rate);
-    uint64_t count = record->counts[0] - group->count;
-    if (!group->lost_records || period == 0 || count <= period || skips_a_mode(batch))
+    if ((int64_t)(up_to - group->count) <= 0 || skips_a_mode(batch))
         return;
-    double lost = (double)(count - period);
+    double lost = (double)(up_to - group->count);
     sample_add(batch->thread, group->last_node, batch->metrics->by_path, lost);
     sample_add(batch->thread, group->last_variable_node, batch->metrics->by_variable, lost);
-    group->count += count - period;
+    group->count = up_to;
 }
 
 static void charge_variable(const struct batch *batch, const struct perf_record *record,
@@ -87,7 +79,7 @@ static uint32_t charge_sample(const struct batch *batch, const struct perf_recor
     if (scale > 1)
         mark_multiplexed(batch);
     uint64_t count = group->first_count    ? group->first_count
-                     : skips_a_mode(batch) ? perf_period_of(batch->leader, group->rate)
+                     : skips_a_mode(batch) ? perf_period_of(batch->leader, group->pace.rate)
                                            : record->counts[0] - group->count;
     group->first_count = 0;
     double weight = (double)count * scale;
@@ -147,12 +139,16 @@ static uint32_t take_records(struct thread *thread, const struct event *leader, 
     struct counter *group = perf_group_of(thread, leader);
     struct batch batch = {thread, group, leader, &perf_metrics.of_event[leader->leader]};
     uint64_t bytes[RING_RECORD_MAX / 8];
+    uint64_t period = perf_period_of(leader, group->pace.rate);
     uint32_t node = CCT_NONE;
+    if (ring_has_records(&group->ring, end))
+        group->was_full = ring_is_full(&group->ring, end);
     while (ring_take(&group->ring, end, bytes)) {
         struct perf_record record = perf_record_parse(bytes, group->sample_type);
         group->last_record_ns = MAX(group->last_record_ns, record.time_ns);
         if (record.kind == RECORD_SAMPLE && record.count_count == group->group_size) {
-            charge_lost_records(&batch, &record);
+            if (group->lost_records && period)
+                charge_lost_counts(&batch, record.counts[0] - period);
             if (path && !is_hpcruns_code(record.ip))
                 node = charge_sample(&batch, &record, *path);
             else
@@ -161,7 +157,7 @@ static uint32_t take_records(struct thread *thread, const struct event *leader, 
             group->lost_records = true;
             group->blocked_since_ns = 0;
         } else if (record.kind == RECORD_THROTTLED) {
-            group->was_throttled = true;
+            group->pace.was_throttled = true;
         } else if (record.kind == RECORD_BLOCKED && group->last_node != CCT_NONE) {
             group->blocked_since_ns = record.time_ns;
         } else if (record.kind == RECORD_RESUMED) {
@@ -185,4 +181,18 @@ uint32_t perf_samples_charge(struct thread *thread, const struct event *leader, 
 void perf_samples_drop(struct thread *thread, const struct event *leader)
 {
     take_records(thread, leader, ring_end(&perf_group_of(thread, leader)->ring), NULL);
+}
+
+void perf_samples_finish(struct thread *thread, const struct event *leader)
+{
+    struct counter *group = perf_group_of(thread, leader);
+    group->pace.phase = PACE_STEADY; // so that no handler opens it again
+    atomic_signal_fence(memory_order_seq_cst);
+    if (!group->ring.control || !group->was_full || leader->code.type != PERF_TYPE_SOFTWARE)
+        return;
+    // The kernel shows a software event's count whenever the thread gets a CPU.
+    RAW_SYSCALL(nanosleep, &(struct timespec){.tv_nsec = 200 * NS_PER_US}, NULL);
+    charge_lost_counts(
+        &(struct batch){thread, group, leader, &perf_metrics.of_event[leader->leader]},
+        group->ring.control->offset);
 }

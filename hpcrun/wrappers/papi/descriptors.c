@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <linux/perf_event.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,7 +32,9 @@ WRAPPER(long, syscall, (long number, long a, long b, long c, long d, long e, lon
     if (number == SYS_close_range)
         return close_around_ours((unsigned)a, (unsigned)b, (unsigned)c);
     long result = NEXT(syscall)(number, a, b, c, d, e, f);
-    return number == SYS_perf_event_open ? hpcrun_papi_adopt((int)result, (int)d < 0) : result;
+    if (number != SYS_perf_event_open || result < 0)
+        return result;
+    return hpcrun_papi_adopt((int)result, (int)d < 0, ((struct perf_event_attr *)a)->sample_period);
 }
 
 WRAPPER(int, close, (int fd))

@@ -128,6 +128,12 @@ lifetime_counts() {
     between 5800 "$(total perf::PAGE-FAULTS touch_3000)" 6100
 }
 
+@test "threads that are shorter than PAPI's period get their share" {
+    need_cpu_component
+    hpcrun -q -o m -e "$FAULTS@25" ./workloads short_threads
+    between 7600 "$(total perf::PAGE-FAULTS touch_10)" 12400 # 10000, give or take 387
+}
+
 @test "@0 is read at other samples, in its own place beside another component" {
     need_cpu_component
     need_event CPUTIME sde:::demo::absent
@@ -143,6 +149,12 @@ lifetime_counts() {
     hpcrun -q -o m -e "$FAULTS@10" ./workloads close_all touch_3000 fork touch_1000 exec touch_1000 3>&-
     between 2900 "$(total perf::PAGE-FAULTS touch_3000)" 3050
     between 1900 "$(total perf::PAGE-FAULTS touch_1000)" 2050
+}
+
+@test "a forked child, which loads PAPI anew, can be sampled where the old one lay" {
+    need_cpu_component
+    hpcrun -q -o m -e "$FAULTS@1" ./workloads fork fork touch_1000
+    between 1000 "$(total perf::PAGE-FAULTS touch_1000)" 1050
 }
 
 @test "a program that uses PAPI itself keeps its counters" {

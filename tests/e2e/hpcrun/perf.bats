@@ -13,6 +13,17 @@ faults_are_right() {
     between 1000 "$(total page-faults touch_1000)" 1010
 }
 
+# task-clock also counts the time that a hypervisor takes away, so only its lower bounds are tight.
+times_are_right() {
+    between 260000000 "$(total task-clock spin_300ms)" 900000000
+    between 80000000 "$(total task-clock spin_100ms)" 600000000
+    between 350000000 "$(total task-clock .)" 1200000000
+}
+
+weight_of_a_sample() {
+    hpcreport --format json m | jq '.total / .run.samples'
+}
+
 @test "page faults are counted exactly by call path" {
     hpcrun -q -o m -e page-faults@1 ./workloads touch_3000 touch_1000
     faults_are_right
@@ -32,8 +43,7 @@ faults_are_right() {
 
 @test "task-clock by frequency shows a known split, and can be traced" {
     hpcrun -q -t -o m -e task-clock@f1000 ./workloads spin_300ms spin_100ms
-    between 65 "$(paths task-clock | percent spin_300ms)" 85
-    between 300000000 "$(total task-clock .)" 1200000000
+    times_are_right
     hpcmerge -o db m
     (($(stat -c %s db/trace.db) > 200 * 12))
 }
@@ -65,10 +75,13 @@ faults_are_right() {
     between 3000 "$(total page-faults touch_10)" 3100
 }
 
-@test "threads that are shorter than the period get their share" {
-    known opens_among_threads.c
-    hpcrun -q -o m -e page-faults@25 ./opens_among_threads full
-    between 1800 "$(total page-faults touch_10)" 4200 # 3000, give or take 212
+@test "threads that are shorter than the period get their share, also of a group" {
+    hpcrun -q -o m -e page-faults@25 ./workloads short_threads
+    between 7600 "$(total page-faults touch_10)" 12400 # 10000, give or take 387
+    rm -r m
+    hpcrun -q -o m -e '{page-faults,minor-faults}@25' ./workloads short_threads
+    between 10000 "$(total page-faults touch_10)" 10100
+    between 8900 "$(total minor-faults touch_10)" 10100 # A sample comes before its fault is served.
 }
 
 @test "the program keeps its own SIGTRAP" {
@@ -82,10 +95,20 @@ faults_are_right() {
     faults_are_right
 }
 
+@test "a clock keeps to its least period, however the rate is written" {
+    local rate
+    for rate in 1 f90000; do
+        rm -rf m
+        timeout 60 hpcrun -q -o m -e task-clock@$rate ./workloads spin_300ms spin_100ms
+        times_are_right
+        between 97000 "$(weight_of_a_sample)" 1000000
+    done
+}
+
 @test "a rate that the handler cannot keep up with backs off and stays rightly weighted" {
-    timeout 60 hpcrun -q -o m -e task-clock@1 ./workloads spin_300ms spin_100ms
-    between 60 "$(paths task-clock | percent spin_300ms)" 90
-    between 200000000 "$(total task-clock .)" 1200000000
+    timeout 60 hpcrun -q -o m -e task-clock@100000 ./workloads deep spin_300ms spin_100ms
+    between 150000 "$(weight_of_a_sample)" 10000000
+    between 70000000 "$(total task-clock spin_100ms)" 600000000
 }
 
 @test "faults within one system call are all counted, and do not cut it short" {
@@ -93,6 +116,16 @@ faults_are_right() {
     hpcrun -q -o m -e page-faults@1 ./workloads read_5000_pages touch_1000
     between 5000 "$(total page-faults read_5000_pages)" 5050
     between 1000 "$(total page-faults touch_1000)" 1010
+}
+
+@test "a thread that ends after one long system call has all of its faults" {
+    need_event BLOCKTIME
+    local rate
+    for rate in 1 25 f300; do
+        rm -rf m
+        hpcrun -q -o m -e page-faults@$rate ./workloads threads read_5000_pages
+        between 9900 "$(total page-faults read_5000_pages)" 10200
+    done
 }
 
 @test "BLOCKTIME charges waiting to the call that waited, without waking it" {

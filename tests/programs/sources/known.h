@@ -15,17 +15,26 @@
 #define CHECK(condition)                                                                           \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d failed\n", __LINE__), exit(1)))
 
-static inline double thread_seconds(void)
+static inline double seconds_on(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-// In user mode, for CPU time.
+// For at most that much CPU time, without a system call.
+__attribute__((always_inline)) static inline void spin_by_wall_clock(double seconds)
+{
+    for (double end = seconds_on(CLOCK_MONOTONIC) + seconds; seconds_on(CLOCK_MONOTONIC) < end;)
+        for (volatile int i = 0; i < 2000; i++)
+            continue;
+}
+
+// For CPU time. Reading that lets the kernel preempt the thread, which on a busy machine could then
+// miss every tick, and with them CPUTIME's samples.
 __attribute__((always_inline)) static inline void spin(double seconds)
 {
-    for (double end = thread_seconds() + seconds; thread_seconds() < end;)
-        for (volatile int i = 0; i < 100000; i++)
-            continue;
+    double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + seconds;
+    for (double left = seconds; left > 0; left = end - seconds_on(CLOCK_THREAD_CPUTIME_ID))
+        spin_by_wall_clock(left);
 }

@@ -34,8 +34,7 @@ static long long read_slowly(void *unused)
 __attribute__((always_inline)) static inline void count(int times)
 {
     for (int i = 0; i < times; i++) {
-        for (double end = thread_seconds() + 1e-4; thread_seconds() < end;)
-            continue;
+        spin_by_wall_clock(1e-4);
         steps++;
         papi_sde_inc_counter(items, 1);
     }

@@ -18,8 +18,7 @@ static void *recorder;
 static void count(void)
 {
     for (long long i = 0; i < 1000; i++) {
-        for (double end = thread_seconds() + 5e-5; thread_seconds() < end;)
-            continue;
+        spin_by_wall_clock(5e-5);
         ones++, threes += 3, passing += 2, halves += 0.5, quarters += 0.25F;
         CHECK(papi_sde_record(recorder, sizeof i, &i) == 0);
     }

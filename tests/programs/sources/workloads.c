@@ -31,6 +31,21 @@ static char *fresh_pages(size_t count)
     }
 TOUCHES(touch_3000, 3000)
 TOUCHES(touch_1000, 1000)
+TOUCHES(touch_10, 10)
+
+static void *short_thread(void *unused)
+{
+    touch_10();
+    return unused;
+}
+
+static void short_threads(void)
+{
+    for (int i = 0; i < 1000; i++) {
+        pthread_t id;
+        CHECK(pthread_create(&id, NULL, short_thread, NULL) == 0 && pthread_join(id, NULL) == 0);
+    }
+}
 
 KEPT static void spin_300ms(void)
 {
@@ -112,7 +127,12 @@ static void trap(void)
 
 static void *run_steps(void *argument);
 
-// The remaining steps run in a child, or in two threads.
+// The remaining steps run on a deep stack, in a child, or in two threads.
+KEPT static void deep_down(char **steps, int depth)
+{
+    depth ? deep_down(steps, depth - 1) : (void)run_steps(steps);
+}
+
 static void in_child(char **steps)
 {
     int status;
@@ -141,6 +161,7 @@ static void *run_steps(void *argument)
         void (*run)(void);
     } steps[] = {STEP(touch_3000),
                  STEP(touch_1000),
+                 STEP(short_threads),
                  STEP(spin_300ms),
                  STEP(spin_100ms),
                  STEP(sleep_200ms),
@@ -152,6 +173,8 @@ static void *run_steps(void *argument)
                  {"start", hpctoolkit_sampling_start},
                  {"stop", hpctoolkit_sampling_stop}};
     for (char **name = argument; *name; name++) {
+        if (strcmp(*name, "deep") == 0)
+            return deep_down(name + 1, 40000), NULL;
         if (strcmp(*name, "fork") == 0)
             return in_child(name + 1), NULL;
         if (strcmp(*name, "threads") == 0)
