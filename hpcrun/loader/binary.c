@@ -18,8 +18,9 @@
 enum { UNASKED, ASKING, ANSWERED };
 
 static struct binary *_Atomic binaries;
-// Threads tend to reach a new module together, and each would read the whole memory map.
+// Guards adding to them. Threads tend to reach a new module together, and one look is enough.
 static struct masked_lock lock;
+static struct arena arena;
 
 static enum role role_of(const struct image *image, const char *path)
 {
@@ -83,7 +84,7 @@ static struct binary *add_binary(const struct image *image, const struct origin 
         origin->kept_name && RAW_SYSCALL(faccessat, AT_FDCWD, origin->kept_path, R_OK) == 0;
     const char *file = is_kept ? origin->kept_path : origin->area.path;
     size_t file_size = strlen(file) + 1;
-    struct binary *binary = pages_map(sizeof *binary + file_size);
+    struct binary *binary = arena_allocate(&arena, sizeof *binary + file_size);
     if (!binary)
         return NULL;
     binary->fingerprint = image->fingerprint;
@@ -165,6 +166,7 @@ const struct bounds_table *binary_table(struct binary *binary, enum table table)
 void binaries_after_fork(void)
 {
     lock = (struct masked_lock){0};
+    arena = (struct arena){0}; // Another thread may have been using it.
     for (struct binary *binary = binaries; binary; binary = binary->next)
         for (int table = 0; table < TABLE_COUNT; table++)
             atomic_compare_exchange_strong(&binary->tables[table].state, &(int){ASKING}, UNASKED);

@@ -49,9 +49,11 @@ static bool choose_paths(struct origin *origin)
     if (!PATH_JOIN(origin->kept_path, settings.directory, "/binaries"))
         return false;
     RAW_SYSCALL(mkdirat, AT_FDCWD, origin->kept_path, 0777);
-    return PATH_JOIN(origin->kept_path, settings.directory, "/binaries/", HEX_TEXT(hash), "-",
-                     name) &&
-           PATH_JOIN(origin->unfinished_path, origin->kept_path, ".part");
+    struct text path = text_over(origin->kept_path, sizeof origin->kept_path);
+    TEXT_ADD(&path, settings.directory, "/binaries/");
+    text_add_number(&path, hash, 16, 1);
+    TEXT_ADD(&path, "-", name);
+    return !path.overflowed && PATH_JOIN(origin->unfinished_path, origin->kept_path, ".part");
 }
 
 // A link that an earlier run made may have been overwritten since.

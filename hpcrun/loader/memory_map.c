@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "hpcrun/loader/memory_map.h"
 
+#include "libcommon/guest/map_files.h"
 #include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/text.h"
 
@@ -77,4 +78,18 @@ bool memory_map_find(uintptr_t address, struct memory_area *area)
     return (search("/proc/self/maps", address, area) ||
             search("/proc/thread-self/maps", address, area)) &&
            area->start <= address;
+}
+
+bool memory_map_find_file(uintptr_t start, uintptr_t end, struct memory_area *area)
+{
+    char link[MAP_FILE_LINK_SIZE];
+    long length =
+        RAW_SYSCALL(readlinkat, AT_FDCWD, map_file_link(link, start, end), area->buffer, PATH_MAX);
+    if (length <= 0)
+        return false;
+    area->buffer[length] = '\0';
+    take_path(area->buffer, area);
+    area->start = start;
+    area->end = end;
+    return !area->is_deleted;
 }

@@ -4,10 +4,13 @@
 #include "hpcrun/loader/path_text.h"
 #include "hpcrun/loader/saved_image.h"
 #include "libcommon/guest/clock.h"
+#include "libcommon/guest/map_files.h"
 #include "libcommon/guest/raw_syscall.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #include "libcommon/guest/signal_safe.h"
 
@@ -38,11 +41,20 @@ static bool is_program(const struct image *image)
     return image->is_permanent && !image->name[0];
 }
 
+// Its first segment is mostly a mapping of its own.
+static bool find_first_area(const struct image *image, struct memory_area *area)
+{
+    const Elf64_Phdr *first = image_segment(image, PT_LOAD, 0);
+    uintptr_t end = first ? image->bias + first->p_vaddr + first->p_filesz : 0;
+    return memory_map_find_file(image->start, roundup(end, (uintptr_t)getpagesize()), area) ||
+           memory_map_find(image->start, area);
+}
+
 static void find_path(const struct image *image, struct memory_area *area)
 {
     if (image_is_vdso(image)) {
         PATH_JOIN(area->path, "[vdso]");
-    } else if (!memory_map_find(image->start, area) || area->path[0] != '/') {
+    } else if (!find_first_area(image, area) || area->path[0] != '/') {
         // Without /proc, the loader's word has to do.
         memset(area, 0, sizeof *area);
         PATH_JOIN(area->path, image->name);
@@ -64,9 +76,7 @@ static bool find_source(const struct image *image, struct origin *origin)
     char *source = origin->source;
     return (!area->is_deleted && PATH_JOIN(source, area->path) && leads_to(image, origin)) ||
            (is_program(image) && PATH_JOIN(source, "/proc/self/exe") && leads_to(image, origin)) ||
-           (PATH_JOIN(source, "/proc/self/map_files/", HEX_TEXT(area->start), "-",
-                      HEX_TEXT(area->end)) &&
-            leads_to(image, origin));
+           (map_file_link(source, area->start, area->end) && leads_to(image, origin));
 }
 
 void origin_find(const struct image *image, struct origin *origin)

@@ -14,13 +14,3 @@ static inline bool path_join(char path[PATH_MAX], const char *const *parts)
     text_add_all(&text, parts);
     return !text.overflowed;
 }
-
-// The text lasts to the end of the enclosing block.
-#define HEX_TEXT(number) hex_text((char[HEX_TEXT_SIZE]){0}, number)
-enum { HEX_TEXT_SIZE = 17 };
-static inline const char *hex_text(char buffer[HEX_TEXT_SIZE], uint64_t number)
-{
-    struct text text = text_over(buffer, HEX_TEXT_SIZE);
-    text_add_number(&text, number, 16, 1);
-    return buffer;
-}

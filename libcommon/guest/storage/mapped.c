@@ -1,9 +1,9 @@
 // The file as a shared mapping. It grows by its path and through the mapping itself: a descriptor,
 // however brief, could be closed and reused by another of the program's threads.
 // Signal-safe.
+#include "libcommon/guest/map_files.h"
 #include "libcommon/guest/raw_syscall.h"
 #include "libcommon/guest/storage/backend.h"
-#include "libcommon/guest/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,12 +59,8 @@ static bool bind_pages(uint8_t *pages, size_t size)
 static bool follow_moved_file(const struct segment *segment)
 {
     uint8_t *seed = segment->bytes + segment->size;
-    char link[64];
-    struct text text = text_over(link, sizeof link);
-    TEXT_ADD(&text, "/proc/self/map_files/");
-    text_add_number(&text, (uintptr_t)seed, 16, 1);
-    TEXT_ADD(&text, "-");
-    text_add_number(&text, (uintptr_t)seed + getpagesize(), 16, 1);
+    char link[MAP_FILE_LINK_SIZE];
+    map_file_link(link, (uintptr_t)seed, (uintptr_t)seed + getpagesize());
     RAW_SYSCALL(mprotect, seed, getpagesize(), PROT_READ);
     long length = RAW_SYSCALL(readlinkat, AT_FDCWD, link, file_path, PATH_MAX - 1);
     RAW_SYSCALL(mprotect, seed, getpagesize(), PROT_READ | PROT_WRITE);
