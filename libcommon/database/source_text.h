@@ -4,14 +4,14 @@
 
 #include "libcommon/database/database.h"
 
-enum { MAX_SOURCE_BYTES = 64 << 20 };
+enum { MAX_SOURCE_BYTES = 64 << 20, MAX_SOURCE_LINES = 1 << 21 };
 
 struct source_text {
     char **lines; // line n is lines[n - 1]: valid UTF-8, without its line ending
     uint32_t line_count;
 };
 
-// NULL if there is no readable copy.
+// NULL if there is no readable copy within those limits.
 struct source_text *source_text_load(const struct database *db, const struct db_file *file);
 void source_text_free(struct source_text *text);
 DEFINE_OWNER(source_text, source_text_free)

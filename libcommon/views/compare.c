@@ -74,18 +74,18 @@ static bool describe_run(const struct costs *run, struct compared_run *facts, st
     const struct thread_table *threads = thread_table_of(run, err);
     if (!threads)
         return false;
-    double period = metric_period(run->db, run->columns[0].metric);
+    struct extent extent = extent_of(run->query, run->columns[0].total);
     *facts = (struct compared_run){
         .query = run->query,
-        .extent = extent_of(run->query, run->columns[0].total),
+        .extent = extent,
         .ranks = threads->rank_count,
         .active_threads = MAX(threads->active_count, 1),
         .blocked_percent = threads->wall_seconds > 0
                                ? 100 - 100 * threads->cpu_seconds / threads->wall_seconds
                                : 0,
         .scale = 1,
-        .period = isnan(period) ? assume_period(run) : period,
-        .period_is_assumed = isnan(period),
+        .period = isnan(extent.period) ? assume_period(run) : extent.period,
+        .period_is_assumed = isnan(extent.period),
     };
     return true;
 }

@@ -1,5 +1,7 @@
 #include "libcommon/views/extent.h"
 
+#include "libcommon/views/window.h"
+
 #include <math.h>
 
 struct span {
@@ -43,7 +45,7 @@ static void count_processes(const struct query *query, struct extent *extent)
     }
 }
 
-double metric_period(const struct database *db, const struct db_metric *metric)
+static double metric_period(const struct database *db, const struct db_metric *metric)
 {
     if (metric->facts.sampling == SAMPLING_EXACT)
         return 0;
@@ -62,6 +64,22 @@ char *metric_share_caveat(const struct db_metric *metric)
         "The bytes are not totals: hpcrun -mp tracked only %s of the allocations", share ?: "some");
 }
 
+static void count_stretch(G_GNUC_UNUSED uint32_t context, G_GNUC_UNUSED double seconds, void *count)
+{
+    ++*(double *)count;
+}
+
+// A sample in a trace lasts until the next, which is longer than the period on a shared core.
+static double window_period(const struct query *query, double total)
+{
+    double samples = 0;
+    for (uint32_t i = 0; i < query->db->trace_count; i++) {
+        if (query->selected[query->db->traces[i].profile])
+            window_visit(query, &query->db->traces[i], count_stretch, &samples);
+    }
+    return samples > 0 ? total / samples : NAN;
+}
+
 struct extent extent_of(const struct query *query, double total)
 {
     struct extent extent = {0};
@@ -70,7 +88,8 @@ struct extent extent_of(const struct query *query, double total)
         extent.wall_seconds = (double)(query->to_ns - query->from_ns) / 1e9;
     if (extent.wall_seconds == 0)
         extent.wall_seconds = NAN;
-    double period = metric_period(query->db, query->metrics[0]);
-    extent.samples = period > 0 ? round(total / period) : NAN;
+    extent.period =
+        query->windowed ? window_period(query, total) : metric_period(query->db, query->metrics[0]);
+    extent.samples = extent.period > 0 ? round(total / extent.period) : NAN;
     return extent;
 }

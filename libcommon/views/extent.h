@@ -7,14 +7,12 @@
 struct extent {
     uint32_t runs, hosts, processes;
     double samples; // of the first metric; NAN also if it is counted exactly
+    double period;  // the cost of one sample: 0 if it is counted exactly, NAN if not recorded
     // From the first start to the last end, summed over runs. Without run.json, that of the traces.
     double wall_seconds;
 };
 
 struct extent extent_of(const struct query *query, double total);
-
-// How much of a metric one sample stands for: 0 if it is counted exactly, NAN if not recorded.
-double metric_period(const struct database *db, const struct db_metric *metric);
 
 // NULL, or a new sentence which says that the metric's values are only a share of the real ones.
 char *metric_share_caveat(const struct db_metric *metric);

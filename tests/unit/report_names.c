@@ -51,6 +51,7 @@ TEST(what_tells_a_path_or_an_address_is_kept)
     assert_made(name_fold("loop at libgromacs.so.7.0.0+0x39fac0", 30),
                 "loop at libgromacs+0x39fac0");
     assert_made(name_brief("__memset_avx512_unaligned_erms"), "memset");
+    assert_made(name_brief("__ieee754_log_fma"), "log");
     assert_made(name_brief("__libc_start_main"), "__libc_start_main");
 }
 

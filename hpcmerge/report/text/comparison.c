@@ -4,7 +4,7 @@
 #include "libcommon/views/compare.h"
 #include "libcommon/views/quantity.h"
 
-enum { SUMMARY_ROWS = 20 };
+enum { ROWS_BESIDE_THE_LIST = 14, SHORTEST_LIST = 10 }; // of the summary
 static const double MIN_PERCENT = 0.5, NOTABLE_BLOCKED_POINTS = 15;
 
 struct walk {
@@ -12,6 +12,7 @@ struct walk {
     struct table *table;
     double smallest; // of the changes that the summary lists
     double listed;   // their sum
+    size_t most;     // their number
     unsigned left_out;
 };
 
@@ -156,7 +157,7 @@ static bool add_row(struct row *row, void *closure)
         if (!is_real_change(costs, row->exclusive))
             return true;
         if (fabs(row->exclusive[COLUMN_NEW] - row->exclusive[COLUMN_BASE]) < walk->smallest ||
-            table_row_count(walk->table) > SUMMARY_ROWS) {
+            table_row_count(walk->table) > walk->most) {
             walk->left_out++;
             return true;
         }
@@ -222,7 +223,9 @@ bool comparison_text(const struct report *report, const struct screen *screen,
     OWNED(table) table = table_new(screen, report->full_names);
     double smaller_total = MIN(costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
                                costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]);
-    struct walk walk = {report, table, .smallest = limits.min_percent / 100 * smaller_total};
+    struct walk walk = {report, table, .smallest = limits.min_percent / 100 * smaller_total,
+                        .most = MAX(screen->height, ROWS_BESIDE_THE_LIST + SHORTEST_LIST) -
+                                ROWS_BESIDE_THE_LIST};
     if (report->view == REPORT_SUMMARY)
         limits = (struct view_limits){0};
     add_header(report, table);

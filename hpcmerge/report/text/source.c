@@ -90,7 +90,7 @@ static bool print_file(const struct report *report, const struct screen *screen,
         return false;
     screen_line(screen, CYAN, "%s: %.1f%%%s", file->file->path,
                 costs_percent(costs, file->exclusive),
-                text ? "" : " (the database has no copy of it)");
+                text ? "" : " (the database has no copy of it that can be read)");
     table_print(table);
     fputc('\n', screen->out);
     return true;

@@ -45,6 +45,13 @@ static struct cursor next_line(struct cursor *in)
     return line;
 }
 
+static struct cursor after_lines(struct cursor in, uint32_t count)
+{
+    for (; count && cursor_left(&in); count--)
+        next_line(&in);
+    return in;
+}
+
 static char *line_to_text(struct cursor line)
 {
     return g_utf8_make_valid((const char *)line.bytes, line.size);
@@ -54,7 +61,8 @@ struct source_text *source_text_load(const struct database *db, const struct db_
 {
     AUTO(mapped_file_close) struct mapped_file map = {0};
     struct cursor in = open_copy(db, file, &map);
-    if (!cursor_left(&in))
+    struct cursor rest = after_lines(in, MAX_SOURCE_LINES);
+    if (!cursor_left(&in) || cursor_left(&rest))
         return NULL;
     GPtrArray *lines = g_ptr_array_new();
     while (cursor_left(&in))
@@ -69,10 +77,10 @@ struct source_text *source_text_load(const struct database *db, const struct db_
 char *source_text_load_line(const struct database *db, const struct db_file *file, uint32_t line)
 {
     AUTO(mapped_file_close) struct mapped_file map = {0};
-    struct cursor in = open_copy(db, file, &map);
-    for (; line > 1 && cursor_left(&in); line--)
-        next_line(&in);
-    return line == 1 && cursor_left(&in) ? line_to_text(next_line(&in)) : NULL;
+    if (line < 1 || line > MAX_SOURCE_LINES)
+        return NULL;
+    struct cursor in = after_lines(open_copy(db, file, &map), line - 1);
+    return cursor_left(&in) ? line_to_text(next_line(&in)) : NULL;
 }
 
 void source_text_free(struct source_text *text)

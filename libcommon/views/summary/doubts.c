@@ -162,7 +162,7 @@ static void check_sampling(struct draft *draft)
     const struct db_metric *metric = draft->query->metrics[0];
     double samples = draft->extent.samples;
     const char *remedy = "Run longer, or sample more often.";
-    if (metric->unit == UNIT_SECONDS && !(metric_period(draft->db, metric) < 0.002))
+    if (metric->unit == UNIT_SECONDS && !(draft->extent.period < 0.002))
         remedy = draft->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
                                             : "Run longer, or use hpcrun -e CPUTIME@1000.";
     if (draft->costs->columns[0].total == 0)

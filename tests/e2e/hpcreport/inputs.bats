@@ -54,6 +54,8 @@ END
         perl -pe "s/\n/$ending/" "$PROGRAMS/report/ledger.c" >"$copy"
         same "$(ask '.lines[0].text' db)" "PUT(count); // the leaf's line"
     done
+    head -c 2100000 /dev/zero | tr '\0' '\n' >"$copy"
+    hpcreport --view source db | grep 'has no copy'
     ln -sf "$PROGRAMS/report/ledger.c" "$copy"
     same "$(ask '.lines[0].text' db)" null
     rm -r db/src

@@ -165,6 +165,7 @@ while time.process_time() < 0.3: sum(range(1000))'
     between -1e-6 "$(jq -n "$whole - $early - $late")" 1e-6
     same "$(ask '.rows[] | select(.name == "main") | .max == .inclusive' --view flat --time 0.1: db)" true
     run -2 hpcreport --time 1000: db
+    between -2 $(($(ask .run.samples db) - $(ask .run.samples --time : db))) 2
 }
 
 @test "memory metrics lead with allocation sites" {
