@@ -5,6 +5,8 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../common.bash"
 
 BENCH=$ROOT/tests/bench
+# shellcheck source=inputs.bash
+source "$BENCH/inputs.bash"
 PROGRAMS=$BENCH
 # Programs in tests/bench/tools/ are linked with libcommon and land here.
 BENCH_TOOLS=$BUILD/tests/bench/tools

@@ -4,7 +4,8 @@
 //
 //   open PATH                      also sends INFO, and saves experiment.xml.gz
 //   data FIRST END FROM TO H W     prints "ROW TIME:ID..." for each line; TO may be "end"
-//   time FIRST END FROM TO H W     prints only the milliseconds until the last byte
+//   fetch FIRST END FROM TO H W    the same without unpacking or printing
+//   lap LABEL                      prints it, and the milliseconds since the last lap or the start
 //   filter EXCLUDE COUNT NUMBER... six numbers for each pattern
 //   raw HEX, sleep SECONDS, done
 //   closed                         fails unless the server hangs up without another byte
@@ -157,8 +158,6 @@ static void request_view(bool print)
 {
     static const int sizes[] = {4, 4, 8, 8, 4, 4};
     int64_t fields[6];
-    struct timespec begin, end;
-    clock_gettime(CLOCK_MONOTONIC, &begin);
     fputs("DATA", out);
     for (int i = 0; i < 6; i++)
         put(fields[i] = number(), sizes[i]);
@@ -166,9 +165,16 @@ static void request_view(bool print)
         errx(1, "expected HERE");
     for (int64_t row = 0; row < fields[1] - fields[0] && row < fields[4]; row++)
         receive_line(print);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    if (!print)
-        printf("%.1f\n", (end.tv_sec - begin.tv_sec) * 1e3 + (end.tv_nsec - begin.tv_nsec) / 1e6);
+}
+
+static double lap(void)
+{
+    static double last_ms;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    double passed = now.tv_sec * 1e3 + now.tv_nsec / 1e6 - last_ms;
+    last_ms += passed;
+    return passed;
 }
 
 static void send_filter(void)
@@ -185,8 +191,10 @@ static void run_step(const char *step)
 {
     if (strcmp(step, "open") == 0) {
         open_database();
-    } else if (strcmp(step, "data") == 0 || strcmp(step, "time") == 0) {
+    } else if (strcmp(step, "data") == 0 || strcmp(step, "fetch") == 0) {
         request_view(*step == 'd');
+    } else if (strcmp(step, "lap") == 0) {
+        printf("%s %.1f\n", word(), lap());
     } else if (strcmp(step, "filter") == 0) {
         send_filter();
     } else if (strcmp(step, "raw") == 0) {
@@ -211,6 +219,7 @@ int main(int argc, char **argv)
     int fd = dial(main_port);
     in = fdopen(fd, "r");
     out = fdopen(dup(fd), "w");
+    lap();
     while (*words) {
         run_step(word());
         fflush(out);

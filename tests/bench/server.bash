@@ -1,0 +1,39 @@
+# What the cases that time hpctraceserver share.
+# shellcheck source=../viewer.bash
+source "$ROOT/tests/viewer.bash"
+
+# Steps of trace_client.
+# shellcheck disable=SC2034 # The cases use it.
+WHOLE_VIEW=(fetch 0 1000 0 end 1000 2000 lap view)
+
+prepare_server() {
+    trap stop_viewer EXIT
+    PROGRAMS=$ROOT/tests/programs compile trace_client.c -lz
+}
+
+# fetch QUERY: asks as a browser does, into the file `reply`, and prints the milliseconds.
+fetch() {
+    curl -sSf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}\n' "${URL}api/$1" |
+        awk '{ print 1000 * $1 }'
+}
+
+# start_protocol COMMAND...: a server for `speak`.
+start_protocol() {
+    rm -f server.out
+    timeout 600 "$@" </dev/null >server.out 2>/dev/null &
+    SERVER=$!
+    until grep -qs Waiting server.out; do
+        kill -0 "$SERVER"
+        sleep 0.05
+    done
+}
+
+# speak STEP...: see trace_client.c.
+speak() {
+    ./trace_client "$(awk '/Waiting/ { print $NF }' server.out)" "$@"
+}
+
+end_protocol() {
+    speak 'done' closed
+    wait "$SERVER"
+}
