@@ -9,14 +9,6 @@ struct engine {
     GPtrArray *databases;
     int jobs;
     GMutex turn; // Requests that wait for it hold no pixels yet.
-    // OpenMP keeps a team for each thread that ever started one, so one thread makes all views.
-    GThreadPool *maker;
-    GAsyncQueue *made;
-};
-
-struct order {
-    const struct engine_view *view;
-    struct row_job job;
 };
 
 static void command_workers(struct trace_command command)
@@ -31,42 +23,12 @@ static void command_workers_with(enum trace_tag tag, const void *bytes, size_t s
     g_bytes_unref(ranks_share(argument));
 }
 
-static void make_on_ranks(const struct engine_view *view, const struct row_job *job)
-{
-    const struct timeline *timeline = job->served->timeline;
-    struct trace_info info = {view->database, timeline->line_count, timeline->begin, timeline->end};
-    command_workers((struct trace_command){.tag = TRACE_INFO, .info = info});
-    command_workers_with(TRACE_FILTER, view->lines, view->row_count * sizeof *view->lines);
-    command_workers((struct trace_command){.tag = TRACE_DATA, .data = job->window});
-    for (int busy = ranks_count() - 1; busy > 0;) {
-        g_autoptr(GBytes) message = ranks_receive(RANKS_ANY);
-        const struct trace_result *result = g_bytes_get_data(message, NULL);
-        if (result->tag == TRACE_BLOCK_DONE)
-            busy--;
-        else
-            job->deliver(message, job->closure);
-    }
-}
-
-static void make_order(void *item, void *closure)
-{
-    struct order *order = item;
-    struct engine *engine = closure;
-    if (ranks_count() > 1)
-        make_on_ranks(order->view, &order->job);
-    else
-        rows_make(&order->job, 0, order->view->row_count, engine->jobs);
-    g_async_queue_push(engine->made, order);
-}
-
 struct engine *engine_start(int jobs)
 {
     struct engine *engine = g_new0(struct engine, 1);
     engine->databases = served_list_new();
     engine->jobs = jobs;
     g_mutex_init(&engine->turn);
-    engine->maker = g_thread_pool_new(make_order, engine, 1, TRUE, NULL);
-    engine->made = g_async_queue_new();
     return engine;
 }
 
@@ -74,8 +36,6 @@ void engine_stop(struct engine *engine)
 {
     if (!engine)
         return;
-    g_thread_pool_free(engine->maker, FALSE, TRUE);
-    g_async_queue_unref(engine->made);
     command_workers((struct trace_command){.tag = TRACE_DONE});
     g_mutex_clear(&engine->turn);
     g_ptr_array_unref(engine->databases);
@@ -101,20 +61,40 @@ const struct served *engine_database(const struct engine *engine, size_t number)
     return engine->databases->pdata[number];
 }
 
+static void make_on_ranks(const struct engine_view *view, const struct row_job *job)
+{
+    const struct timeline *timeline = job->served->timeline;
+    struct trace_info info = {view->database, timeline->line_count, timeline->begin, timeline->end};
+    command_workers((struct trace_command){.tag = TRACE_INFO, .info = info});
+    command_workers_with(TRACE_FILTER, view->lines, view->row_count * sizeof *view->lines);
+    command_workers((struct trace_command){.tag = TRACE_DATA, .data = job->window});
+    for (int busy = ranks_count() - 1; busy > 0;) {
+        g_autoptr(GBytes) message = ranks_receive(RANKS_ANY);
+        const struct trace_result *result = g_bytes_get_data(message, NULL);
+        if (result->tag == TRACE_BLOCK_DONE)
+            busy--;
+        else
+            job->deliver(message, job->closure);
+    }
+}
+
 // The caller holds the turn.
 static void make_rows(struct engine *engine, const struct engine_view *view,
                       enum trace_encoding encoding, row_fn *deliver, void *closure)
 {
-    struct order order = {view,
-                          {.served = engine_database(engine, view->database),
-                           .lines = view->lines,
-                           .window = {view->begin, view->end, view->width, encoding},
-                           .deliver = deliver,
-                           .closure = closure}};
+    struct row_job job = {
+        .served = engine_database(engine, view->database),
+        .lines = view->lines,
+        .window = {view->begin, view->end, view->width, encoding},
+        .deliver = deliver,
+        .closure = closure,
+    };
     if (view->row_count == 0)
         return;
-    g_thread_pool_push(engine->maker, &order, NULL);
-    g_async_queue_pop(engine->made);
+    if (ranks_count() > 1)
+        make_on_ranks(view, &job);
+    else
+        rows_make(&job, 0, view->row_count, engine->jobs);
 }
 
 static void copy_into_grid(GBytes *message, void *grid)

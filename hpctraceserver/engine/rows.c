@@ -2,10 +2,24 @@
 
 #include "hpctraceserver/engine/paging.h"
 #include "hpctraceserver/engine/records.h"
+#include "libcommon/io/cleanup.h"
 #include "libcommon/viewer/packing.h"
 
 #include <libdeflate.h>
+#include <stdatomic.h>
 #include <string.h>
+
+// A search mostly waits for the disk, so it gains from more threads than there are cores.
+enum { MIN_SEARCH_THREADS = 8 };
+
+// The rows of one call, which its threads take one at a time.
+struct block {
+    const struct row_job *job;
+    uint32_t first, count;
+    struct db_trace *excerpts;
+    atomic_uint taken;
+    GMutex delivery;
+};
 
 // What a thread keeps from row to row.
 struct workspace {
@@ -46,43 +60,68 @@ static struct trace_result *make_records(const struct row_job *job, const struct
     return g_realloc(result, sizeof *result + size);
 }
 
-static void make_row(const struct row_job *job, uint32_t row, const struct db_trace *trace,
-                     struct workspace *space)
+static void make_row(struct block *block, uint32_t index, struct workspace *space)
 {
+    const struct row_job *job = block->job;
+    const struct db_trace *trace = &block->excerpts[index];
     struct trace_result *result = job->window.encoding == TRACE_PIXELS
                                       ? make_pixels(&job->window, trace)
                                       : make_records(job, trace, space);
     result->tag = TRACE_ROW;
-    result->row = row;
-    GBytes *message = g_bytes_new_take(result, sizeof *result + result->payload_size);
-#pragma omp critical(deliver_row)
+    result->row = block->first + index;
+    g_autoptr(GBytes) message = g_bytes_new_take(result, sizeof *result + result->payload_size);
+    HOLD(&block->delivery);
     job->deliver(message, job->closure);
-    g_bytes_unref(message);
+}
+
+static void *make_rows(void *closure)
+{
+    struct block *block = closure;
+    struct workspace space = {.records = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
+    if (block->job->window.encoding == TRACE_RECORDS_DEFLATED)
+        space.compressor = pack_compressor_new(PACK_FAST);
+    for (uint32_t i; (i = block->taken++) < block->count;)
+        make_row(block, i, &space);
+    libdeflate_free_compressor(space.compressor);
+    g_array_unref(space.records);
+    return NULL;
+}
+
+static void *find_excerpts(void *closure)
+{
+    struct block *block = closure;
+    const struct row_job *job = block->job;
+    const struct timeline *timeline = job->served->timeline;
+    for (uint32_t i; (i = block->taken++) < block->count;) {
+        const struct db_trace *trace = timeline->lines[job->lines[block->first + i]].trace;
+        block->excerpts[i] = timeline_excerpt(timeline, trace, job->window.begin, job->window.end);
+    }
+    return NULL;
+}
+
+// Not OpenMP: on a busy login node its barriers spin for longer than a view takes, it would keep a
+// team for each connection, and it ends the process when it cannot start a thread.
+static void share_out(struct block *block, GThreadFunc work, uint32_t threads)
+{
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    block->taken = 0;
+    for (GThread *helper; helpers->len + 1 < MIN(threads, block->count) &&
+                          (helper = g_thread_try_new("rows", work, block, NULL));)
+        g_ptr_array_add(helpers, helper);
+    work(block);
+    for (unsigned i = 0; i < helpers->len; i++)
+        g_thread_join(helpers->pdata[i]);
 }
 
 void rows_make(const struct row_job *job, uint32_t first, uint32_t end, int threads)
 {
-    const struct timeline *timeline = job->served->timeline;
-    uint32_t count = end - first;
-    g_autofree struct db_trace *excerpts = g_new(struct db_trace, count);
+    g_autofree struct db_trace *excerpts = g_new(struct db_trace, end - first);
+    struct block block = {.job = job, .first = first, .count = end - first, .excerpts = excerpts};
+    g_mutex_init(&block.delivery);
     paging_expect_search(job->served);
-#pragma omp parallel num_threads(CLAMP(count, 1, (uint32_t)threads))
-    {
-#pragma omp for schedule(dynamic)
-        for (uint32_t i = 0; i < count; i++)
-            excerpts[i] = timeline_excerpt(timeline, timeline->lines[job->lines[first + i]].trace,
-                                           job->window.begin, job->window.end);
-#pragma omp single
-        paging_expect_sampling(job->served, excerpts, count, job->window.width);
-
-        struct workspace space = {.records = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-        if (job->window.encoding == TRACE_RECORDS_DEFLATED)
-            space.compressor = pack_compressor_new(PACK_FAST);
-#pragma omp for schedule(dynamic) nowait
-        for (uint32_t i = 0; i < count; i++)
-            make_row(job, first + i, &excerpts[i], &space);
-        libdeflate_free_compressor(space.compressor);
-        g_array_unref(space.records);
-    }
+    share_out(&block, find_excerpts, MAX(threads, MIN_SEARCH_THREADS));
+    paging_expect_sampling(job->served, excerpts, block.count, job->window.width);
+    share_out(&block, make_rows, threads);
     paging_expect_nothing(job->served);
+    g_mutex_clear(&block.delivery);
 }

@@ -15,5 +15,5 @@ struct row_job {
     void *closure;
 };
 
-// Rows from `first` up to `end`, on `threads` threads.
+// Rows from `first` up to `end`, on up to `threads` threads.
 void rows_make(const struct row_job *job, uint32_t first, uint32_t end, int threads);
