@@ -171,38 +171,66 @@ bool listing_add_costliest(struct listing *listing, struct row *start, struct vi
     }
 }
 
-static void set_place(json_t *object, const char *file_key, const struct db_file *file,
-                      const char *line_key, uint32_t line)
+// Many rows have the same names, and share their JSON.
+struct glossary {
+    GHashTable *texts;     // by the address of the text
+    GHashTable *functions; // by struct db_function
+};
+
+static void release(void *value)
+{
+    json_decref(value);
+}
+
+static json_t *text_of(struct glossary *glossary, const char *text)
+{
+    json_t *value = g_hash_table_lookup(glossary->texts, text);
+    if (!value)
+        g_hash_table_insert(glossary->texts, (void *)text, value = json_string(text));
+    return value;
+}
+
+static json_t *function_of(const struct listing *listing, struct glossary *glossary,
+                           const struct db_function *function)
+{
+    json_t *value = g_hash_table_lookup(glossary->functions, function);
+    if (!value) {
+        value = subject_describe_function(listing->analysis->subject, function);
+        g_hash_table_insert(glossary->functions, (void *)function, value);
+    }
+    return value;
+}
+
+static void set_place(json_t *object, struct glossary *glossary, const char *file_key,
+                      const struct db_file *file, const char *line_key, uint32_t line)
 {
     if (file)
-        json_object_set_new(object, file_key, json_string(file->path));
+        json_object_set(object, file_key, text_of(glossary, file->path));
     if (file && line)
         json_object_set_new(object, line_key, json_integer(line));
 }
 
-static json_t *describe_row(const struct listing *listing, const struct row *row)
+static json_t *describe_row(const struct listing *listing, struct glossary *glossary,
+                            const struct row *row)
 {
     json_t *object = json_object();
     if (row->parent) {
         json_object_set_new(object, "parent", json_integer(number_of(listing, row->parent) - 1));
         json_object_set_new(object, "position", json_integer(row - row->parent->children));
     }
-    json_object_set_new(object, "kind", json_string(row_kind_name(row->kind)));
+    json_object_set(object, "kind", text_of(glossary, row_kind_name(row->kind)));
     if (row->kind == ROW_FUNCTION || row->kind == ROW_INLINED) {
-        subject_describe_function(listing->analysis->subject, row->function, object);
+        json_object_update(object, function_of(listing, glossary, row->function));
     } else {
         g_autofree char *name = row_name(row);
         json_object_set_new(object, "name", json_string(name));
         if (row->module)
-            json_object_set_new(object, "module", json_string(row->module->name));
+            json_object_set(object, "module", text_of(glossary, row->module->name));
     }
-    if (row->kind == ROW_LOOP && view_kind(listing->view) == VIEW_LOOPS) {
-        json_t *owner = json_object();
-        subject_describe_function(listing->analysis->subject, row->function, owner);
-        json_object_set_new(object, "owner", owner);
-    }
-    set_place(object, "file", row->file, "line", row->line);
-    set_place(object, "callFile", row->call_file, "callLine", row->call_line);
+    if (row->kind == ROW_LOOP && view_kind(listing->view) == VIEW_LOOPS)
+        json_object_set(object, "owner", function_of(listing, glossary, row->function));
+    set_place(object, glossary, "file", row->file, "line", row->line);
+    set_place(object, glossary, "callFile", row->call_file, "callLine", row->call_line);
     json_object_set_new(object, "inclusive", json_real(row->inclusive[0]));
     json_object_set_new(object, "exclusive", json_real(row->exclusive[0]));
     // Looking would read all its contexts, and a row with so many nearly always has children.
@@ -216,9 +244,12 @@ static json_t *describe_row(const struct listing *listing, const struct row *row
 
 json_t *listing_describe(const struct listing *listing)
 {
+    g_autoptr(GHashTable) texts = g_hash_table_new_full(NULL, NULL, NULL, release);
+    g_autoptr(GHashTable) functions = g_hash_table_new_full(NULL, NULL, NULL, release);
+    struct glossary glossary = {texts, functions};
     json_t *rows = json_array();
     for (unsigned i = 0; i < listing->rows->len; i++)
-        json_array_append_new(rows, describe_row(listing, listing->rows->pdata[i]));
+        json_array_append_new(rows, describe_row(listing, &glossary, listing->rows->pdata[i]));
     json_t *answer = analysis_answer(listing->analysis, "rows", rows);
     json_object_set(answer, "found", listing->found);
     return answer;

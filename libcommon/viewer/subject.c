@@ -224,9 +224,9 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
                      "duration", (json_int_t)MIN(duration, INT64_MAX));
 }
 
-void subject_describe_function(const struct subject *subject, const struct db_function *function,
-                               json_t *object)
+json_t *subject_describe_function(const struct subject *subject, const struct db_function *function)
 {
+    json_t *object = json_object();
     g_autofree char *name = name_fold(function->name, MAX_NAME_WIDTH);
     g_autofree char *stem = name_stem(name);
     json_object_set_new(object, "name", json_string(name));
@@ -237,6 +237,7 @@ void subject_describe_function(const struct subject *subject, const struct db_fu
     json_object_set_new(object, "colorRank", json_integer(subject->color_ranks[function->index]));
     if (!subject->does_work[function->index])
         json_object_set_new(object, "waits", json_true());
+    return object;
 }
 
 const struct db_file *subject_find_file(const struct subject *subject, const char *path)

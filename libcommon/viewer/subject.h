@@ -39,9 +39,9 @@ char *subject_line_label(const struct subject *subject, uint32_t line);
 // A Run without its `databases`. `first`, if given, leads the metrics that have any cost.
 json_t *subject_describe(const struct subject *subject, const struct db_metric *first);
 json_t *subject_describe_metric(const struct db_metric *metric);
-// Sets `name`, `stem`, `module`, `colorRank` and `waits`.
-void subject_describe_function(const struct subject *subject, const struct db_function *function,
-                               json_t *object);
+// An object with `name`, `stem`, `module`, `colorRank` and `waits`.
+json_t *subject_describe_function(const struct subject *subject,
+                                  const struct db_function *function);
 
 // The file with this path, or NULL.
 const struct db_file *subject_find_file(const struct subject *subject, const char *path);

@@ -80,9 +80,7 @@ static GBytes *encode_nodes(const struct subject *subject, const struct frames *
         uint32_t c = contexts[node] = g_array_index(frames->contexts, uint32_t, node);
         const struct db_function *function = db->contexts[c].function;
         if (!numbers[function->index]) {
-            json_t *described = json_object();
-            subject_describe_function(subject, function, described);
-            json_array_append_new(functions, described);
+            json_array_append_new(functions, subject_describe_function(subject, function));
             numbers[function->index] = json_array_size(functions);
         }
         parents[node] = frames->by_context[caller_of(db, c)];

@@ -85,12 +85,18 @@ export function withoutParameters(name) {
     return name.replace(/(?<!^|operator)\((?:[^()]|\([^()]*\))*\)( const)?$/, "");
 }
 
-/**
- * What tells a function from others, for where there is little room.
- * @param {{name: string, stem?: string}} callee
- */
+/** @param {{name: string, stem?: string}} callee */
 export function briefName({ name, stem = withoutParameters(name) }) {
-    return stem.replace(/^<unknown procedure> (?=0x)/, "");
+    return stem;
+}
+
+/**
+ * How many characters at the start of a name matter least: its outer scopes, or the module of code
+ * that is known only by its address.
+ * @param {string} stem
+ */
+export function qualifierLength(stem) {
+    return /^(\w+::)+(?=[^:]+::)|^\S+(?=\+0x[\da-f]+$)/.exec(stem)?.[0].length ?? 0;
 }
 
 /** @param {string} path */

@@ -2,6 +2,7 @@
 /** @import { Attributes } from "./dom.js" */
 import { INK } from "./colors.js";
 import { element, oncePerFrame } from "./dom.js";
+import { qualifierLength } from "./format.js";
 
 export const MIN_LABEL_WIDTH = 28;
 
@@ -66,7 +67,7 @@ export class Surface {
         if (width < MIN_LABEL_WIDTH) return;
         const { pen } = this;
         const room = width - 10;
-        let text = name;
+        let text = pen.measureText(name).width > room ? name.slice(qualifierLength(name)) : name;
         while (text.includes("::") && pen.measureText(text).width > room)
             text = text.slice(text.indexOf("::") + 2);
         const excess = pen.measureText(text).width / room;

@@ -1,7 +1,7 @@
 // Small parts that every page uses.
 /** @import { Child } from "./dom.js" */
 import { clamp, element, fill, setAttributes } from "./dom.js";
-import { briefName } from "./format.js";
+import { briefName, qualifierLength } from "./format.js";
 import { state } from "./state.js";
 
 const SHORT_NAME = 64; // Up to this length a name keeps its template arguments.
@@ -108,7 +108,7 @@ export function functionName(callee) {
     const { name } = callee;
     let stem = briefName(callee);
     if (!name.includes(stem) && name.length <= SHORT_NAME) stem = briefName({ name });
-    const inner = /^(\w+::)+(?=[^:]+::)/.exec(stem)?.[0].length ?? 0;
+    const inner = qualifierLength(stem);
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(
         "span",

@@ -29,7 +29,7 @@
  * @property {string?} file
  * @property {number?} line
  * @property {number} value
- * @property {Metric["unit"]} unit
+ * @property {Metric["unit"]} [unit] If it is not the metric's.
  * @property {string} [storage] Of a variable.
  * @property {number} percent
  * @property {string?} text
@@ -37,7 +37,7 @@
  * @property {number?} callee_percent
  */
 
-/** @typedef {"hot_path" | "lines" | "loops" | "functions" | "allocations" | "leaks" | "variables"} ListName */
+/** @typedef {"programs" | "hot_path" | "lines" | "loops" | "functions" | "allocations" | "leaks" | "variables"} ListName */
 
 /**
  * @typedef {Record<ListName, SummaryItem[]> & {

@@ -1,5 +1,5 @@
 // The summary's lists. Each item leads to the view that says more about it.
-/** @import { ListName, Summary, SummaryItem } from "../data/types.js" */
+/** @import { ListName, Metric, Summary, SummaryItem } from "../data/types.js" */
 import { element } from "../core/dom.js";
 import { briefName, percent, quantity, withoutParameters } from "../core/format.js";
 import { state } from "../core/state.js";
@@ -16,6 +16,11 @@ function showSource(item) {
     else showCallers(item);
 }
 
+/** @param {SummaryItem} item */
+function showModule({ name }) {
+    state.go({ view: "flat", by: "modules", find: name, row: "" });
+}
+
 function showHotPath() {
     state.go({ view: "top-down", hot: 1, row: "", find: "" });
 }
@@ -25,6 +30,7 @@ const LISTS = [
     ["variables", "Variables", "", showSource],
     ["leaks", "Leaks", "by the line that allocated them", showSource],
     ["allocations", "Allocations", "", showSource],
+    ["programs", "Programs", "", showModule],
     ["hot_path", "Hot path", "with all that each frame calls", showHotPath],
     ["functions", "Functions", "", showCallers],
     ["lines", "Lines", "", showSource],
@@ -43,9 +49,10 @@ export function card(title, hint, ...content) {
 
 /**
  * @param {SummaryItem} item
+ * @param {Metric} metric
  * @param {() => void} onclick
  */
-function itemButton(item, onclick) {
+function itemButton(item, metric, onclick) {
     const owner = item.function && !item.name.includes(item.function) ? item.function : "";
     const inCallee = item.callee_percent ?? 0;
     const more =
@@ -56,7 +63,7 @@ function itemButton(item, onclick) {
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
         element("span", "what", functionName({ name: withoutParameters(item.name) }), more),
-        element("span", "muted number", quantity(item.value, item.unit)),
+        element("span", "muted number", quantity(item.value, item.unit ?? metric.unit)),
         bar(item.percent / 100),
         element("b", "number", percent(item.percent, 100)),
         item.text && element("code", {}, item.text.trim()),
@@ -66,7 +73,9 @@ function itemButton(item, onclick) {
 /** @param {Summary} summary */
 export function listCards(summary) {
     return LISTS.flatMap(([list, title, hint, follow]) => {
-        const items = summary[list].map((item) => itemButton(item, () => follow(item)));
+        const items = summary[list].map((item) =>
+            itemButton(item, summary.metric, () => follow(item)),
+        );
         return items.length ? card(title, hint, ...items) : [];
     });
 }
