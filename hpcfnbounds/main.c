@@ -1,6 +1,7 @@
 #include "hpcfnbounds/listing.h"
 #include "hpcfnbounds/server.h"
 #include "libcommon/binary/bounds/bounds.h"
+#include "libcommon/cli/memory.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/cli/options.h"
 #include "libcommon/io/output.h"
@@ -85,6 +86,7 @@ int main(int argc, char **argv)
                                                  {"help", no_argument, NULL, 'h'},
                                                  {"version", no_argument, NULL, 'V'},
                                                  {0}};
+    memory_guard();
     struct listing_options options = {.sources = ALL_SOURCES};
     listing_fn *print = listing_print_functions;
     bool is_server = false, verbose = false;

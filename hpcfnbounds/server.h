@@ -10,4 +10,5 @@ struct server_options {
 };
 
 // Serves until the client says so or goes away. False if it breaks the protocol.
+// It closes `input_fd`.
 bool server_run(const struct server_options *options, struct error *err);

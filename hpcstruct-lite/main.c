@@ -1,4 +1,5 @@
 #include "hpcstruct-lite/operand.h"
+#include "libcommon/cli/memory.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/cli/options.h"
 #include "libcommon/cli/replacement.h"
@@ -118,6 +119,7 @@ static int process_all(const GPtrArray *paths, const struct operand_options *opt
 
 int main(int argc, char **argv)
 {
+    memory_guard();
     g_autoptr(GPtrArray) replacements = g_ptr_array_new_with_free_func(g_free);
     struct operand_options options = {.cache = getenv("HPCTOOLKIT_HPCSTRUCT_CACHE"),
                                       .replacements = replacements};

@@ -2,7 +2,7 @@
 
 #include "libcommon/binary/demangle.h"
 
-enum { MAX_HOPS = 8, MAX_QUALIFIERS = 64 };
+enum { MAX_HOPS = 8 };
 
 static bool follow_to_declaration(Dwarf_Die *die)
 {
@@ -114,7 +114,7 @@ static char *name_part(const struct naming *naming, Dwarf_Die *die, struct posit
 static char *qualified_name(const struct naming *naming, Dwarf_Die die, struct position nearby)
 {
     GString *name = g_string_new(NULL);
-    for (int i = 0; i < MAX_QUALIFIERS; i++) {
+    for (int i = 0; i < MAX_DECLARATION_DEPTH; i++) {
         g_autofree char *part = name_part(naming, &die, i ? (struct position){0} : nearby);
         if (part)
             g_string_prepend(g_string_prepend(name, name->len ? "::" : ""), part);

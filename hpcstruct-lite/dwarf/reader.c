@@ -159,14 +159,15 @@ bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die 
     Dwarf_Die at;
     if (!dwarf_diecu(die, &at, NULL, NULL))
         return false;
-    for (bool below_unit = false;; below_unit = true) {
+    for (int depth = 0; depth < MAX_DECLARATION_DEPTH; depth++) {
         const GArray *children = children_of(reader, &at);
         const struct child *child =
             ADDRESS_FLOOR((const struct child *)children->data, children->len, offset);
         if (!child || child->offset == offset) {
             *parent = at;
-            return child && below_unit;
+            return child && depth > 0;
         }
         at = child->die;
     }
+    return false;
 }

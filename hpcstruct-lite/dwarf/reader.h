@@ -44,5 +44,7 @@ struct unit_files *dwarf_reader_files(struct dwarf_reader *reader, Dwarf_CU *uni
 const char *dwarf_reader_path(struct dwarf_reader *reader, struct unit_files *files,
                               uint64_t index);
 
-// Sets `parent` to the DIE that `die` is a child of. False if that is the unit itself.
+enum { MAX_DECLARATION_DEPTH = 64 };
+
+// Sets `parent` to the DIE that `die` is a child of. False if that is the unit itself, or too deep.
 bool dwarf_reader_parent(struct dwarf_reader *reader, Dwarf_Die *die, Dwarf_Die *parent);

@@ -50,7 +50,7 @@ static struct packed find_section(const struct binary *file, enum section_kind k
     g_autofree char *old_name = g_strconcat(".z", name + 1, NULL);
     const struct section *current = last_section(file, name);
     const struct section *section = current ?: last_section(file, old_name);
-    struct packed found = {.kind = kind};
+    struct packed found = {.kind = kind, .stored = cursor_over("", 0)};
     if (!section)
         return found;
     struct cursor in = cursor_over(section->bytes, section->size);

@@ -57,6 +57,23 @@ static uint32_t find_row(struct cursor *index, uint32_t slot_count, uint64_t id)
     return 0;
 }
 
+// NULL for those that are not read.
+static struct cursor *section_of_column(struct cursor *sections, uint32_t column, uint32_t version)
+{
+    switch (column) {
+    case DW_SECT_INFO:
+        return &sections[DEBUG_INFO];
+    case DW_SECT_ABBREV:
+        return &sections[DEBUG_ABBREV];
+    case DW_SECT_STR_OFFSETS:
+        return &sections[DEBUG_STR_OFFSETS];
+    case DW_SECT_RNGLISTS:
+        return version >= 5 ? &sections[DEBUG_RNGLISTS] : NULL;
+    default:
+        return NULL;
+    }
+}
+
 // Narrows the sections of a package to what one unit put there.
 static bool narrow_to_unit(struct cursor *sections, uint64_t id)
 {
@@ -73,16 +90,12 @@ static bool narrow_to_unit(struct cursor *sections, uint64_t id)
     if (row == 0 || index.overrun)
         return false;
     while (cursor_left(&columns)) {
-        uint32_t column = cursor_u32(&columns);
-        struct cursor ignored = {0};
-        struct cursor *section = column == DW_SECT_INFO          ? &sections[DEBUG_INFO]
-                                 : column == DW_SECT_ABBREV      ? &sections[DEBUG_ABBREV]
-                                 : column == DW_SECT_STR_OFFSETS ? &sections[DEBUG_STR_OFFSETS]
-                                 : column == DW_SECT_RNGLISTS && version >= 5
-                                     ? &sections[DEBUG_RNGLISTS]
-                                     : &ignored;
-        cursor_seek(section, cursor_u32(&offsets));
-        *section = cursor_split(section, cursor_u32(&sizes));
+        struct cursor *section = section_of_column(sections, cursor_u32(&columns), version);
+        uint32_t offset = cursor_u32(&offsets), size = cursor_u32(&sizes);
+        if (section) {
+            cursor_seek(section, offset);
+            *section = cursor_split(section, size);
+        }
     }
     return true;
 }

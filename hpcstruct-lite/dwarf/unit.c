@@ -25,6 +25,11 @@ static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32
     Dwarf_Addr base = 0, start, end;
     ptrdiff_t at = 0;
     while ((at = dwarf_ranges(die, at, &base, &start, &end)) > 0) {
+        if (++unit->ranges_read > MAX_UNIT_RANGES) {
+            findings_note_trouble(unit->naming.findings, "a unit has more than %d address ranges",
+                                  MAX_UNIT_RANGES);
+            break;
+        }
         // To libdw a split unit starts at 0. It returns 1 for a range that is not from a list.
         uint64_t shift = at > 1 && base == 0 ? reader->split.range_base : 0;
         struct span span = {start + shift, end + shift, origin, subprogram};
@@ -36,9 +41,10 @@ static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32
     return unit->spans->len > count;
 }
 
-static void walk_children(struct unit *unit, Dwarf_Die *die, struct place place);
+// Each of these returns the address of the zero that ends the DIE's children, if it came to that.
+static uint8_t *walk_children(struct unit *unit, Dwarf_Die *die, struct place place);
 
-static void walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
+static uint8_t *walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     uint32_t index = unit->origins->len;
     Dwarf_Attribute attribute;
@@ -52,27 +58,27 @@ static void walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
     add_spans(unit, die, index, place.subprogram);
     place.origin = index;
     place.in_region = false;
-    walk_children(unit, die, place);
+    uint8_t *end = walk_children(unit, die, place);
     unit_origin(unit, index)->end = unit->origins->len;
+    return end;
 }
 
-static void walk(struct unit *unit, Dwarf_Die *die, struct place place)
+static uint8_t *walk(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     switch (dwarf_tag(die)) {
     case DW_TAG_subprogram:
-        place = (struct place){0, unit->naming.subprograms->len, place.depth, true,
-                               names_is_clang_region(die)};
+        place = (struct place){0, unit->naming.subprograms->len, place.depth, true, false};
         g_array_append_vals(unit->naming.subprograms, die, 1);
-        if (!add_spans(unit, die, 0, place.subprogram))
+        if (add_spans(unit, die, 0, place.subprogram))
+            place.in_region = names_is_clang_region(die);
+        else
             place.subprogram = NO_SUBPROGRAM;
         break;
     case DW_TAG_inlined_subroutine:
         // Clang wraps a region in two functions, which are one to its author.
         if (place.in_region && names_is_clang_region(die))
             break;
-        if (place.subprogram != NO_SUBPROGRAM)
-            walk_inlined(unit, die, place);
-        return;
+        return place.subprogram == NO_SUBPROGRAM ? NULL : walk_inlined(unit, die, place);
     case DW_TAG_class_type:
     case DW_TAG_structure_type:
     case DW_TAG_union_type:
@@ -80,7 +86,7 @@ static void walk(struct unit *unit, Dwarf_Die *die, struct place place)
         // In C and C++ only a local class holds the code of its methods, and types are most of
         // what there is to read.
         if (!place.in_function && unit->naming.language != DW_LANG_Rust)
-            return;
+            return NULL;
         break;
     case DW_TAG_namespace:
     case DW_TAG_module:
@@ -89,21 +95,32 @@ static void walk(struct unit *unit, Dwarf_Die *die, struct place place)
     case DW_TAG_catch_block:
         break;
     default:
-        return;
+        return NULL;
     }
-    walk_children(unit, die, place);
+    return walk_children(unit, die, place);
 }
 
-static void walk_children(struct unit *unit, Dwarf_Die *die, struct place place)
+// As dwarf_siblingof, which for Clang and Rust would read all that is below the DIE once more.
+static int sibling_after(Dwarf_Die *die, uint8_t *end_of_children, Dwarf_Die *next)
+{
+    if (!end_of_children || *end_of_children != 0 ||
+        !dwarf_die_addr_die(dwarf_cu_getdwarf(die->cu), end_of_children + 1, next) ||
+        next->cu != die->cu)
+        return dwarf_siblingof(die, next);
+    return end_of_children[1] == 0;
+}
+
+static uint8_t *walk_children(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     if (++place.depth > MAX_DIE_DEPTH)
-        return;
-    Dwarf_Die child;
+        return NULL;
+    Dwarf_Die child, next = {0};
     int status = dwarf_child(die, &child);
-    for (; status == 0; status = dwarf_siblingof(&child, &child))
-        walk(unit, &child, place);
+    for (; status == 0; child = next)
+        status = sibling_after(&child, walk(unit, &child, place), &next);
     if (status < 0)
         dwarf_source_note_failure(unit->naming.reader->source, "an entry of .debug_info");
+    return status < 0 ? NULL : next.addr;
 }
 
 static void emit_span(GArray *flat, const GArray *open, uint64_t start)

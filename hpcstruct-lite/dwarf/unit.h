@@ -4,7 +4,8 @@
 
 #include "hpcstruct-lite/dwarf/names.h"
 
-enum { MAX_DIE_DEPTH = 1024 }; // what is nested deeper counts as part of the DIE at this depth
+enum { MAX_DIE_DEPTH = 1024 };      // what is nested deeper counts as part of the DIE at this depth
+enum { MAX_UNIT_RANGES = 1 << 23 }; // DIEs can share a list, so its size is no bound
 
 // A call that was inlined. Number 0 stands for the function itself. An origin is followed by all
 // that was inlined into it.
@@ -28,6 +29,7 @@ struct unit {
     GArray *origins, *spans, *rows;
     GHashTable *callees;        // by their DIE
     size_t next_span, next_row; // after those last found, since addresses mostly ascend
+    size_t ranges_read;
 };
 
 // With a NULL reader, or if it cannot be read, the unit is empty.

@@ -19,7 +19,7 @@
 struct job {
     const struct sampled_module *sampled;
     struct binary *binary; // NULL if it turns out to need none, or cannot have one
-    GArray *elf_addrs;
+    GArray *elf_addrs;     // NULL for all of it
     char *output;
     struct error *failure;
 };
@@ -34,7 +34,7 @@ static void job_clear(void *pointer)
 {
     struct job *job = pointer;
     binary_close(job->binary);
-    g_array_unref(job->elf_addrs);
+    g_clear_pointer(&job->elf_addrs, g_array_unref);
     g_free(job->output);
     g_free(job->failure);
 }
@@ -52,11 +52,13 @@ static GArray *sorted_addresses(GHashTable *set)
 // The new file replaces the old, so it must hold all the functions that the old one has.
 static void keep_functions(struct job *job, const struct structure *old)
 {
+    g_clear_pointer(&job->elf_addrs, g_array_unref);
+    if (!old->subject.sampled_only)
+        return;
     for (guint i = 0; i < old->scopes->len; i++)
         if (structure_scope(old, i)->kind == SCOPE_FUNCTION)
             g_hash_table_add(job->sampled->elf_addrs,
                              GSIZE_TO_POINTER(structure_scope(old, i)->elf_addr));
-    g_array_unref(job->elf_addrs);
     job->elf_addrs = sorted_addresses(job->sampled->elf_addrs);
 }
 

@@ -1,5 +1,6 @@
 #include "libcommon/binary/binary.h"
 
+#include "libcommon/binary/address_search.h"
 #include "libcommon/binary/segments.h"
 #include "libcommon/guest/build_id.h"
 
@@ -108,9 +109,25 @@ static bool read_segments(struct binary *binary, Elf *elf, GArray *sections, str
             return false;
         segments_add_section(sections, binary->image.bytes, &segment);
     }
-    if (binary->without_sections)
-        segments_add_tables(sections);
     return true;
+}
+
+static bool index_loaded(struct binary *binary, const GArray *sections, struct error *err)
+{
+    GArray *loaded = g_array_new(FALSE, FALSE, sizeof(struct section));
+    uint64_t size = 0;
+    for (guint i = 0; i < sections->len; i++) {
+        const struct section *section = &g_array_index(sections, struct section, i);
+        if (section->bytes && (section->flags & SHF_ALLOC)) {
+            g_array_append_vals(loaded, section, 1);
+            size += section->size;
+        }
+    }
+    g_array_sort(loaded, address_compare);
+    binary->loaded_count = loaded->len;
+    binary->loaded = (struct section *)g_array_free(loaded, FALSE);
+    return size / 2 <= binary->image.size ||
+           error_set(err, "%s is damaged: its sections overlap", binary->path);
 }
 
 static bool read_tables(struct binary *binary, struct error *err)
@@ -122,9 +139,11 @@ static bool read_tables(struct binary *binary, struct error *err)
     if (!elf)
         return error_set(err, "%s is damaged: %s", binary->path, elf_errmsg(-1));
     GArray *sections = g_array_new(FALSE, FALSE, sizeof(struct section));
-    bool read =
-        read_sections(binary, elf, sections, err) && read_segments(binary, elf, sections, err);
+    bool read = read_sections(binary, elf, sections, err) &&
+                read_segments(binary, elf, sections, err) && index_loaded(binary, sections, err);
     elf_end(elf);
+    if (read && binary->without_sections)
+        segments_add_tables(sections, binary);
     binary->section_count = sections->len;
     binary->sections = (struct section *)g_array_free(sections, FALSE);
     return read;
@@ -209,6 +228,7 @@ void binary_close(struct binary *binary)
     if (binary->owns_image)
         mapped_file_close(&binary->image);
     g_free(binary->sections);
+    g_free(binary->loaded);
     g_free(binary->path);
     g_free(binary->home_path);
     g_free(binary);
@@ -224,13 +244,8 @@ const struct section *binary_section(const struct binary *binary, const char *na
 
 const struct section *binary_section_at(const struct binary *binary, uint64_t elf_addr)
 {
-    for (size_t i = 0; i < binary->section_count; i++) {
-        const struct section *section = &binary->sections[i];
-        if (elf_addr - section->elf_addr < section->size && section->bytes &&
-            (section->flags & SHF_ALLOC))
-            return section;
-    }
-    return NULL;
+    const struct section *section = ADDRESS_FLOOR(binary->loaded, binary->loaded_count, elf_addr);
+    return section && elf_addr - section->elf_addr < section->size ? section : NULL;
 }
 
 struct cursor binary_cursor_at(const struct binary *binary, uint64_t elf_addr)

@@ -11,9 +11,9 @@
 #include <sys/stat.h>
 
 struct section {
+    uint64_t elf_addr, size, flags, alignment;
     const char *name;
     const uint8_t *bytes; // NULL if the file holds none
-    uint64_t elf_addr, size, flags, alignment;
     uint32_t type, link;
 };
 
@@ -28,6 +28,8 @@ struct binary {
     bool without_sections; // it has no section headers, so `sections` come from its segments
     struct section *sections;
     size_t section_count;
+    struct section *loaded; // copies of those that binary_section_at finds, ascending
+    size_t loaded_count;
     struct mapped_file image;
     bool owns_image;
 };

@@ -2,17 +2,21 @@
 
 #include <glib.h>
 #include <libiberty/demangle.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <string.h>
 
 // Templates can make a short symbol unfold without bound, so the demangler's work is limited too.
 enum { MAX_MANGLED_LENGTH = 16384, MAX_NAME_LENGTH = 65536 };
+// libiberty works on the stack, and by default refuses a longer C++ symbol than this.
+enum { MAX_SHORT_LENGTH = 1024 };
 
 static bool is_copy_suffix(const char *word)
 {
-    static const char *const words[] = {"isra",       "part", "constprop", "cold",       "lto_priv",
-                                        "localalias", "llvm", "__uniq",    "specialized"};
+    static const char *const words[] = {"isra",        "part",       "constprop", "cold",
+                                        "lto_priv",    "localalias", "llvm",      "__uniq",
+                                        "specialized", "warm"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (strcmp(word, words[i]) == 0)
             return true;
@@ -47,38 +51,63 @@ static char *demangle_fortran(const char *name)
     return NULL;
 }
 
-struct collector {
+struct request {
+    const char *symbol;
+    int options;
     GString *name;
+    bool is_done;
     jmp_buf too_long;
 };
 
 static void collect(const char *text, size_t length, void *context)
 {
-    struct collector *collector = context;
-    g_string_append_len(collector->name, text, (gssize)length);
-    if (collector->name->len > MAX_NAME_LENGTH)
-        longjmp(collector->too_long, 1);
+    struct request *request = context;
+    g_string_append_len(request->name, text, (gssize)length);
+    if (request->name->len > MAX_NAME_LENGTH)
+        longjmp(request->too_long, 1);
 }
 
 // The callback forms of the demanglers hold no memory, so they can be left halfway.
-static bool demangle_into(struct collector *collector, const char *name, int options)
+static void *fulfil(void *context)
 {
-    if (setjmp(collector->too_long))
-        return false;
-    if (rust_demangle_callback(name, 0, collect, collector))
-        return true;
-    g_string_truncate(collector->name, 0);
-    return cplus_demangle_v3_callback(name, options | DMGL_ANSI | DMGL_RET_DROP, collect,
-                                      collector);
+    struct request *request = context;
+    if (setjmp(request->too_long))
+        return NULL;
+    request->is_done = rust_demangle_callback(request->symbol, 0, collect, request);
+    if (!request->is_done) {
+        g_string_truncate(request->name, 0);
+        request->is_done =
+            cplus_demangle_v3_callback(request->symbol, request->options, collect, request);
+    }
+    return NULL;
 }
 
-static char *demangle_itanium(const char *name, int options)
+// At worst the demangler takes 16 bytes for each pair of a template and a reference.
+static void fulfil_on_own_stack(struct request *request, size_t length)
 {
-    if (name[0] != '_' || (name[1] != 'Z' && name[1] != 'R') || strlen(name) > MAX_MANGLED_LENGTH)
+    request->options |= DMGL_NO_RECURSE_LIMIT;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (4 << 20) + 3 * length * length);
+    pthread_t thread;
+    if (pthread_create(&thread, &attributes, fulfil, request) == 0)
+        pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+static char *demangle_itanium(const char *symbol, int options)
+{
+    size_t length = strlen(symbol);
+    if (symbol[0] != '_' || (symbol[1] != 'Z' && symbol[1] != 'R') || length > MAX_MANGLED_LENGTH)
         return NULL;
-    struct collector collector = {.name = g_string_sized_new(128)};
-    bool demangled = demangle_into(&collector, name, options);
-    return g_string_free(collector.name, !demangled);
+    struct request request = {.symbol = symbol,
+                              .options = options | DMGL_ANSI | DMGL_RET_DROP,
+                              .name = g_string_sized_new(128)};
+    if (length > MAX_SHORT_LENGTH)
+        fulfil_on_own_stack(&request, length);
+    else
+        fulfil(&request);
+    return g_string_free(request.name, !request.is_done);
 }
 
 static char *demangle_with(const char *link_name, int options)

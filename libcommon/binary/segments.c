@@ -26,32 +26,32 @@ void segments_add_section(GArray *sections, const uint8_t *image, const Elf64_Ph
     g_array_append_val(sections, section);
 }
 
-static struct binary view_of(const GArray *sections)
+// Valid until the next is appended.
+static const struct section *named(const GArray *sections, const char *name)
 {
-    return (struct binary){.sections = (struct section *)sections->data,
-                           .section_count = sections->len};
+    struct binary view = {.sections = (struct section *)sections->data,
+                          .section_count = sections->len};
+    return binary_section(&view, name);
 }
 
 // Appends `table`, cut off at the end of its segment.
-static void add_table(GArray *sections, struct section table)
+static void add_table(GArray *sections, const struct binary *binary, struct section table)
 {
-    struct binary binary = view_of(sections);
-    struct cursor in = binary_cursor_at(&binary, table.elf_addr);
+    struct cursor in = binary_cursor_at(binary, table.elf_addr);
     table.size = MIN(table.size, in.size);
     table.bytes = table.size ? in.bytes : NULL;
     g_array_append_val(sections, table);
 }
 
-static void add_frames(GArray *sections)
+static void add_frames(GArray *sections, const struct binary *binary)
 {
-    struct binary binary = view_of(sections);
-    const struct section *header = binary_section(&binary, ".eh_frame_hdr");
+    const struct section *header = named(sections, ".eh_frame_hdr");
     struct eh_index index;
     if (header &&
         eh_index_parse(&(struct eh_section){header->bytes, header->size, header->elf_addr}, &index))
-        add_table(sections, (struct section){.name = ".eh_frame",
-                                             .elf_addr = index.frames_address,
-                                             .size = UINT64_MAX});
+        add_table(sections, binary,
+                  (struct section){
+                      .name = ".eh_frame", .elf_addr = index.frames_address, .size = UINT64_MAX});
 }
 
 static uint64_t dynamic_value(const struct section *dynamic, uint64_t wanted)
@@ -64,10 +64,9 @@ static uint64_t dynamic_value(const struct section *dynamic, uint64_t wanted)
     return 0;
 }
 
-static void add_symbols(GArray *sections)
+static void add_symbols(GArray *sections, const struct binary *binary)
 {
-    struct binary binary = view_of(sections);
-    const struct section *dynamic = binary_section(&binary, ".dynamic");
+    const struct section *dynamic = named(sections, ".dynamic");
     uint64_t symbols = dynamic ? dynamic_value(dynamic, DT_SYMTAB) : 0;
     if (!symbols)
         return;
@@ -82,20 +81,21 @@ static void add_symbols(GArray *sections)
             lowest = MIN(lowest, address);
     }
     // In memory the loader has added the load address. The tables begin on the first page.
-    uint64_t bias = binary_section_at(&binary, symbols) ? 0 : lowest / PAGE * PAGE;
+    uint64_t bias = binary_section_at(binary, symbols) ? 0 : lowest / PAGE * PAGE;
     struct section strings = {.name = ".dynstr",
                               .elf_addr = dynamic_value(dynamic, DT_STRTAB) - bias,
                               .size = dynamic_value(dynamic, DT_STRSZ)};
-    add_table(sections, strings);
-    add_table(sections, (struct section){.name = ".dynsym",
-                                         .elf_addr = symbols - bias,
-                                         .size = end - symbols,
-                                         .type = SHT_DYNSYM,
-                                         .link = sections->len - 1});
+    add_table(sections, binary, strings);
+    add_table(sections, binary,
+              (struct section){.name = ".dynsym",
+                               .elf_addr = symbols - bias,
+                               .size = end - symbols,
+                               .type = SHT_DYNSYM,
+                               .link = sections->len - 1});
 }
 
-void segments_add_tables(GArray *sections)
+void segments_add_tables(GArray *sections, const struct binary *binary)
 {
-    add_frames(sections);
-    add_symbols(sections);
+    add_frames(sections, binary);
+    add_symbols(sections, binary);
 }

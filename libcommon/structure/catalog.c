@@ -107,10 +107,11 @@ static bool entry_matches(const struct entry *entry, const struct measured_modul
     return structure_subject_matches(&entry->subject, module);
 }
 
-// Such a file is never written again with the functions that it had.
-static bool is_final(const struct structure_subject *subject)
+static struct structure *read_entry(const struct entry *entry, const uint64_t *elf_addrs,
+                                    size_t count, struct error *err)
 {
-    return !subject->sampled_only && !module_has_identity(&subject->identity);
+    return entry->subject.sampled_only ? structure_read(entry->file, err)
+                                       : structure_read_around(entry->file, elf_addrs, count, err);
 }
 
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,
@@ -123,10 +124,7 @@ struct structure *structure_catalog_load(const struct structure_catalog *catalog
         if (!entry_matches(entry, module))
             continue;
         struct error err;
-        OWNED(structure)
-        structure =
-            is_final(&entry->subject) ? structure_read_around(entry->file, elf_addrs, count, &err)
-                                      : structure_read(entry->file, &err);
+        OWNED(structure) structure = read_entry(entry, elf_addrs, count, &err);
         if (!structure)
             message_warn("%s", err.text);
         else if (structure_covers(structure, elf_addrs, count))

@@ -23,7 +23,7 @@ bool structure_catalog_add_file(struct structure_catalog *catalog, const char *p
 
 // The best structure for `module`: a file's that states the module's identity, or for a module
 // without one its path. One that covers `elf_addrs`, which ascend, is preferred; ask
-// structure_covers whether it does. Of HPCToolkit's files, only their functions are read.
+// structure_covers whether it does. Of a whole binary's file, only their functions are read.
 // NULL if there is none. A damaged file is passed over with a warning.
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,
                                          const struct measured_module *module,

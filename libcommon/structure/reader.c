@@ -7,7 +7,7 @@
 #include <expat.h>
 #include <stdlib.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
+enum { CHUNK_SIZE = 1 << 16, MAX_CHUNK_SIZE = 1 << 28 };
 
 // An open element inside LM.
 struct frame {
@@ -36,7 +36,10 @@ static void refuse(struct reader *in, const char *cause)
     if (in->done)
         return;
     in->failed = true;
-    error_set(in->err, "line %lu: %s", (unsigned long)XML_GetCurrentLineNumber(in->parser), cause);
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS // Only the newest Expat has its successor.
+        unsigned long line = XML_GetCurrentLineNumber(in->parser);
+    G_GNUC_END_IGNORE_DEPRECATIONS
+    error_set(in->err, "line %lu: %s", line, cause);
     stop(in);
 }
 
@@ -208,6 +211,30 @@ static void on_instruction(void *context, const char *target, const char *text)
         g_array_append_val(in->structure->awaited, file);
 }
 
+// Entities can multiply without bound, and Expat guards against that only since release 2.4.
+static void on_other_markup(void *context, const char *text, int length)
+{
+    if (length == strlen("<!ENTITY") && memcmp(text, "<!ENTITY", length) == 0)
+        refuse(context, "it declares an entity");
+}
+
+// Expat reads a tag that is not yet whole from its start again, so the chunks grow with it.
+static void feed(struct reader *in, const char *bytes, size_t size)
+{
+    for (size_t offset = 0, chunk = CHUNK_SIZE; !in->done;) {
+        size_t count = MIN(size - offset, chunk);
+        bool last = offset + count == size;
+        guint scope_count = in->structure->scopes->len;
+        if (XML_Parse(in->parser, size ? bytes + offset : "", (int)count, last) != XML_STATUS_OK)
+            refuse(in, XML_ErrorString(XML_GetErrorCode(in->parser)));
+        else if (last)
+            refuse(in, "it describes no binary");
+        offset += count;
+        chunk =
+            in->structure->scopes->len > scope_count ? CHUNK_SIZE : MIN(2 * chunk, MAX_CHUNK_SIZE);
+    }
+}
+
 static struct structure *parse(const char *bytes, size_t size, bool subject_only, struct error *err)
 {
     OWNED(structure) structure = structure_new(&(struct structure_subject){0});
@@ -221,15 +248,8 @@ static struct structure *parse(const char *bytes, size_t size, bool subject_only
     XML_SetElementHandler(in.parser, on_start, on_end);
     XML_SetCommentHandler(in.parser, on_comment);
     XML_SetProcessingInstructionHandler(in.parser, on_instruction);
-    XML_SetDefaultHandler(in.parser, NULL); // Leaves entities in text unexpanded.
-    for (size_t offset = 0; !in.done; offset += CHUNK_SIZE) {
-        size_t count = MIN(size - offset, CHUNK_SIZE);
-        bool last = offset + count == size;
-        if (XML_Parse(in.parser, size ? bytes + offset : "", (int)count, last) != XML_STATUS_OK)
-            refuse(&in, XML_ErrorString(XML_GetErrorCode(in.parser)));
-        else if (last)
-            refuse(&in, "it describes no binary");
-    }
+    XML_SetDefaultHandler(in.parser, on_other_markup);
+    feed(&in, bytes, size);
     XML_ParserFree(in.parser);
     if (in.failed)
         return NULL;

@@ -24,6 +24,7 @@ TEST(suffixes_of_copies_and_versions_go)
     expect("solve.constprop.0.isra.0", "solve");
     expect("_Z5solvei.part.0.cold", "solve(int)");
     expect("_ZN5ocean5depth17h0123456789abcdefE.llvm.123", "ocean::depth");
+    expect("_Z5solvei.warm", "solve(int)");
     expect("memcpy@@GLIBC_2.14", "memcpy");
 }
 
@@ -44,6 +45,26 @@ TEST(a_name_that_doubles_with_each_parameter_stays_mangled)
     expect(name->str, name->str);
 }
 
+TEST(a_name_of_many_templates_is_read)
+{
+    g_autoptr(GString) symbol = g_string_new("_Z4evalI");
+    g_autoptr(GString) name = g_string_new("eval<");
+    for (int i = 100; i < 900; i++) {
+        g_string_append_printf(symbol, "7term%dIdE", i);
+        g_string_append_printf(name, "term%d<double>%s", i, i < 899 ? ", " : " >()");
+    }
+    expect(g_string_append(symbol, "Evv")->str, name->str);
+}
+
+TEST(a_name_that_is_nested_without_end_stays_mangled)
+{
+    for (const char *letter = "FPZ"; *letter; letter++) {
+        g_autofree char *nest = g_strnfill(16000, *letter);
+        g_autofree char *symbol = g_strconcat("_Z1f", nest, "i", NULL);
+        expect(symbol, symbol);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -51,6 +72,8 @@ int main(void)
         cmocka_unit_test(suffixes_of_copies_and_versions_go),
         cmocka_unit_test(other_names_stay),
         cmocka_unit_test(a_name_that_doubles_with_each_parameter_stays_mangled),
+        cmocka_unit_test(a_name_of_many_templates_is_read),
+        cmocka_unit_test(a_name_that_is_nested_without_end_stays_mangled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

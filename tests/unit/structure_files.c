@@ -77,6 +77,7 @@ static void expect_refusal(const char *text, const char *cause)
 TEST(a_broken_file_is_refused_with_the_cause)
 {
     expect_refusal("", "no element found");
+    expect_refusal("<!DOCTYPE HPCToolkitStructure [<!ENTITY a 'b'>]>", "declares an entity");
     expect_refusal("<html/>", "does not belong");
     expect_refusal("<HPCToolkitStructure/>", "describes no binary");
     expect_refusal("<!-- hpclite-structure 2 --><HPCToolkitStructure/>", "later release");

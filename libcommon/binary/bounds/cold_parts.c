@@ -15,10 +15,10 @@ static void join(struct bounds *bounds, const struct function *part, const struc
     bounds->functions[owner_index].next_part = part_index;
 }
 
-// The length of "f" in "f.cold" and "f.cold.2"; 0 in any other name.
+// The length of "f" in "f.cold", "f.cold.2" and BOLT's "f.warm"; 0 in any other name.
 static size_t owner_name_length(const char *name)
 {
-    const char *suffix = strstr(name, ".cold");
+    const char *suffix = strstr(name, ".cold") ?: strstr(name, ".warm");
     const char *rest = suffix ? suffix + strlen(".cold") : "x";
     return rest[strspn(rest, ".0123456789")] == '\0' ? (size_t)(suffix - name) : 0;
 }

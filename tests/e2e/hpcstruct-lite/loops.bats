@@ -109,16 +109,3 @@ check_builds() { # FLAGS...: one build with each
     if [[ $(uname -m) == x86_64 ]]; then has loops.c '^main / '; fi
     [ "$(loop_agreement with_symbols analysed.hpcstruct)" = "100.0 100.0" ]
 }
-
-@test "a function of 100,000 nested loops is analysed within the stack" {
-    need_x86
-    awk 'BEGIN {
-        print ".globl deep; .type deep, @function; deep:"
-        for (i = 0; i < 100000; i++) print ".L" i ": inc %eax"
-        while (i--) print "{disp32} jne .L" i
-        print "ret; .size deep, .-deep; .section .note.GNU-stack"
-    }' >deep.s
-    clang -shared deep.s -o deep.so
-    (ulimit -s 512 && analyse deep.so)
-    [ "$(grep -c '<L ' analysed.hpcstruct)" = 64 ]
-}

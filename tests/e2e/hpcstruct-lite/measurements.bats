@@ -146,6 +146,14 @@ knows_inlined_call() {
     grep -q covers=whole m/structs/spin.hpcstruct
 }
 
+@test "the structure of a whole binary stays whole when debug information turns up" {
+    measure_without_debug
+    hpcstruct-lite -c cache m
+    cp away/spin.debug .
+    hpcstruct-lite m
+    [ "$(functions_in m/structs/spin.hpcstruct)" = "first second" ]
+}
+
 @test "HPCToolkit's structure files are final" {
     need_samples
     cp -r "$SAMPLES/small/measurements" m

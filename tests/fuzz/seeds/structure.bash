@@ -13,6 +13,22 @@ seeds_binary() {
     llvm-objcopy --strip-sections "$1/compressed" "$1/headless"
 }
 
+seeds_bounds_server() {
+    small_library symbols.c library
+    for type in 2 3; do
+        printf '\xf8\xf8\xf8\0%b\0\0\0\x08\0\0\0\0\0\0\0%s\0' "\\x0$type" library "\\x0$type" nothing >"$1/$type"
+    done
+}
+
+seeds_split_dwarf() {
+    compile structure/loops.c -w -c -fPIC -gsplit-dwarf -gdwarf-4 -o four.o
+    COMPILER=clang compile structure/kernels.c -w -c -fPIC -gsplit-dwarf -gdwarf-5 -Dmain=other -Dsink=own -o five.o
+    gcc -shared -nostdlib four.o five.o -o skeletons
+    dwp four.dwo -o "$1/four"
+    llvm-dwp five.dwo -o "$1/five"
+    mv four.dwo five.dwo "$1"
+}
+
 seeds_line_table() {
     for version in 3 4 5; do
         small_library loops.c library -gdwarf-$version
