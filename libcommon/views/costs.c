@@ -1,5 +1,6 @@
 #include "libcommon/views/costs.h"
 
+#include "libcommon/database/labels.h"
 #include "libcommon/database/values.h"
 #include "libcommon/views/activity.h"
 #include "libcommon/views/breakdown.h"
@@ -79,6 +80,15 @@ static void find_focus(struct costs *costs)
     }
 }
 
+// A data-centric profile has the paths of allocations and accesses below labels.
+static bool starts_a_path(const struct db_context *context)
+{
+    const struct db_function *function = context->function;
+    return context->kind == CONTEXT_ENTRY ||
+           (!function->module &&
+            (g_str_equal(function->name, LABEL_HEAP) || g_str_equal(function->name, LABEL_ACCESS)));
+}
+
 static void find_hidden(struct costs *costs, enum library_frames libraries)
 {
     const bool *unwanted = costs->query->hidden;
@@ -92,10 +102,12 @@ static void find_hidden(struct costs *costs, enum library_frames libraries)
             costs->hidden[c] = costs->hidden[parent];
             continue;
         }
+        bool is_in_mpi =
+            activities && (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_NONE);
         // A library's frame stays where there is no caller to charge.
-        bool is_library = origins && costs->contexts[costs->above[c]].kind != CONTEXT_ENTRY &&
-                          (origins[function] != ORIGIN_USER ||
-                           (activities[c] == ACTIVITY_MPI && context->function->module));
+        bool is_library =
+            origins && !starts_a_path(&costs->contexts[costs->above[c]]) &&
+            (origins[function] != ORIGIN_USER || (is_in_mpi && context->function->module));
         if (is_library && libraries == SHOW_ONLY_WAITS && activities[c] != activities[parent])
             is_library = false;
         costs->hidden[c] = is_library || (unwanted && unwanted[function]);

@@ -2,6 +2,18 @@
 
 #include "libcommon/containers/key_table.h"
 
+// Of a frame that is not hidden.
+struct call {
+    uint32_t caller;    // a frame, an entry or the root
+    uint32_t outermost; // on its path, of the calls of the same function from the same place
+    uint32_t key;       // the number of the caller's row key
+};
+
+struct callers {
+    struct call *calls; // by context
+    GArray *keys;
+};
+
 static bool is_nonzero(const struct costs *costs, uint32_t c, bool own)
 {
     for (unsigned i = 0; i < costs->column_count; i++) {
@@ -122,23 +134,38 @@ static struct row_key caller_key(const struct costs *costs, uint32_t frame)
     return at_call_site(function_key(&costs->contexts[site->frame]), site);
 }
 
-uint32_t *gather_outermost_calls(const struct costs *costs)
+struct callers *callers_find(const struct costs *costs)
 {
-    AUTO(key_table_clear) struct key_table calls = {0};
-    g_autofree uint32_t *latest = g_new0(uint32_t, costs->context_count); // by call
-    uint32_t *outermost = g_new0(uint32_t, costs->context_count);
+    struct callers *callers = g_new(struct callers, 1);
+    *callers = (struct callers){g_new0(struct call, costs->context_count),
+                                g_array_new(false, false, sizeof(struct row_key))};
+    AUTO(key_table_clear) struct key_table numbers = {0};
+    g_autofree uint32_t *latest = g_new0(uint32_t, costs->context_count); // by number
     for (uint32_t c = 1; c < costs->context_count; c++) {
         if (costs->contexts[c].frame != c || costs->hidden[c])
             continue;
-        struct row_key caller = caller_key(costs, c);
-        const struct db_function *calling = caller.subject;
-        uint32_t *open = &latest[key_table_add(
-            &calls, (struct key){calling->index, costs->contexts[c].function->index, caller.line})];
+        struct row_key key = caller_key(costs, c);
+        uint64_t place = (uint64_t)(key.file ? key.file->index + 1 : 0) << 32 | key.line;
+        uint32_t number =
+            key_table_add(&numbers, (struct key){((const struct db_function *)key.subject)->index,
+                                                 costs->contexts[c].function->index, place});
+        if (number == callers->keys->len)
+            g_array_append_val(callers->keys, key);
+        uint32_t *open = &latest[number];
         if (*open == ROOT_CONTEXT || c >= costs->contexts[*open].end)
             *open = c;
-        outermost[c] = *open;
+        callers->calls[c] = (struct call){costs->contexts[costs->above[c]].frame, *open, number};
     }
-    return outermost;
+    return callers;
+}
+
+void callers_free(struct callers *callers)
+{
+    if (!callers)
+        return;
+    g_free(callers->calls);
+    g_array_unref(callers->keys);
+    g_free(callers);
 }
 
 static bool repeats_a_call(const struct row *row)
@@ -153,20 +180,21 @@ static bool repeats_a_call(const struct row *row)
 
 // The second time that a call appears, it stands for all further rounds of its recursion. Otherwise
 // each of N rounds would have a row that holds the frames of all N.
-static void gather_callers(const struct costs *costs, const uint32_t *outermost,
-                           const struct row *row, GArray *candidates)
+static void gather_callers(const struct callers *callers, const struct row *row, GArray *candidates)
 {
+    const struct call *calls = callers->calls;
     bool is_asked = false, skips = false; // Asking walks the whole chain.
     for (uint32_t i = 0; i < (row->sole_callee ? 1 : row->member_count); i++) {
         uint32_t frame = row->sole_callee ?: row->members[i].callee;
-        if (outermost[frame] != frame && !is_asked) {
+        if (calls[frame].outermost != frame && !is_asked) {
             skips = repeats_a_call(row);
             is_asked = true;
         }
         if (row->depth > 1)
-            frame = costs->contexts[costs->above[skips ? outermost[frame] : frame]].frame;
-        if (costs->above[frame] != ROOT_CONTEXT)
-            add(candidates, caller_key(costs, frame), row->members[i].context, frame);
+            frame = calls[skips ? calls[frame].outermost : frame].caller;
+        if (calls[frame].caller != ROOT_CONTEXT)
+            add(candidates, g_array_index(callers->keys, struct row_key, calls[frame].key),
+                row->members[i].context, frame);
     }
 }
 
@@ -196,7 +224,7 @@ static void gather_everywhere(const struct costs *costs, enum view_kind kind, GA
     }
 }
 
-void gather_children(const struct costs *costs, enum view_kind kind, const uint32_t *outermost,
+void gather_children(const struct costs *costs, enum view_kind kind, const struct callers *callers,
                      const struct row *row, GArray *candidates)
 {
     bool is_tree = kind == VIEW_TOP_DOWN || kind == VIEW_CALLS;
@@ -205,7 +233,7 @@ void gather_children(const struct costs *costs, enum view_kind kind, const uint3
         return;
     }
     if (kind == VIEW_BOTTOM_UP) {
-        gather_callers(costs, outermost, row, candidates);
+        gather_callers(callers, row, candidates);
         return;
     }
     for (uint32_t i = 0; i < row->member_count && !row->is_own_cost; i++) {

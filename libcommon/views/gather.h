@@ -19,10 +19,11 @@ struct candidate {
     uint32_t group;
 };
 
-// For each frame, the outermost one on its path that is the same function called from the same
-// place. Free with g_free.
-uint32_t *gather_outermost_calls(const struct costs *costs);
+// What VIEW_BOTTOM_UP climbs through: much smaller than the contexts, so more of it is cached.
+struct callers;
+struct callers *callers_find(const struct costs *costs);
+void callers_free(struct callers *callers);
 
-// Appends to `candidates`, an array of struct candidate. Only VIEW_BOTTOM_UP needs `outermost`.
-void gather_children(const struct costs *costs, enum view_kind kind, const uint32_t *outermost,
+// Appends to `candidates`, an array of struct candidate. Only VIEW_BOTTOM_UP needs `callers`.
+void gather_children(const struct costs *costs, enum view_kind kind, const struct callers *callers,
                      const struct row *row, GArray *candidates);

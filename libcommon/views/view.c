@@ -13,7 +13,7 @@ struct view {
     const struct costs *costs;
     enum view_kind kind;
     double *exclusive[MAX_METRICS]; // by context
-    uint32_t *outermost;            // see gather.h
+    struct callers *callers;        // see gather.h
     struct row root;
     double root_inclusive[MAX_METRICS], root_exclusive[MAX_METRICS];
     GArray *candidates, *groups; // scratch of view_open
@@ -54,7 +54,7 @@ struct view *view_new(const struct costs *costs, enum view_kind kind)
     struct view *view = g_new0(struct view, 1);
     view->costs = costs;
     view->kind = kind;
-    view->outermost = kind == VIEW_BOTTOM_UP ? gather_outermost_calls(costs) : NULL;
+    view->callers = kind == VIEW_BOTTOM_UP ? callers_find(costs) : NULL;
     view->candidates = g_array_new(false, false, sizeof(struct candidate));
     view->groups = g_array_new(false, false, sizeof(struct group));
     for (unsigned i = 0; i < costs->column_count; i++) {
@@ -79,7 +79,7 @@ void view_free(struct view *view)
     view_close(&view->root);
     for (unsigned i = 0; i < MAX_METRICS; i++)
         g_free(view->exclusive[i]);
-    g_free(view->outermost);
+    callers_free(view->callers);
     g_array_unref(view->candidates);
     g_array_unref(view->groups);
     g_free(view);
@@ -275,7 +275,7 @@ void view_open(struct view *view, struct row *row)
         return;
     row->open = true;
     GArray *candidates = g_array_set_size(view->candidates, 0);
-    gather_children(view->costs, view->kind, view->outermost, row, candidates);
+    gather_children(view->costs, view->kind, view->callers, row, candidates);
     if (candidates->len == 0)
         return;
     if (row->sole_callee)
@@ -307,7 +307,7 @@ bool view_has_children(const struct view *view, const struct row *row)
 {
     if (row->open)
         return row->child_count > 0;
-    gather_children(view->costs, view->kind, view->outermost, row,
+    gather_children(view->costs, view->kind, view->callers, row,
                     g_array_set_size(view->candidates, 0));
     return view->candidates->len > 0;
 }

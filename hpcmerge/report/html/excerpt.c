@@ -52,6 +52,7 @@ static json_t *take_views(const struct excerpt *excerpt, struct analysis *analys
         json_object_set_new(views, view_names[kind], described);
         if (!add_spreads(excerpt, listing, json_object_get(described, "rows"), shortfall, err))
             return NULL;
+        g_clear_pointer(&analysis->views[kind], view_free); // Its rows may fill much memory.
     }
     return json_incref(views);
 }

@@ -182,3 +182,17 @@ while time.process_time() < 0.3: sum(range(1000))'
     same "$(ask '.variables[0] | [.storage, .function, .main_thread]' db)" '["heap","new_field",0]'
     [[ $(finding 'first touch' text) == 'thread 0 alone first touches fields.c:'* ]]
 }
+
+@test "where a variable's paths hold only libraries, their outermost frame stands for the user's" {
+    gcc -O2 -fopenmp "$ROOT/share/examples/first-touch/fields.c" -o libc.lookalike -lm
+    hpcrun -q -o probe -e DATACENTRIC true || skip "page faults cannot be sampled here"
+    OMP_NUM_THREADS=1 profile db -e DATACENTRIC ./libc.lookalike
+    same "$(ask '.variables[0] | [.storage, .function, .access]' db)" '["heap","main","main"]'
+}
+
+@test "a flat profile is told as one" {
+    PROGRAMS=$ROOT/tests/bench compile swarm.c
+    profile db -e IO ./swarm 1 1 1000
+    [[ $(finding 'flat profile' text) == 'no function takes over '[01].*top-down* ]]
+    same "$(ask '.findings | length' --hide step_ db)" 0
+}
