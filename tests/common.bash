@@ -9,7 +9,8 @@ export PATH=${HPCLITE_TOOLS:-$BUILD}/bin:$BUILD/bin:$PATH
 # Lets Open MPI start any number of ranks on this host, for any user, without using the network.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader \
-    OMPI_MCA_oob_tcp_if_include=lo
+    OMPI_MCA_oob_tcp_if_include=lo PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
+    PRTE_MCA_hwloc_default_binding_policy=none PRTE_MCA_if_include=lo
 
 # ranks N COMMAND...: without leak checks, since Open MPI leaks.
 ranks() {
