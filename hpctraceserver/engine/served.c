@@ -1,5 +1,6 @@
 #include "hpctraceserver/engine/served.h"
 
+#include "libcommon/database/layout.h"
 #include "libcommon/database/trace.h"
 
 static void find_records(struct served *served)
@@ -10,6 +11,14 @@ static void find_records(struct served *served)
         served->records_begin = i ? MIN(served->records_begin, trace->records) : trace->records;
         served->records_end = i ? MAX(served->records_end, end) : end;
     }
+}
+
+// Zeros if there is no such file.
+static struct stat meta_status(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, DB_META_FILE, NULL);
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
 }
 
 static void served_free(void *item)
@@ -33,7 +42,14 @@ bool served_list_open(GPtrArray *list, const char *path, struct error *err)
         return false;
     struct served *served = g_new(struct served, 1);
     *served = (struct served){.path = g_strdup(path), .db = db, .timeline = timeline_new(db)};
+    served->opened = meta_status(path);
     find_records(served);
     g_ptr_array_add(list, served);
     return true;
+}
+
+bool served_is_outdated(const struct served *served)
+{
+    struct stat now = meta_status(served->path);
+    return now.st_ino != served->opened.st_ino || now.st_mtime != served->opened.st_mtime;
 }

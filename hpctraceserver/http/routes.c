@@ -11,6 +11,11 @@ enum {
     FLAME_WIDTH = 2000, // pixels; a box narrower than one of them is left out
 };
 
+static bool is_outdated(const struct call *call)
+{
+    return served_is_outdated(engine_database(call->engine, call->database));
+}
+
 static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *err)
 {
     struct error no_metrics;
@@ -22,6 +27,7 @@ static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *e
         json_array_append_new(databases, json_string(name));
     }
     json_object_set_new(run, "databases", databases);
+    json_object_set_new(run, "outdated", json_boolean(is_outdated(call)));
     return pack_json(run);
 }
 
@@ -51,7 +57,10 @@ static const struct db_file *find_file(const struct request *request, const stru
 static GBytes *answer_text(const struct call *call, struct error *err)
 {
     const struct db_file *file = find_file(call->request, call->subject, err);
-    return file ? pack_json(subject_text(call->subject, file)) : NULL;
+    if (!file)
+        return NULL;
+    // The copy that lies there now may be of another version than the costs are.
+    return pack_json(is_outdated(call) ? json_null() : subject_text(call->subject, file));
 }
 
 static bool read_tile(const struct call *call, struct tile *tile, struct error *err)

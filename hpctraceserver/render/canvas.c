@@ -134,6 +134,8 @@ bool canvas_save_png(const struct canvas *canvas, FILE *out, struct error *err)
                        .height = canvas->height,
                        .format = PNG_FORMAT_RGB,
                        .flags = PNG_IMAGE_FLAG_FAST};
-    return png_image_write_to_stdio(&image, out, false, canvas->pixels, 0, NULL) ||
-           error_set(err, "cannot write the picture: %s", image.message);
+    if (png_image_write_to_stdio(&image, out, false, canvas->pixels, 0, NULL))
+        return true;
+    return ferror(out) ? error_from_errno(err, "cannot write the picture")
+                       : error_set(err, "cannot make the picture: %s", image.message);
 }

@@ -4,7 +4,8 @@
 #include "libcommon/views/origin.h"
 #include "libcommon/views/stacks.h"
 
-static const uint32_t palette[MAX_LEGEND_ENTRIES - 2] = {
+enum { SHARED_ENTRIES = 2 }; // for the other functions, and for none
+static const uint32_t palette[MAX_LEGEND_ENTRIES - SHARED_ENTRIES] = {
     0x3d76b5, 0xf0923b, 0x4fa463, 0xd6504f, 0x8e6bbf, 0x3fb8c4, 0xe9c841,
     0xe488bd, 0x8c5f47, 0xa6c8ea, 0xa9d88c, 0x23406b, 0x8f8f2a, 0x8d2a52,
 };
@@ -49,7 +50,7 @@ static uint32_t *choose_colors(struct legend *legend, const struct database *db,
     uint32_t idle = db->function_count, *colors = g_new(uint32_t, idle + 1);
     for (uint32_t f = 0; f < idle; f++)
         colors[f] = OTHER_COLOR;
-    for (size_t place = 0; place < G_N_ELEMENTS(palette) && idle > 0; place++) {
+    for (size_t place = 0; place < legend->room - SHARED_ENTRIES && idle > 0; place++) {
         uint32_t largest = 0;
         for (uint32_t f = 1; f < idle; f++)
             largest = percents[f] > percents[largest] ? f : largest;

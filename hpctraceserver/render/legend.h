@@ -13,6 +13,7 @@ struct legend {
         double percent; // of the picture
     } entries[MAX_LEGEND_ENTRIES];
     unsigned count;
+    unsigned room; // set by the caller: from 3 up to MAX_LEGEND_ENTRIES
 };
 
 // Replaces the context ids in `grid` by colours. A pixel stands for the frame at `depth`, where

@@ -170,8 +170,10 @@ static void lay_out(struct picture *picture, int height)
 {
     uint32_t count = picture->lines->len;
     picture->legend_columns = CLAMP((picture->width - 2 * MARGIN) / MIN_LEGEND_COLUMN, 2, 4);
+    int room = height / 4 / TEXT_STEP * picture->legend_columns; // It gets a quarter at most.
+    picture->legend.room = height ? MIN(room, MAX_LEGEND_ENTRIES) : MAX_LEGEND_ENTRIES;
     picture->plot.y = TITLE_HEIGHT;
-    picture->plot.height = height ? height - height_around_plot(picture, MAX_LEGEND_ENTRIES)
+    picture->plot.height = height ? height - height_around_plot(picture, picture->legend.room)
                                   : (int)MIN((uint64_t)count * LINE_HEIGHT, USUAL_PLOT_HEIGHT);
     int label_width = 0;
     for (uint32_t i = 0; i < count; i += label_stride(picture)) {

@@ -36,7 +36,8 @@ GArray *subject_choose_lines(const struct subject *subject, const bool *selected
 // Such as "rank 3 thread 1", or "cc1 thread 7" among several programs. Free with g_free.
 char *subject_line_label(const struct subject *subject, uint32_t line);
 
-// A Run without its `databases`. `first`, if given, leads the metrics that have any cost.
+// A Run without `databases` and `outdated`. `first`, if given, leads the metrics that have any
+// cost.
 json_t *subject_describe(const struct subject *subject, const struct db_metric *first);
 json_t *subject_describe_metric(const struct db_metric *metric);
 // An object with `name`, `stem`, `module`, `colorRank` and `waits`.

@@ -87,6 +87,8 @@ function start(app) {
     );
     document.body.append(top.node, main, help, tooltip.node);
     state.refresh();
+    if (app.run.outdated)
+        toast.show("This database has changed on disk. Start hpctraceserver again to see it anew.");
 }
 
 applyTheme();

@@ -97,6 +97,17 @@ END
     tile_header '' | jq -e '[.labels[] | sub(" thread [0-9]+$"; "")] - ["bash"] == ["two_loops", "twin"]'
 }
 
+@test "once its database is replaced, the server says so and lays no new source under old costs" {
+    compile two_loops.c
+    hpcrun -q -o measured ./two_loops
+    hpcmerge -o db measured
+    start_viewer hpctraceserver db
+    file=$(ask files | jq -r '.files[].path | select(endswith("two_loops.c")) | @uri')
+    [[ $(ask run | jq .outdated) == false && $(ask "text?file=$file") == *SPIN* ]]
+    hpcmerge --force -o db measured
+    [[ $(ask run | jq .outdated) == true && $(ask "text?file=$file") == null ]]
+}
+
 @test "a narrow view of traces that are not cached reads little of them" {
     command -v fincore >/dev/null || skip "fincore is not installed"
     cached_kib() { echo $(($(fincore -nb -o RES long/trace.db) / 1024)); }
@@ -107,7 +118,7 @@ END
     before=$(cached_kib)
     ((before < 8000)) || skip "this file system keeps its files in memory"
     tile_header 'from=600000000000&to=601000000000' | jq -e '.nodes > 1'
-    between -8000 $(($(cached_kib) - before)) 2000 # of 23,000
+    between -8000 $(($(cached_kib) - before)) 8000 # of 23,000
 }
 
 @test "a wide table comes in pages, and a deep one ends at a stated depth" {

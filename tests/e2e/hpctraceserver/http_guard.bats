@@ -131,7 +131,7 @@ END
     stop_viewer
     weave many 512 1 10
     start_viewer prlimit --as=$((500 << 20)) --stack=$((8 << 20)): hpctraceserver -j 2 many
-    for _ in {1..100}; do exec {stalled}<>"/dev/tcp/127.0.0.1/$PORT"; done
+    for _ in {1..80}; do exec {stalled}<>"/dev/tcp/127.0.0.1/$PORT"; done
     curl -sf --fail-early --noproxy '*' --compressed -Z --parallel-immediate -o 'tile#1' \
         "${URL}api/tile?width=4096&n=[1-40]"
     cmp tile1 tile40

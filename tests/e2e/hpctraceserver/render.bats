@@ -57,6 +57,8 @@ share() {
     run -2 hpctraceserver --depth 2 db
     [[ $output == *'--depth goes with --render'* ]]
     run -1 hpctraceserver --render missing/a.png db
+    run -1 hpctraceserver --render /dev/full db
+    [[ $output == *'No space left'* ]]
     rm db/trace.db
     run -1 hpctraceserver --render a.png db
     [[ $output == *"measure with 'hpcrun -t'"* && ! -e a.png ]]
