@@ -35,6 +35,8 @@ static const char help[] =
     "  hpcrun --pipe ./app | hpcreport\n"
     "  mpirun -n 4 hpcrun -t -e REALTIME -o m ./app && hpcreport m\n";
 
+enum { LOCAL_RANKS_LENGTH_MAX = 32 * 1024 };
+
 enum long_only { PIPE = 256, DELAY, LOCAL_RANKS, MEMLEAK_PROB, NEEDLESS, ABSENT };
 
 static const struct option long_options[] = {
@@ -120,16 +122,21 @@ static struct unchecked read_variables(struct options *options)
                               variable("HPCRUN_MERGE_THREADS"), variable("HPCRUN_STORAGE")};
 }
 
+// Frees `list`, which is NULL or an earlier result.
 static const char *joined(const char *list, const char *item, const char *separator)
 {
     char *longer;
     if (asprintf(&longer, "%s%s%s", list ? list : "", list ? separator : "", item) < 0)
         abort();
+    free((char *)list);
     return longer;
 }
 
 static bool parse_local_ranks(const char *text, struct options *options, struct error *err)
 {
+    if (strlen(text) > LOCAL_RANKS_LENGTH_MAX)
+        return error_set(err, "-olr takes a list of at most %d characters", LOCAL_RANKS_LENGTH_MAX);
+    options->local_ranks = joined(NULL, "", "");
     for (char *rest = strdupa(text), *item; (item = strsep(&rest, ","));) {
         long rank;
         if (!options_parse_integer("-olr", item, 0, INT32_MAX, &rank, err))

@@ -3,12 +3,14 @@
 //   cc -O2 -shared -fPIC floor.c -o floor.so
 //   FLOOR_HZ=5000 LD_PRELOAD=./floor.so ./detour
 //
-// FLOOR_CLOCK picks the source: "task" (the perf task clock, the default) or "real"
-// (a CLOCK_MONOTONIC timer). Only the main thread is sampled.
+// FLOOR_CLOCK picks the source: "task" (the perf task clock, the default), "real" (a
+// CLOCK_MONOTONIC timer) or "cpu" (a CPU timer, whose handler has to read its clock).
+// Only the main thread is sampled.
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,9 +18,13 @@
 #include <time.h>
 #include <unistd.h>
 
+static bool counts_cpu;
+
 static void on_sample(int signo, siginfo_t *info, void *context)
 {
     (void)signo, (void)info, (void)context;
+    if (counts_cpu)
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
 }
 
 static int start_task_clock(long period_ns)
@@ -34,12 +40,13 @@ static int start_task_clock(long period_ns)
            fcntl(fd, F_SETFL, O_ASYNC);
 }
 
-static int start_real_clock(long period_ns)
+static int start_timer(long period_ns)
 {
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGPROF};
     struct itimerspec every = {{0, period_ns}, {0, period_ns}};
     timer_t timer;
-    return timer_create(CLOCK_MONOTONIC, &event, &timer) || timer_settime(timer, 0, &every, NULL);
+    clockid_t clock = counts_cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    return timer_create(clock, &event, &timer) || timer_settime(timer, 0, &every, NULL);
 }
 
 __attribute__((constructor)) static void start(void)
@@ -47,9 +54,10 @@ __attribute__((constructor)) static void start(void)
     const char *hz = getenv("FLOOR_HZ"), *clock = getenv("FLOOR_CLOCK");
     long period_ns = 1000000000 / (hz && atol(hz) > 1 ? atol(hz) : 5000);
     struct sigaction action = {.sa_sigaction = on_sample, .sa_flags = SA_SIGINFO | SA_RESTART};
+    counts_cpu = clock && strcmp(clock, "cpu") == 0;
     sigaction(SIGPROF, &action, NULL);
-    if (clock && !strcmp(clock, "real") ? start_real_clock(period_ns)
-                                        : start_task_clock(period_ns)) {
+    if (clock && strcmp(clock, "task") != 0 ? start_timer(period_ns)
+                                            : start_task_clock(period_ns)) {
         perror("floor");
         exit(1);
     }

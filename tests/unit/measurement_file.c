@@ -100,13 +100,16 @@ static long resident_bytes(void)
 static void check_long_trace_survives_in_little_memory(void)
 {
     enum { EVENTS = 3 << 20, SAVED_EVERY = 1 << 17 };
-    long before = resident_bytes();
+    long early = 0;
     for (uint64_t i = 0; i < EVENTS; i++) {
         trace_append(&profile.trace, time_of_event(i), 1 + i % 3);
         if (i % SAVED_EVERY == 0)
             storage_save();
+        if (i == SAVED_EVERY)
+            early = resident_bytes();
     }
-    assert_true(resident_bytes() - before < EVENTS * (long)sizeof(struct stored_event) / 3);
+    storage_save();
+    assert_true(resident_bytes() - early < EVENTS * (long)sizeof(struct stored_event) / 10);
     OWNED(measurement) measurement = read_back();
     uint64_t count = 0;
     measurement_read_trace(measurement, 0, check_events, &count);

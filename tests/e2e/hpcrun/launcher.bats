@@ -24,6 +24,8 @@ setup_file() {
 -olr 1,x|-olr takes a whole number
 -nu|-nu is an option of HPCToolkit
 END
+    run -2 hpcrun -olr "$(seq -s , 20000)" true
+    [[ $output == *"-olr takes a list of at most"* ]]
     run -2 hpcrun -t
     [[ $output == *"no program to run"* ]]
 }

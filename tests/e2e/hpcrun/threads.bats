@@ -52,14 +52,27 @@ setup_file() {
     spent 400 'work_and_meet'
 }
 
-@test "ten thousand short threads share one profile, and add up to their CPU time" {
-    OPTIONS=-t unchanged threads many_short 10000
-    fact '[1,10000]' '[.profiles[] | .threads // 1]'
-    fact '[10000]' '[.creations[].threads]'
-    spent 300 'work_briefly;in_thread'
-    cpu_us=$(jq '.profiles[1].cpu_ns / 1000 | floor' "$(hpcmerge m)/run.json")
-    between $((cpu_us * 7 / 10)) "$(folded --thread 1 | cost .)" $((cpu_us * 12 / 10))
+# bats test_tags=racy
+@test "threads that learn the same code at once all get whole paths" {
+    PROGRAMS=$ROOT/tests/bench compile swarm.c
+    OPTIONS='-r -e IO' unchanged ./swarm 1 64 50
+    folded --metric 'IO Bytes Written' >paths
+    [[ $(cost . <paths) == 3200 && $(cost ';walk(;step_..){17}[; ]' <paths) == 3200 ]]
+}
+
+@test "threads that follow each other share one profile" {
+    OPTIONS=-t unchanged threads many_short 200
+    fact '[1,200]' '[.profiles[] | .threads // 1]'
+    fact '[200]' '[.creations[].threads]'
     grep -qF '<no thread>' "$(hpcmerge m)/meta.db"
+}
+
+@test "ten thousand short threads take as many profiles as live at once, and add up to their CPU time" {
+    OPTIONS=-t unchanged threads many_short 10000 20
+    fact '[true,10000]' '[(.profiles | length <= 21), ([.creations[].threads] | add)]'
+    spent 300 'work_briefly;in_thread'
+    cpu_us=$(jq '[.profiles[1:][].cpu_ns] | add / 1000 | floor' "$(hpcmerge m)/run.json")
+    between $((cpu_us * 7 / 10)) "$(folded | cost '^<thread root>')" $((cpu_us * 12 / 10))
 }
 
 # bats test_tags=racy

@@ -116,10 +116,17 @@ static void *work_briefly(void *unused)
     return unused;
 }
 
+// COUNT [AT_ONCE]. On a busy machine each round waits milliseconds for a CPU.
 static void many_short(void)
 {
-    for (int i = atoi(arguments[2]); i > 0; i--)
-        pthread_join(start_thread(work_briefly), NULL);
+    int at_once = arguments[3] ? atoi(arguments[3]) : 1;
+    pthread_t threads[at_once];
+    for (int left = atoi(arguments[2]); left > 0; left -= at_once) {
+        for (int i = 0; i < at_once; i++)
+            threads[i] = start_thread(work_briefly);
+        for (int i = 0; i < at_once; i++)
+            pthread_join(threads[i], NULL);
+    }
 }
 
 static void destroy(void *unused)
