@@ -103,7 +103,7 @@ static void find_hidden(struct costs *costs, enum library_frames libraries)
             continue;
         }
         bool is_in_mpi =
-            activities && (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_NONE);
+            origins && (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_NONE);
         // A library's frame stays where there is no caller to charge.
         bool is_library =
             origins && !starts_a_path(&costs->contexts[costs->above[c]]) &&

@@ -164,7 +164,9 @@ static bool fits(const char *text, size_t width)
 static void cut_library_version(char *name)
 {
     char *version = strstr(name, ".so");
-    const char *address = version ? version + strspn(version, ".so0123456789") : "";
+    if (!version)
+        return;
+    const char *address = version + strspn(version, ".so0123456789");
     if (g_str_has_prefix(address, "+0x"))
         memmove(version, address, strlen(address) + 1);
 }
