@@ -90,7 +90,7 @@ race_rates() {
     rm -rf m db
     eval "hpcrun -q -o m -e REALTIME@100 $1" &>/dev/null
     hpcmerge -o db m >/dev/null
-    hpcreport --format folded db >folded
+    hpcreport --format=folded db >folded
     figure "partial paths" "$(partial_samples db) of $(all_samples db) samples"
 }
 

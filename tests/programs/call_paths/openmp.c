@@ -97,18 +97,21 @@ FRAME void locked(void)
     }
 }
 
+// The worker goes for the task only once it exists: a runtime may miss one that is falling asleep.
 FRAME void awaiting_task(void)
 {
-    static _Atomic int has_started;
+    static _Atomic int is_made, has_started;
 #pragma omp parallel num_threads(2)
-#pragma omp single
-    {
+    if (omp_get_thread_num()) {
+        while (!is_made)
+            ;
+    } else {
 #pragma omp task
         {
             has_started = 1;
             task_work(150);
         }
-        while (!has_started)
+        for (is_made = 1; !has_started;)
             ;
 #pragma omp taskwait
     }
@@ -119,12 +122,16 @@ FRAME void awaiting_taskloop(void)
 {
     static _Atomic int started;
 #pragma omp parallel num_threads(2)
-#pragma omp master
-#pragma omp taskloop num_tasks(2)
-    for (int i = 0; i < 2; i++) {
-        for (started++; started < 2;)
+    if (omp_get_thread_num()) {
+        while (!started)
             ;
-        task_work(omp_get_thread_num() ? 150 : 1);
+    } else {
+#pragma omp taskloop num_tasks(2)
+        for (int i = 0; i < 2; i++) {
+            for (started++; started < 2;)
+                ;
+            task_work(omp_get_thread_num() ? 150 : 1);
+        }
     }
 }
 
