@@ -18,6 +18,7 @@ import { WindowSummary } from "./window_summary.js";
 
 const MAX_TILE_WIDTH = 4096;
 const MAX_TILE_ROWS = 2048;
+const SKETCH_ROWS = 32; // These come first, since all rows may take seconds from a disk.
 const SETTLE_MS = 90; // The window is summed up once it has stood still for so long.
 
 class TimelinePage {
@@ -125,7 +126,9 @@ class TimelinePage {
         if (!chart.width) return;
         const width = Math.min(MAX_TILE_WIDTH, chart.plotWidth);
         // The chart's height follows the number of lines, so the overview must not follow that.
-        this.overview.want({ width, rows: clamp(innerHeight >> 1, 1, MAX_TILE_ROWS) });
+        const hasMore = (this.overview.tile?.lines ?? 0) > SKETCH_ROWS;
+        const overviewRows = hasMore ? clamp(innerHeight >> 1, 1, MAX_TILE_ROWS) : SKETCH_ROWS;
+        this.overview.want({ width, rows: overviewRows });
         const lineCount = this.overview.tile?.lines;
         if (!lineCount || !this.live) {
             this.detail.want(null);

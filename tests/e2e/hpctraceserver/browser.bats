@@ -30,6 +30,12 @@ pair_percent() {
     drive timeline "$URL"
 }
 
+@test "a timeline of many lines is sketched before all of them have come" {
+    weave many 100 1 500
+    start_viewer hpctraceserver many
+    drive sketch "$URL"
+}
+
 @test "the tables and the flame graph work from the keyboard, and agree with hpcreport" {
     start_viewer hpctraceserver "$DB"
     drive tables "$URL" "$(pair_percent)"

@@ -77,6 +77,17 @@ const scenarios = {
         await see(page, ".spread", "Over 2 ranks");
     },
 
+    async sketch(page) {
+        let release;
+        const held = new Promise((resolve) => (release = resolve));
+        await page.route(/api\/tile.*rows=430/, (route) => held.then(() => route.continue()));
+        await tab(page, "Timeline");
+        await canvasHas(page, ".chart", await colorOf(page, "MPI_Allreduce"));
+        const whole = page.waitForResponse(/rows=430/);
+        release();
+        assert.ok((await whole).ok());
+    },
+
     async tables(page, pairPercent) {
         await see(page, "h1", "weave");
         await press(page, "3");
