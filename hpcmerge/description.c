@@ -104,13 +104,29 @@ static void remark_on(const struct run *run)
                      run->launch_count);
 }
 
+// This still tells after both were copied to another machine, and the files have lost their times.
+static bool holds_same_runs(const char *database, const GArray *launches)
+{
+    struct error ignored;
+    OWNED(run) run = run_load(database, &ignored);
+    bool same = run && run->launch_count == launches->len;
+    for (guint i = 0; same && i < launches->len; i++) {
+        const struct run_launch *launch = &g_array_index(launches, struct run_launch, i);
+        same = launch->start_ns && launch->start_ns == run->launches[i].start_ns &&
+               strcmp(launch->run, run->launches[i].run) == 0;
+    }
+    return same;
+}
+
 static bool write_meta(struct describer *describer, const struct context_tree *tree,
                        const struct sources *sources, struct error *err)
 {
     const struct plan *plan = describer->plan;
     g_autoptr(GHashTable) copied = NULL;
     if (!plan->settings->no_source) {
-        struct source_copying copying = {plan->folder, describer->description->replaced,
+        const char *replaced = describer->description->replaced;
+        struct source_copying copying = {plan->folder, replaced,
+                                         holds_same_runs(replaced, describer->roster.launches),
                                          &describer->warnings, describer->description->awaited};
         copied = sources_copy(sources, &copying, err);
         if (!copied)

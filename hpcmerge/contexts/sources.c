@@ -149,7 +149,8 @@ static enum outcome copy_source(const struct source *source, const struct source
         return outcome;
     // Lustre keeps only whole seconds.
     int64_t tick_ns = status.st_mtim.tv_nsec ? 1 : NS_PER_SECOND;
-    if (file_modified_ns(&status) / tick_ns != source->built_ns / tick_ns)
+    if (!copying->replaces_same_runs &&
+        file_modified_ns(&status) / tick_ns != source->built_ns / tick_ns)
         return outcome;
     return write_copy(source, earlier, &status, copying->database, err);
 }

@@ -15,12 +15,13 @@ const char *sources_add(struct sources *sources, const char *file, int64_t built
 struct source_copying {
     const char *database; // as it is being written
     const char *replaced; // where it will stand; an older one may be there
+    bool replaces_same_runs;
     struct warnings *warnings;
     GPtrArray *awaited; // gains the sources that are missing
 };
 
 // Copies those that can be read, and returns the set of their names. Its lines could be shown with
 // the wrong costs, so a file that is newer than a binary built from it is left out, unless -R names
-// its place or the replaced database holds a copy for the same build.
+// its place or the replaced database holds a copy for the same build or the same runs.
 GHashTable *sources_copy(const struct sources *sources, const struct source_copying *copying,
                          struct error *err);

@@ -15,12 +15,7 @@
 
 #include "libcommon/guest/signal_safe.h"
 
-enum {
-    // A link costs nothing, but changes with a file that is overwritten in place, as cp does. So
-    // it is used only where a copy would hold the program up.
-    LARGEST_PREFERRED_COPY = 16 << 20,
-    ABANDONED_AFTER_SECONDS = 60,
-};
+enum { ABANDONED_AFTER_SECONDS = 60 };
 
 static bool lies_below(const char *path, const char *prefix)
 {

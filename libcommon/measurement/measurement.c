@@ -56,7 +56,7 @@ GPtrArray *measurement_list_files(const char *operand, struct error *err)
         return g_steal_pointer(&paths);
     }
     for (const struct dirent *entry; (entry = readdir(directory));)
-        if (g_str_has_suffix(entry->d_name, MEASUREMENT_SUFFIX))
+        if (measurement_name_ends_in(entry->d_name, MEASUREMENT_SUFFIX))
             g_ptr_array_add(paths, g_build_filename(operand, entry->d_name, NULL));
     closedir(directory);
     g_ptr_array_sort(paths, compare_paths);

@@ -83,6 +83,12 @@ typedef void trace_batch_fn(const struct measured_event *events, size_t count, v
 void measurement_read_trace(const struct measurement *measurement, size_t profile,
                             trace_batch_fn *take, void *context);
 
+// An archive that was made on macOS has a "._NAME" of attributes beside each file.
+static inline bool measurement_name_ends_in(const char *name, const char *suffix)
+{
+    return g_str_has_suffix(name, suffix) && !g_str_has_prefix(name, "._");
+}
+
 // The measurement files in `operand`, a directory or one such file, sorted by name.
 // Empty if there are none. Free with g_ptr_array_unref.
 GPtrArray *measurement_list_files(const char *operand, struct error *err);

@@ -74,7 +74,7 @@ void structure_catalog_add_folder(struct structure_catalog *catalog, const char 
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         struct error err;
-        if (g_str_has_suffix(name, STRUCTURE_SUFFIX) && !add(catalog, path, false, &err))
+        if (measurement_name_ends_in(name, STRUCTURE_SUFFIX) && !add(catalog, path, false, &err))
             message_warn("%s", err.text);
     }
     g_ptr_array_sort(catalog->entries, compare_preference);

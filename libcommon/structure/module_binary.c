@@ -8,10 +8,20 @@ static bool may_be(const struct measured_module *module, const struct binary *bi
            module_identity_equal(&binary->identity, &module->identity);
 }
 
+// A copy that hpcrun made never changes, but scp and tar do not keep its time.
+static bool is_private_copy(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_nlink == 1 &&
+           status.st_size <= LARGEST_PREFERRED_COPY;
+}
+
 static struct binary *open_kept(const struct measured_module *module)
 {
     struct error ignored;
     OWNED(binary) binary = module->kept_path ? binary_open(module->kept_path, &ignored) : NULL;
+    if (binary && module->identity.modified_ns && is_private_copy(module->kept_path))
+        binary->identity.modified_ns = module->identity.modified_ns;
     // A hard link changes with its original when that is overwritten in place.
     if (!binary || !may_be(module, binary))
         return NULL;
