@@ -125,14 +125,15 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
     }
 }
 
-// A look at a chunk's head maps its whole neighbourhood, and long traces would add up.
-static void release_pages(const struct reading *reading, size_t *released, size_t offset)
+// Keeps the mapped pages of a large file from adding up. Even a look at the head of a chunk maps
+// its whole neighbourhood.
+static void release_pages(struct reading *reading, size_t bytes_passed)
 {
-    if (!reading->file.bytes || offset - *released < RELEASE_EVERY)
+    reading->unreleased_bytes += bytes_passed;
+    if (!reading->file.bytes || reading->unreleased_bytes < RELEASE_EVERY)
         return;
-    size_t size = (offset - *released) / RELEASE_EVERY * RELEASE_EVERY;
-    madvise((void *)(reading->file.bytes + *released), size, MADV_DONTNEED);
-    *released += size;
+    madvise((void *)reading->file.bytes, reading->file.size, MADV_DONTNEED);
+    reading->unreleased_bytes = 0;
 }
 
 // Stops at the first chunk that makes no sense, and keeps the whole words of one that is cut.
@@ -143,14 +144,13 @@ static void read_chunks(struct reading *reading, const void *bytes, size_t size)
     g_array_append_val(tables.modules, (struct measured_module){.path = ""});
     struct cursor in = cursor_over(bytes, MIN(size, reading->header.size) & ~(size_t)7);
     cursor_seek(&in, reading->header.header_size);
-    size_t good_size = in.offset, released = 0;
+    size_t good_size = in.offset;
     for (struct stored_chunk chunk; read_record(&in, &chunk, sizeof chunk); good_size = in.offset) {
         if (chunk.size % sizeof(stored_word) ||
             !read_chunk(reading, chunk, cursor_split(&in, MIN(chunk.size, cursor_left(&in))),
                         &tables))
             break;
-        if (chunk.kind == CHUNK_TRACE)
-            release_pages(reading, &released, good_size);
+        release_pages(reading, chunk.size);
     }
     reading->unread_bytes = reading->header.size - good_size;
 
@@ -255,8 +255,10 @@ static struct measurement *parse(const char *path, const void *bytes, size_t siz
     describe_process(reading);
     measurement->profile_count = reading->profiles->len;
     measurement->profiles = g_new0(struct measured_profile, measurement->profile_count);
-    for (size_t i = 0; i < measurement->profile_count; i++)
+    for (size_t i = 0; i < measurement->profile_count; i++) {
         reading_fill_profile(reading, i);
+        release_pages(reading, measurement->profiles[i].node_count * reading_node_size(reading));
+    }
     for (size_t i = 0; i < measurement->profile_count; i++)
         reading_fill_creations(reading, i);
     describe_damage(reading);

@@ -67,8 +67,7 @@ static bool add_node(struct tree_builder *builder, const struct stored_node *sto
 static void read_tree(struct reading *reading, const GArray *chunks,
                       struct measured_profile *profile)
 {
-    size_t node_size =
-        sizeof(struct stored_node) + reading->measurement.metric_count * sizeof(double);
+    size_t node_size = reading_node_size(reading);
     size_t chunk_count = chunks ? chunks->len : 0, capacity = 1;
     for (size_t i = 0; i < chunk_count; i++)
         capacity += g_array_index(chunks, struct cursor, i).size / node_size;

@@ -17,7 +17,7 @@ struct reading {
     struct mapped_file file;
     GStringChunk *strings;
     GArray *profiles; // of profile_chunks
-    size_t unread_bytes;
+    size_t unread_bytes, unreleased_bytes;
     size_t bad_records;
 };
 
@@ -25,6 +25,11 @@ static inline struct profile_chunks *reading_chunks_of(const struct reading *rea
                                                        size_t profile)
 {
     return &g_array_index(reading->profiles, struct profile_chunks, profile);
+}
+
+static inline size_t reading_node_size(const struct reading *reading)
+{
+    return sizeof(struct stored_node) + reading->measurement.metric_count * sizeof(double);
 }
 
 // Fills in a profile from its chunks. Creations are read once all profiles have their nodes.

@@ -62,12 +62,51 @@ bench_merge_traces() {
     local length
     for length in 1000 1000000; do
         compile ../programs/merge/forge.c -DTRACE_LENGTH=$length
-        rm -rf m
-        ./forge m 1 32 1000 >/dev/null
+        rm -rf ./*.m
+        ./forge peer.m 1 32 1000 >/dev/null
+        mkdir ours.m
+        "$BENCH_TOOLS/long_run" ours.m/a.hpcrun 32 $length
         title "merge of 32 traces of $length records"
-        race -n 3 -p 'rm -rf db' hpcmerge 'hpcmerge -o db m' hpcprof '$HPCTOOLKIT/bin/hpcprof -o db m' \
-            'copying the input' 'cp -r m db'
+        race -n 3 -p 'rm -rf db' "HPCToolkit's files" 'hpcmerge -o db peer.m' \
+            'our file' 'hpcmerge -o db ours.m' hpcprof '$HPCTOOLKIT/bin/hpcprof -o db peer.m' \
+            'copying the input' 'cp -r peer.m db'
     done
+}
+
+# bench_merge_curve has the number of processes.
+bench_merge_tenfold() {
+    local names=(threads records paths depth modules metrics) usual=(16 100000 500 30 100 4) i
+    local sizes runners=(usual 'hpcmerge -o db usual')
+    mkdir usual "${names[@]}"
+    "$BENCH_TOOLS/long_run" usual/a.hpcrun "${usual[@]}"
+    for i in "${!names[@]}"; do
+        sizes=("${usual[@]}")
+        sizes[i]=$((10 * usual[i]))
+        "$BENCH_TOOLS/long_run" "${names[i]}/a.hpcrun" "${sizes[@]}"
+        runners+=("${sizes[i]} ${names[i]}" "hpcmerge -o db ${names[i]}")
+    done
+    title "merge at ten times each of: ${usual[*]} ${names[*]}"
+    race -n 3 -p 'rm -rf db' "${runners[@]}"
+}
+
+# race_to_report TITLE FUNCTION: the function runs the program under the words that it is given.
+# perf and samply read only rank 0. samply stops at the names of the functions.
+race_to_report() {
+    local quick=() slow=() cold='rm -rf m/structs m-database'
+    "$2" hpcrun -q -o m >output </dev/null
+    if have_hpctoolkit; then "$2" "$HPCTOOLKIT/bin/hpcrun" -o peer.m >/dev/null </dev/null; fi
+    if available perf; then
+        "$2" sh -c 'exec perf record -q -o "perf${OMPI_COMM_WORLD_RANK:-0}.data" -e task-clock \
+            -F 200 --call-graph dwarf "$@"' - >/dev/null </dev/null
+        slow=('perf report' 'perf report -i perf0.data --stdio')
+        ! available samply ||
+            quick=('samply import' 'samply import --save-only --unstable-presymbolicate perf0.data')
+    fi
+    title "from the end of $1 to the printed report, cold"
+    race -n 5 -p "$cold" hpcreport 'hpcreport m' "${quick[@]}"
+    race -n 1 -p "$cold" 'hpcreport, once' 'hpcreport m' "${slow[@]}" \
+        'hpcstruct + hpcprof' '$HPCTOOLKIT/bin/hpcstruct -j$(nproc) --nocache peer.m &&
+            $HPCTOOLKIT/bin/hpcprof -o db peer.m'
 }
 
 write_melt() {
@@ -78,29 +117,50 @@ write_melt() {
         'fix 1 all nve' 'run 600' >in.melt
 }
 
+run_lammps() {
+    ranks 2 "$@" lmp -in in.melt -log none
+}
+
 bench_lammps() {
     available lmp || return 0
     write_melt
-    local lammps=(lmp -in in.melt -log none) peers=()
-    ranks 2 hpcrun -q -o m "${lammps[@]}" >timers </dev/null
-    if have_hpctoolkit; then
-        ranks 2 "$HPCTOOLKIT/bin/hpcrun" -o peer.m "${lammps[@]}" >/dev/null </dev/null
-    fi
-    if available perf; then
-        ranks 1 perf record -q -o perf.data -e task-clock -F 200 --call-graph dwarf "${lammps[@]}" \
-            : -n 1 "${lammps[@]}" >/dev/null </dev/null
-        peers=('perf report, one rank' 'perf report -i perf.data --stdio')
-    fi
-    title "from the end of a 2-rank LAMMPS run to the printed report, cold"
-    race -n 3 -p 'rm -rf m/structs m-database peer.m/structs db' hpcreport 'hpcreport m' \
-        'hpcstruct + hpcprof' '$HPCTOOLKIT/bin/hpcstruct -j$(nproc) --nocache peer.m &&
-            $HPCTOOLKIT/bin/hpcprof -o db peer.m' "${peers[@]}"
-
+    race_to_report 'a 2-rank LAMMPS run' run_lammps
     title "shares of the time steps: the profile, and LAMMPS's own timers"
     hpcreport --format folded m | grep 'Verlet::run' >steps
     local part
     for part in Pair=PairLJCut::compute Neigh=Neighbor::build; do
         figure "${part%=*}" "$(percent "${part#*=}" <steps)% and $(
-            awk -v name="${part%=*}" '$1 == name { print $NF }' timers)%"
+            awk -v name="${part%=*}" '$1 == name { print $NF }' output)%"
     done
+}
+
+run_hpcc() {
+    ranks 2 "$@" hpcc
+}
+
+bench_merge_hpcc() {
+    available hpcc || return 0
+    sed 's/^[0-9]* *Ps/1 Ps/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+    OMP_NUM_THREADS=1 race_to_report 'a 2-rank hpcc run' run_hpcc
+}
+
+run_gromacs() {
+    "$@" gmx -quiet -nobackup mdrun -ntmpi 1 -ntomp 2 -pin off 2>&1
+}
+
+bench_merge_gromacs() {
+    available gmx || return 0
+    printf '%s\n' '#include "oplsaa.ff/forcefield.itp"' '#include "oplsaa.ff/spce.itp"' \
+        '[ system ]' water '[ molecules ]' >topol.top
+    printf '%s\n' 'nsteps = 500' 'coulombtype = PME' >grompp.mdp
+    { gmx solvate -cs spc216 -box 3 -o conf.gro -p topol.top && gmx grompp -maxwarn 2; } &>prepared
+    race_to_report 'a 2-thread GROMACS run' run_gromacs
+}
+
+run_make() {
+    CCACHE_DISABLE=1 "$@" make -sB -j2 -C "$ROOT" BUILD="$PWD/built" "$PWD/built/obj/hpcmerge.a"
+}
+
+bench_merge_make() {
+    race_to_report "a make of hpcmerge's objects" run_make
 }
