@@ -25,7 +25,8 @@ static bool add_once(GPtrArray *paths, GHashTable *seen, const char *path)
     return true;
 }
 
-static void add_lines(GPtrArray *paths, GHashTable *seen)
+// Half a list would give half a profile, so a failure to read it is not taken for its end.
+static bool add_lines(GPtrArray *paths, GHashTable *seen, struct error *err)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     g_autofree char *buffer = NULL;
@@ -40,6 +41,7 @@ static void add_lines(GPtrArray *paths, GHashTable *seen)
                 message_warn("skipping a line of stdin that is no path: %.200s", line);
         }
     }
+    return feof(stdin) || error_from_errno(err, "cannot read the paths from stdin");
 }
 
 GPtrArray *operands_collect(int count, char **arguments, struct error *err)
@@ -52,8 +54,8 @@ GPtrArray *operands_collect(int count, char **arguments, struct error *err)
             return NULL;
         }
     }
-    if (count == 0)
-        add_lines(paths, seen);
+    if (count == 0 && !add_lines(paths, seen, err))
+        return NULL;
     if (paths->len == 0) {
         error_set(err, "no input: name a path, or pipe one in from the stage before");
         return NULL;

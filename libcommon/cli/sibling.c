@@ -4,6 +4,7 @@
 #include "libcommon/io/cleanup.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -15,6 +16,7 @@ static bool run(char **argv, int input_fd, int output_fd, struct error *err)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input_fd, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    signal(SIGCHLD, SIG_DFL); // If it was inherited as ignored, the status would be lost.
     pid_t child;
     int failure = posix_spawn(&child, argv[0], &actions, NULL, argv, environ);
     posix_spawn_file_actions_destroy(&actions);

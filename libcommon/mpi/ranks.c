@@ -24,8 +24,8 @@ static bool start_mpi(struct error *err)
     if (!mpi)
         return error_set(err, "cannot load MPI (%s); load the MPI that hpclite was built with",
                          dlerror());
-    mpi->start(&self, &total);
-    return true;
+    return mpi->start(&self, &total) ||
+           error_set(err, "this MPI does not allow threads (MPI_THREAD_SERIALIZED)");
 }
 
 bool ranks_start(enum ranks_mode mode, struct error *err)
@@ -40,6 +40,8 @@ bool ranks_start(enum ranks_mode mode, struct error *err)
     if (started)
         error_set(err, "the launcher does not belong to the MPI that hpclite was built with");
     ranks_finish();
+    self = 0;
+    total = 1;
     if (mode == RANKS_ALWAYS)
         return false;
     spare = launch.task != 0;

@@ -22,7 +22,7 @@ enum ranks_mode {
 bool ranks_start(enum ranks_mode mode, struct error *err);
 // True in the other tasks of such a launch. They have nothing to do, and exit with success.
 bool ranks_is_spare(void);
-// Collective; the last call.
+// Collective; the last call, on the thread that made the first.
 void ranks_finish(void);
 // Prints the error with this rank's number and ends every rank with status 1. Prefer ranks_agree,
 // which lets the others clean up.

@@ -5,7 +5,8 @@
 #include "libcommon/mpi/ranks.h"
 
 struct transport {
-    void (*start)(int *self, int *count);
+    // False if this MPI allows no threads. `finish` is due either way.
+    bool (*start)(int *self, int *count);
     void (*finish)(void);
     void (*abort)(int status);
     void (*post)(int to, GBytes *message);

@@ -135,12 +135,13 @@ static void sum_below(uint64_t *values, size_t count)
     }
 }
 
-static void start(int *self, int *count)
+static bool start(int *self, int *count)
 {
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, self);
     MPI_Comm_size(MPI_COMM_WORLD, count);
+    return provided >= MPI_THREAD_SERIALIZED;
 }
 
 static void finish(void)

@@ -192,6 +192,8 @@ build() {
     mkdir empty
     run -1 hpcmerge empty
     [[ $output == *"no measurements in empty"* ]]
+    run -1 hpcmerge <empty
+    [[ $output == *"cannot read the paths from stdin: Is a directory"* ]]
     measure some
     run -1 hpcmerge "$(hpcmerge some)"
     [[ $output == *"is a database already"* ]]
