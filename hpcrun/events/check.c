@@ -7,6 +7,7 @@
 #include "hpcrun/events/perf_check.h"
 #include "hpcrun/events/syntax.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,10 +78,14 @@ static bool has_data_address(const struct perf_code *code)
            code->config[0] == PERF_COUNT_SW_PAGE_FAULTS_MAJ;
 }
 
-static uint32_t default_precision(void)
+// 0 if it is not set.
+static bool read_variable(const char *name, uint64_t most, uint64_t *number, struct error *err)
 {
-    const char *digit = getenv("HPCRUN_PRECISE_IP");
-    return digit && digit[0] >= '0' && digit[0] <= '0' + PRECISION_MAX ? digit[0] - '0' : 0;
+    const char *text = getenv(name);
+    char *end = "";
+    *number = text ? strtoull(text, &end, 10) : 0;
+    return (!end[strspn(end, " \r\n")] && *number <= most) ||
+           error_set(err, "%s is '%s', and must be a number from 0 to %" PRIu64, name, text, most);
 }
 
 static bool try_perf_events(const struct event_options *options, struct event_list *list,
@@ -90,13 +95,19 @@ static bool try_perf_events(const struct event_options *options, struct event_li
     if (options->perf_rate)
         rate_parse(options->perf_rate, strlen(options->perf_rate), &usual, err);
     bool datacentric = event_list_find(list, EVENT_DATACENTRIC);
+    uint64_t number;
+    if (datacentric && !read_variable(LEAST_ARRAY_VARIABLE, UINT64_C(1) << 40, &number, err))
+        return false;
     for (struct event *event = list->events; event < list->events + list->count; event++) {
         if (!event_uses_perf(event) || event != &list->events[event->leader])
             continue;
         if (event->rate.value == RATE_UNSET)
             event->rate = usual;
-        if (event->code.precision == 0 && event->code.type != PERF_TYPE_SOFTWARE)
-            event->code.precision = default_precision();
+        if (event->code.precision == 0 && event->code.type != PERF_TYPE_SOFTWARE) {
+            if (!read_variable("HPCRUN_PRECISE_IP", PRECISION_MAX, &number, err))
+                return false;
+            event->code.precision = number;
+        }
         event->by_variable = datacentric && has_data_address(&event->code);
         if (!perf_try(event, event_list_group_size(list, event), err))
             return error_add_context(err, "event '%s'", event->name);

@@ -8,6 +8,8 @@
 
 // Holds the list once it is checked, so that no measured process has to look a name up.
 #define EVENTS_VARIABLE "HPCRUN_EVENTS"
+// The size from which DATACENTRIC tells blocks and variables apart.
+#define LEAST_ARRAY_VARIABLE "DATACENTRIC_MIN_BYTES"
 
 enum {
     EVENT_COUNT_MAX = 64,

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -50,14 +51,15 @@ bool perf_find(struct event *event, struct error *err)
     return true;
 }
 
-// 0, or the errno of the first member that would not open.
-static int open_and_close(const struct event *group, size_t count)
+// 0, or the errno of the first member that would not open. `use` may be NULL.
+static int open_and_close(const struct event *group, size_t count, struct perf_event_attr attr,
+                          int (*use)(int leader))
 {
-    int descriptors[EVENT_COUNT_MAX], problem = 0;
+    int descriptors[EVENT_COUNT_MAX] = {0}, problem = 0;
     size_t opened = 0;
     while (opened < count && !problem) {
-        struct perf_event_attr attr =
-            perf_attr_of(&group[opened], opened ? NULL : &group->rate, false);
+        if (opened)
+            attr = perf_attr_of(&group[opened], NULL, false);
         descriptors[opened] = (int)syscall(SYS_perf_event_open, &attr, 0, -1,
                                            opened ? descriptors[0] : -1, PERF_FLAG_FD_CLOEXEC);
         if (descriptors[opened] < 0)
@@ -65,27 +67,55 @@ static int open_and_close(const struct event *group, size_t count)
         else
             opened++;
     }
+    if (opened == count && use)
+        problem = use(descriptors[0]);
     while (opened > 0)
         close(descriptors[--opened]);
     return problem;
 }
 
+static int try_sampling(const struct event *group, size_t count)
+{
+    return open_and_close(group, count, perf_attr_of(group, &group->rate, false), NULL);
+}
+
+static int wait_for_its_turn(int leader)
+{
+    enum { PATIENCE_NS = 100 * NS_PER_MS };
+    struct {
+        uint64_t count, enabled_ns, running_ns;
+    } reading = {0};
+    ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+    while (read(leader, &reading, sizeof reading) == sizeof reading && !reading.running_ns)
+        if (reading.enabled_ns > PATIENCE_NS)
+            return EBUSY;
+    return 0;
+}
+
+// The kernel opens any group that would fit on an idle CPU, and then never runs it if others hold
+// some of the counters.
+static bool gets_counters(const struct event *group, size_t count)
+{
+    struct perf_event_attr attr = perf_attr_of(group, NULL, false);
+    attr.disabled = true;
+    attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    return open_and_close(group, count, attr, wait_for_its_turn) != EBUSY;
+}
+
 static int open_as_permitted(struct event *group, size_t count)
 {
-    int problem = open_and_close(group, count);
+    int problem = try_sampling(group, count);
     if (problem != EACCES && problem != EPERM)
         return problem;
     for (size_t i = 0; i < count; i++)
         group[i].code.exclude_kernel |= !group[i].code.exclude_user;
-    return open_and_close(group, count);
+    return try_sampling(group, count);
 }
 
 static bool can_count(uint32_t type, uint64_t config)
 {
     struct event plain = {.code = {.type = type, .config = {config}, .exclude_kernel = true}};
-    struct perf_event_attr attr = perf_attr_of(&plain, NULL, false);
-    int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    return fd >= 0 && close(fd) == 0;
+    return open_and_close(&plain, 1, perf_attr_of(&plain, NULL, false), NULL) == 0;
 }
 
 bool perf_has_hardware_counters(void)
@@ -168,6 +198,9 @@ bool perf_try(struct event *group, size_t count, struct error *err)
         code->precision--;
     if (problem)
         return explain(problem, group, count, err);
+    if (count > 1 && !gets_counters(group, count))
+        return error_set(err, "the CPU never has enough free counters for that group, as when the "
+                              "NMI watchdog holds one; try a smaller one");
     // Such an event opens in user mode, and then stays at 0.
     for (size_t i = 0; i < count; i++)
         if (happens_only_in_kernel(&group[i].code) && group[i].code.exclude_kernel)

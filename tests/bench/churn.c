@@ -1,16 +1,19 @@
 // Does one thing many times, at the bottom of random call paths 4 to 16 calls deep.
 //
-//   churn malloc|write|fault|block|spin COUNT [LIVE [THREADS]]
+//   churn ACTION COUNT [LIVE [THREADS]]
 //
+// The actions are in the table below.
 // Under `malloc`, each thread keeps LIVE blocks (default 1000) and replaces a random one each time.
 #include "functions.h"
 #include <fcntl.h>
+#include <linux/perf_event.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -64,6 +67,54 @@ static void do_spin(struct worker *worker)
         worker->random = next(worker->random) ^ worker->random >> 7;
 }
 
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+// The least that sampling a thread with a perf event takes.
+static void *open_event(void *unused)
+{
+    struct perf_event_attr attr = {.size = sizeof attr,
+                                   .type = PERF_TYPE_SOFTWARE,
+                                   .config = PERF_COUNT_SW_TASK_CLOCK,
+                                   .sample_period = 3333333,
+                                   .exclude_kernel = 1};
+    if (close((int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0)) != 0)
+        abort();
+    return unused;
+}
+
+static void run_thread(void *(*routine)(void *))
+{
+    pthread_t id;
+    if (pthread_create(&id, NULL, routine, NULL) != 0 || pthread_join(id, NULL) != 0)
+        abort();
+}
+
+static void do_thread(struct worker *worker)
+{
+    (void)worker;
+    run_thread(do_nothing);
+}
+
+static void do_thread_with_event(struct worker *worker)
+{
+    (void)worker;
+    run_thread(open_event);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(struct worker *);
+} actions[] = {{"malloc", do_malloc},
+               {"write", do_write},
+               {"fault", do_fault},
+               {"block", do_block},
+               {"spin", do_spin},
+               {"thread", do_thread},
+               {"thread-with-event", do_thread_with_event}};
+
 typedef long step_fn(int depth, uint64_t place, struct worker *worker);
 static step_fn *const steps[256];
 
@@ -91,15 +142,13 @@ static void *work(void *unused)
 
 int main(int argc, char **argv)
 {
-    const char *names[] = {"malloc", "write", "fault", "block", "spin"};
-    void (*actions[])(struct worker *) = {do_malloc, do_write, do_fault, do_block, do_spin};
-    for (size_t i = 0; argc > 2 && i < sizeof names / sizeof *names; i++)
-        if (strcmp(argv[1], names[i]) == 0)
-            action = actions[i];
+    for (size_t i = 0; argc > 2 && i < sizeof actions / sizeof *actions; i++)
+        if (strcmp(argv[1], actions[i].name) == 0)
+            action = actions[i].run;
     live = argc > 3 ? atol(argv[3]) : 1000;
     int threads = argc > 4 ? atoi(argv[4]) : 1;
     if (!action || live < 1 || threads < 1 || threads > MAX_THREADS) {
-        fprintf(stderr, "usage: churn malloc|write|fault|block|spin COUNT [LIVE [THREADS]]\n");
+        fprintf(stderr, "usage: churn ACTION COUNT [LIVE [THREADS]]\n");
         return 2;
     }
     count = atol(argv[2]) / threads;

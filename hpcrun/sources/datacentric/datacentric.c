@@ -75,8 +75,8 @@ static bool process_start_datacentric(const struct event_list *events)
 {
     if (!event_list_find(events, EVENT_DATACENTRIC))
         return false;
-    const char *text = getenv("DATACENTRIC_MIN_BYTES");
-    long long size = text ? strtoll(text, NULL, 10) : 0;
+    const char *text = getenv(LEAST_ARRAY_VARIABLE);
+    uint64_t size = text ? strtoull(text, NULL, 10) : 0;
     least_size = size >= 2 ? size : DEFAULT_LEAST_SIZE;
     forget_arrays(NULL);
     return true;

@@ -15,6 +15,7 @@
 #include <sys/param.h>
 
 enum {
+    SAMPLE_SPACING_NS = NS_PER_MS, // however many threads take samples, and however fast
     SAMPLE_PATIENCE_NS = 500 * NS_PER_US,
     BLOCKED_PATIENCE_NS = 100 * NS_PER_MS, // A callback may want a lock that the asker holds.
     FULL_PATIENCE_NS = 2 * NS_PER_SECOND,
@@ -142,8 +143,17 @@ int papi_reader_start(struct papi_component *component)
     return status;
 }
 
+static bool is_due(struct papi_reader *reader)
+{
+    int64_t now_ns = clock_now_ns(), due_ns = reader->due_ns;
+    return now_ns >= due_ns &&
+           atomic_compare_exchange_strong(&reader->due_ns, &due_ns, now_ns + SAMPLE_SPACING_NS);
+}
+
 void papi_reader_read(struct papi_reader *reader, enum papi_reading reading, bool is_needed)
 {
+    if (reading == READING_AT_SAMPLE && !is_due(reader))
+        return;
     bool is_late = reader->asked != reader->answered;
     if (reading == READING_AT_EXIT)
         reader->is_exiting = true;

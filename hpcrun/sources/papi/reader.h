@@ -9,7 +9,8 @@
 struct papi_reader {
     struct component_state state;
     _Atomic uint32_t asked, answered;
-    atomic_uint requests; // the kinds of reading that were asked for, as bits
+    atomic_uint requests;   // the kinds of reading that were asked for, as bits
+    _Atomic int64_t due_ns; // when a sample may ask again
     atomic_bool is_retired, is_exiting, is_in_papi;
     atomic_int status;      // of the last set-up
     _Atomic uint64_t moved; // the members that have counted anything, as bits

@@ -50,8 +50,8 @@ bench_page_faults() {
     for count in 2000 50000; do
         race_source page-faults:u@1 "fault $count" "$FLOOR" 'env LD_PRELOAD=./floor.so' \
             perf "$(perf_with -e page-faults:u -c 1)" HPCToolkit "$(hpctoolkit_with perf::PAGE-FAULTS@1)"
+        race_source DATACENTRIC "fault $count" perf "$(perf_with -e page-faults -c 1 -d)"
     done
-    race_source DATACENTRIC "fault $count" perf "$(perf_with -e page-faults -c 1 -d)"
 }
 
 # HPCToolkit stays out of the kernel unless perf_event_paranoid is below 2, whoever runs it.
@@ -62,8 +62,43 @@ bench_perf_events() {
         race_source task-clock:u@f1000 "spin $count" perf "$(perf_with -e task-clock:u -F 1000)" \
             HPCToolkit "$(hpctoolkit_with perf::TASK-CLOCK@f1000)"
     done
-    race_source task-clock@f1000 'spin 20000' perf "$(perf_with -e task-clock -F 1000)"
-    race_source BLOCKTIME 'block 10000' perf "$(perf_with -e cs -c 1 --switch-events)"
+    for count in 500 10000; do
+        race_source BLOCKTIME "block $count" perf "$(perf_with -e cs -c 1 --switch-events)"
+    done
+    title "saving the kernel's symbols, once for each job"
+    race -n 5 -p 'rm -rf m peer.*' hpcrun 'hpcrun -q -o m -e task-clock true' \
+        'without them' 'hpcrun -q -o m -e task-clock:u true' 'reading them' 'cat /proc/kallsyms'
+}
+
+bench_perf_threads() {
+    compile churn.c
+    local count
+    for count in 100 5000; do
+        title "hpcrun -e task-clock:u: $count threads created and joined"
+        race -n 5 -p 'rm -rf m peer.*' hpcrun "hpcrun -q -o m -e task-clock:u ./churn thread $count" \
+            HPCToolkit "$(hpctoolkit_with perf::TASK-CLOCK) ./churn thread $count" \
+            'an event opened and closed' "./churn thread-with-event $count" alone "./churn thread $count"
+    done
+}
+
+# spellings COUNT: that many names of one event, which differ in case.
+spellings() {
+    printf '%s\n' {m,M}{i,I}{n,N}{o,O}{r,R}-{f,F}aults | head -n "$1" | paste -sd,
+}
+
+bench_event_count() {
+    compile churn.c
+    title 'ten times the metrics: groups of 6 and of 60 perf events, churn fault 50000'
+    race -n 3 -p 'rm -rf m' \
+        6 "hpcrun -q -o m -e '{$(spellings 6)}@5' ./churn fault 50000" \
+        60 "hpcrun -q -o m -e '{$(spellings 60)}@5' ./churn fault 50000" alone './churn fault 50000'
+    local count
+    for count in 6 60; do
+        hpcrun -q -o "m$count" -e "{$(spellings $count)}@5" ./churn fault 50000
+        figure "stored for $count" "$(du -sk "m$count"/*.hpcrun | cut -f1) KiB"
+    done
+    title 'merging those'
+    race -n 3 -p 'rm -rf db' 6 'hpcmerge -o db m6' 60 'hpcmerge -o db m60'
 }
 
 bench_papi() {
@@ -76,4 +111,58 @@ bench_papi() {
         race_source $event "spin $count" "$FLOOR" 'env LD_PRELOAD=./floor.so' HPCToolkit "$(hpctoolkit_with $event)"
         race_source CPUTIME,sde:::any::counter "spin $count"
     done
+}
+
+total_of() {
+    hpcreport --format json --metric "$1" m | jq .total
+}
+
+compare_with_heaptrack() {
+    available heaptrack || return 0
+    race -n 3 -p 'rm -rf m' MEMLEAK "hpcrun -q -o m -e MEMLEAK $1" heaptrack "heaptrack -o peer.heap $1" \
+        alone "$1"
+    eval "hpcrun -q -o m -e MEMLEAK $1" &>log
+    heaptrack_print -H sizes peer.heap.* >log
+    figure 'bytes allocated' \
+        "$(total_of 'Bytes Allocated'); heaptrack $(awk '{ sum += $1 * $2 } END { printf "%.0f", sum }' sizes)"
+}
+
+# strace also sees the dynamic loader's reads, and what stdio reads ahead.
+compare_with_strace() {
+    available strace || return 0
+    rm -rf m
+    eval "hpcrun -q -o m -e IO $1 && strace -ff -o calls -e trace=read,readv,pread64,write,writev,pwrite64 $1" &>log
+    figure 'bytes read' "$(total_of 'IO Bytes Read'); strace $(cat calls.* | cost '^p?read.* = [0-9]+$')"
+    figure 'bytes written' "$(total_of 'IO Bytes Written'); strace $(cat calls.* | cost '^p?write.* = [0-9]+$')"
+}
+
+# every_source_on NAME COMMAND
+every_source_on() {
+    local racers=() events
+    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$BUILD/libpfm
+    title "every source on $1"
+    for events in IO DATACENTRIC task-clock:u BLOCKTIME papi::perf::TASK-CLOCK CPUTIME,sde:::any::counter; do
+        if hpcrun -q -o m -e $events true 2>/dev/null; then racers+=("$events" "hpcrun -q -o m -e $events $2"); fi
+    done
+    race -n 3 -p 'rm -rf m' alone "$2" "${racers[@]}"
+    compare_with_heaptrack "$2"
+    compare_with_strace "$2"
+}
+
+bench_sources_compiler() {
+    g++ -E -o source.ii "$ROOT/tests/programs/call_paths/containers.cpp"
+    every_source_on cc1plus "$(g++ -print-prog-name=cc1plus) -quiet -O1 -fpreprocessed source.ii"
+}
+
+bench_sources_hpcc() {
+    available hpcc || return 0
+    prepare_hpcc 600
+    sed -i '/ Qs$/s/^2/1/' hpccinf.txt
+    OMPI_MCA_ess_singleton_isolated=1 OMP_NUM_THREADS=1 every_source_on 'hpcc, one rank' hpcc
+}
+
+bench_sources_gromacs() {
+    available gmx || return 0
+    prepare_gromacs 100
+    OMP_WAIT_POLICY=passive every_source_on gromacs 'gmx -quiet -nobackup mdrun -ntmpi 1 -ntomp 2 -pin off'
 }

@@ -33,6 +33,14 @@ statics_are_named() {
     is $((1000 * 4096)) 'Size (byte)' allocate_matrix
 }
 
+@test "DATACENTRIC_MIN_BYTES sets the least size of a variable, and must be a number" {
+    DATACENTRIC_MIN_BYTES=$((2000 * 4096)) measure
+    is 0 "$BY_VARIABLE" "(allocate_matrix|program_grid[^;]*);$ACCESS"
+    is 80 "$BY_VARIABLE" "allocate_second;$ACCESS"
+    DATACENTRIC_MIN_BYTES=4k run -1 hpcrun -o m -e DATACENTRIC true
+    [[ $output == *"DATACENTRIC_MIN_BYTES is '4k', and must be a number"* ]]
+}
+
 @test "variables are named in a program at a fixed address" {
     measure -fno-PIE -no-pie
     statics_are_named

@@ -79,6 +79,12 @@ need_cpu_component() {
     is 9000 'sde:::demo::items (proxy)' .
 }
 
+@test "what a shared counter counts during a pause is left out" {
+    need_sde
+    hpcrun -q -o m -e CPUTIME -e sde:::demo::steps ./sde_counts 0 pause
+    is 2000 'sde:::demo::steps (proxy)' .
+}
+
 # lifetime_counts MODE COUNTER=TOTAL...
 lifetime_counts() {
     need_sde

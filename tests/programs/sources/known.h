@@ -15,6 +15,10 @@
 #define CHECK(condition)                                                                           \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d failed\n", __LINE__), exit(1)))
 
+// hpcrun defines these.
+__attribute__((weak)) void hpctoolkit_sampling_start(void);
+__attribute__((weak)) void hpctoolkit_sampling_stop(void);
+
 static inline double seconds_on(clockid_t clock)
 {
     struct timespec now;

@@ -1,4 +1,4 @@
-// Usage: sde_counts THREADS [fork]
+// Usage: sde_counts THREADS [fork|pause]
 // Each thread adds 3000 to four software-defined counters in heavy() and 1000 in light(), at an
 // even pace. One of them is read by a slow callback, and one by a callback that takes a lock which
 // a lone thread holds throughout.
@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sde_lib.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -77,8 +78,15 @@ int main(int argc, char **argv)
         pthread_create(&ids[i], NULL, work, NULL);
     for (int i = 0; i < thread_count; i++)
         pthread_join(ids[i], NULL);
-    if (argc > 2 && fork() == 0)
+    if (argc > 2 && strcmp(argv[2], "pause") == 0) {
         light();
+        hpctoolkit_sampling_stop();
+        heavy();
+        hpctoolkit_sampling_start();
+        light();
+    } else if (argc > 2 && fork() == 0) {
+        light();
+    }
     wait(NULL);
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,10 +12,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-// hpcrun defines these.
-__attribute__((weak)) void hpctoolkit_sampling_start(void);
-__attribute__((weak)) void hpctoolkit_sampling_stop(void);
 
 static char *fresh_pages(size_t count)
 {
@@ -89,6 +86,7 @@ KEPT static void write_slowly(void)
     CHECK(pipe(ends) == 0);
     char *bytes = fresh_pages((size_t)CHUNK * CHUNKS / getpagesize());
     if (fork() == 0) {
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}); // It preempts no one.
         close(ends[1]);
         while (read(ends[0], bytes, CHUNK) > 0)
             spin(0.0005);
