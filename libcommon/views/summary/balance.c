@@ -51,6 +51,14 @@ static char *member_name(const struct draft *draft, const struct team *team,
                           : database_profile_name(draft->db, member->profile);
 }
 
+// 0 if it is not known.
+static double blocked_seconds(const struct draft *draft, const struct member *member)
+{
+    const struct thread_facts *facts = draft->db->profiles[member->profile].facts;
+    return facts && !draft->query->windowed ? ((double)facts->wall_ns - (double)facts->cpu_ns) / 1e9
+                                            : 0;
+}
+
 static void tell_wait(GString *text, const struct draft *draft, const struct team *team,
                       const struct member *idlest, const struct time_by_function *time,
                       double shortfall)
@@ -61,7 +69,12 @@ static void tell_wait(GString *text, const struct draft *draft, const struct tea
                     draft->seconds_per_unit;
     uint32_t call = cause_find(draft, time->waiting, NULL);
     g_autofree char *call_name = name_brief(draft->db->functions[call]->name);
-    if (waited < shortfall / 2) // It slept, or ended early.
+    // An MPI that gives up its core while it waits leaves few samples there.
+    double blocked = team->of_ranks ? blocked_seconds(draft, idlest) : 0;
+    if (waited < shortfall / 2 && blocked >= shortfall / 2)
+        g_string_append_printf(text, "%s waits %s or more, mostly off the CPU", name,
+                               seconds_text(MIN(shortfall, blocked)).text);
+    else if (waited < shortfall / 2) // It slept, or ended early.
         g_string_append_printf(text, "%s runs out of work %s early", name,
                                seconds_text(shortfall).text);
     else if (!team->of_ranks)

@@ -85,16 +85,17 @@ END
     sed 's/recurse(rounds)/recurse(100000)/; s/PUT(10)/PUT(depth == 1)/' "$PROGRAMS/report/ledger.c" >deep.c
     PROGRAMS=. compile deep.c
     profile db -r -t -e CPUTIME -e IO ./deep
-    ulimit -s 512
-    between 100000 "$(hpcreport -m written --format folded --focus recurse db | tr ';' '\n' | wc -l)" 100010
+    # For hpcreport alone: wc needs more.
+    hpcreport() (ulimit -s 512 && command hpcreport -m written "$@")
+    between 100000 "$(hpcreport --format folded --focus recurse db | tr ';' '\n' | wc -l)" 100010
     for view in "${VIEWS[@]}"; do
-        hpcreport -m written --view "$view" --focus recurse db >/dev/null
-        hpcreport -m written --view "$view" --format json db >/dev/null
+        hpcreport --view "$view" --focus recurse db >/dev/null
+        hpcreport --view "$view" --format json db >/dev/null
     done
     for format in pprof svg perfetto html; do
-        hpcreport -m written --format $format -o export db
+        hpcreport --format $format -o export db
     done
-    same "$(ask '[.rows[:4][] | [.depth, .name, .exclusive]]' -m written --view bottom-up --focus recurse db)" \
+    same "$(ask '[.rows[:4][] | [.depth, .name, .exclusive]]' --view bottom-up --focus recurse db)" \
         '[[0,"recurse",1],[1,"recurse",1],[2,"recurse",1],[3,"main",1]]'
-    hpcreport -m written --diff db --view top-down --format csv db >/dev/null
+    hpcreport --diff db --view top-down --format csv db >/dev/null
 }

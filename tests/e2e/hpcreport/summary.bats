@@ -83,6 +83,14 @@ doubt() {
     same "$(ask '.spread' --view flat db)" '{"over":"ranks","count":2}'
 }
 
+@test "a rank that sleeps while it waits is still said to wait" {
+    need_mpi
+    compile report/phases.c
+    ranks 1 hpcrun -q -o m ./phases 500 0 0 : -n 1 hpcrun -q -o m ./phases 50 0 450
+    hpcmerge -o db m
+    [[ $(finding imbalance text) == 'rank 1 waits 0.'*' s or more, mostly off the CPU; rank 0 '* ]]
+}
+
 @test "an imbalance of threads and serial code are told apart, each with its saving" {
     compile report/uneven_threads.c -fopenmp
     profile db ./uneven_threads 0 700 100
