@@ -4,7 +4,7 @@
 #include "hpcmerge/phase.h"
 #include "libcommon/messages/progress.h"
 
-enum { BYTES_PER_JOB = 2 << 20 };
+enum { BYTES_PER_JOB = 1 << 20 };
 
 struct intake {
     const struct settings *settings;

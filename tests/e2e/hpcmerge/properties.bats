@@ -20,13 +20,13 @@ load merge
 
 @test "the long traces of one process are whole, however many threads share them" {
     mkdir m
-    "$BUILD/tests/bench/tools/long_run" m/a.hpcrun 3 70000
+    "$BUILD/tests/bench/tools/long_run" m/a.hpcrun 3 100000
     hpcmerge -q -j1 -o one m
     hpcmerge -q -j4 -o many m
     diff -r one many
     audit check many
-    [ "$(total many 'CPUTIME (sec)')" = 1050 ]
-    [ $(($(stat -c %s many/trace.db) / 12 / 1000)) -eq 210 ]
+    [ "$(total many 'CPUTIME (sec)')" = 1500 ]
+    [ $(($(stat -c %s many/trace.db) / 12 / 1000)) -eq 300 ]
 }
 
 @test "the bytes are the same for any order and spelling of the inputs" {
