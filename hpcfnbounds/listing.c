@@ -3,6 +3,7 @@
 #include "hpcfnbounds/table.h"
 #include "libcommon/binary/demangle.h"
 #include "libcommon/binary/variables.h"
+#include "libcommon/containers/string_order.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -83,11 +84,6 @@ static void add_section_labels(GPtrArray *labels, const struct binary *binary, u
     }
 }
 
-static int compare_labels(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void listing_print_cut_points(const struct binary *binary, const struct listing_options *options)
 {
     OWNED(bounds) bounds = bounds_load(binary, options->sources);
@@ -97,7 +93,7 @@ void listing_print_cut_points(const struct binary *binary, const struct listing_
         g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
         add_function_labels(labels, bounds, elf_addr);
         add_section_labels(labels, binary, elf_addr);
-        g_ptr_array_sort(labels, compare_labels);
+        g_ptr_array_sort(labels, string_order);
         printf("0x%" PRIx64, elf_addr);
         for (guint j = 0; j < labels->len; j++) {
             fputs(j ? ", " : "    ", stdout);

@@ -1,9 +1,9 @@
 #include "hpcmerge/inputs.h"
 
-#include "hpcmerge/order.h"
 #include "hpcmerge/parcel.h"
 #include "libcommon/binary/binary.h"
 #include "libcommon/containers/key_table.h"
+#include "libcommon/containers/string_order.h"
 #include "libcommon/database/locate.h"
 #include "libcommon/measurement/hpctoolkit/hpctoolkit.h"
 #include "libcommon/messages/message.h"
@@ -91,7 +91,7 @@ static bool add_operands(struct inputs *inputs, const GPtrArray *operands, struc
             return error_from_errno(err, "cannot open %s", (const char *)operands->pdata[i]);
         g_ptr_array_add(inputs->operands, absolute);
     }
-    g_ptr_array_sort(inputs->operands, order_compare_strings);
+    g_ptr_array_sort(inputs->operands, string_order);
     inputs->folder_of_operand = g_new(uint32_t, operands->len);
     AUTO(key_table_clear) struct key_table seen = {0};
     for (guint i = 0; i < inputs->operands->len; i++)

@@ -18,9 +18,6 @@ static inline int first_difference(const int *comparisons, size_t count)
     return *comparisons;
 }
 
-// For g_ptr_array_sort.
-int order_compare_strings(const void *a, const void *b);
-
 // The indices of an array's items, in the order of `compare`, which is given pointers to two items
 // and `context`. Equal items keep their order. Free with g_free.
 uint32_t *order_of(const GArray *items, GCompareDataFunc compare, const void *context);

@@ -1,6 +1,6 @@
 #include "hpcmerge/warnings.h"
 
-#include "hpcmerge/order.h"
+#include "libcommon/containers/string_order.h"
 #include "libcommon/messages/message.h"
 
 enum { MAX_OF_A_KIND = 20 };
@@ -28,7 +28,7 @@ void warnings_add(struct warnings *warnings, const char *format, ...)
 
 void warnings_add_some(struct warnings *warnings, GPtrArray *texts, const char *what)
 {
-    g_ptr_array_sort(texts, order_compare_strings);
+    g_ptr_array_sort(texts, string_order);
     guint shown = texts->len > MAX_OF_A_KIND + 1 ? MAX_OF_A_KIND : texts->len;
     for (guint i = 0; i < shown; i++)
         if (i == 0 || strcmp(texts->pdata[i], texts->pdata[i - 1]) != 0)

@@ -1,7 +1,7 @@
 #include "hpcmerge/destination/state.h"
 
-#include "hpcmerge/order.h"
 #include "libcommon/binary/binary.h"
+#include "libcommon/containers/string_order.h"
 #include "libcommon/database/escape.h"
 #include "libcommon/database/layout.h"
 #include "libcommon/io/output.h"
@@ -41,7 +41,7 @@ static void add_folder(GChecksum *digest, const char *path)
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, order_compare_strings);
+    g_ptr_array_sort(names, string_order);
     AUTO_CLOSE int folder_fd = open(path, O_PATH | O_CLOEXEC);
     for (guint i = 0; i < names->len; i++)
         add_file(digest, folder_fd, names->pdata[i]);

@@ -4,6 +4,9 @@
 #include "hpcmerge/phase.h"
 #include "libcommon/messages/progress.h"
 
+#include <errno.h>
+#include <stdatomic.h>
+
 enum { BYTES_PER_JOB = 1 << 20 };
 
 struct intake {
@@ -12,6 +15,8 @@ struct intake {
     struct spool *spool;
     GRWLock calls_lock;
     GMutex lock; // for all else
+    atomic_bool failed;
+    struct error *err;
 };
 
 // One file on its way in.
@@ -234,12 +239,23 @@ static void take_measurement(struct intake *intake, const struct measurement *me
                                             measurement->path, (uintmax_t)file.lost_events));
 }
 
+// A file that we lack the means to open is not damaged, and a profile without it would be wrong.
+static void note_unreadable(struct intake *intake, const struct error *cause, int code)
+{
+    if (code != ENOMEM && code != EMFILE && code != ENFILE)
+        note_damage(intake, g_strconcat(cause->text, "; the file is left out", NULL));
+    else if (!atomic_exchange(&intake->failed, true))
+        error_set(intake->err, "%s; raise the limit (ulimit -%c), or use fewer threads",
+                  cause->text, code == ENOMEM ? 'v' : 'n');
+}
+
 static void take_file(struct intake *intake, const struct input_file *input, uint32_t number)
 {
     struct error err;
+    errno = 0;
     OWNED(measurement) measurement = measurement_open(input->path, &err);
     if (!measurement) {
-        note_damage(intake, g_strconcat(err.text, "; the file is left out", NULL));
+        note_unreadable(intake, &err, errno);
         return;
     }
     GPtrArray *programs = intake->settings->programs;
@@ -269,16 +285,16 @@ bool intake_run(const struct settings *settings, const struct inputs *inputs, st
                 struct spool *spool, struct error *err)
 {
     phase_begin(settings, "reading measurements", inputs->share);
-    struct intake intake = {.settings = settings, .survey = survey, .spool = spool};
+    struct intake intake = {.settings = settings, .survey = survey, .spool = spool, .err = err};
     g_rw_lock_init(&intake.calls_lock);
     g_mutex_init(&intake.lock);
 #pragma omp parallel for schedule(dynamic) num_threads(count_jobs(settings, inputs))
     for (uint32_t i = 0; i < inputs->share; i++) {
-        if (!spool->file.failure)
+        if (!spool->file.failure && !intake.failed)
             take_file(&intake, inputs_file(inputs, i), inputs->first_file + i);
         progress_advance(1);
     }
     g_rw_lock_clear(&intake.calls_lock);
     g_mutex_clear(&intake.lock);
-    return shared_file_check(&spool->file, err);
+    return !intake.failed && shared_file_check(&spool->file, err);
 }

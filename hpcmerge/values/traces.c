@@ -105,14 +105,14 @@ static bool copy_file(struct trace_output *out, const struct traced_file *file, 
 {
     OWNED(measurement) measurement = measurement_open(path, err);
     if (!measurement)
-        return false;
+        return error_add_context(err, "copying traces");
     atomic_bool is_whole = measurement->profile_count >= file->profile_count;
     uint32_t count = is_whole ? file->profile_count : 0;
 #pragma omp taskloop shared(is_whole) num_tasks(settings_tasks_for(out->plan->settings, count))
     for (uint32_t i = 0; i < count; i++)
         if (!copy_trace(out, measurement, i, file->first_profile + i))
             is_whole = false;
-    return is_whole || error_set(err, "the trace of %s has become shorter", path);
+    return is_whole || error_set(err, "the trace of %s became shorter during the merge", path);
 }
 
 static bool copy_files(struct trace_output *out, const struct inputs *inputs, uint64_t events)
@@ -133,8 +133,7 @@ static bool copy_files(struct trace_output *out, const struct inputs *inputs, ui
         *out->err = cause;
     }
     g_mutex_clear(&out->lock);
-    return !out->failed ||
-           error_add_context(out->err, "the measurements changed while they were merged");
+    return !out->failed;
 }
 
 bool traces_write(const struct plan *plan, const struct inputs *inputs, struct error *err)

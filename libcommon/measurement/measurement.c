@@ -1,4 +1,5 @@
 #include "libcommon/measurement/measurement.h"
+#include "libcommon/containers/string_order.h"
 
 #include "libcommon/guest/measurement_format.h"
 #include "libcommon/measurement/hpctoolkit/hpctoolkit.h"
@@ -37,11 +38,6 @@ void measurement_read_trace(const struct measurement *measurement, size_t profil
         own_read_trace(measurement, profile, take, context);
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *measurement_list_files(const char *operand, struct error *err)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
@@ -59,6 +55,6 @@ GPtrArray *measurement_list_files(const char *operand, struct error *err)
         if (measurement_name_ends_in(entry->d_name, MEASUREMENT_SUFFIX))
             g_ptr_array_add(paths, g_build_filename(operand, entry->d_name, NULL));
     closedir(directory);
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, string_order);
     return g_steal_pointer(&paths);
 }

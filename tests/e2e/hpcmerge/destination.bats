@@ -164,7 +164,7 @@ resume_merge() {
 @test "a trace that is cut during a merge is a failure that says so" {
     start_stuck_merge
     resume_merge truncate -s 100 m/forged-000000.hpctrace || [ $? -eq 1 ]
-    grep -q 'changed while they were merged: the trace of .*000000.hpcrun has become shorter' said
+    grep -q 'the trace of .*000000.hpcrun became shorter during the merge' said
     [ ! -e db ]
     no_leftovers
 }
@@ -182,6 +182,10 @@ resume_merge() {
     forge m 3 1 1 1000000
     run -1 bash -c 'ulimit -v 100000 && hpcmerge -j1 -o db m'
     [[ $output == *"out of memory"* && ! -e db ]]
+    measure large
+    truncate -s 200M "$(find large -name '*.hpcrun' -print -quit)"
+    run -1 bash -c 'ulimit -v 100000 && hpcmerge -j1 -o db large'
+    [[ $output == *"cannot map"*"ulimit -v"* && ! -e db ]]
     no_leftovers
 }
 
