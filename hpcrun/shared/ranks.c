@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+// Open MPI's, if the program is linked with it: 0 until MPI_Init.
+extern volatile int32_t ompi_mpi_state __attribute__((weak, visibility("default")));
+
 // Innermost first: Slurm starts the daemons of the others, whose ranks inherit its variables.
 static const struct parallel_launcher launchers[] = {
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_SIZE",
@@ -81,8 +84,9 @@ struct ranks ranks_find(const char *program)
 
 int32_t ranks_find_at_exit(const char *program)
 {
-    // Version 4 removes its rank's variable in MPI_Finalize, but not this one.
-    if (!is_helper(program) && value_of("OMPI_MCA_orte_launch"))
+    // Version 4 removes its rank's variable in MPI_Finalize, but not this one. Version 5 sets none.
+    bool has_started_mpi = value_of("OMPI_MCA_orte_launch") || (&ompi_mpi_state && ompi_mpi_state);
+    if (has_started_mpi && !is_helper(program))
         return 0;
     return ranks_find(program).rank;
 }

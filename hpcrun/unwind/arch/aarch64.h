@@ -60,7 +60,9 @@ static inline void float_flags_set(uint64_t flags)
     __asm__ volatile("msr fpsr, %0" : : "r"(flags) : "memory");
 }
 
+// It may be called through a pointer, so it starts with BTI C, spelled as a hint.
 #define CALL_ON_STACK_BODY                                                                         \
+    "hint #34\n"                                                                                   \
     "stp x29, x30, [sp, -16]!\n"                                                                   \
     ".cfi_def_cfa_offset 16\n"                                                                     \
     ".cfi_offset x29, -16\n"                                                                       \

@@ -86,13 +86,21 @@ static const struct link_map *module_of(unw_word_t address)
     return known->module;
 }
 
-// Whether the path runs from the program's entry point through modules that are still there, and
-// not through hpcrun.
-static bool is_comparable(const unw_word_t *path, int depth)
+// libgcc's. Where there is no table, as for _init and _fini, libunwind guesses and skips callers.
+const void *_Unwind_Find_FDE(void *address, void *bases[3]);
+
+// Whether the path runs from the program's entry point and libc's call of main, through modules
+// that are still there and have tables for it, and not through hpcrun.
+static bool is_comparable(const unw_word_t *path, int depth, int start_up_frames)
 {
+    if (depth <= start_up_frames ||
+        module_of(path[depth - start_up_frames]) != module_of(path[depth - 2]))
+        return false;
     for (int i = 0; i < depth; i++) {
         const struct link_map *module = module_of(path[i]);
-        if (!module || strstr(module->l_name, "libhpcrun") || (i == depth - 1 && module->l_name[0]))
+        if (!module || strstr(module->l_name, "libhpcrun") ||
+            (i == depth - 1 && module->l_name[0]) ||
+            !_Unwind_Find_FDE((void *)path[i], (void *[3]){0}))
             return false;
     }
     return true;
@@ -107,7 +115,7 @@ __attribute__((destructor)) static void write_paths(void)
         int depth = 0;
         while (path[depth])
             depth++;
-        if (depth > start_up_frames && is_comparable(path, depth)) {
+        if (is_comparable(path, depth, start_up_frames)) {
             for (int i = 0; i < depth - start_up_frames; i++)
                 fprintf(out, "%lx ", path[i] - module_of(path[i])->l_addr);
             fputc('\n', out);
