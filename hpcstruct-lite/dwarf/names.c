@@ -193,12 +193,13 @@ static char *name_from_die(const struct naming *naming, Dwarf_Die *die, const ch
     Dwarf_Die closure;
     if (names_is_fortran(language) || is_lambda(naming, die, &closure))
         return qualified_name(naming, *die, position);
-    if (symbol)
-        return NULL;
-    const char *link_name = text_of(die, DW_AT_linkage_name);
-    if (!link_name)
-        link_name = text_of(die, DW_AT_MIPS_linkage_name);
-    return link_name ? demangle(link_name) : qualified_name(naming, *die, position);
+    const char *link_name =
+        symbol ?: text_of(die, DW_AT_linkage_name) ?: text_of(die, DW_AT_MIPS_linkage_name);
+    g_autofree char *name = link_name ? demangle(link_name) : NULL;
+    // Compilers mangle in new ways before libiberty learns them.
+    if (!name || g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R"))
+        return qualified_name(naming, *die, position) ?: g_steal_pointer(&name);
+    return g_steal_pointer(&name);
 }
 
 struct declaration names_declare(const struct naming *naming, Dwarf_Die *die, const char *symbol,

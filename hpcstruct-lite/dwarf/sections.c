@@ -162,16 +162,23 @@ __attribute__((constructor)) static void name_blank_sections(void)
             (Elf64_Shdr){.sh_name = (kind + 1) * NAME_SIZE, .sh_type = SHT_PROGBITS};
 }
 
+static void fill(Elf_Data *data, struct cursor section)
+{
+    if (data) {
+        data->d_buf = (void *)section.bytes;
+        data->d_size = section.size;
+    }
+}
+
 Dwarf *debug_sections_begin(const struct cursor sections[SECTION_KIND_COUNT])
 {
     Elf *elf = elf_memory((char *)&blank_file, sizeof blank_file);
     // The index is for us: libdw is given one unit of a package at a time.
     for (enum section_kind kind = 0; kind < DEBUG_CU_INDEX; kind++) {
-        Elf_Data *data = elf_getdata(elf_getscn(elf, kind + 1), NULL);
-        if (data) {
-            data->d_buf = (void *)sections[kind].bytes;
-            data->d_size = sections[kind].size;
-        }
+        Elf_Scn *section = elf_getscn(elf, kind + 1);
+        // libdw asks for the raw data since release 0.189, and for the other before.
+        fill(elf_getdata(section, NULL), sections[kind]);
+        fill(elf_rawdata(section, NULL), sections[kind]);
     }
     Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     if (!dwarf)

@@ -2,7 +2,8 @@
 
 #include "hpcstruct-lite/dwarf/attributes.h"
 
-#include <dwarf.h>
+// Of a package's index. Only recent releases of elfutils name them, as DW_SECT_*.
+enum { COLUMN_INFO = 1, COLUMN_ABBREV = 3, COLUMN_STR_OFFSETS = 6, COLUMN_RNGLISTS = 8 };
 
 static void split_file_close(struct split_file *file)
 {
@@ -61,13 +62,13 @@ static uint32_t find_row(struct cursor *index, uint32_t slot_count, uint64_t id)
 static struct cursor *section_of_column(struct cursor *sections, uint32_t column, uint32_t version)
 {
     switch (column) {
-    case DW_SECT_INFO:
+    case COLUMN_INFO:
         return &sections[DEBUG_INFO];
-    case DW_SECT_ABBREV:
+    case COLUMN_ABBREV:
         return &sections[DEBUG_ABBREV];
-    case DW_SECT_STR_OFFSETS:
+    case COLUMN_STR_OFFSETS:
         return &sections[DEBUG_STR_OFFSETS];
-    case DW_SECT_RNGLISTS:
+    case COLUMN_RNGLISTS:
         return version >= 5 ? &sections[DEBUG_RNGLISTS] : NULL;
     default:
         return NULL;

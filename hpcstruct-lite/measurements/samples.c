@@ -2,6 +2,7 @@
 
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/binary.h"
+#include "libcommon/containers/key_table.h"
 #include "libcommon/measurement/kernel_symbols.h"
 
 #include <inttypes.h>
@@ -67,21 +68,11 @@ static bool is_code(const struct measured_profile *profile, const struct measure
     return node->module != MODULE_PLACEHOLDER && !is_variable && node->elf_addr != UINT64_MAX;
 }
 
-// What one file says of one module. The sets are NULL while they are empty.
-struct sightings {
-    GHashTable *elf_addrs, *callers;
-};
+// A key's group is the module, its value the address, and its parent one of these.
+enum sighting { SEEN_AT_ALL, SEEN_CALLING };
 
-static void sight(GHashTable **set, uint64_t elf_addr)
+static void gather_addresses(const struct measurement *measurement, struct key_table *seen)
 {
-    if (!*set)
-        *set = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(*set, GSIZE_TO_POINTER(elf_addr));
-}
-
-static struct sightings *gather_addresses(const struct measurement *measurement)
-{
-    struct sightings *by_module = g_new0(struct sightings, measurement->module_count);
     for (size_t i = 0; i < measurement->profile_count; i++) {
         const struct measured_profile *profile = &measurement->profiles[i];
         for (size_t j = 0; j < profile->node_count; j++) {
@@ -89,17 +80,11 @@ static struct sightings *gather_addresses(const struct measurement *measurement)
             const struct measured_node *parent = &profile->nodes[node->parent];
             if (!is_code(profile, node))
                 continue;
-            sight(&by_module[node->module].elf_addrs, node->elf_addr);
+            key_table_add(seen, (struct key){SEEN_AT_ALL, node->module, node->elf_addr});
             if (measurement->from_hpctoolkit && is_code(profile, parent))
-                sight(&by_module[parent->module].callers, parent->elf_addr);
+                key_table_add(seen, (struct key){SEEN_CALLING, parent->module, parent->elf_addr});
         }
     }
-    return by_module;
-}
-
-static void add_address(void *elf_addr, G_GNUC_UNUSED void *same, void *set)
-{
-    g_hash_table_add(set, elf_addr);
 }
 
 static void add_file(size_t index, void *context)
@@ -108,22 +93,26 @@ static void add_file(size_t index, void *context)
     const char *file = all->files->pdata[index];
     struct error cause;
     OWNED(measurement) measurement = measurement_open(file, &cause);
-    g_autofree struct sightings *seen = measurement ? gather_addresses(measurement) : NULL;
+    AUTO(key_table_clear) struct key_table seen = {0};
+    if (measurement)
+        gather_addresses(measurement, &seen);
     HOLD(&all->lock);
     if (!measurement) {
         *all->err = cause;
         return;
     }
     all->files_read++;
-    for (size_t i = 0; i < measurement->module_count; i++) {
-        g_autoptr(GHashTable) elf_addrs = seen[i].elf_addrs;
-        g_autoptr(GHashTable) callers = seen[i].callers;
-        if (!elf_addrs || module_is_kernel(&measurement->modules[i]))
-            continue;
-        struct sampled_module *sampled = find_module(all, file, &measurement->modules[i]);
-        g_hash_table_foreach(elf_addrs, add_address, sampled->elf_addrs);
-        if (callers)
-            g_hash_table_foreach(callers, add_address, sampled->callers);
+    g_autofree struct sampled_module **found =
+        g_new0(struct sampled_module *, measurement->module_count);
+    for (uint32_t i = 0; i < seen.count; i++) {
+        struct key key = seen.keys[i];
+        const struct measured_module *module = &measurement->modules[key.group];
+        if (!found[key.group] && !module_is_kernel(module))
+            found[key.group] = find_module(all, file, module);
+        struct sampled_module *sampled = found[key.group];
+        if (sampled)
+            g_hash_table_add(key.parent == SEEN_CALLING ? sampled->callers : sampled->elf_addrs,
+                             GSIZE_TO_POINTER(key.value));
     }
 }
 

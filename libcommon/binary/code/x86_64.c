@@ -8,7 +8,7 @@
 enum { RAX = 0, RBX = 3, RSP = 4, RBP = 5, RDI = 7, R12 = 12 };
 enum { CALLEE_SAVED = 1 << RBX | 1 << RBP | 0xf << R12 };
 enum { MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
-enum { KNOWN_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5, SHORT_JUMP_REACH = 112 };
+enum { MEMO_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5, SHORT_JUMP_REACH = 112 };
 
 static ZydisDecoder full_decoder, quick_decoder;
 
@@ -43,24 +43,29 @@ static bool is_rip_relative(const ZydisDecodedInstruction *decoded)
     return decoded->raw.modrm.mod == 0 && decoded->raw.modrm.rm == RM_RELATIVE;
 }
 
+static void set_distance(struct instruction *out, int64_t distance, bool is_long)
+{
+    out->target = out->elf_addr + out->length + distance;
+    if (is_long && out->flow != FLOW_CALL && out->role == ROLE_NONE && distance >= 0 &&
+        distance < SHORT_JUMP_REACH)
+        out->role = ROLE_LINKED_JUMP;
+}
+
 static void classify_transfer(const ZydisDecodedInstruction *decoded, struct instruction *out)
 {
-    uint64_t next = out->elf_addr + out->length;
     bool is_call = decoded->mnemonic == ZYDIS_MNEMONIC_CALL;
     if (!decoded->raw.imm[0].is_relative) {
         out->flow = is_call ? FLOW_INDIRECT_CALL : FLOW_INDIRECT_JUMP;
-        out->target = is_rip_relative(decoded) ? next + decoded->raw.disp.value : 0;
+        if (is_rip_relative(decoded))
+            out->target = out->elf_addr + out->length + decoded->raw.disp.value;
         return;
     }
-    out->flow = is_call ? FLOW_CALL : FLOW_BRANCH;
-    out->target = next + decoded->raw.imm[0].value.u;
-    if (decoded->mnemonic == ZYDIS_MNEMONIC_JMP)
-        out->flow = FLOW_JUMP;
-    if (!is_call && decoded->raw.imm[0].size == 32 &&
-        decoded->raw.imm[0].value.u < SHORT_JUMP_REACH)
-        out->role = ROLE_LINKED_JUMP;
+    out->flow = is_call                                   ? FLOW_CALL
+                : decoded->mnemonic == ZYDIS_MNEMONIC_JMP ? FLOW_JUMP
+                                                          : FLOW_BRANCH;
     if (decoded->mnemonic == ZYDIS_MNEMONIC_JNBE || decoded->mnemonic == ZYDIS_MNEMONIC_JBE)
         out->role = ROLE_RANGE_CHECK;
+    set_distance(out, decoded->raw.imm[0].value.s, decoded->raw.imm[0].size == 32);
 }
 
 static void set_address(struct instruction *out, unsigned destination, uint64_t address)
@@ -68,6 +73,11 @@ static void set_address(struct instruction *out, unsigned destination, uint64_t 
     out->role = ROLE_ADDRESS;
     out->destination = destination;
     out->target = address;
+}
+
+static bool may_load_address(const ZydisDecodedInstruction *decoded)
+{
+    return decoded->mnemonic == ZYDIS_MNEMONIC_MOV && (decoded->opcode & 0xf8) == 0xb8;
 }
 
 static void classify(const ZydisDecodedInstruction *decoded, struct instruction *out)
@@ -114,7 +124,7 @@ static void classify(const ZydisDecodedInstruction *decoded, struct instruction 
                         out->elf_addr + out->length + raw->disp.value);
         break;
     case ZYDIS_MNEMONIC_MOV:
-        if ((decoded->opcode & 0xf8) == 0xb8 && raw->imm[0].value.u > UINT16_MAX)
+        if (may_load_address(decoded) && raw->imm[0].value.u > UINT16_MAX)
             set_address(out, raw->rex.B << 3 | (decoded->opcode & 7), raw->imm[0].value.u);
         break;
     default:
@@ -123,36 +133,80 @@ static void classify(const ZydisDecodedInstruction *decoded, struct instruction 
     }
 }
 
-// Most instructions matter only for their length, which their first bytes decide, and few such
-// beginnings are common. Remembering them spares most calls to Zydis. An entry is the bytes, then
-// the length; any thread may overwrite it.
-static _Atomic uint64_t known_lengths[1 << KNOWN_BITS];
+// The first bytes of most instructions decide all that matters of them, but for the distance of a
+// branch, and few such beginnings are common. Remembering them spares most calls to Zydis. Any
+// thread may overwrite an entry.
+union memo {
+    uint64_t word;
+    struct {
+        uint64_t head : 48; // the bytes, and how many they are
+        uint64_t length : 4, flow : 4, role : 4, distance_size : 4;
+    };
+};
 
-static _Atomic uint64_t *entry_for(const uint8_t *bytes, size_t count, uint64_t *key)
+static _Atomic uint64_t memos[1 << MEMO_BITS];
+
+static uint64_t head_of(const uint8_t *bytes, size_t count)
 {
-    memcpy(key, bytes, sizeof *key);
-    *key = (*key & ((UINT64_C(1) << count * 8) - 1)) << 8 | count << 4;
-    return &known_lengths[*key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_BITS)];
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return (word & ((UINT64_C(1) << count * 8) - 1)) << 8 | count;
 }
 
-static unsigned recall_length(const uint8_t *bytes, size_t count)
+static _Atomic uint64_t *memo_for(uint64_t head)
 {
-    uint64_t key, entry = atomic_load_explicit(entry_for(bytes, count, &key), memory_order_relaxed);
-    return (entry & ~UINT64_C(15)) == key ? entry & 15 : 0;
+    return &memos[head * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MEMO_BITS)];
 }
 
-static void remember_length(const uint8_t *bytes, const ZydisDecodedInstruction *decoded)
+static inline bool recall(const uint8_t *bytes, size_t count, struct instruction *out)
 {
-    size_t head =
-        decoded->length -
-        (decoded->raw.disp.size + decoded->raw.imm[0].size + decoded->raw.imm[1].size) / 8;
-    bool may_be_address =
-        decoded->mnemonic == ZYDIS_MNEMONIC_MOV && (decoded->opcode & 0xf8) == 0xb8;
-    if (head > LONG_HEAD || may_be_address || decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_3DNOW)
+    uint64_t head = head_of(bytes, count);
+    union memo memo = {atomic_load_explicit(memo_for(head), memory_order_relaxed)};
+    if (memo.head != head)
+        return false;
+    out->length = memo.length;
+    out->flow = memo.flow;
+    out->role = memo.role;
+    if (memo.distance_size) {
+        int32_t distance;
+        memcpy(&distance, bytes + count, sizeof distance);
+        bool is_long = memo.distance_size == sizeof distance;
+        set_distance(out, is_long ? distance : (int8_t)distance, is_long);
+    }
+    return true;
+}
+
+// That of a branch without a prefix.
+static size_t opcode_size(const uint8_t *bytes)
+{
+    return bytes[0] == 0x0f ? 2 : 1;
+}
+
+static bool depends_on_constant(const ZydisDecodedInstruction *decoded,
+                                const struct instruction *instruction)
+{
+    bool has_constant = decoded->raw.imm[0].size || is_rip_relative(decoded);
+    bool is_plain = instruction->flow == FLOW_NEXT && instruction->role == ROLE_NONE;
+    return (has_constant && !is_plain) || may_load_address(decoded) ||
+           decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_3DNOW;
+}
+
+static void remember(const uint8_t *bytes, const ZydisDecodedInstruction *decoded,
+                     const struct instruction *instruction)
+{
+    const ZydisDecodedInstructionRaw *raw = &decoded->raw;
+    size_t count = decoded->length - (raw->disp.size + raw->imm[0].size + raw->imm[1].size) / 8;
+    union memo memo = {.length = instruction->length, .flow = instruction->flow};
+    memo.role = instruction->role == ROLE_LINKED_JUMP ? ROLE_NONE : instruction->role;
+    if (raw->imm[0].is_relative && count == opcode_size(bytes)) {
+        memo.head = head_of(bytes, count);
+        memo.distance_size = raw->imm[0].size / 8;
+    } else if (count <= LONG_HEAD && !depends_on_constant(decoded, instruction)) {
+        memo.head = head_of(bytes, count <= SHORT_HEAD ? SHORT_HEAD : LONG_HEAD);
+    } else {
         return;
-    uint64_t key;
-    _Atomic uint64_t *entry = entry_for(bytes, head <= SHORT_HEAD ? SHORT_HEAD : LONG_HEAD, &key);
-    atomic_store_explicit(entry, key | decoded->length, memory_order_relaxed);
+    }
+    atomic_store_explicit(memo_for(memo.head), memo.word, memory_order_relaxed);
 }
 
 static void decode(const uint8_t *bytes, size_t size,
@@ -160,8 +214,8 @@ static void decode(const uint8_t *bytes, size_t size,
 {
     ZydisDecodedInstruction decoded;
     bool has_room = size >= ZYDIS_MAX_INSTRUCTION_LENGTH;
-    if (has_room && ((out->length = recall_length(bytes, SHORT_HEAD)) ||
-                     (out->length = recall_length(bytes, LONG_HEAD))))
+    if (has_room && (recall(bytes, SHORT_HEAD, out) || recall(bytes, opcode_size(bytes), out) ||
+                     recall(bytes, LONG_HEAD, out)))
         return;
     if (bytes[0] == 0 && (size == 1 || bytes[1] == 0)) {
         // Some linkers fill with zeros, of which there may be an odd number.
@@ -171,8 +225,8 @@ static void decode(const uint8_t *bytes, size_t size,
                    ZydisDecoderDecodeInstruction(&quick_decoder, NULL, bytes, size, &decoded))) {
         out->length = decoded.length;
         classify(&decoded, out);
-        if (has_room && out->flow == FLOW_NEXT && out->role == ROLE_NONE)
-            remember_length(bytes, &decoded);
+        if (has_room)
+            remember(bytes, &decoded, out);
     } else {
         out->length = unknown_length(bytes, size);
     }

@@ -124,7 +124,7 @@ inlined_chains() {
 # many_modules COUNT: measurements mCOUNT, with samples in so many libraries.
 many_modules() {
     mkdir "libraries$1"
-    seq -f "libraries$1/%g.so" "$1" | xargs tee <library.so >/dev/null
+    seq -f "libraries$1/%g.so" "$1" | xargs -n 1 cp library.so
     hpcrun -q -e REALTIME@200 -o "m$1" ./modules "$PWD/libraries$1"/*.so
 }
 

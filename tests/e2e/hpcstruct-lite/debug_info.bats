@@ -32,12 +32,8 @@ is_as_whole() {
         rm -f loops.dwp
         two_units "${words[@]}" -gsplit-dwarf
         is_as_whole
-        # GNU's tool knows only DWARF 4, and LLVM's only its own DWARF 5.
-        case $build in
-        *4) dwp first.dwo loops.dwo -o loops.dwp ;;
-        clang*) llvm-dwp first.dwo loops.dwo -o loops.dwp ;;
-        *) continue ;;
-        esac
+        [[ $build != 'gcc -gdwarf-5' ]] || continue # llvm-dwp never finishes with that.
+        timeout 60 llvm-dwp first.dwo loops.dwo -o loops.dwp
         rm ./*.dwo
         is_as_whole
     done

@@ -101,7 +101,7 @@ knows_inlined_call() {
     gcc -O2 -g -gdwarf-4 -gsplit-dwarf -Wl,--build-id spin.c -o spin
     hpcrun -q -o m ./spin
     mkdir away
-    dwp spin.dwo -o away/spin.dwp
+    llvm-dwp spin.dwo -o away/spin.dwp
     mv spin.dwo away
     for file in spin.dwo spin.dwp; do
         rm -rf m/structs

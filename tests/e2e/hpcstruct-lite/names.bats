@@ -14,6 +14,12 @@ load structure
     done
 }
 
+@test "a symbol that cannot be demangled gives way to the name in the debug information" {
+    g++ -g -shared -fPIC -x c++ - -o future.so <<<'namespace sea { int wave() asm("_ZN3sea4waveQ_"); int wave() { return 1; } }'
+    analyse future.so
+    grep '^sea::wave / ' chains
+}
+
 @test "an OpenMP region is named after its function without debug information too" {
     for compiler in gcc clang; do
         COMPILER=$compiler compile structure/kernels.c -fopenmp -g0

@@ -24,7 +24,7 @@ seeds_split_dwarf() {
     compile structure/loops.c -w -c -fPIC -gsplit-dwarf -gdwarf-4 -o four.o
     COMPILER=clang compile structure/kernels.c -w -c -fPIC -gsplit-dwarf -gdwarf-5 -Dmain=other -Dsink=own -o five.o
     gcc -shared -nostdlib four.o five.o -o skeletons
-    dwp four.dwo -o "$1/four"
+    llvm-dwp four.dwo -o "$1/four"
     llvm-dwp five.dwo -o "$1/five"
     mv four.dwo five.dwo "$1"
 }
