@@ -117,6 +117,7 @@ total_of() {
     hpcreport --format json --metric "$1" m | jq .total
 }
 
+# heaptrack does not see memalign, which FFTW uses.
 compare_with_heaptrack() {
     available heaptrack || return 0
     race -n 3 -p 'rm -rf m' MEMLEAK "hpcrun -q -o m -e MEMLEAK $1" heaptrack "heaptrack -o peer.heap $1" \
