@@ -21,11 +21,11 @@ race_views() {
     race -n "$runs" "${racers[@]}"
 }
 
-# race_perf RUNS VIEW PERF_ARGUMENTS
+# race_perf RUNS VIEW PERF_ARGUMENTS: perf at its fastest; with inlined calls it takes minutes.
 race_perf() {
     title "hpcreport $2, from the database and from measurements, beside perf $3"
     race -n "$1" -p 'rm -rf cold* && cp -al unmerged cold' database "hpcreport $2 db" \
-        measurements "hpcreport $2 cold" perf "perf $3 -i perf.data"
+        measurements "hpcreport $2 cold" perf "perf $3 --no-inline -i perf.data"
 }
 
 # report_compiler RUNS SAMPLES_A_SECOND: g++ at work on <regex>.
