@@ -105,6 +105,8 @@ static char *name_part(const struct naming *naming, Dwarf_Die *die, struct posit
         return label_at("lambda", position.file ? position : nearby);
     }
     const char *name = text_of(die, DW_AT_name);
+    if (name && dwarf_tag(die) == DW_TAG_module) // gfortran appends a submodule, after a dot.
+        return g_strndup(name, strcspn(name, "."));
     if (!name && dwarf_tag(die) == DW_TAG_namespace)
         name = "(anonymous namespace)";
     return name && !strstr(name, "._omp_fn.") && !names_is_orphan_region(name) ? g_strdup(name)

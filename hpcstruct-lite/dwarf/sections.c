@@ -25,8 +25,8 @@ static const char names[SECTION_KIND_COUNT][NAME_SIZE] = {
 
 // A compressed section.
 struct packed {
-    enum section_kind kind;
     struct cursor stored;
+    enum section_kind kind;
     uint32_t method;
     uint64_t size; // once unpacked
     uint8_t *out;
@@ -77,9 +77,8 @@ static bool make_room(struct packed *packed, struct error *err)
         return error_set(err, "%s claims to unpack to more than %d times its size", name,
                          MAX_RATIO);
     // The zero after it ends a string that damage has left open.
-    packed->out = g_try_malloc0(packed->size + 1);
-    return packed->out ||
-           error_set(err, "there is no memory to unpack the %lu bytes of %s", packed->size, name);
+    packed->out = g_malloc0(packed->size + 1);
+    return true;
 }
 
 static void unpack(size_t index, void *all)

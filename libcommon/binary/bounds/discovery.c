@@ -205,7 +205,8 @@ static bool looks_like_start(const struct discovery *search, uint32_t index, uns
     if (search->marks[index] & (MARK_TAKEN | MARK_STORED) || search->spots[index].is_tail_called)
         return true;
     // A cold part that pushes arguments seems to have a prologue, and may be aligned by chance.
-    if (has_prologue(search, index) && (!far_source || (is_aligned(search, index) && far_source < elf_addr)))
+    if (has_prologue(search, index) &&
+        (!far_source || (is_aligned(search, index) && far_source < elf_addr)))
         return true;
     if (!far_source && needs_a_frame(search, index))
         return false;

@@ -89,6 +89,18 @@ row() {
     [ "$(hpcfnbounds bare | cut -f 3 | xargs)" = "symbol symbol discovered" ]
 }
 
+@test "a conditional tail call leads to a function, and a branch within a cold part does not" {
+    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 assembler"
+    printf '%s\n' '.globl hot, small' \
+        'cold: .fill 11, 1, 0xfc; {disp32} jmp back' 'more: push %rcx; pop %rcx; {disp32} jmp back' \
+        '.p2align 4; hot: push %rbx; {disp32} je cold; {disp32} jne more; back: pop %rbx; ret; .size hot, .-hot' \
+        'small: test %esi, %esi; {disp32} jne callee; ret' 'callee: push %rbx; pop %rbx; ret' \
+        '.section .note.GNU-stack' >branches.s
+    gcc -shared -nostdlib branches.s -o branches
+    strip_bare branches bare
+    diff <(hpcfnbounds bare | cut -f 1) <(nm -n branches | sed -nE 's/^0*(.*) . (cold|hot|small|callee)$/0x\1/p')
+}
+
 @test "--variables lists static data" {
     library
     hpcfnbounds --variables libsymbols.so >found

@@ -49,13 +49,13 @@ with_calls() {
 }
 
 @test "of 100,000 nested inlined calls, the deepest count as part of the last" {
-    with_calls 1 100000 1 | assemble deep.so
+    assemble deep.so < <(with_calls 1 100000 1)
     capped deep.so
     [ "$(grep -c '<A .*unknown procedure' deep.so.hpcstruct)" = 1023 ]
 }
 
 @test "calls that share a list of ranges cannot multiply it without bound" {
-    with_calls 0 100000 100000 | assemble wide.so
+    assemble wide.so < <(with_calls 0 100000 100000)
     run -0 capped wide.so
     [[ $output == *"a unit has more than 8388608 address ranges"* ]]
     grep -q '<P .* n="f"' wide.so.hpcstruct
@@ -71,7 +71,7 @@ with_calls() {
 }
 
 @test "sections that all hold the same bytes are refused" {
-    echo '.fill 100000, 1, 0x90' | assemble same.so
+    assemble same.so <<<'.fill 100000, 1, 0x90'
     read -r table < <(od -An -j 40 -N 8 -tu8 same.so)
     read -r count < <(od -An -j 60 -N 2 -tu2 same.so)
     text=$(readelf -SW same.so | sed -n 's/.*\[ *\([0-9]*\)\] \.text .*/\1/p')
@@ -86,8 +86,15 @@ with_calls() {
 
 @test "running out of memory is a message, and leaves no file" {
     ! is_sanitized || skip "a sanitizer cannot run under a cap on memory"
-    echo '.globl f; .type f, @function; f: .fill 20000000, 1, 0x50; .size f, .-f' | assemble big.so
+    assemble big.so <<<'.globl f; .type f, @function; f: .fill 20000000, 1, 0x50; .size f, .-f'
     mkdir out
     MEMORY_KIB=300000 run -1 capped big.so -o out/big
+    [[ $output == *"out of memory"* && -z $(ls -A out) ]]
+
+    # Going on without lines would leave a structure that is reused when there is memory again.
+    assemble packed.so <<<ret
+    { printf 'ZLIB\0\0\0\0\40\0\0\0' && head -c 200000 /dev/zero; } >section
+    objcopy --add-section .zdebug_info=section packed.so
+    MEMORY_KIB=300000 run -1 capped packed.so -o out/packed
     [[ $output == *"out of memory"* && -z $(ls -A out) ]]
 }

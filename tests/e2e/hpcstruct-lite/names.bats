@@ -40,6 +40,14 @@ load structure
     done
 }
 
+@test "a procedure of a submodule is named after its module" {
+    printf '%s\n' 'module sea; interface; module subroutine wave; end; end interface; end' \
+        'submodule (sea) inner; contains; module subroutine wave; end; end' >sea.f90
+    gfortran -g -shared -fPIC sea.f90 -o sea.so
+    analyse sea.so
+    grep '^sea::wave / ' chains
+}
+
 @test "the public alias is shown, and code without a symbol is not named after its neighbour" {
     compile structure/symbols.c -g0 -shared -fPIC -o libsymbols.so
     helper=$(nm libsymbols.so | sed -n 's/^0*\(.*\) t private_helper$/\1/p')

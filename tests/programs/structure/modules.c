@@ -1,4 +1,5 @@
-// Spends a millisecond in each library that its arguments name. With -DLIBRARY it is such a library.
+// Spends a millisecond in each library that its arguments name. With -DLIBRARY it is such a
+// library.
 #include <dlfcn.h>
 #include <time.h>
 
