@@ -85,7 +85,8 @@ static int wait_for_its_turn(int leader)
     struct {
         uint64_t count, enabled_ns, running_ns;
     } reading = {0};
-    ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
+    if (ioctl(leader, PERF_EVENT_IOC_ENABLE, 0) != 0)
+        return errno;
     while (read(leader, &reading, sizeof reading) == sizeof reading && !reading.running_ns)
         if (reading.enabled_ns > PATIENCE_NS)
             return EBUSY;

@@ -1,9 +1,11 @@
-// The uses of syscall() that would lose samples, or let one end the program.
+// The uses of syscall() that would lose samples, or let one end the program or a wait.
 // Signal-safe.
 #include "hpcrun/core/dispositions.h"
 #include "hpcrun/core/signals.h"
 #include "hpcrun/interpose/forks.h"
+#include "hpcrun/interpose/wait.h"
 
+#include <linux/futex.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -55,8 +57,33 @@ __attribute__((noinline)) static bool absorb_reset(int number, const sighandler_
            dispositions_change(number, &(struct sigaction){.sa_handler = *handler}, NULL) == 0;
 }
 
+// libc has no function for these two, so C++'s futures, Rust's locks and libaio come here.
+__attribute__((noinline)) static long wait_on_futex(long word, int operation, long value,
+                                                    const struct timespec *limit, long e, long f)
+{
+    if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET) // Its limit is absolute.
+        return WAIT_ON(NEXT(syscall)(SYS_futex, word, operation, value, limit, e, f));
+    return WAIT_FOR(limit, NEXT(syscall)(SYS_futex, word, operation, value, left, e, f));
+}
+
+__attribute__((noinline)) static long wait_for_io(long context, long least, long most, long events,
+                                                  const struct timespec *limit)
+{
+    return WAIT_FOR(limit, NEXT(syscall)(SYS_io_getevents, context, least, most, events, left));
+}
+
+static bool is_futex_wait(int operation)
+{
+    int command = operation & FUTEX_CMD_MASK;
+    return command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET;
+}
+
 long wrapped_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
+    if (number == SYS_futex && d && is_futex_wait(b))
+        return wait_on_futex(a, b, c, (const struct timespec *)d, e, f);
+    if (number == SYS_io_getevents)
+        return wait_for_io(a, b, c, d, (const struct timespec *)e);
     if (is_fork(number, a, b))
         return FORK_BY(NEXT(syscall)(number, a, b, c, d, e, f));
     if (number == SYS_exit_group)

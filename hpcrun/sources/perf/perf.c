@@ -27,6 +27,7 @@ static void open_group(struct thread *thread, const struct event *leader, struct
     PROCESS_SAY("some threads go without ", leader->name, ": ",
                 status == -EPERM    ? "no more memory may be locked for it; raise ulimit -l"
                 : status == -EMFILE ? "no descriptor is free; raise ulimit -n"
+                : status == -EACCES ? "the program has given up the privileges for it"
                                     : "the kernel would not open it");
 }
 

@@ -37,6 +37,11 @@ refused() {
     refused 1 "a trace needs an event that measures time" -t -e IO
 }
 
+@test "a default precision that does not exist is refused" {
+    HPCRUN_PRECISE_IP=4 refused 1 "HPCRUN_PRECISE_IP is '4', and must be a number from 0 to 3" -e cycles
+    HPCRUN_PRECISE_IP=max refused 1 "HPCRUN_PRECISE_IP is 'max'" -e cycles
+}
+
 @test "a hardware event either works or is refused with its cause" {
     run hpcrun -q -o m -e cycles touch ran
     if ((status == 0)); then

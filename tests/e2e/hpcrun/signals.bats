@@ -98,6 +98,8 @@ setup_file() {
 @test "no timed wait or socket timeout ends early, or never" {
     unchanged waits timed_waits
     spent 160 'main;timed_waits;'
+    unchanged waits by_number
+    spent 40 'main;by_number'
 }
 
 # bats test_tags=racy

@@ -2,6 +2,8 @@
 #include "scenario.h"
 
 #include <fcntl.h>
+#include <linux/aio_abi.h>
+#include <linux/futex.h>
 #include <poll.h>
 #include <semaphore.h>
 #include <sys/epoll.h>
@@ -10,6 +12,7 @@
 #include <sys/sem.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <threads.h>
@@ -82,6 +85,17 @@ NAMED static void timed_waits(void)
                sizeof(struct timeval));
     WAIT(recv(ends[0], &byte, 1, 0));
     WAIT(read(ends[0], &byte, 1));
+}
+
+NAMED static void by_number(void)
+{
+    int word = 0;
+    WAIT(syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, SPAN));
+    WAIT(syscall(SYS_futex, &word, FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME, 0, deadline(), NULL,
+                 FUTEX_BITSET_MATCH_ANY));
+    aio_context_t context = 0;
+    if (syscall(SYS_io_setup, 1, &context) == 0)
+        WAIT(syscall(SYS_io_getevents, context, 1L, 1L, &(struct io_event){0}, SPAN));
 }
 
 static void ignore(int number)
@@ -157,5 +171,5 @@ NAMED static void batches(void)
     pthread_join(thread, NULL);
 }
 
-PLAY(SCENARIO(sleeps), SCENARIO(polls), SCENARIO(timed_waits), SCENARIO(interrupted),
-     SCENARIO(transfers), SCENARIO(batches))
+PLAY(SCENARIO(sleeps), SCENARIO(polls), SCENARIO(timed_waits), SCENARIO(by_number),
+     SCENARIO(interrupted), SCENARIO(transfers), SCENARIO(batches))
