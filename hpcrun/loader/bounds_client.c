@@ -6,6 +6,7 @@
 #include "hpcrun/loader/bounds_client.h"
 
 #include "hpcrun/core/process.h"
+#include "hpcrun/events/event_list.h"
 #include "hpcrun/loader/path_text.h"
 #include "libcommon/guest/arena.h"
 #include "libcommon/guest/clock.h"
@@ -30,7 +31,7 @@ enum {
     STACK_SIZE = 32 * 1024,
 };
 
-static const char *const inherited[] = {"LD_LIBRARY_PATH=", "DATACENTRIC_MIN_BYTES="};
+static const char *const inherited[] = {"LD_LIBRARY_PATH=", LEAST_ARRAY_VARIABLE "="};
 enum { INHERITED_COUNT = sizeof inherited / sizeof *inherited };
 static const char *server_environment[INHERITED_COUNT + 1];
 static atomic_bool server_was_silent;

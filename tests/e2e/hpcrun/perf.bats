@@ -108,6 +108,7 @@ weight_of_a_sample() {
 @test "a rate that the handler cannot keep up with backs off and stays rightly weighted" {
     timeout 60 hpcrun -q -o m -e task-clock@100000 ./workloads deep spin_300ms spin_100ms
     between 150000 "$(weight_of_a_sample)" 10000000
+    between 200000000 "$(total task-clock spin_300ms)" 900000000
     between 70000000 "$(total task-clock spin_100ms)" 600000000
 }
 
