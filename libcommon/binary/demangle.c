@@ -110,13 +110,29 @@ static char *demangle_itanium(const char *symbol, int options)
     return g_string_free(request.name, !request.is_done);
 }
 
+// In Rust, "FG" or "DG" and a number declare so many lifetimes, and libiberty counts through them
+// even where it prints none. The same letters occur in names, but only there can the G be replaced.
+static bool may_declare_countless_lifetimes(const char *symbol)
+{
+    if (!g_str_has_prefix(symbol, "_R"))
+        return false;
+    g_autofree char *trial = g_strdup(symbol);
+    for (char *at = trial; (at = strchr(at, 'G')); at++)
+        if (strchr("FD", at[-1]) && g_ascii_isalnum(at[1]) && g_ascii_isalnum(at[2]))
+            *at = 'Z';
+    if (strcmp(trial, symbol) == 0)
+        return false;
+    g_autofree char *name = demangle_itanium(trial, DMGL_NO_OPTS);
+    return !name;
+}
+
 static char *demangle_with(const char *link_name, int options)
 {
     const char *version = *link_name ? strchr(link_name + 1, '@') : NULL;
     g_autofree char *name =
         version ? g_strndup(link_name, version - link_name) : g_strdup(link_name);
     drop_suffixes(name);
-    char *readable = demangle_itanium(name, options);
+    char *readable = may_declare_countless_lifetimes(name) ? NULL : demangle_itanium(name, options);
     if (!readable)
         readable = demangle_fortran(name);
     return readable ? readable : g_steal_pointer(&name);

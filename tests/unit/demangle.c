@@ -65,6 +65,14 @@ TEST(a_name_that_is_nested_without_end_stays_mangled)
     }
 }
 
+TEST(a_rust_name_with_countless_lifetimes_stays_mangled)
+{
+    expect("_RNvMINtC1a1bFGzzzzzzzzzz_EuEu1f", "_RNvMINtC1a1bFGzzzzzzzzzz_EuEu1f");
+    expect("_RNvMINtC1a1bDGzzzzzzzzzz_EL_Eu1f", "_RNvMINtC1a1bDGzzzzzzzzzz_EL_Eu1f");
+    expect("_RINvC1a1fFG0_EuE", "a::f::<for<'a, 'b> fn()>");
+    expect("_RNvNtC1a7CFGNode9add_child", "a::CFGNode::add_child");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -74,6 +82,7 @@ int main(void)
         cmocka_unit_test(a_name_that_doubles_with_each_parameter_stays_mangled),
         cmocka_unit_test(a_name_of_many_templates_is_read),
         cmocka_unit_test(a_name_that_is_nested_without_end_stays_mangled),
+        cmocka_unit_test(a_rust_name_with_countless_lifetimes_stays_mangled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
