@@ -1,4 +1,5 @@
 #include "hpcstruct-lite/operand.h"
+#include "hpcstruct-lite/tasks.h"
 #include "libcommon/cli/memory.h"
 #include "libcommon/cli/operands.h"
 #include "libcommon/cli/options.h"
@@ -6,7 +7,7 @@
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>
-#include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -117,13 +118,21 @@ static int process_all(const GPtrArray *paths, const struct operand_options *opt
     return message_fail(&err);
 }
 
+// OpenMP is not asked: under OMP_PROC_BIND, to load it would confine all threads to one CPU.
+static long default_jobs(void)
+{
+    cpu_set_t cpus;
+    bool fits = sched_getaffinity(0, sizeof cpus, &cpus) == 0;
+    return fits ? MIN(CPU_COUNT(&cpus), MAX_DEFAULT_JOBS) : MAX_DEFAULT_JOBS;
+}
+
 int main(int argc, char **argv)
 {
     memory_guard();
     g_autoptr(GPtrArray) replacements = g_ptr_array_new_with_free_func(g_free);
     struct operand_options options = {.cache = getenv("HPCTOOLKIT_HPCSTRUCT_CACHE"),
                                       .replacements = replacements};
-    long jobs = MIN(omp_get_num_procs(), MAX_DEFAULT_JOBS);
+    long jobs = default_jobs();
     int status = parse_options(argc, argv, &options, &jobs);
     if (status != CARRY_ON)
         return status;
@@ -135,8 +144,6 @@ int main(int argc, char **argv)
     g_autoptr(GPtrArray) paths = operands_collect(argc - optind, argv + optind, &err);
     if (!paths)
         return message_fail(&err);
-#pragma omp parallel num_threads(jobs)
-#pragma omp single
-    status = process_all(paths, &options);
-    return status;
+    tasks_hire(jobs - 1);
+    return process_all(paths, &options);
 }
