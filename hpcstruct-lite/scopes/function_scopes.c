@@ -75,6 +75,15 @@ static void add_loops(struct weaver *weaver, const struct graph *graph,
     }
 }
 
+// Without lines there is nothing to tell apart in a run of blocks of one loop.
+static bool runs_on(const struct unit *unit, const struct graph *graph,
+                    const struct loop_forest *forest, uint32_t block)
+{
+    return unit->rows->len == 0 && block + 1 < graph->block_count &&
+           forest->innermost[block + 1] == forest->innermost[block] &&
+           graph_first(graph, block + 1)->elf_addr == instruction_end(graph_last(graph, block));
+}
+
 static GArray *cut_pieces(struct unit *unit, const struct graph *graph,
                           const struct loop_forest *forest)
 {
@@ -82,6 +91,8 @@ static GArray *cut_pieces(struct unit *unit, const struct graph *graph,
     for (uint32_t block = 0; block < graph->block_count; block++) {
         struct piece piece = {.start = graph_first(graph, block)->elf_addr,
                               .loop = forest->innermost[block]};
+        while (runs_on(unit, graph, forest, block))
+            block++;
         for (uint64_t end = instruction_end(graph_last(graph, block)); piece.start < end;
              piece.start = piece.location.end) {
             piece.location = unit_locate(unit, piece.start);

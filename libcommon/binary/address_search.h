@@ -14,14 +14,15 @@ static inline int address_compare(const void *a, const void *b)
 // How many of the ascending records begin at or below `address`.
 static inline size_t address_rank(const void *records, size_t count, size_t size, uint64_t address)
 {
-    size_t low = 0;
-    while (count) {
-        size_t half = count / 2;
-        int below = *(const uint64_t *)((const char *)records + (low + half) * size) <= address;
-        low = below ? low + half + 1 : low;
-        count = below ? count - half - 1 : half;
+    const char *low = records;
+    if (count == 0)
+        return 0;
+    // The steps do not depend on the address, so the processor has nothing to guess.
+    for (; count > 1; count -= count / 2) {
+        const char *middle = low + count / 2 * size;
+        low = *(const uint64_t *)middle <= address ? middle : low;
     }
-    return low;
+    return (low - (const char *)records) / size + (*(const uint64_t *)low <= address);
 }
 
 static inline void *address_floor(const void *records, size_t count, size_t size, uint64_t address)

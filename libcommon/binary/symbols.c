@@ -1,6 +1,7 @@
 #include "libcommon/binary/symbols.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/debug_file.h"
 
 #include <glib.h>
@@ -59,12 +60,10 @@ static void add_table(GArray *all, const struct binary *file, const char *name,
     }
 }
 
-static int compare_symbols(const void *a, const void *b)
+static int compare_aliases(const void *a, const void *b, G_GNUC_UNUSED void *unused)
 {
     const struct symbol *left = a, *right = b;
-    int order = address_compare(a, b);
-    if (order == 0)
-        order = (left->size == 0) - (right->size == 0);
+    int order = (left->size == 0) - (right->size == 0);
     if (order == 0)
         order = (int)left->reach - (int)right->reach;
     if (order == 0)
@@ -72,6 +71,18 @@ static int compare_symbols(const void *a, const void *b)
     if (order == 0)
         order = (int)strlen(left->name) - (int)strlen(right->name);
     return order ? order : strcmp(left->name, right->name);
+}
+
+static void sort_symbols(GArray *all)
+{
+    address_sort(all);
+    struct symbol *items = (struct symbol *)all->data;
+    for (guint first = 0, end = 1; first < all->len; first = end++) {
+        while (end < all->len && items[end].elf_addr == items[first].elf_addr)
+            end++;
+        if (end - first > 1)
+            g_qsort_with_data(items + first, end - first, sizeof *items, compare_aliases, NULL);
+    }
 }
 
 struct symbols *symbols_load(const struct binary *binary, enum symbol_class wanted)
@@ -88,7 +99,7 @@ struct symbols *symbols_load(const struct binary *binary, enum symbol_class want
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct symbol));
     add_table(all, binary, ".dynsym", wanted);
     add_table(all, fullest, ".symtab", wanted);
-    g_array_sort(all, compare_symbols);
+    sort_symbols(all);
     symbols->count = all->len;
     symbols->items = (struct symbol *)g_array_free(all, FALSE);
     return symbols;

@@ -1,6 +1,7 @@
 #include "libcommon/binary/bounds/bounds.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/bounds/cold_parts.h"
 #include "libcommon/binary/bounds/discovery.h"
 #include "libcommon/binary/bounds/imports.h"
@@ -10,7 +11,7 @@
 // takes over from there if it has a symbol, and is dropped if not.
 static void settle(struct bounds *bounds, GArray *found)
 {
-    g_array_sort(found, address_compare);
+    address_sort(found);
     struct function *functions = (struct function *)found->data, *last = NULL;
     const struct section *section = NULL;
     size_t count = 0;
@@ -72,10 +73,15 @@ static uint64_t start_of_code(const struct binary *binary, const struct fde *fde
     return aligned;
 }
 
-static void add_frames(GArray *found, const struct binary *binary, const struct eh_section *frames)
+static void add_frames(GArray *found, GArray *setbacks, const struct binary *binary,
+                       const struct eh_section *frames)
 {
     struct fde fde;
-    for (size_t offset = 0; eh_frame_next(frames, &offset, &fde);) {
+    struct setback next = {0};
+    for (size_t offset = 0; eh_frame_next(frames, &offset, &fde);
+         next = (struct setback){offset, fde.start}) {
+        if (fde.start < next.previous_start)
+            g_array_append_val(setbacks, next);
         struct function function = {.start = start_of_code(binary, &fde),
                                     .end = fde.end,
                                     .lsda = fde.lsda,
@@ -135,7 +141,8 @@ struct bounds *bounds_load(const struct binary *binary, unsigned sources)
     if (sources & 1 << FROM_PLT)
         imports_add_stubs(bounds, found);
     add_symbols(found, bounds->symbols);
-    add_frames(found, binary, &frames);
+    g_autoptr(GArray) setbacks = g_array_new(FALSE, FALSE, sizeof(struct setback));
+    add_frames(found, setbacks, binary, &frames);
     settle(bounds, found);
     g_autoptr(GArray) discovered = discovery_run(bounds, sources & 1 << FROM_DISCOVERY);
     g_array_append_vals(found, discovered->data, discovered->len);
@@ -143,7 +150,7 @@ struct bounds *bounds_load(const struct binary *binary, unsigned sources)
     bounds->functions = (struct function *)g_array_free(found, FALSE);
     name_from_unsized_symbols(bounds);
     name_main(bounds);
-    cold_parts_join(bounds, &frames);
+    cold_parts_join(bounds, &frames, setbacks);
     return bounds;
 }
 

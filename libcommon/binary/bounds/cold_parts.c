@@ -80,23 +80,25 @@ static bool jumps_into(const struct binary *binary, const struct function *from,
 }
 
 // GCC describes a cold part right after its function, and the linker puts it before all hot code.
-static void join_by_frames(struct bounds *bounds, const struct eh_section *frames)
+static void join_by_frames(struct bounds *bounds, const struct eh_section *frames,
+                           const GArray *setbacks)
 {
-    uint64_t previous = 0;
-    struct fde fde;
-    for (size_t offset = 0; eh_frame_next(frames, &offset, &fde); previous = fde.start) {
-        const struct function *part = fde.start < previous ? bounds_find(bounds, fde.start) : NULL;
+    for (guint i = 0; i < setbacks->len; i++) {
+        struct setback setback = g_array_index(setbacks, struct setback, i);
+        struct fde fde;
+        eh_frame_next(frames, &setback.offset, &fde);
+        const struct function *part = bounds_find(bounds, fde.start);
         if (!part || part->source != FROM_EH_FRAME || part->start != fde.start)
             continue;
-        const struct function *owner = bounds_find(bounds, previous);
+        const struct function *owner = bounds_find(bounds, setback.previous_start);
         if (owner && (starts_inside_a_frame(architecture_of(bounds->binary), &fde) ||
                       jumps_into(bounds->binary, part, owner)))
             join(bounds, part, owner);
     }
 }
 
-void cold_parts_join(struct bounds *bounds, const struct eh_section *frames)
+void cold_parts_join(struct bounds *bounds, const struct eh_section *frames, const GArray *setbacks)
 {
     join_by_name(bounds);
-    join_by_frames(bounds, frames);
+    join_by_frames(bounds, frames, setbacks);
 }

@@ -4,5 +4,12 @@
 #include "libcommon/binary/bounds/bounds.h"
 #include "libcommon/guest/eh_frame/eh_frame.h"
 
+// An entry of .eh_frame whose code lies below that of the entry before.
+struct setback {
+    size_t offset; // for eh_frame_next
+    uint64_t previous_start;
+};
+
 // Sets `owner` and `next_part` of the functions. `frames` may be empty.
-void cold_parts_join(struct bounds *bounds, const struct eh_section *frames);
+void cold_parts_join(struct bounds *bounds, const struct eh_section *frames,
+                     const GArray *setbacks);

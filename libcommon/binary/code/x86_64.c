@@ -8,7 +8,7 @@
 enum { RAX = 0, RBX = 3, RSP = 4, RBP = 5, RDI = 7, R12 = 12 };
 enum { CALLEE_SAVED = 1 << RBX | 1 << RBP | 0xf << R12 };
 enum { MOD_REGISTER = 3, RM_SIB = 4, RM_RELATIVE = 5 };
-enum { MEMO_BITS = 14, SHORT_HEAD = 3, LONG_HEAD = 5, SHORT_JUMP_REACH = 112 };
+enum { MEMO_BITS = 15, MAX_HEAD = 5, SHORT_JUMP_REACH = 112 };
 
 static ZydisDecoder full_decoder, quick_decoder;
 
@@ -75,6 +75,18 @@ static void set_address(struct instruction *out, unsigned destination, uint64_t 
     out->target = address;
 }
 
+// A small one is taken for a number.
+static void set_value(struct instruction *out, unsigned destination, uint64_t value)
+{
+    if (value > UINT16_MAX)
+        set_address(out, destination, value);
+}
+
+static unsigned register_in_opcode(const ZydisDecodedInstruction *decoded)
+{
+    return decoded->raw.rex.B << 3 | (decoded->opcode & 7);
+}
+
 static bool may_load_address(const ZydisDecodedInstruction *decoded)
 {
     return decoded->mnemonic == ZYDIS_MNEMONIC_MOV && (decoded->opcode & 0xf8) == 0xb8;
@@ -124,8 +136,8 @@ static void classify(const ZydisDecodedInstruction *decoded, struct instruction 
                         out->elf_addr + out->length + raw->disp.value);
         break;
     case ZYDIS_MNEMONIC_MOV:
-        if (may_load_address(decoded) && raw->imm[0].value.u > UINT16_MAX)
-            set_address(out, raw->rex.B << 3 | (decoded->opcode & 7), raw->imm[0].value.u);
+        if (may_load_address(decoded))
+            set_value(out, register_in_opcode(decoded), raw->imm[0].value.u);
         break;
     default:
         if (raw->imm[0].is_relative)
@@ -133,14 +145,22 @@ static void classify(const ZydisDecodedInstruction *decoded, struct instruction 
     }
 }
 
-// The first bytes of most instructions decide all that matters of them, but for the distance of a
-// branch, and few such beginnings are common. Remembering them spares most calls to Zydis. Any
-// thread may overwrite an entry.
+// The first bytes of most instructions decide all that matters of them, but for a constant at their
+// end, and few such beginnings are common. Remembering them spares most calls to Zydis. Any thread
+// may overwrite an entry.
+enum ending {
+    ENDS_PLAINLY,
+    ENDS_IN_SHORT_DISTANCE,
+    ENDS_IN_DISTANCE,
+    ENDS_IN_PLACE,
+    ENDS_IN_VALUE
+};
+
 union memo {
     uint64_t word;
     struct {
-        uint64_t head : 48; // the bytes, and how many they are
-        uint64_t length : 4, flow : 4, role : 4, distance_size : 4;
+        uint64_t head : 43; // the bytes, and how many they are
+        uint64_t length : 5, flow : 4, role : 4, destination : 4, ending : 4;
     };
 };
 
@@ -150,7 +170,7 @@ static uint64_t head_of(const uint8_t *bytes, size_t count)
 {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return (word & ((UINT64_C(1) << count * 8) - 1)) << 8 | count;
+    return (word & ((UINT64_C(1) << count * 8) - 1)) << 3 | count;
 }
 
 static _Atomic uint64_t *memo_for(uint64_t head)
@@ -158,37 +178,65 @@ static _Atomic uint64_t *memo_for(uint64_t head)
     return &memos[head * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MEMO_BITS)];
 }
 
-static inline bool recall(const uint8_t *bytes, size_t count, struct instruction *out)
+// 0 if there is none.
+static inline uint64_t look_up(const uint8_t *bytes, size_t count)
 {
     uint64_t head = head_of(bytes, count);
     union memo memo = {atomic_load_explicit(memo_for(head), memory_order_relaxed)};
-    if (memo.head != head)
+    return memo.word & -(uint64_t)(memo.head == head);
+}
+
+static bool recall(const uint8_t *bytes, struct instruction *out)
+{
+    union memo memo = {0};
+    // At most one fits. To try them all is faster than to guess wrongly which.
+#pragma GCC unroll 5
+    for (size_t count = 1; count <= MAX_HEAD; count++)
+        memo.word |= look_up(bytes, count);
+    if (!memo.word)
         return false;
     out->length = memo.length;
     out->flow = memo.flow;
     out->role = memo.role;
-    if (memo.distance_size) {
-        int32_t distance;
-        memcpy(&distance, bytes + count, sizeof distance);
-        bool is_long = memo.distance_size == sizeof distance;
-        set_distance(out, is_long ? distance : (int8_t)distance, is_long);
+    if (memo.ending == ENDS_PLAINLY)
+        return true;
+    if (memo.ending == ENDS_IN_SHORT_DISTANCE) {
+        set_distance(out, (int8_t)bytes[memo.length - 1], false);
+        return true;
+    }
+    int32_t constant;
+    memcpy(&constant, bytes + memo.length - sizeof constant, sizeof constant);
+    if (memo.ending == ENDS_IN_DISTANCE) {
+        set_distance(out, constant, true);
+    } else if (memo.ending == ENDS_IN_PLACE) {
+        out->destination = memo.destination;
+        out->target = out->elf_addr + out->length + constant;
+    } else {
+        set_value(out, memo.destination, constant);
     }
     return true;
 }
 
-// That of a branch without a prefix.
-static size_t opcode_size(const uint8_t *bytes)
+// False if the constant matters in a way that a memo cannot tell.
+static bool note_ending(const ZydisDecodedInstruction *decoded, union memo *memo)
 {
-    return bytes[0] == 0x0f ? 2 : 1;
-}
-
-static bool depends_on_constant(const ZydisDecodedInstruction *decoded,
-                                const struct instruction *instruction)
-{
-    bool has_constant = decoded->raw.imm[0].size || is_rip_relative(decoded);
-    bool is_plain = instruction->flow == FLOW_NEXT && instruction->role == ROLE_NONE;
-    return (has_constant && !is_plain) || may_load_address(decoded) ||
-           decoded->encoding == ZYDIS_INSTRUCTION_ENCODING_3DNOW;
+    const ZydisDecodedInstructionRaw *raw = &decoded->raw;
+    if (raw->imm[0].is_relative) {
+        memo->role = memo->role == ROLE_LINKED_JUMP ? ROLE_NONE : memo->role;
+        memo->ending = raw->imm[0].size == 8 ? ENDS_IN_SHORT_DISTANCE : ENDS_IN_DISTANCE;
+        return raw->imm[0].size != 16;
+    }
+    if (may_load_address(decoded)) {
+        memo->role = ROLE_NONE;
+        memo->destination = register_in_opcode(decoded);
+        memo->ending = ENDS_IN_VALUE;
+        return raw->imm[0].size == 32;
+    }
+    bool has_target = memo->role == ROLE_ADDRESS || memo->flow == FLOW_INDIRECT_CALL ||
+                      memo->flow == FLOW_INDIRECT_JUMP;
+    memo->ending = has_target && is_rip_relative(decoded) ? ENDS_IN_PLACE : ENDS_PLAINLY;
+    return (!raw->imm[0].size || memo->role == ROLE_NONE) &&
+           decoded->encoding != ZYDIS_INSTRUCTION_ENCODING_3DNOW;
 }
 
 static void remember(const uint8_t *bytes, const ZydisDecodedInstruction *decoded,
@@ -196,16 +244,16 @@ static void remember(const uint8_t *bytes, const ZydisDecodedInstruction *decode
 {
     const ZydisDecodedInstructionRaw *raw = &decoded->raw;
     size_t count = decoded->length - (raw->disp.size + raw->imm[0].size + raw->imm[1].size) / 8;
-    union memo memo = {.length = instruction->length, .flow = instruction->flow};
-    memo.role = instruction->role == ROLE_LINKED_JUMP ? ROLE_NONE : instruction->role;
-    if (raw->imm[0].is_relative && count == opcode_size(bytes)) {
-        memo.head = head_of(bytes, count);
-        memo.distance_size = raw->imm[0].size / 8;
-    } else if (count <= LONG_HEAD && !depends_on_constant(decoded, instruction)) {
-        memo.head = head_of(bytes, count <= SHORT_HEAD ? SHORT_HEAD : LONG_HEAD);
-    } else {
+    union memo memo = {.length = instruction->length,
+                       .flow = instruction->flow,
+                       .role = instruction->role,
+                       .destination = instruction->destination};
+    // Where the head takes in the constant as well, it is as good as none.
+    if (!note_ending(decoded, &memo))
+        count = decoded->length;
+    if (count > MAX_HEAD || (count == decoded->length && memo.ending != ENDS_PLAINLY))
         return;
-    }
+    memo.head = head_of(bytes, count);
     atomic_store_explicit(memo_for(memo.head), memo.word, memory_order_relaxed);
 }
 
@@ -214,8 +262,7 @@ static void decode(const uint8_t *bytes, size_t size,
 {
     ZydisDecodedInstruction decoded;
     bool has_room = size >= ZYDIS_MAX_INSTRUCTION_LENGTH;
-    if (has_room && (recall(bytes, SHORT_HEAD, out) || recall(bytes, opcode_size(bytes), out) ||
-                     recall(bytes, LONG_HEAD, out)))
+    if (has_room && recall(bytes, out))
         return;
     if (bytes[0] == 0 && (size == 1 || bytes[1] == 0)) {
         // Some linkers fill with zeros, of which there may be an odd number.
