@@ -140,7 +140,7 @@ run_hpcc() {
 
 bench_merge_hpcc() {
     available hpcc || return 0
-    sed 's/^[0-9]* *Ps/1 Ps/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+    prepare_hpcc
     OMP_NUM_THREADS=1 race_to_report 'a 2-rank hpcc run' run_hpcc
 }
 
@@ -150,17 +150,18 @@ run_gromacs() {
 
 bench_merge_gromacs() {
     available gmx || return 0
-    printf '%s\n' '#include "oplsaa.ff/forcefield.itp"' '#include "oplsaa.ff/spce.itp"' \
-        '[ system ]' water '[ molecules ]' >topol.top
-    printf '%s\n' 'nsteps = 500' 'coulombtype = PME' >grompp.mdp
-    { gmx solvate -cs spc216 -box 3 -o conf.gro -p topol.top && gmx grompp -maxwarn 2; } &>prepared
+    prepare_gromacs 500
     race_to_report 'a 2-thread GROMACS run' run_gromacs
 }
 
+# One job at a time: under HPCToolkit, make -j2 never sees its children end.
 run_make() {
-    CCACHE_DISABLE=1 "$@" make -sB -j2 -C "$ROOT" BUILD="$PWD/built" "$PWD/built/obj/hpcmerge.a"
+    CCACHE_DISABLE=1 "$@" make -sB
 }
 
 bench_merge_make() {
-    race_to_report "a make of hpcmerge's objects" run_make
+    cp "$ROOT"/hpcmerge/{survey,values,contexts,threads}/*.c .
+    printf '%s\n' "CFLAGS = -O2 -g -D_GNU_SOURCE= -I$ROOT $(pkg-config --cflags glib-2.0)" \
+        'all: $(patsubst %.c,%.o,$(wildcard *.c))' >Makefile
+    race_to_report "a make of $(find . -name '*.c' | wc -l) C files" run_make
 }
