@@ -55,6 +55,10 @@ static int lead(const struct options *options)
     OWNED(engine) engine = engine_start(options->jobs);
     if (!open_operands(engine, options, &err))
         return message_fail(&err);
+    for (size_t i = 0; i < engine_database_count(engine); i++) {
+        if (engine_database(engine, i)->db->trace_fault)
+            message_warn("%s", engine_database(engine, i)->db->trace_fault);
+    }
     if (options->render.path)
         return render(engine, options);
     return serve(engine, options, &err) ? EXIT_SUCCESS : message_fail(&err);

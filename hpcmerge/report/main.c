@@ -16,7 +16,10 @@ static struct database *open_operands(int count, char **arguments, struct error 
 {
     g_autoptr(GPtrArray) operands = operands_collect(count, arguments, err);
     g_autofree char *path = operands ? database_locate(operands, err) : NULL;
-    return path ? database_open(path, err) : NULL;
+    struct database *db = path ? database_open(path, err) : NULL;
+    if (db && db->trace_fault)
+        message_warn("%s", db->trace_fault);
+    return db;
 }
 
 static bool marks_any(const struct query *query, const bool *marks)

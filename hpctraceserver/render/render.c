@@ -219,13 +219,15 @@ static bool choose_time(struct picture *picture, struct error *err)
 bool render_picture(struct engine *engine, const struct query *query,
                     const struct render_settings *settings, struct error *err)
 {
+    if (!database_has_traces(query->db, err))
+        return false;
     const struct timeline *timeline = engine_database(engine, 0)->timeline;
     OWNED(subject) subject = subject_new(query->db, timeline);
     struct picture picture = {
         .query = query, .subject = subject, .timeline = timeline, .width = settings->width};
     g_autoptr(GArray) lines = picture.lines = choose_lines(&picture, settings->with_idle);
     if (lines->len == 0) {
-        error_set(err, "%s has no traces to draw; measure with 'hpcrun -t'", query->db->path);
+        error_set(err, "none of the chosen threads has a trace");
         return false;
     }
     if (!choose_time(&picture, err))

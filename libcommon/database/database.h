@@ -123,6 +123,7 @@ struct database {
     uint32_t module_count, file_count, function_count, context_count;
     uint32_t metric_count, profile_count, trace_count;
     uint64_t trace_start_ns, trace_end_ns; // since 1970, from the header of trace.db
+    const char *trace_fault;               // a warning, if trace.db is there but cannot be read
     const struct run *run;                 // run.json; NULL if absent or at odds with the rest
 
     const uint32_t *context_by_id;
@@ -139,6 +140,9 @@ static inline uint32_t database_context(const struct database *db, uint32_t id)
 {
     return id < db->id_count ? db->context_by_id[id] : NO_CONTEXT;
 }
+
+// Fails with the reason why it has none.
+bool database_has_traces(const struct database *db, struct error *err);
 
 // Such as "rank 3 thread 1". Free with g_free.
 char *database_profile_name(const struct database *db, uint32_t profile);

@@ -218,10 +218,10 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
         ranked |= db->profiles[i].rank != NO_RANK;
     bool traced = subject->timeline->line_count > subject->idle_count;
     uint64_t duration = traced ? subject->timeline->end - subject->timeline->begin : 0;
-    return json_pack("{sssososbsIsIsbsI}", "title", db->title, "metrics", metrics, "activities",
+    return json_pack("{sssososbsIsIsbsIsb}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
                      "idle", (json_int_t)subject->idle_count, "idlingCosts", subject->idling_costs,
-                     "duration", (json_int_t)MIN(duration, INT64_MAX));
+                     "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable", db->trace_fault != NULL);
 }
 
 json_t *subject_describe_function(const struct subject *subject, const struct db_function *function)

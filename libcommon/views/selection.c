@@ -120,9 +120,8 @@ bool selection_parse_window(struct query *query, const char *text, struct error 
         !parse_seconds(ends[1], &to) || from >= to)
         return error_set(
             err, "a time window is FROM:TO in seconds, such as 1.5:3 or 10:, not '%.200s'", text);
-    if (db->trace_count == 0)
-        return error_set(err, "a time window needs traces, and %s has none; measure with hpcrun -t",
-                         db->path);
+    if (!database_has_traces(db, err))
+        return error_add_context(err, "a time window needs traces");
     if (from >= length)
         return error_set(err, "the window starts at %g s, and the traces end at %.3f s", from,
                          length);

@@ -126,9 +126,8 @@ static void write_tracks(struct writer *writer, const struct timeline *timeline,
 bool perfetto_write(const struct report *report, FILE *out, struct error *err)
 {
     const struct database *db = report->db;
-    if (db->trace_count == 0)
-        return error_set(err, "%s has no traces for a timeline; measure with 'hpcrun -t'",
-                         db->path);
+    if (!database_has_traces(db, err))
+        return false;
     OWNED(timeline) timeline = timeline_new(db);
     g_autofree struct stack_top *stacks = stacks_compute(report->query, report->depth);
     g_autofree uint8_t *activities = activity_classify(db);

@@ -7,6 +7,19 @@ static const struct stored_file_kind profile_kind = {DB_PROFILE_FILE, DB_PROFILE
 static const struct stored_file_kind cct_kind = {DB_CCT_FILE, DB_CCT_TAG, DB_CCT_FOOTER, 1};
 static const struct stored_file_kind trace_kind = {DB_TRACE_FILE, DB_TRACE_TAG, DB_TRACE_FOOTER, 1};
 
+// The profile does not need them, and the largest file is the likeliest to be cut short.
+static void read_traces_if_any(struct database *db)
+{
+    g_autofree char *path = g_build_filename(db->path, DB_TRACE_FILE, NULL);
+    struct error err;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) ||
+        (stored_file_open(&db->storage->trace, db->path, &trace_kind, &err) &&
+         read_traces(db, &err)))
+        return;
+    error_add_context(&err, "leaving out the traces of %s", db->path);
+    db->trace_fault = g_string_chunk_insert(db->storage->names, err.text);
+}
+
 static bool read_all(struct database *db, struct error *err)
 {
     struct database_storage *storage = db->storage;
@@ -15,11 +28,7 @@ static bool read_all(struct database *db, struct error *err)
         !stored_file_open(&storage->cct, db->path, &cct_kind, err) || !read_names(db, err) ||
         !read_metrics(db, err) || !read_profiles(db, err) || !read_contexts(db, err))
         return false;
-
-    g_autofree char *trace_path = g_build_filename(db->path, DB_TRACE_FILE, NULL);
-    if (g_file_test(trace_path, G_FILE_TEST_EXISTS) &&
-        !(stored_file_open(&storage->trace, db->path, &trace_kind, err) && read_traces(db, err)))
-        return false;
+    read_traces_if_any(db);
     read_run(db);
     return true;
 }
@@ -56,6 +65,13 @@ void database_close(struct database *db)
     run_free(storage->run);
     g_free(storage);
     g_free(db);
+}
+
+bool database_has_traces(const struct database *db, struct error *err)
+{
+    return db->trace_count > 0 ||
+           error_set(err, "%s has no traces%s", db->path,
+                     db->trace_fault ? " that can be read" : "; measure with 'hpcrun -t'");
 }
 
 char *database_profile_name(const struct database *db, uint32_t profile)

@@ -13,6 +13,7 @@
  * @property {number} idle How many lines the timeline leaves out unless asked for them.
  * @property {boolean} idlingCosts Whether idle threads hold a notable part of the profile.
  * @property {number} duration Of the traces; 0 without any.
+ * @property {boolean} tracesUnreadable
  * @property {boolean} [outdated] The database has been replaced since the server opened it.
  * @property {string} [selection] Only in an exported page: the options that narrowed it.
  * @property {string[]} [omissions] Only in an exported page: what it leaves out.

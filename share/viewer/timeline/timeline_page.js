@@ -259,9 +259,15 @@ class TimelinePage {
  */
 export function timelinePage(app) {
     if (app.run.duration) return new TimelinePage(app);
-    const [lack, command] = app.run.idle
+    return { node: element("div", "page", explainAbsence(app.run)), update() {} };
+}
+
+/** @param {App["run"]} run Without a timeline. */
+function explainAbsence({ tracesUnreadable, idle }) {
+    if (tracesUnreadable)
+        return notice("The file trace.db cannot be read. Copy it again, or run hpcmerge again.");
+    const [lack, command] = idle
         ? ["Every thread was idle in the traces", "hpcrun -t -e REALTIME"]
         : ["This run has no traces", "hpcrun -t"];
-    const text = notice(`${lack}. Measure with `, element("code", {}, command), " for a timeline.");
-    return { node: element("div", "page", text), update() {} };
+    return notice(`${lack}. Measure with `, element("code", {}, command), " for a timeline.");
 }

@@ -81,6 +81,20 @@ END
     run -1 hpcreport absent
 }
 
+@test "damaged traces are left out with a warning, and stop only what needs them" {
+    compile report/ledger.c
+    profile db -t -e CPUTIME -e IO ./ledger
+    hpcreport -m written --view top-down db >whole
+    truncate -s -1 db/trace.db
+    run -0 --separate-stderr hpcreport -m written --view top-down db
+    same "$output" "$(<whole)"
+    [[ $stderr == *'warning: leaving out the traces'*'trace.db is cut short'* ]]
+    run -2 hpcreport --time 0: db
+    [[ $output == *'no traces that can be read' ]]
+    run -1 hpcreport --format perfetto db
+    [[ $output == *'no traces that can be read' ]]
+}
+
 @test "a path 100,000 frames deep takes no stack and no time" {
     sed 's/recurse(rounds)/recurse(100000)/; s/PUT(10)/PUT(depth == 1)/' "$PROGRAMS/report/ledger.c" >deep.c
     PROGRAMS=. compile deep.c

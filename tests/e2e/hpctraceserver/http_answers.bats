@@ -108,6 +108,15 @@ END
     [[ $(ask run | jq .outdated) == true && $(ask "text?file=$file") == null ]]
 }
 
+@test "with damaged traces the profile is still served" {
+    cp -r "$DB" db
+    truncate -s -1 db/trace.db
+    start_viewer hpctraceserver db
+    grep 'warning: .*trace.db is cut short' viewer.log
+    ask run | jq -e '.tracesUnreadable and .duration == 0'
+    ask 'rows?view=functions' | jq -e 'any(.rows[]; .name == "pair_energy")'
+}
+
 @test "a narrow view of traces that are not cached reads little of them" {
     command -v fincore >/dev/null || skip "fincore is not installed"
     cached_kib() { echo $(($(fincore -nb -o RES long/trace.db) / 1024)); }
