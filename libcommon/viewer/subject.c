@@ -221,7 +221,8 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
     return json_pack("{sssososbsIsIsbsIsb}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
                      "idle", (json_int_t)subject->idle_count, "idlingCosts", subject->idling_costs,
-                     "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable", db->trace_fault != NULL);
+                     "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
+                     db->trace_fault != NULL);
 }
 
 json_t *subject_describe_function(const struct subject *subject, const struct db_function *function)

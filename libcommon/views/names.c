@@ -239,7 +239,7 @@ static char *name_of_variant(const char *name)
                                                                      : NULL;
 }
 
-char *name_brief(const char *name)
+char *name_plain(const char *name)
 {
     g_autofree char *stem = name_of_variant(name) ?: name_stem(name);
     cut_module(stem);
@@ -248,7 +248,13 @@ char *name_brief(const char *name)
     size_t skipped = g_str_has_prefix(stem, "PMPI_") ? strlen("P") : 0;
     if (g_str_has_prefix(stem, "std::"))
         skipped = strlen("std::");
-    return name_fold(stem + skipped, BRIEF_WIDTH);
+    return g_strdup(stem + skipped);
+}
+
+char *name_brief(const char *name)
+{
+    g_autofree char *plain = name_plain(name);
+    return name_fold(plain, BRIEF_WIDTH);
 }
 
 static bool is_in_word(char c)

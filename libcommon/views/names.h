@@ -15,8 +15,9 @@ char **names_fold_apart(const char *const *names, const size_t *widths, size_t c
 // "std::vector::push_back". Free with g_free.
 char *name_stem(const char *name);
 
-// For a sentence: the stem without "std::", the P of PMPI, a module or a library's version, and
-// not too long.
+// The stem without "std::", the P of PMPI, a module or a library's version. Free with g_free.
+char *name_plain(const char *name);
+// For a sentence: the same, and not too long.
 char *name_brief(const char *name);
 
 // Whether `name` starts with any of the NULL-terminated `prefixes`.

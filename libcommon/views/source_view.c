@@ -1,5 +1,7 @@
 #include "libcommon/views/source_view.h"
 
+#include "libcommon/views/namesakes.h"
+
 #include <stdlib.h>
 
 struct line_sum {
@@ -76,6 +78,7 @@ static double sum_lines(const struct costs *costs, GHashTable *lines)
 {
     const struct cost_column *column = &costs->columns[0];
     g_autoptr(GHashTable) callees = g_hash_table_new_full(callee_hash, callee_equal, g_free, NULL);
+    AUTO(namesakes_clear) struct namesakes namesakes = {0};
     double without_line = 0;
     for (uint32_t c = 0; c < costs->context_count; c++) {
         const struct db_context *context = &costs->contexts[c];
@@ -87,7 +90,8 @@ static double sum_lines(const struct costs *costs, GHashTable *lines)
                 continue;
             struct hidden_call call = costs_hidden_call(costs, c);
             if (call.cost > 0)
-                add_callee(callees, &find_line(lines, site)->cost, call.callee, call.cost);
+                add_callee(callees, &find_line(lines, site)->cost,
+                           namesakes_first(&namesakes, call.callee), call.cost);
         } else if (is_known_line(context)) {
             struct line_sum *sum = find_line(lines, context);
             sum->cost.exclusive += column->own[c];

@@ -4,7 +4,13 @@
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/summary.h"
 
-enum { MIN_NAME_WIDTH = 16, USUAL_NAME_WIDTH = 32, RIVAL_WIDTH = 30 };
+enum {
+    MIN_NAME_WIDTH = 16,
+    USUAL_NAME_WIDTH = 32,
+    PIPE_NAME_WIDTH = 80,
+    RIVAL_WIDTH = 30,
+    HINT_WIDTH = 12
+};
 
 enum metric_unit unit_in(const json_t *object)
 {
@@ -14,9 +20,10 @@ enum metric_unit unit_in(const json_t *object)
                                                                : UNIT_COUNT;
 }
 
-size_t entry_room(const struct layout *layout)
+static size_t entry_room(const struct layout *layout)
 {
-    return layout->report->full_names ? SIZE_MAX : layout->screen->width - NUMBERS_WIDTH;
+    bool is_bounded = layout->screen->has_edge && !layout->report->full_names;
+    return is_bounded ? layout->screen->width - NUMBERS_WIDTH : SIZE_MAX;
 }
 
 void entry_add_numbers(struct table *table, const json_t *entry)
@@ -27,23 +34,34 @@ void entry_add_numbers(struct table *table, const json_t *entry)
                  quantity_brief(unit_in(entry), number_in(entry, "value")).text);
 }
 
+static char *brief_name(const struct layout *layout, const char *name)
+{
+    if (layout->screen->has_edge)
+        return name_brief(name);
+    g_autofree char *plain = name_plain(name);
+    return name_fold(plain, PIPE_NAME_WIDTH);
+}
+
 char *entry_short_name(const struct layout *layout, const char *name)
 {
     if (layout->report->full_names)
         return g_strdup(name);
-    g_autofree char *brief = name_brief(name);
+    g_autofree char *brief = brief_name(layout, name);
     const json_t *functions = json_object_get(layout->summary, "functions");
     const char *rivals[SUMMARY_LIST_LENGTH + 1];
     size_t widths[SUMMARY_LIST_LENGTH + 1], count = 0;
+    size_t width = MAX(strlen(brief) + HINT_WIDTH, RIVAL_WIDTH);
+    if (layout->screen->has_edge) // A second fold, to fit the row, would lose the hint.
+        width = MIN(width, MAX(layout->screen->width / 3, RIVAL_WIDTH));
     bool has_rival = false;
     for (size_t i = 0; i <= json_array_size(functions); i++) { // The name itself comes last.
         const json_t *listed = json_array_get(functions, i);
         const char *other = listed ? text_in(listed, "name") : name;
-        g_autofree char *other_brief = name_brief(other);
+        g_autofree char *other_brief = brief_name(layout, other);
         if (g_str_equal(brief, other_brief)) {
             has_rival |= !g_str_equal(name, other);
             rivals[count] = other;
-            widths[count++] = RIVAL_WIDTH;
+            widths[count++] = width;
         }
     }
     g_auto(GStrv) apart = has_rival ? names_fold_apart(rivals, widths, count) : NULL;

@@ -23,8 +23,6 @@ entry_fn entry_add_site, entry_add_function, entry_add_variable;
 char *entry_short_name(const struct layout *layout, const char *name);
 // " -> MPI_Wait", with its share if that is not about all of the entry's; or "". Free with g_free.
 char *entry_callee_text(const json_t *entry);
-// The columns that are left for an entry's text.
-size_t entry_room(const struct layout *layout);
 
 // A member of an object of the summary; null reads as 0 or "".
 

@@ -5,7 +5,7 @@ static const double MIN_PERCENT = 10;
 // The steps from `first` to before `end` on one line; the earlier ones give way if they do not fit.
 static char *join_steps(const struct layout *layout, const json_t *path, size_t first, size_t end)
 {
-    size_t room = entry_room(layout);
+    size_t room = layout->report->full_names ? SIZE_MAX : layout->screen->width - NUMBERS_WIDTH;
     g_autofree char *callee = entry_callee_text(json_array_get(path, end - 1));
     g_autofree char *start =
         first ? g_strdup("") : entry_short_name(layout, text_in(json_array_get(path, 0), "name"));
@@ -93,7 +93,9 @@ void hot_path_add(const struct layout *layout, struct table *table, size_t rows)
             continue;
         g_autofree char *steps = join_steps(layout, path, first, end);
         entry_add_numbers(table, json_array_get(path, end - 1));
-        table_end_row(table, (struct table_tail){.text = steps});
+        if (!layout->screen->has_edge) // A cell is never cut.
+            table_cell(table, LEFT, PLAIN, steps);
+        table_end_row(table, (struct table_tail){.text = layout->screen->has_edge ? steps : NULL});
         first = end;
     }
 }

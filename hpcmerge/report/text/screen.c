@@ -5,13 +5,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-enum {
-    MIN_WIDTH = 60,
-    PIPE_WIDTH = 120,
-    PARAGRAPH_WIDTH = 120,
-    USUAL_HEIGHT = 24,
-    MAX_SIZE = 1000
-};
+enum { MIN_WIDTH = 60, PIPE_WIDTH = 120, PARAGRAPH_WIDTH = 120, PIPE_HEIGHT = 40, MAX_SIZE = 1000 };
 
 // The terminal's, else the variable's, else the usual.
 static size_t find_size(unsigned of_terminal, const char *variable, guint64 usual)
@@ -29,7 +23,8 @@ struct screen screen_for(FILE *out)
     return (struct screen){
         .out = out,
         .width = MAX(find_size(size.ws_col, "COLUMNS", PIPE_WIDTH), MIN_WIDTH),
-        .height = find_size(size.ws_row, "LINES", USUAL_HEIGHT),
+        .height = find_size(size.ws_row, "LINES", PIPE_HEIGHT),
+        .has_edge = size.ws_col || g_getenv("COLUMNS"),
         .has_colour =
             is_terminal && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
         .has_blocks = is_terminal && g_get_charset(NULL),

@@ -12,6 +12,7 @@ enum style { PLAIN, BOLD, FAINT, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN };
 struct screen {
     FILE *out;
     size_t width, height;
+    bool has_edge; // If not, as in a pipe, the width is only an aim and no name is cut for it.
     bool has_colour, has_blocks;
 };
 

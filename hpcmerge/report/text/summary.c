@@ -5,7 +5,7 @@
 #include "libcommon/views/quantity.h"
 #include "libcommon/views/summary.h"
 
-enum { MAX_OTHER_METRICS = 6, MAX_PROGRAMS = 5, PROMPT_ROWS = 1 };
+enum { MAX_OTHER_METRICS = 6, MAX_PROGRAMS = 5, PROMPT_ROWS = 1, PIPE_COMMAND_ROWS = 5 };
 static const double MIN_SHARE_PERCENT = 0.5;
 
 static void print_command(const struct report *report, const struct screen *screen,
@@ -14,10 +14,10 @@ static void print_command(const struct report *report, const struct screen *scre
     const char *command = text_in(json_object_get(summary, "run"), "command");
     if (!*command)
         command = text_in(summary, "title");
-    bool is_cut = !report->full_names && (size_t)g_utf8_strlen(command, -1) > screen->width;
+    long most = (long)screen->width * (screen->has_edge ? 1 : PIPE_COMMAND_ROWS);
+    bool is_cut = !report->full_names && g_utf8_strlen(command, -1) > most;
     g_autofree char *start =
-        is_cut ? g_utf8_substring(command, 0, (long)(screen->width - strlen("...")))
-               : g_strdup(command);
+        is_cut ? g_utf8_substring(command, 0, most - (long)strlen("...")) : g_strdup(command);
     screen_line(screen, BOLD, "%s%s", start, is_cut ? "..." : "");
 }
 
@@ -67,6 +67,8 @@ static void print_run(const struct report *report, const struct screen *screen,
     if (number_in(run, "wall_seconds") > 0)
         list_append(facts, "wall time %s",
                     quantity_brief(UNIT_SECONDS, number_in(run, "wall_seconds")).text);
+    if (g_str_equal(text_in(run, "ended"), "normally")) // Any other end gets a warning.
+        list_append(facts, "ended normally");
     append_total(facts, json_object_get(summary, "metric"), number_in(summary, "total"));
     const json_t *others = json_object_get(summary, "metrics");
     for (size_t i = 0, listed = 0; i < json_array_size(others) && listed < MAX_OTHER_METRICS; i++) {

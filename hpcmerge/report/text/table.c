@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { GAP = 2, MAX_COLUMNS = 64, MIN_NAME_WIDTH = 32, MIN_TEXT_WIDTH = 12 };
+enum { GAP = 2, MAX_COLUMNS = 64, MIN_NAME_WIDTH = 32, MIN_TEXT_WIDTH = 12, PIPE_TEXT_WIDTH = 60 };
 
 struct cell {
     const char *text;
@@ -118,6 +118,15 @@ static size_t room_for_tail(const struct table *table, const struct table_tail *
     return table->screen->width - MIN(table->screen->width, used + GAP);
 }
 
+static size_t room_for_name(const struct table *table, const struct table_tail *tail)
+{
+    size_t room = MAX(room_for_tail(table, tail), MIN_NAME_WIDTH);
+    if (table->screen->has_edge || strlen(tail->name) <= room)
+        return room;
+    g_autofree char *stem = name_stem(tail->name);
+    return MAX(room, MIN(strlen(stem), table->screen->width));
+}
+
 static char **fold_names(const struct table *table)
 {
     g_autofree const char **names = g_new(const char *, table->rows->len);
@@ -125,7 +134,7 @@ static char **fold_names(const struct table *table)
     for (unsigned i = 0; i < table->rows->len; i++) {
         const struct table_tail *tail = &g_array_index(table->rows, struct table_row, i).tail;
         names[i] = tail->name;
-        widths[i] = table->full_names ? SIZE_MAX : MAX(room_for_tail(table, tail), MIN_NAME_WIDTH);
+        widths[i] = table->full_names ? SIZE_MAX : room_for_name(table, tail);
     }
     return names_fold_apart(names, widths, table->rows->len);
 }
@@ -172,7 +181,8 @@ static void append_tail(const struct table *table, const struct table_tail *tail
     pad(line, *tail->note ? GAP : 0);
     if (*tail->text) {
         size_t room = room_for_tail(table, tail), used = *name ? screen_width_of(name) + GAP : 0;
-        append_text(table, tail->text, table->full_names ? SIZE_MAX : room - MIN(room, used), line);
+        room = MAX(room - MIN(room, used), table->screen->has_edge ? 0 : PIPE_TEXT_WIDTH);
+        append_text(table, tail->text, table->full_names ? SIZE_MAX : room, line);
     }
 }
 

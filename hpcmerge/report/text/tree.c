@@ -103,7 +103,8 @@ static void print_footnotes(const struct report *report, const struct screen *sc
     g_autoptr(GString) notes = g_string_new(NULL);
     if (peers.count > 1)
         g_string_append_printf(notes, "Min, mean and max are of the inclusive cost, over %u %s. ",
-                               peers.count, peers.are_ranks ? "ranks" : "active threads");
+                               peers.count,
+                               peers.are_ranks ? "ranks (their active threads)" : "active threads");
     if (report->view == REPORT_LOOPS)
         g_string_append(notes,
                         "A loop's exclusive cost takes in inlined calls, but no inner loops. ");

@@ -2,6 +2,7 @@
 #include "libcommon/views/summary/draft.h"
 
 #include "libcommon/views/names.h"
+#include "libcommon/views/namesakes.h"
 #include "libcommon/views/source_view.h"
 
 #include <stdlib.h>
@@ -24,14 +25,17 @@ static struct hidden_call main_callee(const struct costs *costs, const struct ro
 {
     struct hidden_call most = {0};
     g_autofree double *by_function = g_new0(double, costs->function_count);
+    AUTO(namesakes_clear) struct namesakes namesakes = {0};
     for (uint32_t i = 0; i < row->member_count; i++) {
         uint32_t top = row->members[i].context;
         for (uint32_t c = top + 1; c < costs->contexts[top].end;) {
             const struct db_context *context = &costs->contexts[c];
-            struct hidden_call call =
-                costs->hidden[c] ? costs_hidden_call(costs, c) : (struct hidden_call){0};
-            if (call.callee && (by_function[call.callee->index] += call.cost) > most.cost)
-                most = (struct hidden_call){call.callee, by_function[call.callee->index]};
+            if (costs->hidden[c]) {
+                struct hidden_call call = costs_hidden_call(costs, c);
+                call.callee = namesakes_first(&namesakes, call.callee);
+                call.cost = by_function[call.callee->index] += call.cost;
+                most = call.cost > most.cost ? call : most;
+            }
             bool is_part =
                 context->kind == CONTEXT_LINE ||
                 context->kind == (row->kind == ROW_LOOP ? CONTEXT_INLINED : CONTEXT_LOOP);

@@ -90,7 +90,7 @@ END
     same "$output" "$(<whole)"
     [[ $stderr == *'warning: leaving out the traces'*'trace.db is cut short'* ]]
     run -2 hpcreport --time 0: db
-    [[ $output == *'no traces that can be read' ]]
+    [[ $output == *'no traces that can be read'* ]]
     run -1 hpcreport --format perfetto db
     [[ $output == *'no traces that can be read' ]]
 }

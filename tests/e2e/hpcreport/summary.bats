@@ -16,7 +16,7 @@ doubt() {
     run -0 env COLUMNS=80 LINES=24 hpcreport m
     (($(wc -l <<<"$output") < 24))
     same "$(awk 'length > 80' <<<"$output")" ''
-    [[ $output == *'./phases 420 180 500'*'1 active thread'*' samples, wall time'*'-e REALTIME'* ]]
+    [[ $output == *'./phases 420 180 500'*'1 active thread'*' samples, wall time'*'ended'*'normally'*'-e REALTIME'* ]]
     same "$(ask .run.ended m)" normally
     between 0.55 "$(ask '.time[] | select(.activity == "work").seconds' m)" 0.65
     between 0.45 "$(ask '.time[] | select(.activity == "blocked").seconds' m)" 100
@@ -36,6 +36,21 @@ doubt() {
     between 21 "$(wc -l <100x50)" 49
 }
 
+@test "in a pipe, a row grows rather than lose a name" {
+    unset COLUMNS LINES
+    compile report/ledger.c
+    local name
+    name=leaf_$(seq -s _ 27)
+    objcopy --strip-debug --redefine-sym "leaf=$name" ledger renamed
+    profile db -e IO ./renamed 200 "$name" "$name"
+    same "$(hpcreport db | sed '/thread/,$d' | xargs)" "./renamed 200 $name $name"
+    hpcreport db | sed '1,/^Functions/d' | grep -Fw "$name"
+    hpcreport --view top-down -m written -m read db >wide
+    grep -Fw "$name" wide
+    COLUMNS=120 hpcreport --view top-down -m written -m read db >cut
+    run -1 grep -Fw "$name" cut
+}
+
 @test "a run of several programs is named as it was started, and shared among them" {
     compile report/rounds.cpp
     compile report/ledger.c
@@ -48,8 +63,9 @@ doubt() {
 @test "a process that only waits for others is in no mean, though a sample fell on it" {
     compile report/phases.c
     profile db sh -c './phases 400 0 0; ./phases 400 0 0; ./phases 400 0 0; ./phases 45 0 0'
+    jq '.profiles[] |= (.wall_ns = .cpu_ns)' db/run.json >awake && cp awake db/run.json
     same "$(ask '.run.active_threads' db)" 4
-    jq '(.profiles[] | select(.cpu_ns < 1e8)).wall_ns = 1e11' db/run.json >edited && mv edited db/run.json
+    jq '(.profiles[] | select(.cpu_ns < 1e8)).wall_ns = 1e11' awake >db/run.json
     same "$(ask '.run.active_threads' db)" 3
 }
 
@@ -71,6 +87,17 @@ doubt() {
     grep -E ' in put<char>\(int\)' <<<"$output"
     grep -E ' in put<short>\(int\)' <<<"$output"
     same "$(sed -n '/^Hot path/,/^Lines/p' <<<"$output" | grep -oE 'even|odd' | xargs)" 'even odd'
+}
+
+@test "the instances of a template that a line calls are one callee" {
+    cat >dump.cpp <<'END'
+#include <unistd.h>
+namespace std { template <class T> [[gnu::noinline]] long dump(T x) { return write(1, &x, sizeof x) + 1; } }
+int main() { return std::dump('a') + std::dump(1) + std::dump(1.0) != 16; }
+END
+    PROGRAMS=. compile dump.cpp
+    profile db -e IO ./dump >/dev/null
+    same "$(ask '[.lines[0], .functions[0] | [.callee, .callee_percent]]' db)" '[["dump",100],["dump",100]]'
 }
 
 @test "an imbalance of ranks is told by its cause, and helper threads are in no mean" {
