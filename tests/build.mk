@@ -30,7 +30,7 @@ fuzz: all fuzzers
 	    tests/fuzz/run -max_total_time=$(FUZZ_SECONDS) $(CASES)
 
 bench: all bench-tools
-	share/packaging/install-packages bench
+	share/packaging/install-packages test bench
 	HPCLITE_BUILD=$(abspath $(BUILD)) tests/bench/run $(CASES)
 
 SOAK_RUNS ?= 200

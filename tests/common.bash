@@ -30,6 +30,11 @@ compile() {
     "${COMPILER:-$compiler}" -O2 -g -pthread -D_GNU_SOURCE= -I"$ROOT" "$source" "$@"
 }
 
+# weave FOLDER RANKS THREADS RECORDS: writes a made-up database; see bench/tools/weave.c.
+weave() {
+    "$BUILD/tests/bench/tools/weave" "$@"
+}
+
 # cost PATTERN < FOLDED: the sum over the call paths that match the extended regular expression.
 cost() {
     { grep -E -- "$1" || true; } | awk '{ sum += $NF } END { printf "%.0f\n", sum }'

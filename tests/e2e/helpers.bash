@@ -18,10 +18,33 @@ need_mpi() {
     [[ -e $BUILD/lib/hpclite/libhpclite_mpi.so ]] || skip "built without MPI"
 }
 
+need_x86() {
+    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 compiler"
+}
+
 # between LOW VALUE HIGH
 between() {
     awk -v low="$1" -v value="$2" -v high="$3" \
         'BEGIN { exit !(value ~ /^-?[0-9.]/ && low <= value + 0 && value + 0 <= high) }' && return
     echo "expected a number from $1 to $3, got '$2'" >&2
     return 1
+}
+
+# eventually COMMAND...: waits up to a minute for it to succeed.
+eventually() {
+    local try
+    for ((try = 0; try < 1200; try++)); do
+        "$@" && return
+        sleep 0.05
+    done
+    return 1
+}
+
+# Runs the command as a user whom permissions bind.
+unprivileged() {
+    if ((EUID == 0)); then
+        setpriv --bounding-set=-all --inh-caps=-all "$@"
+    else
+        "$@"
+    fi
 }

@@ -97,8 +97,8 @@ END
         hpcrun -q -e IO -o n$size ./swarm 1 1 $((size == 1 ? 300 : 5000))
         hpcmerge -o deep$size m$size >/dev/null
         hpcmerge -o wide$size n$size >/dev/null
-        "$BENCH_TOOLS/weave" many$size $((size * 1000)) 2 20
-        "$BENCH_TOOLS/weave" long$size 8 2 $((size * 10000))
+        weave many$size $((size * 1000)) 2 20
+        weave long$size 8 2 $((size * 10000))
     done
     race_tenfold '10,000 and 100,000 frames deep' deep1 deep10
     race_tenfold "$(for size in 1 10; do hpcreport --view top-down --format csv wide$size | wc -l; done |

@@ -72,7 +72,7 @@ time_traces() {
     local hundredth=$(($2 * 49000))
     title "A 1,000 x 2,000 view of $1 of traces"
     prepare_server
-    "$BENCH_TOOLS/weave" db 250 4 "${@:2}"
+    weave db 250 4 "${@:2}"
     time_fronts threads
     [[ ! -e $BUILD/lib/hpclite/libhpclite_mpi.so ]] ||
         time_fronts "$(nproc) MPI workers" mpirun -n $(($(nproc) + 1))

@@ -83,7 +83,7 @@ bench_viewer_tenfold() {
     prepare_server
     for count in 10000 100000; do
         title "The viewer: $count threads of 1,000 records"
-        "$BENCH_TOOLS/weave" "db$count" $((count / 4)) 4 1000
+        weave "db$count" $((count / 4)) 4 1000
         time_viewer "db$count"
     done
 }

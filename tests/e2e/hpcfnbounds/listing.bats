@@ -81,7 +81,7 @@ row() {
 }
 
 @test "an unaligned function that is only ever tail-called is found" {
-    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 assembler"
+    need_x86
     printf '%s\n' '.globl one, two' 'one: push %rbx; pop %rbx; jmp framed' 'two: ret' \
         'framed: push %rbx; pop %rbx; ret' '.section .note.GNU-stack' >tail.s
     gcc -shared -nostdlib tail.s -o tail
@@ -90,7 +90,7 @@ row() {
 }
 
 @test "a conditional tail call leads to a function, and a branch within a cold part does not" {
-    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 assembler"
+    need_x86
     printf '%s\n' '.globl hot, small' \
         'cold: .fill 11, 1, 0xfc; {disp32} jmp back' 'more: push %rcx; pop %rcx; {disp32} jmp back' \
         '.p2align 4; hot: push %rbx; {disp32} je cold; {disp32} jne more; back: pop %rbx; ret; .size hot, .-hot' \

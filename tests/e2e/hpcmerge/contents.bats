@@ -31,7 +31,7 @@ build() {
 
 @test "run.json says how each process ended and who created each thread" {
     measure m writes flag &
-    await flag
+    eventually test -e flag
     kill -KILL "$(hpcmerge -q m | xargs -I{} jq '.processes[0].pid' {}/run.json)"
     wait $! || true
     hpcmerge -o db m

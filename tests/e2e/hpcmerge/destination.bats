@@ -29,7 +29,7 @@ load merge
 
 @test "a running job is merged afresh each time" {
     measure m writes flag &
-    await flag
+    eventually test -e flag
     run -0 hpcmerge m
     [[ $output == *"1 of 2 processes still running"* ]]
     [ "$(total m-database 'IO Bytes Written')" = 123 ]
@@ -198,14 +198,11 @@ resume_merge() {
 }
 
 @test "measurements that cannot be written are merged in a temporary folder" {
-    # Root obeys permissions only without its capabilities.
-    local as_user=()
-    ((EUID)) || as_user=(setpriv --bounding-set=-dac_override)
-    "${as_user[@]}" true || skip "root cannot drop its capabilities here"
+    unprivileged true || skip "root cannot drop its capabilities here"
     mkdir locked tmp
     measure locked/m
     chmod a-w locked locked/m
-    run -0 "${as_user[@]}" env TMPDIR="$PWD/tmp" hpcmerge locked/m
+    run -0 unprivileged env TMPDIR="$PWD/tmp" hpcmerge locked/m
     chmod u+w locked locked/m
     [[ $output == "$PWD"/tmp/hpclite-*/m-database-* && ! -e locked/m/structs ]]
     [ "$(folded "$output" | cost 'main;first')" = 100 ]

@@ -31,11 +31,6 @@ identity() {
     stat -c '%i %y' "$1"
 }
 
-# await FILE
-await() {
-    timeout 60 sh -c "until [ -e '$1' ]; do sleep 0.01; done"
-}
-
 no_leftovers() {
     [[ -z $(find . -name '.hpc*') ]]
 }

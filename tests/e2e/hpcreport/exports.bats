@@ -3,7 +3,7 @@ load ../helpers
 load ../../viewer
 
 setup_file() {
-    "$BUILD/tests/bench/tools/weave" "$BATS_FILE_TMPDIR/db" 3 2 400
+    weave "$BATS_FILE_TMPDIR/db" 3 2 400
 }
 
 setup() {
@@ -67,7 +67,7 @@ slices() {
 }
 
 @test "a differential flame graph shows growth red, savings blue, and no change grey" {
-    "$BUILD/tests/bench/tools/weave" longer 3 2 800
+    weave longer 3 2 800
     fill() { hpcreport -f svg --diff "$@" | grep '<title>find_neighbours' | grep -oE 'fill="#.{6}' | cut -c 8-; }
     grew=$(fill db longer) shrank=$(fill longer db)
     ((16#${grew:0:2} > 16#${grew:4:2} + 40 && 16#${shrank:4:2} > 16#${shrank:0:2} + 40))

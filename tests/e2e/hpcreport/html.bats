@@ -1,10 +1,6 @@
 # What an exported page holds. tests/e2e/hpctraceserver/browser.bats opens one.
 load ../helpers
 
-weave() {
-    "$BUILD/tests/bench/tools/weave" db "$@"
-}
-
 # The page's data, which is a zlib stream in base 64.
 snapshot() {
     sed -n 's/.* id="snapshot">\([^<]*\)<.*/\1/p' page.html | base64 -d |
@@ -13,7 +9,7 @@ snapshot() {
 }
 
 @test "the page refers to nothing outside itself, and no name is part of its markup" {
-    weave 4 2 500
+    weave db 4 2 500
     hpcreport --format html -o page.html db
     grep -q "Content-Security-Policy\" content=\"default-src 'none'" page.html
     [[ $(grep -oE '(src|href)="[^"]{5}' page.html | cut -d'"' -f2 | sort -u) == data: ]]
@@ -23,7 +19,7 @@ snapshot() {
 }
 
 @test "the page names the options that narrowed it" {
-    weave 4 2 500
+    weave db 4 2 500
     hpcreport --format html --rank 1-2 --hide 'opal*' --depth 3 -o page.html db
     [[ $(snapshot .run.selection) == '"--rank 1-2 --hide opal*"' ]]
     snapshot .run.omissions | grep -q 'depth 3.*4 of 4 threads'
@@ -33,7 +29,7 @@ snapshot() {
 }
 
 @test "the page of a large run stays small, and says what it left out" {
-    weave 2500 2 100
+    weave db 2500 2 100
     hpcreport --format html -o page.html db
     (($(stat -c %s page.html) < 9000000))
     snapshot .run.omissions | grep -q '512 of 5000 threads'

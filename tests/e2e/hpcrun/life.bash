@@ -54,22 +54,3 @@ fact() {
     found=$(jq -c "$2" "$(hpcmerge "${3:-m}")/run.json")
     [[ $found == "$1" ]] || { echo "expected $1 from $2, got $found" >&2 && return 1; }
 }
-
-# eventually COMMAND...
-eventually() {
-    local try
-    for ((try = 0; try < 600; try++)); do
-        "$@" && return
-        sleep 0.05
-    done
-    return 1
-}
-
-# Runs the command as a user whom permissions bind.
-unprivileged() {
-    if ((EUID == 0)); then
-        setpriv --bounding-set=-all --inh-caps=-all "$@"
-    else
-        "$@"
-    fi
-}

@@ -101,7 +101,7 @@ scenario() {
 }
 
 @test "libunwind takes the frames that no compact rule expresses, in samples and in wrappers" {
-    [[ $(uname -m) == x86_64 ]] || skip "written in x86-64 assembly"
+    need_x86
     compile call_paths/odd_frames.c
     local path="^main;outer;by_rbx;middle;by_expression;inner;by_rbx;leaf[; ]"
     profile ./odd_frames outer
@@ -111,14 +111,14 @@ scenario() {
 }
 
 @test "assembly whose table omits its frame is walked by its instructions" {
-    [[ $(uname -m) == x86_64 ]] || skip "written in x86-64 assembly"
+    need_x86
     compile call_paths/odd_frames.c
     profile ./odd_frames multiply
     mostly "^main;multiply;kernel "
 }
 
 @test "an entry point is a whole path, even where its table gives it a caller" {
-    [[ $(uname -m) == x86_64 ]] || skip "written in x86-64 assembly"
+    need_x86
     compile call_paths/odd_frames.c -Wl,--entry=slow_entry
     profile ./odd_frames multiply
     grep '^slow_entry ' folded

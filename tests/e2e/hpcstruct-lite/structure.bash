@@ -31,7 +31,3 @@ has() {
 lacks() {
     ! grep -E "$(with_places "$@")" chains
 }
-
-need_x86() {
-    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 compiler"
-}

@@ -3,10 +3,6 @@ load ../../viewer
 
 DB=$BATS_FILE_TMPDIR/db
 
-weave() {
-    "$BUILD/tests/bench/tools/weave" "$@"
-}
-
 setup_file() {
     weave "$DB" 4 2 500
 }

@@ -4,10 +4,6 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR" && compile trace_client.c -lz
 }
 
-weave() {
-    "$BUILD/tests/bench/tools/weave" "$@"
-}
-
 # start COMMAND...: sets SERVER and PORT. Its output goes to the files `out` and `err`.
 start() {
     rm -f out

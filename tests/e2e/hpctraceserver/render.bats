@@ -1,7 +1,7 @@
 load ../helpers
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" && compile png_colors.c -lpng && "$BUILD/tests/bench/tools/weave" db 4 2 2400
+    cd "$BATS_FILE_TMPDIR" && compile png_colors.c -lpng && weave db 4 2 2400
 }
 
 FIRST=3d76b5 SECOND=f0923b THIRD=4fa463 NOTHING=f1f2f4
@@ -39,7 +39,7 @@ share() {
 
 @test "the picture has the size that was asked for, with more lines than rows too" {
     [[ $(draw --width 700 --height 500 | head -n 1) == '700 500' ]]
-    "$BUILD/tests/bench/tools/weave" many 1500 2 20
+    weave many 1500 2 20
     hpctraceserver --render - --width 640 --height 400 many >many.png
     [[ $("$BATS_FILE_TMPDIR/png_colors" many.png | head -n 1) == '640 400' ]]
 }

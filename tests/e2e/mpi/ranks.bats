@@ -23,7 +23,7 @@ setup_file() {
 }
 
 @test "MPI is not loaded in a batch script, a step of one task or an interactive shell" {
-    "$BUILD/tests/bench/tools/weave" db 1 1 10
+    weave db 1 1 10
     for variables in 'SLURM_PROCID=0 SLURM_NTASKS=8' 'SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1' \
         'SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=8 SLURM_PTY_PORT=1'; do
         read -ra settings <<<"$variables"
@@ -36,7 +36,7 @@ setup_file() {
 @test "without MPI the first task does all the work, and --mpi fails" {
     mkdir bin
     cp "$(command -v hpctraceserver)" bin
-    "$BUILD/tests/bench/tools/weave" db 1 1 10
+    weave db 1 1 10
     run -0 env PMI_SIZE=2 PMI_RANK=1 bin/hpctraceserver --render a.png db
     [[ -z $output && ! -e a.png ]]
     run -0 env PMI_SIZE=2 PMI_RANK=0 bin/hpctraceserver --render a.png db

@@ -1,5 +1,5 @@
 seeds_hpcserver() {
-    "$BUILD/tests/bench/tools/weave" db 3 2 200
+    weave db 3 2 200
     local open='OPEN\0\1\0\1\0\2db' zero='\0\0\0\0' one='\0\0\0\1' six='\0\0\0\6'
     local info="INFO\x17\x97\x9c\xfe\x36\x2a\0\0$zero$zero\0\0\0\x20"
     local data="DATA$zero\0\0\0\2$zero$zero$zero\x30\0\0\0$six\0\0\0\x20"

@@ -1,5 +1,5 @@
 seeds_viewer_request() {
-    "$BUILD/tests/bench/tools/weave" db 3 2 200
+    weave db 3 2 200
     local count=0 request
     while read -r request; do
         count=$((count + 1))
