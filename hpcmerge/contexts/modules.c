@@ -236,9 +236,7 @@ static void load_analysis(const struct study *study, struct known_module *known,
     const char *path = known->moved.path;
     if (load_structures(study, known)) {
         if (known->stands_in && !study->settings->quiet)
-            message_warn("the measurements do not say which build of %s ran; using the one there, "
-                         "which is older than they are and fits their call paths",
-                         path);
+            message_warn(STAND_IN_WARNING, path);
     } else if (known->stands_in && !*failure) {
         known->problem = g_strdup_printf("%s is not the build that was measured", path);
         known->needs_analysis = false;

@@ -76,9 +76,7 @@ static struct binary *open_binary(const struct sampled_module *sampled,
         return NULL;
     }
     if (!options->quiet)
-        message_warn("the measurements do not say which build of %s ran; using the one that is "
-                     "there, which is older than they are and fits their call paths",
-                     sought->path);
+        message_warn(STAND_IN_WARNING, sought->path);
     return g_steal_pointer(&binary);
 }
 

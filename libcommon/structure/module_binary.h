@@ -11,6 +11,9 @@
 // `*stands_in` for the caller to warn.
 struct binary *module_binary_open(const struct measured_module *module,
                                   const char *measurement_file, bool *stands_in, struct error *err);
+#define STAND_IN_WARNING                                                                           \
+    "the measurements do not say which build of %s ran; using the one that is there, "             \
+    "which is older than they are and fits their call paths"
 
 // Whether debug information has turned up for the module since `structure` was made.
 // `tried` is as for debug_file_gap.

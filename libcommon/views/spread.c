@@ -107,8 +107,9 @@ bool spread_of_row(const struct view *view, const struct row *row, struct spread
     return summed;
 }
 
-bool spread_by_profile(const struct view *view, const struct row *row, double *by_profile,
-                       struct error *err)
+// Adds the row's cost in each chosen profile to `by_profile`.
+static bool spread_by_profile(const struct view *view, const struct row *row, double *by_profile,
+                              struct error *err)
 {
     const struct costs *costs = view_costs(view);
     g_autofree struct peer_sum *sums = g_new0(struct peer_sum, costs->db->profile_count);

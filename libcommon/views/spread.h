@@ -22,7 +22,3 @@ bool spread_by_peer(const struct view *view, const struct row *row, double *by_p
                     struct error *err);
 // Such as "rank 3" or "thread 1". Free with g_free.
 char *spread_peer_name(const struct costs *costs, uint32_t peer);
-
-// Adds the row's cost in each chosen profile to `by_profile`.
-bool spread_by_profile(const struct view *view, const struct row *row, double *by_profile,
-                       struct error *err);

@@ -3,7 +3,7 @@
 /** @import { Tile } from "../data/tile.js" */
 import { state } from "../core/state.js";
 
-export function lineFilter() {
+function lineFilter() {
     return { ranks: state.get("ranks"), threads: state.get("threads"), idle: state.get("idle") };
 }
 
