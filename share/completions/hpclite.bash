@@ -26,7 +26,10 @@ _hpclite() {
         _hpclite_offer "$word" "CPUTIME REALTIME BLOCKTIME IO MEMLEAK DATACENTRIC cycles
             instructions page-faults task-clock"
         ;;
-    hpcmerge:-M)
+    hpctraceserver:-c | hpctraceserver:--compression)
+        _hpclite_offer "$word" "on off"
+        ;;
+    hpcmerge:-M | hpcmerge:--metric)
         _hpclite_offer "$word" "none sum normal extrema stats"
         ;;
     *)
