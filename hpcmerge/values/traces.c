@@ -115,11 +115,9 @@ static bool copy_file(struct trace_output *out, const struct traced_file *file, 
     return is_whole || error_set(err, "the trace of %s became shorter during the merge", path);
 }
 
-static bool copy_files(struct trace_output *out, const struct inputs *inputs, uint64_t events)
+static bool copy_files(struct trace_output *out, const struct inputs *inputs, int jobs)
 {
     const GArray *files = out->plan->spool->traced_files;
-    uint64_t pieces = MAX(files->len / FILES_PER_JOB, events / EVENTS_PER_JOB);
-    int jobs = settings_jobs_for(out->plan->settings, pieces);
     g_mutex_init(&out->lock);
 #pragma omp parallel for schedule(dynamic) num_threads(jobs)
     for (guint i = 0; i < files->len; i++) {
@@ -154,7 +152,9 @@ bool traces_write(const struct plan *plan, const struct inputs *inputs, struct e
     if (!plan_create_file(plan, DB_TRACE_FILE, size, &file, err))
         return false;
     struct trace_output out = {plan, offsets, &file, .earliest_ns = UINT64_MAX, .err = err};
-    bool copied = copy_files(&out, inputs, own_events);
+    uint64_t pieces =
+        MAX(plan->spool->traced_files->len / FILES_PER_JOB, own_events / EVENTS_PER_JOB);
+    bool copied = copy_files(&out, inputs, settings_jobs_for(plan->settings, pieces));
     ranks_reduce(&out.earliest_ns, 1, RANKS_MIN);
     ranks_reduce(&out.latest_ns, 1, RANKS_MAX);
     if (ranks_self() == 0)

@@ -41,6 +41,7 @@ is_as_usual() {
 }
 
 @test "paths with spaces, colons, quotes and letters of any encoding" {
+    # shellcheck disable=SC2016 # Nothing may expand it.
     for name in 'a b: größe 計' $'caf\xe9 "&<\'%41*\\ ' '-x=$(y);#'; do
         build "$name"
         measure "$name/$name" "./$name/app" | is_as_usual
