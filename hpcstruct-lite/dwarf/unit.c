@@ -15,7 +15,8 @@ struct place {
     uint32_t origin, subprogram; // NO_SUBPROGRAM outside those that have code
     unsigned depth;
     bool in_function;
-    bool in_region; // directly in a function that Clang made of an OpenMP region
+    bool in_region;       // directly in a function that Clang made of an OpenMP region
+    const void *function; // the abstract DIE of the innermost function or inlined call
 };
 
 static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32_t subprogram)
@@ -41,11 +42,32 @@ static bool add_spans(struct unit *unit, Dwarf_Die *die, uint32_t origin, uint32
     return unit->spans->len > count;
 }
 
+static Dwarf_Die abstract_of(Dwarf_Die die)
+{
+    attribute_follow(&die, DW_AT_abstract_origin);
+    return die;
+}
+
+// GCC splits a function to inline its head, and may then put the rest back. It describes that as a
+// call from the function to itself, at the place of its name.
+static bool is_at_declaration(Dwarf_Die *call)
+{
+    Dwarf_Attribute attribute;
+    uint64_t line = attribute_number(dwarf_attr(call, DW_AT_call_line, &attribute));
+    uint64_t column = attribute_number(dwarf_attr(call, DW_AT_call_column, &attribute));
+    return column &&
+           line == attribute_number(dwarf_attr_integrate(call, DW_AT_decl_line, &attribute)) &&
+           column == attribute_number(dwarf_attr_integrate(call, DW_AT_decl_column, &attribute));
+}
+
 // Each of these returns the address of the zero that ends the DIE's children, if it came to that.
 static uint8_t *walk_children(struct unit *unit, Dwarf_Die *die, struct place place);
 
 static uint8_t *walk_inlined(struct unit *unit, Dwarf_Die *die, struct place place)
 {
+    const void *callee = abstract_of(*die).addr;
+    if (callee == place.function && is_at_declaration(die))
+        return walk_children(unit, die, place);
     uint32_t index = unit->origins->len;
     Dwarf_Attribute attribute;
     struct origin origin = {
@@ -57,6 +79,7 @@ static uint8_t *walk_inlined(struct unit *unit, Dwarf_Die *die, struct place pla
     g_array_append_val(unit->origins, origin);
     add_spans(unit, die, index, place.subprogram);
     place.origin = index;
+    place.function = callee;
     place.in_region = false;
     uint8_t *end = walk_children(unit, die, place);
     unit_origin(unit, index)->end = unit->origins->len;
@@ -67,12 +90,14 @@ static uint8_t *walk(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     switch (dwarf_tag(die)) {
     case DW_TAG_subprogram:
-        place = (struct place){0, unit->naming.subprograms->len, place.depth, true, false};
+        place = (struct place){0, unit->naming.subprograms->len, place.depth, true, false, NULL};
         g_array_append_vals(unit->naming.subprograms, die, 1);
-        if (add_spans(unit, die, 0, place.subprogram))
+        if (add_spans(unit, die, 0, place.subprogram)) {
             place.in_region = names_is_clang_region(die);
-        else
+            place.function = abstract_of(*die).addr;
+        } else {
             place.subprogram = NO_SUBPROGRAM;
+        }
         break;
     case DW_TAG_inlined_subroutine:
         // Clang wraps a region in two functions, which are one to its author.
@@ -248,8 +273,7 @@ const struct declaration *unit_callee(struct unit *unit, uint32_t origin)
     struct origin *call = unit_origin(unit, origin);
     if (call->callee)
         return call->callee;
-    Dwarf_Die die = call->die;
-    attribute_follow(&die, DW_AT_abstract_origin);
+    Dwarf_Die die = abstract_of(call->die);
     struct declaration *callee = g_hash_table_lookup(unit->callees, die.addr);
     if (!callee) {
         callee = g_new(struct declaration, 1);

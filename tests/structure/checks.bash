@@ -27,12 +27,16 @@ random_addresses() {
 
 # symbolizer_agreement BINARY STRUCTURE [COUNT]: the percentage of random addresses at which the
 # file and line of the code and of every inlined call are llvm-symbolizer's. The others are listed
-# in differences.txt.
+# in differences.txt. Where GCC has a function call itself at its own name, that is no call.
 symbolizer_agreement() {
     random_addresses "${3:-20000}" "$1" >addresses.txt
-    llvm-symbolizer --obj="$1" --functions=none <addresses.txt | awk '
-        NF { sub(/.*\//, ""); sub(/:[0-9]+$/, ""); chain = $0 " " chain; next }
-        { print chain; chain = "" }' >chains.txt
+    llvm-symbolizer --obj="$1" --functions=short --verbose <addresses.txt | awk '
+        /^[^ ]/ { name = $0; start = "" }
+        /^  Filename: / { sub(/.*(\/|Filename: )/, ""); file = $0 }
+        /^  Function start line: / { start = $NF }
+        /^  Line: / && (name file start != callee || $2 != start) { chain = file ":" $2 " " chain }
+        /^  Line: / { callee = name file start }
+        !NF { print chain; chain = callee = "" }' >chains.txt
     paste addresses.txt chains.txt >expected.txt
     scopes "$2" | awk -F '\t' '
         NR == FNR { address[++n] = $1; expected[n] = $2; next }

@@ -66,3 +66,21 @@ load structure
     analyse build/loops
     grep -qF "n=\"$(pwd -P)/"$'d\xc3\xa9j\xc3\xa0 &lt;&amp;\xef\x9f\xbf\xef\x9c\x81/loops.c"' analysed.hpcstruct
 }
+
+@test "a part that GCC split off and put back is no call, but inlined recursion is" {
+    cat >parts.c <<-END
+		void work(int);
+		static void split(int n)
+		{
+		    if (__builtin_expect(n, 0)) { work(1); work(2); work(3); work(4); work(5); work(6); }
+		}
+		void (*entry)(int) = split;
+		static inline void recur(int n) { if (n) { recur(n - 1); work(n); } }
+		void (*other)(int) = recur;
+	END
+    gcc -O2 -g -shared -fPIC parts.c -o parts.so
+    analyse parts.so
+    has parts.c '^split / parts.c:4$'
+    lacks parts.c 'split / .* split'
+    has parts.c '^recur / parts.c:7 / recur / '
+}
