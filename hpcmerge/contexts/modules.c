@@ -128,21 +128,14 @@ static bool is_at_its_path(const struct measured_module *module)
     return binary && module_identity_equal(&binary->identity, &module->identity);
 }
 
-// 0 if there is no such file.
-static int64_t modified_ns(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? file_modified_ns(&status) : 0;
-}
-
 static int64_t find_build_time(const struct measured_module *module, const char *measurement)
 {
-    int64_t built_ns = module->identity.modified_ns, at_path_ns = modified_ns(module->path);
+    int64_t built_ns = module->identity.modified_ns, at_path_ns = path_modified_ns(module->path);
     if (!module_has_identity(&module->identity))
-        built_ns = MIN(at_path_ns, modified_ns(measurement));
+        built_ns = MIN(at_path_ns, path_modified_ns(measurement));
     else if (at_path_ns > built_ns && is_at_its_path(module))
         built_ns = at_path_ns; // After a touch or a checkout, make has built the same again.
-    return built_ns > EARLIEST_BUILD_NS ? built_ns : modified_ns(measurement);
+    return built_ns > EARLIEST_BUILD_NS ? built_ns : path_modified_ns(measurement);
 }
 
 // Each process has a table of its own, whose path would keep equal functions apart.

@@ -1,5 +1,6 @@
 #include "libcommon/viewer/subject.h"
 
+#include "libcommon/containers/weight_order.h"
 #include "libcommon/database/source_text.h"
 #include "libcommon/views/activity.h"
 #include "libcommon/views/names.h"
@@ -45,13 +46,6 @@ static double *weigh_functions(const struct subject *subject, const struct cost_
     return weights;
 }
 
-static int by_weight(const void *left, const void *right, void *weights)
-{
-    double a = ((const double *)weights)[*(const uint32_t *)left];
-    double b = ((const double *)weights)[*(const uint32_t *)right];
-    return (a < b) - (a > b);
-}
-
 // The most visible function of each kind of waiting takes the colour of that kind, so that the two
 // agree wherever they are shown together. The places are those of share/viewer/core/colors.js.
 static void rank_waits(struct subject *subject, const uint32_t *order)
@@ -88,7 +82,7 @@ static void rank_colors(struct subject *subject, const struct costs *costs)
     g_autofree uint32_t *order = g_new(uint32_t, count);
     for (uint32_t f = 0; f < count; f++)
         order[f] = f;
-    g_qsort_with_data(order, count, sizeof *order, by_weight, weights);
+    g_qsort_with_data(order, count, sizeof *order, weight_order, weights);
     for (uint32_t i = 0, place = 0; i < count; i++) {
         if (subject->does_work[order[i]])
             subject->color_ranks[order[i]] = place++;

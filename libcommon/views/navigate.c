@@ -1,6 +1,8 @@
 // The ways through a view: a walk over all its rows, the hot path, and searches.
 #include "libcommon/views/view.h"
 
+#include "libcommon/containers/weight_order.h"
+
 #include <string.h>
 
 static const double HOT_SHARE = 0.25; // of the parent's cost
@@ -102,13 +104,6 @@ struct row *view_locate(struct view *view, uint32_t context)
     }
 }
 
-static int by_inclusive(const void *left, const void *right, void *inclusive)
-{
-    double a = ((const double *)inclusive)[*(const uint32_t *)left];
-    double b = ((const double *)inclusive)[*(const uint32_t *)right];
-    return (a < b) - (a > b);
-}
-
 static void search_tree(struct view *view, const char *text, unsigned most, GPtrArray *found)
 {
     enum { UNTRIED, MATCHES, DIFFERS };
@@ -125,7 +120,7 @@ static void search_tree(struct view *view, const char *text, unsigned most, GPtr
         if (*verdict == MATCHES)
             g_array_append_val(frames, c);
     }
-    g_array_sort_with_data(frames, by_inclusive, costs->columns[0].inclusive);
+    g_array_sort_with_data(frames, weight_order, costs->columns[0].inclusive);
     for (unsigned i = 0; i < frames->len && found->len < most; i++) {
         struct row *row = view_locate(view, g_array_index(frames, uint32_t, i));
         if (!g_ptr_array_find(found, row, NULL))
