@@ -34,8 +34,8 @@ symbolizer_agreement() {
         /^[^ ]/ { name = $0; start = "" }
         /^  Filename: / { sub(/.*(\/|Filename: )/, ""); file = $0 }
         /^  Function start line: / { start = $NF }
-        /^  Line: / && (name file start != callee || $2 != start) { chain = file ":" $2 " " chain }
-        /^  Line: / { callee = name file start }
+        /^  Line: / && (name ":" start != callee || $2 != start) { chain = file ":" $2 " " chain }
+        /^  Line: / { callee = name ":" start }
         !NF { print chain; chain = callee = "" }' >chains.txt
     paste addresses.txt chains.txt >expected.txt
     scopes "$2" | awk -F '\t' '
