@@ -99,17 +99,8 @@ timer_figure() {
     figure "$1" "$(cost "$2" <folded | awk '{ printf "%.3f", $1 / 1e6 }') s; by its own timer $3 s"
 }
 
-# gromacs_seconds ROW: of the table at the end of its log.
-gromacs_seconds() {
-    awk -v row=" $1 " 'index($0, row) == 1 { seconds = $(NF - 2) } END { print seconds }' md.log
-}
-
 slow_down_gromacs() {
-    gmx solvate -cs spc216.gro -box 2.5 -o conf.gro &>log
-    printf '%s\n' '#include "oplsaa.ff/forcefield.itp"' '#include "oplsaa.ff/spc.itp"' \
-        '[system]' water '[molecules]' "SOL $(grep -c OW conf.gro)" >topol.top
-    printf '%s\n' nsteps=120 dt=0.002 coulombtype=PME >grompp.mdp
-    gmx grompp -maxwarn 2 &>log
+    prepare_gromacs 120 2.5
     # -reprod keeps FFTW from timing its plans.
     race_rates 'gmx mdrun -nt 1 -reprod -nobackup'
     timer_figure "neighbour search" 'do_md.*constructPairlist' "$(gromacs_seconds 'Neighbor search')"
@@ -117,19 +108,10 @@ slow_down_gromacs() {
     timer_figure "time steps" do_md "$(gromacs_seconds Total)"
 }
 
-slow_down_hpcc() {
-    # One process, and matrices of 500 rows.
-    sed -e '6s/1000/500/' -e '11,12s/^2/1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
-    OMPI_MCA_ess_singleton_isolated=1 race_rates hpcc
-}
-
-slow_down_compiler() {
-    g++ -E -o source.ii "$ROOT/tests/programs/call_paths/containers.cpp"
-    race_rates "$(g++ -print-prog-name=cc1plus) -quiet -O2 source.ii"
-}
-
 bench_slowdown() {
-    slow_down_compiler
+    race_rates "$(prepare_compiler <"$ROOT/tests/programs/call_paths/containers.cpp")"
     if available gmx; then slow_down_gromacs; fi
-    if available /usr/share/doc/hpcc/examples/_hpccinf.txt; then slow_down_hpcc; fi
+    available hpcc || return 0
+    prepare_hpcc 1 500
+    race_rates hpcc
 }

@@ -141,7 +141,7 @@ run_hpcc() {
 bench_merge_hpcc() {
     available hpcc || return 0
     prepare_hpcc
-    OMP_NUM_THREADS=1 race_to_report 'a 2-rank hpcc run' run_hpcc
+    race_to_report 'a 2-rank hpcc run' run_hpcc
 }
 
 run_gromacs() {

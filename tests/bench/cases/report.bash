@@ -30,9 +30,9 @@ race_perf() {
 
 # report_compiler RUNS SAMPLES_A_SECOND: g++ at work on <regex>.
 report_compiler() {
-    local runs=$1 rate=$2 compiler=("$(g++ -print-prog-name=cc1plus)" -quiet -O2 match.ii)
-    g++ -E -x c++ - -o match.ii <<<'#include <regex>
-bool match(const char *a, const char *b) { return std::regex_match(a, std::regex(b)); }'
+    local runs=$1 rate=$2 compiler
+    read -ra compiler < <(prepare_compiler <<<'#include <regex>
+bool match(const char *a, const char *b) { return std::regex_match(a, std::regex(b)); }')
     hpcrun -q -t -e "REALTIME@$((1000000 / rate))" -o m "${compiler[@]}"
     cp -a m unmerged
     hpcmerge -o db m >/dev/null
@@ -117,20 +117,13 @@ END
 # GROMACS prints the wall time of each phase of its time steps.
 bench_report_gromacs() {
     available gmx || return 0
-    printf '%s\n' '#include "oplsaa.ff/forcefield.itp"' '#include "oplsaa.ff/spce.itp"' \
-        '[ system ]' water '[ molecules ]' >topol.top
-    printf '%s\n' nsteps=800 dt=0.002 coulombtype=PME tcoupl=v-rescale tc-grps=system tau-t=0.1 \
-        ref-t=300 >grompp.mdp
-    {
-        gmx solvate -cs spc216 -box 4 -o conf.gro -p topol.top
-        gmx grompp
-        hpcrun -q -e REALTIME@1000 -o m gmx mdrun -ntmpi 1 -ntomp 2
-    } &>log
+    prepare_gromacs 800 4
+    hpcrun -q -e REALTIME@1000 -o m gmx mdrun -ntmpi 1 -ntomp 2 &>gmx.log
     title "seconds in GROMACS's phases on the main thread, by hpcreport and by its own timers"
     local phase
     for phase in 'PME mesh/gmx_pme_do' 'PME 3D-FFT/gmx_parallel_3dfft_execute' 'PME spread/spread_on_grid'; do
         figure "${phase%/*}" "$(hpcreport --thread 0 --focus "^${phase#*/}\$" --format json m |
-            jq '.in_focus * 1000 | round / 1000') $(awk "/^ ${phase%/*} +[0-9]/ { print \$(NF - 2) }" md.log)"
+            jq '.in_focus * 1000 | round / 1000') $(gromacs_seconds "${phase%/*}")"
     done
 }
 

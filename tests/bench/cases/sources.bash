@@ -151,15 +151,13 @@ every_source_on() {
 }
 
 bench_sources_compiler() {
-    g++ -E -o source.ii "$ROOT/tests/programs/call_paths/containers.cpp"
-    every_source_on cc1plus "$(g++ -print-prog-name=cc1plus) -quiet -O1 -fpreprocessed source.ii"
+    every_source_on cc1plus "$(prepare_compiler <"$ROOT/tests/programs/call_paths/containers.cpp")"
 }
 
 bench_sources_hpcc() {
     available hpcc || return 0
-    prepare_hpcc 600
-    sed -i '/ Qs$/s/^2/1/' hpccinf.txt
-    OMPI_MCA_ess_singleton_isolated=1 OMP_NUM_THREADS=1 every_source_on 'hpcc, one rank' hpcc
+    prepare_hpcc 1 600
+    every_source_on 'hpcc, one rank' hpcc
 }
 
 bench_sources_gromacs() {

@@ -61,8 +61,7 @@ bench_viewer() {
     prepare_server
     if available hpcc; then
         title "The viewer: hpcc on 2 ranks"
-        prepare_hpcc
-        ranks 2 hpcrun -q -t -o hpcc.m hpcc
+        (prepare_hpcc && ranks 2 hpcrun -q -t -o hpcc.m hpcc)
         time_viewer_on hpcc
     fi
     if available gmx; then
