@@ -3,6 +3,8 @@
 #include "libcommon/views/threads.h"
 #include "libcommon/views/window.h"
 
+enum { MIN_BLOCK = 32 };
+
 // `context` comes first, so that first_at_or_after finds these as it finds plain contexts.
 struct window_value {
     uint32_t context, profile;
@@ -25,7 +27,9 @@ struct chosen_visit {
 
 struct breakdown *breakdown_new(void)
 {
-    return g_new0(struct breakdown, 1);
+    struct breakdown *breakdown = g_new0(struct breakdown, 1);
+    breakdown->block_sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    return breakdown;
 }
 
 void breakdown_free(struct breakdown *breakdown)
@@ -33,6 +37,7 @@ void breakdown_free(struct breakdown *breakdown)
     if (!breakdown)
         return;
     g_clear_pointer(&breakdown->focus_roots, g_array_unref);
+    g_hash_table_unref(breakdown->block_sums);
     g_clear_pointer(&breakdown->window_values, g_array_unref);
     thread_table_free(breakdown->threads);
     g_free(breakdown->peer_sums);
@@ -139,6 +144,40 @@ static GArray *find_focus_roots(const struct costs *costs)
     return roots;
 }
 
+static bool visit_roots(const struct costs *costs, size_t first, size_t count,
+                        profile_value_fn *take, void *closure, struct error *err)
+{
+    const uint32_t *roots = &g_array_index(costs->breakdown->focus_roots, uint32_t, first);
+    for (size_t i = 0; i < count; i++) {
+        if (!visit_unfocused(costs, roots[i], take, closure, err))
+            return false;
+    }
+    return true;
+}
+
+// `size` is a power of two that divides `first`. A large block is summed only once, or each caller
+// on a long path would read all the roots below it.
+static bool visit_block(const struct costs *costs, size_t first, size_t size,
+                        profile_value_fn *take, void *closure, struct error *err)
+{
+    uint32_t profile_count = costs->db->profile_count;
+    if (size < MAX(profile_count, MIN_BLOCK)) // So the sums take about as much room as the roots.
+        return visit_roots(costs, first, size, take, closure, err);
+    void *middle = GSIZE_TO_POINTER(first + size / 2); // which no other block has
+    double *sums = g_hash_table_lookup(costs->breakdown->block_sums, middle);
+    if (!sums) {
+        g_autofree double *fresh = g_new0(double, profile_count);
+        if (!visit_roots(costs, first, size, breakdown_add, fresh, err))
+            return false;
+        g_hash_table_insert(costs->breakdown->block_sums, middle, sums = g_steal_pointer(&fresh));
+    }
+    for (uint32_t profile = 0; profile < profile_count; profile++) {
+        if (sums[profile] != 0)
+            take(profile, sums[profile], closure);
+    }
+    return true;
+}
+
 bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_fn *take,
                      void *closure, struct error *err)
 {
@@ -147,11 +186,11 @@ bool breakdown_visit(const struct costs *costs, uint32_t context, profile_value_
     if (!costs->breakdown->focus_roots)
         costs->breakdown->focus_roots = find_focus_roots(costs);
     GArray *roots = costs->breakdown->focus_roots;
-    for (unsigned i = first_at_or_after(roots, context); i < roots->len; i++) {
-        uint32_t root = g_array_index(roots, uint32_t, i);
-        if (root >= costs->contexts[context].end)
-            break;
-        if (!visit_unfocused(costs, root, take, closure, err))
+    size_t end = first_at_or_after(roots, costs->contexts[context].end);
+    for (size_t first = first_at_or_after(roots, context), size; first < end; first += size) {
+        for (size = 1; first % (2 * size) == 0 && first + 2 * size <= end;)
+            size *= 2;
+        if (!visit_block(costs, first, size, take, closure, err))
             return false;
     }
     return true;

@@ -114,6 +114,27 @@ main;nested;tucked 35'
     [[ $output == *'takes too long to match'* ]]
 }
 
+@test "a focus that matches in every round of a recursion has the right spread in each" {
+    cat >comb.c <<'END'
+#include <pthread.h>
+#include <unistd.h>
+volatile long sum;
+__attribute__((noinline)) void tooth(long size) { sum += write(1, "abc", size); }
+__attribute__((noinline)) void down(int n, long size) { tooth(size); if (n > 1) down(n - 1, size); sum++; }
+void *run(void *size) { down(300, (long)size); return 0; }
+int main(void)
+{
+    pthread_t threads[2];
+    for (long i = 0; i < 2; i++) pthread_create(&threads[i], 0, run, (void *)(2 + i));
+    for (long i = 0; i < 2; i++) pthread_join(threads[i], 0);
+}
+END
+    PROGRAMS=. compile comb.c -O1
+    profile db -r -e IO ./comb >/dev/null
+    same "$(ask '[.rows[] | select(.name == "down") | [.min, .max]] == [range(300; 0; -1) | [2 * ., 3 * .]]' \
+        --view top-down --thread 1,2 --focus tooth db)" true
+}
+
 @test "code without a symbol is named by its module and address" {
     objcopy --strip-all "$BATS_FILE_TMPDIR/ledger" bare
     profile db -e IO ./bare
