@@ -86,9 +86,9 @@ END
     profile db -t -e CPUTIME -e IO ./ledger
     hpcreport -m written --view top-down db >whole
     truncate -s -1 db/trace.db
-    run -0 --separate-stderr hpcreport -m written --view top-down db
-    same "$output" "$(<whole)"
-    [[ $stderr == *'warning: leaving out the traces'*'trace.db is cut short'* ]]
+    hpcreport -m written --view top-down db >spared 2>warnings
+    cmp whole spared
+    grep 'warning: leaving out the traces.*trace.db is cut short' warnings
     run -2 hpcreport --time 0: db
     [[ $output == *'no traces that can be read'* ]]
     run -1 hpcreport --format perfetto db

@@ -47,8 +47,8 @@ doubt() {
     hpcreport db | sed '1,/^Functions/d' | grep -Fw "$name"
     hpcreport --view top-down -m written -m read db >wide
     grep -Fw "$name" wide
-    COLUMNS=120 hpcreport --view top-down -m written -m read db >cut
-    run -1 grep -Fw "$name" cut
+    COLUMNS=120 hpcreport --view top-down -m written -m read db >narrow
+    run -1 grep -Fw "$name" narrow
 }
 
 @test "a run of several programs is named as it was started, and shared among them" {
