@@ -36,8 +36,9 @@ static bool is_users_own(const struct origin *origin)
 static bool choose_paths(struct origin *origin)
 {
     const struct module_identity *identity = &origin->identity;
-    uint64_t hash =
-        hash_mix(hash_mix(0, identity->size), identity->build_id_size ? 0 : identity->modified_ns);
+    uint64_t hash = hash_mix(0, identity->size);
+    if (!identity->build_id_size) // Size and time do not tell one file from another.
+        hash = hash_string(hash_mix(hash, identity->modified_ns), origin->area.path);
     for (size_t i = 0; i < identity->build_id_size; i++)
         hash = hash_mix(hash, identity->build_id[i]);
     const char *name = origin->area.path[0] == '[' ? "vdso" : base_name(origin->area.path);
@@ -120,7 +121,8 @@ static bool store(const struct image *image, const struct origin *origin)
 {
     if (origin->identity.size > LARGEST_PREFERRED_COPY)
         return link_file(origin) || write_copy(image, origin);
-    return write_copy(image, origin) || link_file(origin);
+    // Without a build id, a small file is taken for a copy, which never changes.
+    return write_copy(image, origin) || (image->build_id && link_file(origin));
 }
 
 void keep_binary(const struct image *image, struct origin *origin)

@@ -131,6 +131,32 @@ build() {
     [ "$(folded db | cost 'main;renamed')" = 100 ]
 }
 
+@test "two binaries of one name, size and time, without build ids, keep their own names" {
+    for name in alpha omega; do
+        mkdir $name
+        build -Wl,--build-id=none -Dfirst=$name
+        truncate -s 1M app
+        touch -d 2020-01-01 app
+        mv app $name
+        measure m $name/app
+    done
+    rm -r alpha omega
+    [ "$(folded m | cost 'main;alpha')" = 100 ]
+    [ "$(folded m | cost 'main;omega')" = 100 ]
+}
+
+@test "a binary without a build id that could not be copied is not taken for its successor" {
+    build -Wl,--build-id=none
+    truncate -s 12M app
+    (ulimit -f 8192 && measure m ./app)
+    mv app measured
+    build -Wl,--build-id=none -Dfirst=renamed
+    truncate -s 12M app
+    cat app >measured
+    rm measured
+    [ "$(folded m | cost 'app\+0x')" = 123 ]
+}
+
 @test "a binary that is truly gone leaves module and offset, until it is back" {
     build
     measure m ./app
