@@ -4,12 +4,12 @@
 
 #include <stdbool.h>
 
-// The first `tag` from `from` on, or NULL. It is sought by its P, which is rare; '<' is not.
+// The first `tag` from `from` on, or NULL. It is sought by its P or !, since '<' is common.
 static const char *find_tag(const char *from, const char *end, const char *tag)
 {
-    size_t before = strchr(tag, 'P') - tag, length = strlen(tag);
+    size_t before = strcspn(tag, "P!"), length = strlen(tag);
     while ((size_t)(end - from) >= length) {
-        const char *letter = memchr(from + before, 'P', end - from - length + 1);
+        const char *letter = memchr(from + before, tag[before], end - from - length + 1);
         if (!letter || memcmp(letter - before, tag, length) == 0)
             return letter ? letter - before : NULL;
         from = letter - before + 1;
@@ -51,10 +51,11 @@ GString *structure_skim(const char *text, size_t size, const uint64_t *elf_addrs
 {
     GString *kept = g_string_new(NULL);
     const char *end = text + size, *copied = text;
-    for (const char *start = find_tag(text, end, "<P "), *next; start; start = next) {
-        next = find_tag(start + 1, end, "<P ");
+    for (const char *start = find_tag(text, end, "<P"), *next; start; start = next) {
+        next = find_tag(start + 1, end, "<P");
         const char *close = find_tag(start, next ?: end, "</P>");
-        if (close && !may_hold(start, close, elf_addrs, count)) {
+        bool is_whole = close && !find_tag(start, close, "<!"); // A comment may hold either tag.
+        if (is_whole && !may_hold(start, close, elf_addrs, count)) {
             g_string_append_len(kept, copied, start - copied);
             copied = close + strlen("</P>");
         }

@@ -106,6 +106,18 @@ TEST(skimming_drops_only_whole_functions_without_a_wanted_address)
     assert_string_equal(kept->str, "<F>" COLD_PART EMPTY CUT);
 }
 
+TEST(skimming_is_not_misled_by_comments_or_line_breaks)
+{
+    static const char *const texts[] = {
+        "<P n='a' v='{[0x20-0x21)}'/></F><F n='b.c'><P\r\nn='b' v='{[0x30-0x31)}'></P>",
+        "<!-- <P n='a' v='{[0x20-0x21)}'> --></F><F n='b.c'><!-- </P> -->",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(GString) kept = structure_skim(texts[i], strlen(texts[i]), &(uint64_t){0x60}, 1);
+        assert_non_null(strstr(kept->str, "</F><F n='b.c'>"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +125,7 @@ int main(void)
         cmocka_unit_test(a_broken_file_is_refused_with_the_cause),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(skimming_drops_only_whole_functions_without_a_wanted_address),
+        cmocka_unit_test(skimming_is_not_misled_by_comments_or_line_breaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
