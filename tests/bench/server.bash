@@ -1,6 +1,8 @@
 # What the cases that time hpctraceserver share.
 # shellcheck source=../viewer.bash
 source "$ROOT/tests/viewer.bash"
+# shellcheck source=../protocol.bash
+source "$ROOT/tests/protocol.bash"
 
 # Steps of trace_client.
 # shellcheck disable=SC2034 # The cases use it.
@@ -15,25 +17,4 @@ prepare_server() {
 fetch() {
     curl -sSf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}\n' "${URL}api/$1" |
         awk '{ print 1000 * $1 }'
-}
-
-# start_protocol COMMAND...: a server for `speak`.
-start_protocol() {
-    rm -f server.out
-    timeout 600 "$@" </dev/null >server.out 2>/dev/null &
-    SERVER=$!
-    until grep -qs Waiting server.out; do
-        kill -0 "$SERVER"
-        sleep 0.05
-    done
-}
-
-# speak STEP...: see trace_client.c.
-speak() {
-    ./trace_client "$(awk '/Waiting/ { print $NF }' server.out)" "$@"
-}
-
-end_protocol() {
-    speak 'done' closed
-    wait "$SERVER"
 }

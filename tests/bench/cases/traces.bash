@@ -20,10 +20,10 @@ time_fronts() {
     for _ in {1..6}; do fetch 'tile?rows=1000&width=2000'; done | report_views "browser, $label"
     stop_viewer 2>/dev/null || (($#)) # An interrupted mpirun reports a failure.
 
-    start_protocol "$@" hpctraceserver -p 0 -x 1 db
-    speak open db lap open "${WHOLE_VIEW[@]}" "${WHOLE_VIEW[@]}" "${WHOLE_VIEW[@]}" "${WHOLE_VIEW[@]}" |
+    start "$@" hpctraceserver -p 0 -x 1 db
+    client open db lap open "${WHOLE_VIEW[@]}" "${WHOLE_VIEW[@]}" "${WHOLE_VIEW[@]}" "${WHOLE_VIEW[@]}" |
         awk '$1 == "view" { print $2 }' | report_views "protocol, $label"
-    end_protocol
+    finish
 }
 
 forget() {

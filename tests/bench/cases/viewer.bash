@@ -22,12 +22,12 @@ time_viewer_timeline() {
 # time_protocol DATABASE: FLTR has no reply, so the smallest view follows it.
 time_protocol() {
     local count label milliseconds
-    start_protocol hpctraceserver -p 0 -x 1 "$1"
-    count=$(speak open "$1" | awk '{ print NF - 3 }')
-    speak open "$1" lap OPEN fetch 0 "$count" 0 end 1000 2000 lap INFO,DATA \
+    start hpctraceserver -p 0 -x 1 "$1"
+    count=$(client open "$1" | awk '{ print NF - 3 }')
+    client open "$1" lap OPEN fetch 0 "$count" 0 end 1000 2000 lap INFO,DATA \
         filter 1 1 1 1 1 0 0 1 fetch 0 1 0 end 1 1 lap FLTR | tail -n +2 >laps
     while read -r label milliseconds; do figure "protocol: $label" "$milliseconds ms"; done <laps
-    end_protocol
+    finish
     race -n 3 'start, --render and end' "hpctraceserver --render a.png $1"
 }
 
