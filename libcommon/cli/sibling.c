@@ -4,11 +4,32 @@
 #include "libcommon/io/cleanup.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+
+static cpu_set_t cpus_at_start;
+
+static void note_cpus(void)
+{
+    sched_getaffinity(0, sizeof cpus_at_start, &cpus_at_start);
+}
+
+// This runs before OpenMP's constructor, which under OMP_PROC_BIND confines us to one CPU.
+__attribute__((used, section(".preinit_array"))) static void (*before_libraries)(void) = note_cpus;
+
+static int spawn_on_all_cpus(pid_t *child, char **argv, const posix_spawn_file_actions_t *actions)
+{
+    cpu_set_t own = {0};
+    sched_getaffinity(0, sizeof own, &own);
+    sched_setaffinity(0, sizeof cpus_at_start, &cpus_at_start);
+    int failure = posix_spawn(child, argv[0], actions, NULL, argv, environ);
+    sched_setaffinity(0, sizeof own, &own);
+    return failure;
+}
 
 static bool run(char **argv, int input_fd, int output_fd, struct error *err)
 {
@@ -18,7 +39,7 @@ static bool run(char **argv, int input_fd, int output_fd, struct error *err)
     posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
     signal(SIGCHLD, SIG_DFL); // If it was inherited as ignored, the status would be lost.
     pid_t child;
-    int failure = posix_spawn(&child, argv[0], &actions, NULL, argv, environ);
+    int failure = spawn_on_all_cpus(&child, argv, &actions);
     posix_spawn_file_actions_destroy(&actions);
     if (failure)
         return error_set(err, "cannot run %s: %s", argv[0], g_strerror(failure));

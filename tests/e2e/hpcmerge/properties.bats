@@ -85,6 +85,17 @@ load merge
     audit totals db | sort | diff expected -
 }
 
+@test "OMP_PROC_BIND does not confine the analysis of binaries to one CPU" {
+    measure m
+    mkdir bin
+    cp "$(command -v hpcmerge)" bin
+    printf '%s\n' '#!/bin/sh' 'grep Cpus_allowed: /proc/self/status >cpus' \
+        'exec hpcstruct-lite "$@"' >bin/hpcstruct-lite
+    chmod +x bin/hpcstruct-lite
+    OMP_PROC_BIND=true bin/hpcmerge m
+    grep Cpus_allowed: /proc/self/status | diff - cpus
+}
+
 @test "a thousand files need few descriptors" {
     forge m 17 1000 5 >expected
     (ulimit -n 20 && hpcmerge -j4 -o db m)
