@@ -13,7 +13,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
-enum { MODULES_PER_JOB = 3 };
+enum { MODULES_PER_JOB = 3, BYTES_PER_JOB = 256 << 10 };
 
 // Reproducible builds date their files to 1970 or 1980, which says nothing.
 #define EARLIEST_BUILD_NS INT64_C(1300000000000000000) // 2011
@@ -67,12 +67,17 @@ void modules_free(struct modules *modules)
     g_free(modules);
 }
 
+// A thread that is done spins for a while, on a CPU that hpcstruct-lite could use.
 static int module_jobs(const struct study *study)
 {
     uint32_t with_work = 0;
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++)
         with_work += study->modules->items[i].uncovered->len > 0;
-    return settings_jobs_for(study->settings, with_work / MODULES_PER_JOB);
+    uint64_t bytes = 0;
+    for (guint i = 0; i < study->catalogs->len; i++)
+        bytes += structure_catalog_bytes(study->catalogs->pdata[i]);
+    return settings_jobs_for(study->settings,
+                             MIN(with_work / MODULES_PER_JOB, bytes / BYTES_PER_JOB));
 }
 
 static char *structure_folder(const struct study *study, uint32_t folder)

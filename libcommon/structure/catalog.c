@@ -8,7 +8,7 @@ struct entry {
     char *file;
     struct structure_subject subject;
     bool named_by_user;
-    int64_t modified_ns;
+    struct stat status;
 };
 
 struct structure_catalog {
@@ -49,7 +49,8 @@ static bool add(struct structure_catalog *catalog, const char *path, bool named_
             g_ptr_array_remove_index_fast(catalog->entries, i);
     }
     struct entry *entry = g_new(struct entry, 1);
-    *entry = (struct entry){g_strdup(path), subject, named_by_user, path_modified_ns(path)};
+    *entry = (struct entry){g_strdup(path), subject, .named_by_user = named_by_user};
+    stat(path, &entry->status);
     g_ptr_array_add(catalog->entries, entry);
     return true;
 }
@@ -63,8 +64,9 @@ static int compare_preference(const void *a, const void *b)
         return (int)left->subject.debug_gap - (int)right->subject.debug_gap;
     if (left->subject.sampled_only != right->subject.sampled_only)
         return left->subject.sampled_only - right->subject.sampled_only;
-    if (left->modified_ns != right->modified_ns) // The later one may have found an awaited file.
-        return left->modified_ns > right->modified_ns ? -1 : 1;
+    int64_t left_ns = file_modified_ns(&left->status), right_ns = file_modified_ns(&right->status);
+    if (left_ns != right_ns) // The later one may have found an awaited file.
+        return left_ns > right_ns ? -1 : 1;
     return strcmp(left->file, right->file);
 }
 
@@ -87,6 +89,14 @@ bool structure_catalog_add_file(struct structure_catalog *catalog, const char *p
         return false;
     g_ptr_array_sort(catalog->entries, compare_preference);
     return true;
+}
+
+uint64_t structure_catalog_bytes(const struct structure_catalog *catalog)
+{
+    uint64_t bytes = 0;
+    for (guint i = 0; i < catalog->entries->len; i++)
+        bytes += ((const struct entry *)catalog->entries->pdata[i])->status.st_size;
+    return bytes;
 }
 
 bool structure_subject_matches(const struct structure_subject *subject,

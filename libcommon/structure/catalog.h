@@ -20,6 +20,8 @@ void structure_catalog_add_folder(struct structure_catalog *catalog, const char 
 // trusted for every module with its path.
 bool structure_catalog_add_file(struct structure_catalog *catalog, const char *path,
                                 struct error *err);
+// The size of all its files.
+uint64_t structure_catalog_bytes(const struct structure_catalog *catalog);
 
 // The best structure for `module`: a file's that states the module's identity, or for a module
 // without one its path. One that covers `elf_addrs`, which ascend, is preferred; ask
