@@ -22,6 +22,14 @@ need_x86() {
     [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 compiler"
 }
 
+is_sanitized() {
+    [[ ${HPCLITE_TOOLS-} == *sanitized* ]]
+}
+
+need_memory_cap() {
+    ! is_sanitized || skip "a sanitizer cannot run under a cap on memory"
+}
+
 # between LOW VALUE HIGH
 between() {
     awk -v low="$1" -v value="$2" -v high="$3" \

@@ -178,7 +178,7 @@ resume_merge() {
 }
 
 @test "running out of memory is a failure that says so and leaves nothing" {
-    (ulimit -v 100000 && hpcmerge --version) || skip "the sanitizers need more address space"
+    need_memory_cap
     forge m 3 1 1 1000000
     run -1 bash -c 'ulimit -v 100000 && hpcmerge -j1 -o db m'
     [[ $output == *"out of memory"* && ! -e db ]]

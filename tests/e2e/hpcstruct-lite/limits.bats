@@ -1,10 +1,6 @@
 # Absurd files, under a cap on time and on the stack, and on memory where no sanitizer needs it all.
 load structure
 
-is_sanitized() {
-    [[ ${HPCLITE_TOOLS-} == *sanitized* ]]
-}
-
 capped() {
     (
         is_sanitized || ulimit -v "${MEMORY_KIB:-2500000}"
@@ -85,7 +81,7 @@ with_calls() {
 }
 
 @test "running out of memory is a message, and leaves no file" {
-    ! is_sanitized || skip "a sanitizer cannot run under a cap on memory"
+    need_memory_cap
     assemble big.so <<<'.globl f; .type f, @function; f: .fill 20000000, 1, 0x50; .size f, .-f'
     mkdir out
     MEMORY_KIB=300000 run -1 capped big.so -o out/big

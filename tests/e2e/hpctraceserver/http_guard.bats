@@ -127,7 +127,7 @@ END
 }
 
 @test "many of the largest requests at once fit a cap on memory" {
-    [[ -z ${HPCLITE_TOOLS-} ]] || skip "a sanitizer needs far more address space"
+    need_memory_cap
     stop_viewer
     weave many 512 1 10
     start_viewer prlimit --as=$((500 << 20)) --stack=$((8 << 20)): hpctraceserver -j 2 many
