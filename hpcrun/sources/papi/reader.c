@@ -5,6 +5,7 @@
 #include "hpcrun/core/signals.h"
 #include "hpcrun/sources/papi/descriptors.h"
 #include "hpcrun/sources/papi/ledger.h"
+#include "hpcrun/sources/papi/sde_callbacks.h"
 #include "libcommon/guest/clock.h"
 #include "libcommon/guest/masked_lock.h"
 
@@ -62,7 +63,7 @@ static void read_counters(struct papi_reader *reader)
     struct component_state *state = &reader->state;
     double values[EVENT_COUNT_MAX];
     reader->is_in_papi = true;
-    bool is_read = component_read(state, values);
+    bool is_read = sde_read_with_callbacks(state, values);
     reader->is_in_papi = false;
     bool is_exiting = reader->is_exiting;
     for (uint32_t i = 0; is_read && i < state->component->count; i++) {

@@ -37,6 +37,11 @@ void sde_start(struct papi_component *component)
     }
 }
 
+struct papi_reader *sde_reader(void)
+{
+    return sde ? sde->reader : NULL;
+}
+
 bool sde_can_look_up(void)
 {
     return !has_removed;

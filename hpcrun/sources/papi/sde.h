@@ -12,6 +12,9 @@ struct papi_component;
 // Once the component has its members.
 void sde_start(struct papi_component *component);
 
+// NULL while no thread is measured.
+struct papi_reader *sde_reader(void);
+
 // False once the program has removed a counter: libsde 7.0 leaves freed entries in its tables.
 bool sde_can_look_up(void);
 

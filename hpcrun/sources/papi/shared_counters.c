@@ -4,6 +4,7 @@
 
 #include "hpcrun/sources/papi/ledger.h"
 #include "hpcrun/sources/papi/reader.h"
+#include "hpcrun/sources/papi/sde_callbacks.h"
 
 #include <pthread.h>
 
@@ -13,7 +14,7 @@ static int start_and_take_baseline(struct component_state *state)
 {
     int status = component_start_counting(state);
     if (status == PAPI_OK)
-        component_read(state, state->previous); // Not every counter starts at 0.
+        sde_read_with_callbacks(state, state->previous); // Not every counter starts at 0.
     return status;
 }
 

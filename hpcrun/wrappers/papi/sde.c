@@ -1,6 +1,7 @@
 // The calls of libsde that hpcrun's reading of a counter has to make way for.
 #include "hpcrun/sources/papi/sde.h"
 #include "hpcrun/events/papi_library.h"
+#include "hpcrun/sources/papi/sde_callbacks.h"
 #include "hpcrun/wrappers/wrapper.h"
 
 #include <dlfcn.h>
@@ -11,16 +12,28 @@
                                                ?: dlsym(dlopen(SDE_LIBRARY, RTLD_LAZY),            \
                                                         #function)))
 
+WRAPPER(int, papi_sde_register_counter_cb,
+        (void *library, const char *counter, int mode, int type, sde_callback *function,
+         void *argument))
+{
+    hpcrun_sde_relay(&function, &argument);
+    return REAL(papi_sde_register_counter_cb)(library, counter, mode, type, function, argument);
+}
+
 WRAPPER(int, papi_sde_shutdown, (void *library))
 {
     hpcrun_sde_remove(library, NULL);
-    return REAL(papi_sde_shutdown)(library);
+    int status = REAL(papi_sde_shutdown)(library);
+    hpcrun_sde_forget_callbacks();
+    return status;
 }
 
 WRAPPER(int, papi_sde_unregister_counter, (void *library, const char *counter))
 {
     hpcrun_sde_remove(library, counter);
-    return REAL(papi_sde_unregister_counter)(library, counter);
+    int status = REAL(papi_sde_unregister_counter)(library, counter);
+    hpcrun_sde_forget_callbacks();
+    return status;
 }
 
 WRAPPER(int, papi_sde_add_counter_to_group,

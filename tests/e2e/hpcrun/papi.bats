@@ -102,7 +102,7 @@ lifetime_counts() {
 }
 
 @test "a counter can be removed while it is measured, and the others go on" {
-    lifetime_counts remove passing=2000 ones=2000
+    lifetime_counts remove passing=2000 called=1000 ones=2000
 }
 
 @test "a library can shut its counters down while they are measured" {
