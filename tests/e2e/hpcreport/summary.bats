@@ -65,7 +65,7 @@ doubt() {
     profile db sh -c './phases 400 0 0; ./phases 400 0 0; ./phases 400 0 0; ./phases 45 0 0'
     jq '.profiles[] |= (.wall_ns = .cpu_ns)' db/run.json >awake && cp awake db/run.json
     same "$(ask '.run.active_threads' db)" 4
-    jq '(.profiles[] | select(.cpu_ns < 1e8)).wall_ns = 1e11' awake >db/run.json
+    jq '(.profiles[] | select(.cpu_ns < 1e8)).wall_ns = 100000000000' awake >db/run.json
     same "$(ask '.run.active_threads' db)" 3
 }
 
@@ -113,7 +113,8 @@ END
 @test "a rank that sleeps while it waits is still said to wait" {
     need_mpi
     compile report/phases.c
-    ranks 1 hpcrun -q -o m ./phases 500 0 0 : -n 1 hpcrun -q -o m ./phases 50 0 450
+    # shellcheck disable=SC2016 # Each rank's shell expands it.
+    ranks 2 bash -c 'wait=$((450 * OMPI_COMM_WORLD_RANK)); exec hpcrun -q -o m ./phases $((500 - wait)) 0 $wait'
     hpcmerge -o db m
     [[ $(finding imbalance text) == 'rank 1 waits 0.'*' s or more, mostly off the CPU; rank 0 '* ]]
 }
