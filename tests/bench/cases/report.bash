@@ -117,7 +117,7 @@ END
 # GROMACS prints the wall time of each phase of its time steps.
 bench_report_gromacs() {
     available gmx || return 0
-    prepare_gromacs 800 4
+    prepare_gromacs 8000 4
     hpcrun -q -e REALTIME@1000 -o m gmx mdrun -ntmpi 1 -ntomp 2 &>gmx.log
     title "seconds in GROMACS's phases on the main thread, by hpcreport and by its own timers"
     local phase

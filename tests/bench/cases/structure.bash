@@ -80,12 +80,12 @@ fortran_stencils() {
                 "u(i, j) = mix(v(i - 1, j), v(i, j - 1)) * %d\nend do\nend do\nend\n", k, k
         print "end"
     }' >stencils.f90
-    gfortran -O3 -g -flto -shared -fPIC -fno-semantic-interposition stencils.f90 -o fortran-lto
+    gfortran -O3 -g -flto=auto -shared -fPIC -fno-semantic-interposition stencils.f90 -o fortran-lto
 }
 
 bench_structure_lines() {
     local binary
-    g++ -std=c++17 -O2 -g -gz -flto -pthread "$STRUCTURE_SOURCES/templates.cpp" -o c++-compressed-lto
+    g++ -std=c++17 -O2 -g -gz -flto=auto -pthread "$STRUCTURE_SOURCES/templates.cpp" -o c++-compressed-lto
     clang++ -std=c++17 -O2 -gdwarf-5 -gsplit-dwarf -c "$STRUCTURE_SOURCES/templates.cpp"
     clang++ -pthread templates.o -o c++-package
     llvm-dwp templates.dwo -o c++-package.dwp
