@@ -20,7 +20,7 @@ setup() {
 emulate() {
     local settings
     rm -rf m db
-    mapfile -t settings < <(hpcrun -q -ds -o m -e REALTIME@1000 env | grep '^HPCRUN_')
+    mapfile -t settings < <(hpcrun -q -ds -o m -e REALTIME@400 env | grep '^HPCRUN_')
     rm -r m/*
     env "${settings[@]}" timeout 60 qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu \
         -E "${BINDING-LD_BIND_NOW}=1" -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out || (($? == ${STATUS-0}))

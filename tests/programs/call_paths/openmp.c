@@ -68,7 +68,7 @@ FRAME void tasks(void)
 {
 #pragma omp parallel num_threads(2)
 #pragma omp single nowait
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 50; i++) {
 #pragma omp task
         task_work(10);
     }
