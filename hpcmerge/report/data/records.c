@@ -1,6 +1,7 @@
 #include "hpcmerge/report/data/records.h"
 
 #include "hpcmerge/report/printable.h"
+#include "libcommon/guest/hash.h"
 #include "libcommon/views/json_forms.h"
 
 #include <inttypes.h>
@@ -133,8 +134,7 @@ void records_number(struct records *records, double number)
 {
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
-    struct printed_number *known =
-        &records->numbers[bits * 0x9e3779b97f4a7c15 >> (64 - NUMBER_BITS)];
+    struct printed_number *known = &records->numbers[hash_mix(0, bits) >> (64 - NUMBER_BITS)];
     if (isfinite(number) && (known->number != number || !*known->text)) {
         known->number = number;
         if (fabs(number) < 0x1p63 && number == floor(number))

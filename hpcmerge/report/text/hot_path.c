@@ -59,13 +59,17 @@ static bool is_worth_ending_at(const json_t *path, size_t last)
     return number_in(step, "percent") >= MIN_PERCENT;
 }
 
+static bool is_address(const json_t *step)
+{
+    return strstr(text_in(step, "name"), "+0x");
+}
+
 // Loops have a list of their own, and a name says more than an address.
 static bool is_telling(const json_t *step, bool is_last, bool precedes_a_name)
 {
-    bool is_address = strstr(text_in(step, "name"), "+0x");
     if (g_str_equal(text_in(step, "kind"), "loop"))
-        return is_last && !is_address;
-    return !is_address || !precedes_a_name;
+        return is_last && !is_address(step);
+    return !is_address(step) || !precedes_a_name;
 }
 
 static json_t *telling_steps(const json_t *summary)
@@ -77,7 +81,7 @@ static json_t *telling_steps(const json_t *summary)
     for (size_t count = json_array_size(path), i = count; i-- > 1;) {
         const json_t *step = json_array_get(path, i);
         if (is_telling(step, i + 1 == count, precedes_a_name))
-            precedes_a_name |= !strstr(text_in(step, "name"), "+0x");
+            precedes_a_name |= !is_address(step);
         else
             json_array_remove(path, i);
     }

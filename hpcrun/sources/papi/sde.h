@@ -1,6 +1,6 @@
 // Software-defined events. Their names are looked up before the program runs, so libsde keeps a
-// placeholder for each until the program defines it. The wrappers in libhpcrun_papi.so mend two
-// things: libsde frees a counter that is being read, and cannot make a group of a placeholder.
+// placeholder for each until the program defines it. The wrappers in libhpcrun_papi.so come here
+// because libsde frees a counter that is being read, and cannot make a group of a placeholder.
 #pragma once
 
 #include "hpcrun/core/interpose.h"

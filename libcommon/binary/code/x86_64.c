@@ -1,5 +1,7 @@
 #include "libcommon/binary/code/architecture.h"
 
+#include "libcommon/guest/hash.h"
+
 #include <Zydis/Zydis.h>
 #include <elf.h>
 #include <stdatomic.h>
@@ -175,7 +177,7 @@ static uint64_t head_of(const uint8_t *bytes, size_t count)
 
 static _Atomic uint64_t *memo_for(uint64_t head)
 {
-    return &memos[head * UINT64_C(0x9e3779b97f4a7c15) >> (64 - MEMO_BITS)];
+    return &memos[hash_mix(0, head) >> (64 - MEMO_BITS)];
 }
 
 // 0 if there is none.
