@@ -1,9 +1,9 @@
 #include "hpcfnbounds/listing.h"
 
 #include "hpcfnbounds/table.h"
+#include "libcommon/base/containers/string_order.h"
 #include "libcommon/binary/demangle.h"
 #include "libcommon/binary/variables.h"
-#include "libcommon/containers/string_order.h"
 
 #include <inttypes.h>
 #include <stdio.h>

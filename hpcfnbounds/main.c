@@ -1,10 +1,10 @@
 #include "hpcfnbounds/listing.h"
 #include "hpcfnbounds/server.h"
+#include "libcommon/base/cli/memory.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/cli/options.h"
+#include "libcommon/base/io/output.h"
 #include "libcommon/binary/bounds/bounds.h"
-#include "libcommon/cli/memory.h"
-#include "libcommon/cli/operands.h"
-#include "libcommon/cli/options.h"
-#include "libcommon/io/output.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

@@ -6,7 +6,7 @@
 #include "hpcmerge/survey/verdict.h"
 #include "hpcmerge/threads/run_facts.h"
 #include "hpcmerge/threads/tuples.h"
-#include "libcommon/database/writer/columns_writer.h"
+#include "libcommon/formats/database/writer/columns_writer.h"
 #include "libcommon/messages/message.h"
 
 // A process that was heard from this recently, and has no recorded end, may still be running.

@@ -1,11 +1,11 @@
 #include "hpcmerge/inputs.h"
 
 #include "hpcmerge/parcel.h"
+#include "libcommon/base/containers/key_table.h"
+#include "libcommon/base/containers/string_order.h"
 #include "libcommon/binary/binary.h"
-#include "libcommon/containers/key_table.h"
-#include "libcommon/containers/string_order.h"
-#include "libcommon/database/locate.h"
-#include "libcommon/measurement/hpctoolkit/hpctoolkit.h"
+#include "libcommon/formats/database/locate.h"
+#include "libcommon/formats/measurement/hpctoolkit/hpctoolkit.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/mpi/ranks.h"
 

@@ -1,7 +1,7 @@
 // The measurement files to merge, and each rank's share of them.
 #pragma once
 
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 #include "libcommon/messages/error.h"
 
 #include <glib.h>

@@ -1,8 +1,8 @@
 // hpcmerge: merges measurements into a database.
 #include "hpcmerge/merge.h"
-#include "libcommon/cli/memory.h"
-#include "libcommon/cli/operands.h"
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/cli/memory.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/io/cleanup.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

@@ -7,7 +7,7 @@
 #include "hpcmerge/survey/reduction.h"
 #include "hpcmerge/values/traces.h"
 #include "hpcmerge/values/values.h"
-#include "libcommon/database/run.h"
+#include "libcommon/formats/database/run.h"
 #include "libcommon/messages/message.h"
 
 static bool make_plan(struct plan *plan, const struct inputs *inputs,

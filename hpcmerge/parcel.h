@@ -1,7 +1,7 @@
 // Messages between ranks. All ranks run the same program, so records travel as they lie in memory.
 #pragma once
 
-#include "libcommon/guest/cursor.h"
+#include "libcommon/primitives/cursor.h"
 
 #include <glib.h>
 

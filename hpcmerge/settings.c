@@ -1,8 +1,8 @@
 #include "hpcmerge/settings.h"
 
-#include "libcommon/cli/operands.h"
-#include "libcommon/cli/options.h"
-#include "libcommon/cli/replacement.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/cli/options.h"
+#include "libcommon/base/cli/replacement.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

@@ -1,6 +1,6 @@
 #include "hpcmerge/warnings.h"
 
-#include "libcommon/containers/string_order.h"
+#include "libcommon/base/containers/string_order.h"
 #include "libcommon/messages/message.h"
 
 enum { MAX_OF_A_KIND = 20 };

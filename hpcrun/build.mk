@@ -17,10 +17,11 @@ $(GUEST_OBJ)/%.o: %.c
 	$(CC) $(GUEST_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(GUEST_OVERRIDES) -MMD -MP -c -o $@ $<
 
 LAUNCHER_SOURCES := $(call sources_in,hpcrun/launcher hpcrun/shared hpcrun/events) \
-    $(addprefix libcommon/,cli/installation.c cli/options.c guest/descriptors.c \
-    guest/text.c io/process_status.c messages/error.c messages/message.c)
+    $(addprefix libcommon/,base/cli/installation.c base/cli/options.c primitives/descriptors.c \
+    primitives/text.c base/io/process_status.c messages/error.c messages/message.c)
 NOT_PRELOADED := $(addprefix hpcrun/,launcher/% api/% wrappers/% transfers/% events/%)
-PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun libcommon/guest)) \
+PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun \
+    $(addprefix libcommon/,primitives cct recording))) \
     $(wildcard hpcrun/events/event_list.c)
 
 COLLECTOR += $(BIN)/hpcrun $(PRIVATE_LIB)/libhpcrun.so $(BUILD)/lib/libhpctoolkit.so \

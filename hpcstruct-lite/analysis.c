@@ -4,8 +4,8 @@
 #include "hpcstruct-lite/scopes/function_scopes.h"
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
+#include "libcommon/formats/structure/writer.h"
 #include "libcommon/messages/progress.h"
-#include "libcommon/structure/writer.h"
 
 enum { BATCH_BYTES = 32768 }; // of code: enough to outweigh the cost of a task
 

@@ -2,7 +2,7 @@
 // result does not depend on the number of threads.
 #pragma once
 
-#include "libcommon/structure/structure.h"
+#include "libcommon/formats/structure/structure.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "hpcstruct-lite/cache.h"
 
+#include "libcommon/base/io/output.h"
 #include "libcommon/binary/debug_file.h"
-#include "libcommon/io/output.h"
-#include "libcommon/structure/catalog.h"
-#include "libcommon/structure/writer.h"
+#include "libcommon/formats/structure/catalog.h"
+#include "libcommon/formats/structure/writer.h"
 
 char *cache_entry(const char *cache, const struct binary *binary, const char *path)
 {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "libcommon/binary/binary.h"
-#include "libcommon/structure/structure.h"
+#include "libcommon/formats/structure/structure.h"
 
 #include <stdio.h>
 

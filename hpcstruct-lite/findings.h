@@ -1,7 +1,7 @@
 // What the threads that analyse one binary share. Any of them may call these.
 #pragma once
 
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 #include "libcommon/messages/error.h"
 
 #include <glib.h>

@@ -1,9 +1,9 @@
 #include "hpcstruct-lite/operand.h"
 #include "hpcstruct-lite/tasks.h"
-#include "libcommon/cli/memory.h"
-#include "libcommon/cli/operands.h"
-#include "libcommon/cli/options.h"
-#include "libcommon/cli/replacement.h"
+#include "libcommon/base/cli/memory.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/cli/options.h"
+#include "libcommon/base/cli/replacement.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

@@ -3,9 +3,9 @@
 #include "hpcstruct-lite/analysis.h"
 #include "hpcstruct-lite/measurements/directory.h"
 #include "hpcstruct-lite/structure_file.h"
-#include "libcommon/guest/measurement_format.h"
+#include "libcommon/formats/structure/catalog.h"
 #include "libcommon/messages/progress.h"
-#include "libcommon/structure/catalog.h"
+#include "libcommon/recording/measurement_format.h"
 
 static bool is_measurements(const char *path)
 {

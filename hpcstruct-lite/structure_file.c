@@ -2,7 +2,7 @@
 
 #include "hpcstruct-lite/analysis.h"
 #include "hpcstruct-lite/cache.h"
-#include "libcommon/io/output.h"
+#include "libcommon/base/io/output.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
 

@@ -1,6 +1,6 @@
 #include "hpcstruct-lite/tasks.h"
 
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 #include "hpctraceserver/loopback.h"
 
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 
 #include <arpa/inet.h>
 #include <glib.h>

@@ -1,9 +1,9 @@
 #include "hpctraceserver/engine/worker.h"
 #include "hpctraceserver/options.h"
 #include "hpctraceserver/serve.h"
-#include "libcommon/cli/memory.h"
-#include "libcommon/cli/operands.h"
-#include "libcommon/database/locate.h"
+#include "libcommon/base/cli/memory.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/formats/database/locate.h"
 #include "libcommon/messages/message.h"
 
 #include <stdio.h>

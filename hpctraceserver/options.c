@@ -1,7 +1,7 @@
 #include "hpctraceserver/options.h"
 
-#include "libcommon/cli/operands.h"
-#include "libcommon/cli/options.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/cli/options.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

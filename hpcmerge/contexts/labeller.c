@@ -1,8 +1,8 @@
 #include "hpcmerge/contexts/labeller.h"
 
 #include "hpcmerge/order.h"
-#include "libcommon/measurement/kernel_symbols.h"
-#include "libcommon/measurement/placeholder_names.h"
+#include "libcommon/formats/database/placeholder_names.h"
+#include "libcommon/formats/structure/kernel_symbols.h"
 
 struct labeller {
     const struct sites *sites;

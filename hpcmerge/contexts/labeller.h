@@ -4,7 +4,7 @@
 
 #include "hpcmerge/contexts/modules.h"
 #include "hpcmerge/contexts/sources.h"
-#include "libcommon/database/writer/meta_writer.h"
+#include "libcommon/formats/database/writer/meta_writer.h"
 
 // Strings in labels live as long as the labeller and `sources`.
 struct labeller *labeller_new(const struct sites *sites, const struct modules *modules,

@@ -1,14 +1,14 @@
 #include "hpcmerge/contexts/modules.h"
 
+#include "libcommon/base/cli/replacement.h"
+#include "libcommon/base/cli/sibling.h"
+#include "libcommon/base/io/scratch.h"
 #include "libcommon/binary/address_search.h"
-#include "libcommon/cli/replacement.h"
-#include "libcommon/cli/sibling.h"
-#include "libcommon/io/scratch.h"
-#include "libcommon/measurement/kernel_symbols.h"
-#include "libcommon/measurement/logical_frames.h"
+#include "libcommon/formats/structure/catalog.h"
+#include "libcommon/formats/structure/kernel_symbols.h"
+#include "libcommon/formats/structure/logical_frames.h"
+#include "libcommon/formats/structure/module_binary.h"
 #include "libcommon/messages/message.h"
-#include "libcommon/structure/catalog.h"
-#include "libcommon/structure/module_binary.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -6,7 +6,7 @@
 #include "hpcmerge/inputs.h"
 #include "hpcmerge/warnings.h"
 #include "libcommon/binary/variables.h"
-#include "libcommon/structure/structure.h"
+#include "libcommon/formats/structure/structure.h"
 
 struct known_module {
     const struct surveyed_module *surveyed;

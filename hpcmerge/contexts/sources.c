@@ -1,12 +1,12 @@
 #include "hpcmerge/contexts/sources.h"
 
+#include "libcommon/base/cli/replacement.h"
+#include "libcommon/base/io/mapped_file.h"
+#include "libcommon/base/io/shared_file.h"
 #include "libcommon/binary/binary.h"
-#include "libcommon/cli/replacement.h"
-#include "libcommon/database/source_text.h"
-#include "libcommon/database/writer/meta_writer.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/io/mapped_file.h"
-#include "libcommon/io/shared_file.h"
+#include "libcommon/formats/database/source_text.h"
+#include "libcommon/formats/database/writer/meta_writer.h"
+#include "libcommon/primitives/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hpcmerge/warnings.h"
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 
 struct sources *sources_new(const struct settings *settings);
 void sources_free(struct sources *sources);

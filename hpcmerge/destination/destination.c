@@ -1,9 +1,9 @@
 #include "hpcmerge/destination/destination.h"
 
 #include "hpcmerge/destination/default_path.h"
-#include "libcommon/database/layout.h"
-#include "libcommon/database/locate.h"
-#include "libcommon/io/scratch.h"
+#include "libcommon/base/io/scratch.h"
+#include "libcommon/formats/database/layout.h"
+#include "libcommon/formats/database/locate.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

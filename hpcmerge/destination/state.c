@@ -1,11 +1,11 @@
 #include "hpcmerge/destination/state.h"
 
+#include "libcommon/base/containers/string_order.h"
+#include "libcommon/base/io/output.h"
 #include "libcommon/binary/binary.h"
-#include "libcommon/containers/string_order.h"
-#include "libcommon/database/escape.h"
-#include "libcommon/database/layout.h"
-#include "libcommon/io/output.h"
-#include "libcommon/structure/catalog.h"
+#include "libcommon/formats/database/escape.h"
+#include "libcommon/formats/database/layout.h"
+#include "libcommon/formats/structure/catalog.h"
 
 #include <fcntl.h>
 

@@ -1,7 +1,7 @@
 #include "hpcmerge/report/folded.h"
 
 #include "hpcmerge/report/printable.h"
-#include "libcommon/views/compare.h"
+#include "libcommon/analysis/compare/compare.h"
 
 #include <string.h>
 

@@ -1,12 +1,12 @@
 #include "hpcmerge/report/options.h"
-#include "libcommon/cli/memory.h"
-#include "libcommon/cli/operands.h"
-#include "libcommon/database/locate.h"
-#include "libcommon/io/output.h"
+#include "libcommon/analysis/views/extent.h"
+#include "libcommon/analysis/views/quantity.h"
+#include "libcommon/analysis/views/threads.h"
+#include "libcommon/base/cli/memory.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/io/output.h"
+#include "libcommon/formats/database/locate.h"
 #include "libcommon/messages/message.h"
-#include "libcommon/views/extent.h"
-#include "libcommon/views/quantity.h"
-#include "libcommon/views/threads.h"
 
 #include <locale.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 #include "hpcmerge/report/options.h"
 
-#include "libcommon/cli/choice.h"
-#include "libcommon/cli/operands.h"
-#include "libcommon/cli/options.h"
+#include "libcommon/base/cli/choice.h"
+#include "libcommon/base/cli/operands.h"
+#include "libcommon/base/cli/options.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hpcmerge/report/formats.h"
-#include "libcommon/views/compare.h"
+#include "libcommon/analysis/compare/compare.h"
 
 struct options {
     struct report report; // all that does not need the database

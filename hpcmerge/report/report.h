@@ -1,7 +1,7 @@
 // What hpcreport was asked for, as each output format receives it.
 #pragma once
 
-#include "libcommon/views/view.h"
+#include "libcommon/analysis/views/view.h"
 
 #include <stdio.h>
 

@@ -3,9 +3,9 @@
 // running job only adds to them, the count keeps the snapshot.
 #pragma once
 
-#include "libcommon/io/cleanup.h"
-#include "libcommon/io/shared_file.h"
-#include "libcommon/measurement/measurement.h"
+#include "libcommon/base/io/cleanup.h"
+#include "libcommon/base/io/shared_file.h"
+#include "libcommon/formats/measurement/measurement.h"
 
 // From `at` lie its measured_values, which name surveyed calls and metrics; then, if it has a
 // trace, the call of each of its nodes.

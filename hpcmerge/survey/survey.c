@@ -1,6 +1,6 @@
 #include "hpcmerge/survey/survey.h"
 
-#include "libcommon/structure/module_binary.h"
+#include "libcommon/formats/structure/module_binary.h"
 
 static guint hash_module(const void *key)
 {

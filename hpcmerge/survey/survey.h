@@ -2,8 +2,8 @@
 // was measured. Things are numbered here as they arrive; `struct numbering` gives the final order.
 #pragma once
 
-#include "libcommon/containers/key_table.h"
-#include "libcommon/measurement/measurement.h"
+#include "libcommon/base/containers/key_table.h"
+#include "libcommon/formats/measurement/measurement.h"
 
 enum { TOP_CALL = 0 };
 

@@ -1,6 +1,6 @@
 #include "hpcmerge/survey/verdict.h"
 
-#include "libcommon/database/writer/metrics.h"
+#include "libcommon/formats/database/writer/metrics.h"
 
 static bool explain_no_samples(const struct survey *survey, struct error *err)
 {

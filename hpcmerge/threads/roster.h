@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hpcmerge/survey/survey.h"
-#include "libcommon/database/run.h"
+#include "libcommon/formats/database/run.h"
 
 struct roster {
     GArray *processes; // of struct surveyed_process; HPCToolkit's files of one process are joined

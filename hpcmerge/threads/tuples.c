@@ -1,6 +1,6 @@
 #include "hpcmerge/threads/tuples.h"
 
-#include "libcommon/database/writer/profile_writer.h"
+#include "libcommon/formats/database/writer/profile_writer.h"
 
 enum { MAX_IDENTIFIERS = 4 };
 

@@ -4,7 +4,7 @@
 #include "hpcmerge/settings.h"
 #include "hpcmerge/survey/spool.h"
 #include "hpcmerge/survey/survey.h"
-#include "libcommon/database/writer/metrics.h"
+#include "libcommon/formats/database/writer/metrics.h"
 
 enum { SPOOL_BYTES_PER_JOB = 32 << 10 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "hpcmerge/values/plan.h"
-#include "libcommon/database/writer/rows.h"
+#include "libcommon/formats/database/writer/rows.h"
 
 // Working memory for one thread.
 struct propagator *propagator_new(const struct plan *plan);

@@ -1,6 +1,6 @@
 #include "hpcmerge/values/spill.h"
 
-#include "libcommon/database/writer/cct_writer.h"
+#include "libcommon/formats/database/writer/cct_writer.h"
 
 #include <fcntl.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 // the order of the profiles, so no rounding depends on how the work was shared.
 #pragma once
 
-#include "libcommon/database/writer/cct_writer.h"
-#include "libcommon/database/writer/metrics.h"
-#include "libcommon/database/writer/rows.h"
+#include "libcommon/formats/database/writer/cct_writer.h"
+#include "libcommon/formats/database/writer/metrics.h"
+#include "libcommon/formats/database/writer/rows.h"
 
 void summary_add_block(struct rows *summary, const struct metric_list *metrics,
                        const struct cct_block *block);

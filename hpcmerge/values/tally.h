@@ -3,7 +3,7 @@
 #pragma once
 
 #include "hpcmerge/values/plan.h"
-#include "libcommon/database/writer/rows.h"
+#include "libcommon/formats/database/writer/rows.h"
 
 struct tally {
     struct rows_size *profiles;

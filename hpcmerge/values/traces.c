@@ -1,8 +1,8 @@
 #include "hpcmerge/values/traces.h"
 
 #include "hpcmerge/phase.h"
-#include "libcommon/database/writer/frame.h"
-#include "libcommon/database/writer/trace_writer.h"
+#include "libcommon/formats/database/writer/frame.h"
+#include "libcommon/formats/database/writer/trace_writer.h"
 #include "libcommon/messages/progress.h"
 
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 #include "hpcmerge/order.h"
 #include "hpcmerge/phase.h"
 #include "hpcmerge/values/summary.h"
-#include "libcommon/database/writer/frame.h"
+#include "libcommon/formats/database/writer/frame.h"
 #include "libcommon/messages/progress.h"
 
 enum { BLOCKS_PER_JOB = 8 };

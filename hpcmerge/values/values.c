@@ -3,7 +3,7 @@
 #include "hpcmerge/phase.h"
 #include "hpcmerge/values/propagate.h"
 #include "hpcmerge/values/transpose.h"
-#include "libcommon/database/writer/profile_writer.h"
+#include "libcommon/formats/database/writer/profile_writer.h"
 #include "libcommon/messages/progress.h"
 
 #include <fcntl.h>

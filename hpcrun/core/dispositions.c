@@ -3,9 +3,9 @@
 
 #include "hpcrun/core/process.h"
 #include "hpcrun/core/signals.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 struct disposition {
     union {

@@ -1,18 +1,18 @@
 #include "hpcrun/core/measurement_file.h"
 
 #include "hpcrun/core/process.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/guest/raw_syscall.h"
-#include "libcommon/guest/recording/recording.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/primitives/text.h"
+#include "libcommon/recording/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/utsname.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { COMMAND_SIZE = 4096, PROGRAM_SIZE = 128, GENERATIONS_MAX = 1000000 };
 

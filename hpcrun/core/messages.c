@@ -3,9 +3,9 @@
 
 #include "hpcrun/core/process.h"
 #include "hpcrun/core/signals.h"
-#include "libcommon/guest/masked_lock.h"
-#include "libcommon/guest/recording/recording.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/masked_lock.h"
+#include "libcommon/primitives/text.h"
+#include "libcommon/recording/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { LINE_SIZE = PATH_MAX + 256, SPARE_DESCRIPTOR = 60 };
 

@@ -2,11 +2,11 @@
 #include "hpcrun/core/own_stack.h"
 
 #include "hpcrun/unwind/arch/arch.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <sys/mman.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
 

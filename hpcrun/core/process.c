@@ -6,10 +6,10 @@
 #include "hpcrun/core/signals.h"
 #include "hpcrun/core/sources.h"
 #include "hpcrun/shared/ranks.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/guest/masked_lock.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/masked_lock.h"
+#include "libcommon/primitives/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

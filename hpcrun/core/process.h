@@ -3,7 +3,7 @@
 
 #include "hpcrun/core/messages.h"
 #include "hpcrun/core/settings.h"
-#include "libcommon/guest/outcomes.h"
+#include "libcommon/recording/outcomes.h"
 
 #include <stdatomic.h>
 

@@ -2,9 +2,9 @@
 #include "hpcrun/core/sample.h"
 
 #include "hpcrun/core/sources.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // Only a process that is killed is left with a CPU time that old.
 enum { CPU_TIME_AGE_MAX_NS = 200 * NS_PER_MS };

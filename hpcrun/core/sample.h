@@ -13,7 +13,7 @@
 #include "hpcrun/core/process.h"
 #include "hpcrun/core/thread.h"
 #include "hpcrun/unwind/call_path.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 // Marks the calling thread as inside hpcrun, even while sampling is paused. NULL if it is already
 // inside or is not measured.

@@ -1,7 +1,7 @@
 #include "hpcrun/core/settings.h"
 
 #include "hpcrun/shared/variables.h"
-#include "libcommon/guest/arena.h"
+#include "libcommon/primitives/arena.h"
 
 #include <stdlib.h>
 #include <unistd.h>

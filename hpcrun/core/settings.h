@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hpcrun/events/event_list.h"
-#include "libcommon/guest/storage/storage.h"
+#include "libcommon/recording/storage/storage.h"
 
 #include <sys/types.h>
 

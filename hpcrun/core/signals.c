@@ -4,11 +4,11 @@
 #include "hpcrun/core/dispositions.h"
 #include "hpcrun/core/own_stack.h"
 #include "hpcrun/core/sample.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <errno.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 uint64_t claimed_signals;
 THREAD_LOCAL struct thread_signals thread_signals;

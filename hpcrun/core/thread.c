@@ -4,8 +4,8 @@
 #include "hpcrun/core/sample.h"
 #include "hpcrun/core/signals.h"
 #include "hpcrun/core/sources.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -5,7 +5,7 @@
 
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/sources/source.h"
-#include "libcommon/guest/recording/profile.h"
+#include "libcommon/recording/profile.h"
 
 #include <signal.h>
 #include <sys/types.h>

@@ -4,7 +4,7 @@
 #include "hpcrun/events/libpfm.h"
 #include "hpcrun/events/perf_attr.h"
 #include "hpcrun/events/syntax.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
 #include <errno.h>
 #include <stdio.h>

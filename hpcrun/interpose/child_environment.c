@@ -4,7 +4,7 @@
 #include "hpcrun/core/settings.h"
 #include "hpcrun/shared/variables.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // A list of the dynamic loader's that lacks `ours`.
 struct loader_list {

@@ -3,12 +3,12 @@
 #include "hpcrun/core/dispositions.h"
 #include "hpcrun/core/process.h"
 #include "hpcrun/core/signals.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 EXPORT void _exit(int status)
 {

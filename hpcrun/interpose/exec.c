@@ -5,7 +5,7 @@
 #include "hpcrun/core/sources.h"
 #include "hpcrun/interpose/child_environment.h"
 #include "hpcrun/shared/program.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -14,7 +14,7 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // In the caller's frame.
 #define COMPLETED(environment)                                                                     \

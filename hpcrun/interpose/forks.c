@@ -7,7 +7,7 @@
 #include <sched.h>
 #include <stdarg.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 EXPORT pid_t _Fork(void)
 {

@@ -7,7 +7,7 @@
 #include <sys/msg.h>
 #include <sys/sem.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline)
 {

@@ -2,13 +2,13 @@
 // Signal-safe.
 #include "hpcrun/core/signals.h"
 #include "hpcrun/interpose/wait.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 _Noreturn void __chk_fail(void);
 

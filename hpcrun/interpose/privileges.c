@@ -3,12 +3,12 @@
 // Signal-safe.
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/core/process.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <sched.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static void before_becoming(uid_t user)
 {

@@ -1,7 +1,7 @@
 // system and popen start their shell inside libc, with whatever `environ` then holds.
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/interpose/child_environment.h"
-#include "libcommon/guest/arena.h"
+#include "libcommon/primitives/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,11 +2,11 @@
 // Signal-safe.
 #include "hpcrun/core/signals.h"
 #include "hpcrun/interpose/wait.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <sys/signalfd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 

@@ -1,12 +1,12 @@
 // Sleeps that last as long as they would without samples.
 // Signal-safe.
 #include "hpcrun/interpose/wait.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
 #include <threads.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // Returns an errno value. `remaining` is written only if the program's own signal ends the sleep.
 static int sleep_on(clockid_t clock, int flags, const struct timespec *time,

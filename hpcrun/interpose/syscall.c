@@ -10,7 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // Not as <unistd.h> has it: both architectures pass variable arguments like fixed ones.
 EXPORT long wrapped_syscall(long number, long a, long b, long c, long d, long e,

@@ -2,7 +2,7 @@
 // until they return, and the first then carries all of their time.
 // Signal-safe.
 #include "hpcrun/core/signals.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <fcntl.h>
 #include <sys/sendfile.h>
@@ -11,7 +11,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 #define UNINTERRUPTED(type, function, parameters, ...)                                             \
     EXPORT type function parameters                                                                \

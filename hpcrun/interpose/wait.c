@@ -2,9 +2,9 @@
 #include "hpcrun/interpose/wait.h"
 
 #include "hpcrun/core/signals.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 void hpcrun_wait_begin(struct wait *wait, clockid_t clock, const struct timespec *limit)
 {

@@ -1,8 +1,8 @@
 #include "hpcrun/launcher/directory.h"
 
 #include "hpcrun/launcher/launch_key.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/measurement/facts.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/recording/facts.h"
 
 #include <errno.h>
 #include <fcntl.h>

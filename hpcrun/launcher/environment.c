@@ -1,8 +1,8 @@
 #include "hpcrun/launcher/environment.h"
 
 #include "hpcrun/shared/variables.h"
-#include "libcommon/cli/installation.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/base/cli/installation.h"
+#include "libcommon/primitives/text.h"
 
 #include <libgen.h>
 #include <stdarg.h>

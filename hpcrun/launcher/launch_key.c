@@ -2,9 +2,9 @@
 
 #include "hpcrun/shared/ranks.h"
 #include "hpcrun/shared/variables.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/io/process_status.h"
+#include "libcommon/base/io/process_status.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
 
 #include <limits.h>
 #include <stdlib.h>

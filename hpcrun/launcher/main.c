@@ -2,8 +2,8 @@
 #include "hpcrun/launcher/environment.h"
 #include "hpcrun/launcher/pipe.h"
 #include "hpcrun/shared/program.h"
-#include "libcommon/guest/text.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/primitives/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "hpcrun/launcher/options.h"
 
 #include "hpcrun/shared/variables.h"
-#include "libcommon/cli/options.h"
+#include "libcommon/base/cli/options.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>

@@ -1,7 +1,7 @@
 #include "hpcrun/launcher/pipe.h"
 
-#include "libcommon/guest/descriptors.h"
-#include "libcommon/io/process_status.h"
+#include "libcommon/base/io/process_status.h"
+#include "libcommon/primitives/descriptors.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -3,17 +3,17 @@
 
 #include "hpcrun/loader/file_work.h"
 #include "hpcrun/loader/keep.h"
-#include "libcommon/guest/arena.h"
-#include "libcommon/guest/eh_frame/eh_frame.h"
-#include "libcommon/guest/masked_lock.h"
-#include "libcommon/guest/recording/recording.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/arena.h"
+#include "libcommon/primitives/eh_frame/eh_frame.h"
+#include "libcommon/primitives/masked_lock.h"
+#include "libcommon/primitives/text.h"
+#include "libcommon/recording/recording.h"
 
 #include <fcntl.h>
 #include <link.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { UNASKED, ASKING, ANSWERED };
 

@@ -8,10 +8,10 @@
 #include "hpcrun/core/process.h"
 #include "hpcrun/events/event_list.h"
 #include "hpcrun/loader/path_text.h"
-#include "libcommon/guest/arena.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/descriptors.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/arena.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/descriptors.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +23,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum {
     PATIENCE_SECONDS = 5,

@@ -2,12 +2,12 @@
 #include "hpcrun/loader/file_work.h"
 
 #include "hpcrun/core/thread.h"
-#include "libcommon/guest/descriptors.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/descriptors.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <fcntl.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static bool has_two_free_descriptors(void)
 {

@@ -4,8 +4,8 @@
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/loader/image_search.h"
 #include "hpcrun/loader/readable.h"
-#include "libcommon/guest/build_id.h"
-#include "libcommon/guest/hash.h"
+#include "libcommon/primitives/build_id.h"
+#include "libcommon/primitives/hash.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -81,7 +81,7 @@ EXPORT int dlclose(void *handle)
     return result;
 }
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 uint64_t images_unload_count(void)
 {

@@ -3,7 +3,7 @@
 // and with it RUNPATH and $ORIGIN.
 #pragma once
 
-#include "libcommon/guest/module_identity.h"
+#include "libcommon/primitives/module_identity.h"
 
 #include <elf.h>
 

@@ -7,8 +7,8 @@
 #include "hpcrun/loader/memory_map.h"
 #include "hpcrun/loader/readable.h"
 #include "hpcrun/shared/variables.h"
-#include "libcommon/guest/arena.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/arena.h"
+#include "libcommon/primitives/clock.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -32,7 +32,7 @@ void image_search_start(void)
         dlerror();
 }
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // Generated code would otherwise cost a reading of the whole map for each frame.
 static THREAD_LOCAL struct {

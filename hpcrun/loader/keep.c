@@ -4,16 +4,16 @@
 #include "hpcrun/core/process.h"
 #include "hpcrun/loader/path_text.h"
 #include "hpcrun/loader/saved_image.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { ABANDONED_AFTER_SECONDS = 60 };
 

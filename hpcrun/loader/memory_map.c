@@ -1,14 +1,14 @@
 // Signal-safe.
 #include "hpcrun/loader/memory_map.h"
 
-#include "libcommon/guest/map_files.h"
-#include "libcommon/guest/raw_syscall.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/map_files.h"
+#include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/primitives/text.h"
 
 #include <fcntl.h>
 #include <string.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static void skip_field(const char **text)
 {

@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/loader/modules.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static bool is_still_there(const struct mapping *mapping, uintptr_t address)
 {

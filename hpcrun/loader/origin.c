@@ -3,16 +3,16 @@
 
 #include "hpcrun/loader/path_text.h"
 #include "hpcrun/loader/saved_image.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/map_files.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/map_files.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static bool file_holds(long fd, uint64_t offset, const void *bytes, size_t size)
 {

@@ -2,7 +2,7 @@
 // Signal-safe.
 #pragma once
 
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/text.h"
 
 #include <limits.h>
 

@@ -1,11 +1,11 @@
 // Signal-safe.
 #include "hpcrun/loader/readable.h"
 
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <errno.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // The kernel reads a new signal mask before it rejects what to do with it. Unlike a pipe this needs
 // no descriptor, and unlike process_vm_readv no sandbox forbids it.

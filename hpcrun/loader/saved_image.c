@@ -1,9 +1,9 @@
 // Signal-safe.
 #include "hpcrun/loader/saved_image.h"
 
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 bool image_is_vdso(const struct image *image)
 {

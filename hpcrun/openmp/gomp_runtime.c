@@ -2,7 +2,7 @@
 
 #include "hpcrun/core/interpose.h"
 #include "hpcrun/loader/image.h"
-#include "libcommon/guest/arena.h"
+#include "libcommon/primitives/arena.h"
 
 #include <dlfcn.h>
 #include <link.h>

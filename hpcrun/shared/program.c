@@ -2,8 +2,8 @@
 #include "hpcrun/shared/program.h"
 
 #include "hpcrun/shared/variables.h"
-#include "libcommon/guest/raw_syscall.h"
-#include "libcommon/guest/text.h"
+#include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/primitives/text.h"
 
 #include <elf.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { INTERPRETERS_MAX = 4, FIRST_BYTES = 256 }; // both as in the kernel
 

@@ -1,7 +1,7 @@
 // What a parallel launcher's environment says about this process. No MPI is involved.
 #pragma once
 
-#include "libcommon/measurement/facts.h"
+#include "libcommon/recording/facts.h"
 
 enum { LAUNCH_NAME_PARTS = 3 };
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 const char *variable_find(char *const *environment, const char *name)
 {

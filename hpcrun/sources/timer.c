@@ -3,14 +3,14 @@
 
 #include "hpcrun/core/sample.h"
 #include "hpcrun/core/signals.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/guest/raw_syscall.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/recording/recording.h"
 
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum {
     // Delivering a signal takes tens of microseconds in a virtual machine, whatever we then do.

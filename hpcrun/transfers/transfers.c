@@ -3,8 +3,8 @@
 // not: a transfer that has moved part of its bytes, and one on a socket with a timeout.
 // Signal-safe.
 #include "hpcrun/interpose/wait.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <poll.h>
 #include <sys/random.h>
@@ -14,7 +14,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 _Noreturn void __chk_fail(void);
 

@@ -6,7 +6,7 @@
 #include "hpcrun/unwind/insert.h"
 #include "hpcrun/unwind/walk.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { KEY_OF_WALK, KEY_OF_GRAFT };
 

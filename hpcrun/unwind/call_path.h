@@ -4,7 +4,7 @@
 #pragma once
 
 #include "hpcrun/unwind/arch/arch.h"
-#include "libcommon/guest/outcomes.h"
+#include "libcommon/recording/outcomes.h"
 
 struct cct;
 struct thread;

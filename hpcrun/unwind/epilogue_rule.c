@@ -1,7 +1,7 @@
 // Runs ahead from an instruction to the end of its function, without knowing where that began.
 // Signal-safe.
 #include "hpcrun/unwind/rule.h"
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // An address in terms of the sp or the fp that the run started with.
 struct place {

@@ -2,7 +2,7 @@
 #include "hpcrun/unwind/general.h"
 
 #if __has_include(<libunwind-common.h>)
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -133,7 +133,7 @@ void general_start(void)
         warm_up();
 }
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // A thread that is gone may have left libunwind's own locks taken.
 void general_after_fork(void)

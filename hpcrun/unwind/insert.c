@@ -2,14 +2,14 @@
 #include "hpcrun/unwind/insert.h"
 
 #include "hpcrun/core/process.h"
-#include "libcommon/guest/placeholder.h"
+#include "libcommon/cct/placeholder.h"
 
 #include <stdlib.h>
 
 // Not called: its address tells it from the frames that start a process.
 static void (*const exit_function)(int) = exit;
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // Frames are numbered from the innermost, and inserted from the outermost.
 typedef int32_t frame_number;

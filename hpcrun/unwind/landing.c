@@ -3,7 +3,7 @@
 
 #include "hpcrun/unwind/unwinder.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { MOST_INSTRUCTIONS = 48, LARGEST_FRAME = 4096 };
 

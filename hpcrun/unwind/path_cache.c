@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { FIRST_SLOTS = 64, MOST_SLOTS = 1 << 16, GROWTH = 4 };
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "hpcrun/unwind/wide_hash.h"
-#include "libcommon/guest/arena.h"
+#include "libcommon/primitives/arena.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 // Reads a function in address order, keeping track of its frame.
 // Signal-safe.
 #include "hpcrun/unwind/rule.h"
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { MAX_PENDING = 64 };
 

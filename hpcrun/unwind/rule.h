@@ -4,7 +4,7 @@
 #pragma once
 
 #include "hpcrun/unwind/arch/arch.h"
-#include "libcommon/guest/eh_frame/eh_frame.h"
+#include "libcommon/primitives/eh_frame/eh_frame.h"
 
 enum rule_kind {
     RULE_NONE,    // the code gives no answer

@@ -7,7 +7,7 @@
 #include <dwarf.h>
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum {
     STUB_INSTRUCTIONS = 20, // a PLT entry, the start-up code of a library, the end of a function

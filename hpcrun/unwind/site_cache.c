@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/unwind/site_cache.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // A collision costs a mispredicted branch in every walk, so the table is kept sparse.
 enum { FIRST_SLOTS = 512, MOST_SLOTS = 1 << 17, GROWTH = 4, SLOTS_PER_SITE = 3 };

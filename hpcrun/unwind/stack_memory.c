@@ -2,11 +2,11 @@
 #include "hpcrun/unwind/stack_memory.h"
 
 #include "hpcrun/loader/readable.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <sys/mman.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { LARGEST_PAGE = 64 * 1024 };
 

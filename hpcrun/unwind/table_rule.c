@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/unwind/rule.h"
-#include "libcommon/guest/eh_frame/cfa_program.h"
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/eh_frame/cfa_program.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static bool express_return_address(const struct fde *fde, struct saved_register saved,
                                    struct rule *rule)

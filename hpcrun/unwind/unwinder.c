@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/unwind/unwinder.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { FIRST_FRAMES = 64, GROWTH = 2 };
 

@@ -3,7 +3,7 @@
 
 #include "hpcrun/unwind/unwinder.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 bool static_variable_at(struct thread *thread, uintptr_t address, struct static_variable *variable)
 {

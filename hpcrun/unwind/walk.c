@@ -7,7 +7,7 @@
 
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // A step normally leads up the stack. These many may not, which ends any cycle.
 enum { MAX_STACK_SWITCHES = 64 };

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "hpcrun/unwind/unwinder.h"
-#include "libcommon/guest/outcomes.h"
+#include "libcommon/recording/outcomes.h"
 
 struct walk_result {
     // Of the frames' addresses. The innermost frame adds only its function, so all samples in one

@@ -1,6 +1,6 @@
 #include "hpcstruct-lite/flow/landing_pads.h"
 
-#include "libcommon/guest/eh_frame/eh_frame.h"
+#include "libcommon/primitives/eh_frame/eh_frame.h"
 
 #include <dwarf.h>
 

@@ -5,13 +5,13 @@
 #include "hpcstruct-lite/measurements/stand_in.h"
 #include "hpcstruct-lite/structure_file.h"
 #include "hpcstruct-lite/tasks.h"
+#include "libcommon/base/cli/replacement.h"
 #include "libcommon/binary/address_search.h"
-#include "libcommon/cli/replacement.h"
+#include "libcommon/formats/structure/catalog.h"
+#include "libcommon/formats/structure/module_binary.h"
+#include "libcommon/formats/structure/reader.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
-#include "libcommon/structure/catalog.h"
-#include "libcommon/structure/module_binary.h"
-#include "libcommon/structure/reader.h"
 
 #include <errno.h>
 

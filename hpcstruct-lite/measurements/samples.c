@@ -1,9 +1,9 @@
 #include "hpcstruct-lite/measurements/samples.h"
 
 #include "hpcstruct-lite/tasks.h"
+#include "libcommon/base/containers/key_table.h"
 #include "libcommon/binary/binary.h"
-#include "libcommon/containers/key_table.h"
-#include "libcommon/measurement/kernel_symbols.h"
+#include "libcommon/formats/structure/kernel_symbols.h"
 
 #include <inttypes.h>
 

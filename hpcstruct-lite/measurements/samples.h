@@ -1,7 +1,7 @@
 // The code that measurements refer to, module by module.
 #pragma once
 
-#include "libcommon/measurement/measurement.h"
+#include "libcommon/formats/measurement/measurement.h"
 
 struct sampled_module {
     struct measured_module module; // owns its strings

@@ -1,7 +1,7 @@
 // The scopes of some functions, built by one thread. Its strings belong to the findings.
 #pragma once
 
-#include "libcommon/structure/structure.h"
+#include "libcommon/formats/structure/structure.h"
 
 struct fragment {
     GArray *scopes, *ranges;

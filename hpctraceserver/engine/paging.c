@@ -1,6 +1,6 @@
 #include "hpctraceserver/engine/paging.h"
 
-#include "libcommon/database/trace.h"
+#include "libcommon/formats/database/trace.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "hpctraceserver/engine/records.h"
 
-#include "libcommon/timeline/seeker.h"
+#include "libcommon/analysis/timeline/seeker.h"
 
 // Gaps are bridged, so without this bound one damaged time would make millions of records.
 static uint64_t max_line_ns(const struct database *db)

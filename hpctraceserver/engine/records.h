@@ -2,7 +2,7 @@
 // as a big-endian pair of the time since the one before and a call path id.
 #pragma once
 
-#include "libcommon/database/database.h"
+#include "libcommon/formats/database/database.h"
 #include "libcommon/messages/trace_wire.h"
 
 #include <glib.h>

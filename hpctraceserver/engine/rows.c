@@ -2,8 +2,8 @@
 
 #include "hpctraceserver/engine/paging.h"
 #include "hpctraceserver/engine/records.h"
-#include "libcommon/io/cleanup.h"
-#include "libcommon/viewer/packing.h"
+#include "libcommon/analysis/viewer/packing.h"
+#include "libcommon/base/io/cleanup.h"
 
 #include <libdeflate.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "hpctraceserver/engine/served.h"
 
-#include "libcommon/database/layout.h"
-#include "libcommon/database/trace.h"
+#include "libcommon/formats/database/layout.h"
+#include "libcommon/formats/database/trace.h"
 
 static void find_records(struct served *served)
 {

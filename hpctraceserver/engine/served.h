@@ -1,7 +1,7 @@
 // A database named on the command line, open on this rank.
 #pragma once
 
-#include "libcommon/timeline/timeline.h"
+#include "libcommon/analysis/timeline/timeline.h"
 
 #include <glib.h>
 #include <sys/stat.h>

@@ -3,8 +3,8 @@
 #include "hpctraceserver/http/guard.h"
 #include "hpctraceserver/http/site.h"
 #include "hpctraceserver/loopback.h"
-#include "libcommon/viewer/assets.h"
-#include "libcommon/viewer/packing.h"
+#include "libcommon/analysis/viewer/assets.h"
+#include "libcommon/analysis/viewer/packing.h"
 
 #include <microhttpd.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // The browser's way in: an HTTP server on loopback, with threads of its own.
 #pragma once
 
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 #include "libcommon/messages/error.h"
 
 #include <stddef.h>

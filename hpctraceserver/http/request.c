@@ -1,7 +1,7 @@
 #include "hpctraceserver/http/request.h"
 
-#include "libcommon/cli/choice.h"
-#include "libcommon/cli/options.h"
+#include "libcommon/base/cli/choice.h"
+#include "libcommon/base/cli/options.h"
 
 bool request_check(const struct request *request, struct error *err)
 {

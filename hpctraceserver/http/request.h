@@ -1,7 +1,7 @@
 // The parameters of a request, which anyone who has the token may have made up.
 #pragma once
 
-#include "libcommon/viewer/listing.h"
+#include "libcommon/analysis/viewer/listing.h"
 
 struct request {
     const char *path;       // after the token, such as "/api/rows"

@@ -1,7 +1,7 @@
 #include "hpctraceserver/http/routes.h"
 
-#include "libcommon/viewer/packing.h"
-#include "libcommon/viewer/tile.h"
+#include "libcommon/analysis/viewer/packing.h"
+#include "libcommon/analysis/viewer/tile.h"
 
 enum {
     MAX_MATCHES = 200,

@@ -1,8 +1,8 @@
 #include "hpctraceserver/http/site.h"
 
 #include "hpctraceserver/http/routes.h"
-#include "libcommon/viewer/assets.h"
-#include "libcommon/viewer/packing.h"
+#include "libcommon/analysis/viewer/assets.h"
+#include "libcommon/analysis/viewer/packing.h"
 
 #include <microhttpd.h>
 

@@ -1,7 +1,7 @@
 #include "hpctraceserver/protocol/experiment.h"
 
 #include "hpctraceserver/engine/records.h"
-#include "libcommon/io/markup.h"
+#include "libcommon/base/io/markup.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>

@@ -4,8 +4,8 @@
 #include "hpctraceserver/protocol/experiment.h"
 #include "hpctraceserver/protocol/roster.h"
 #include "hpctraceserver/protocol/wire.h"
-#include "libcommon/guest/cursor.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/primitives/cursor.h"
 
 #include <errno.h>
 #include <netinet/in.h>

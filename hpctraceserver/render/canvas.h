@@ -1,7 +1,7 @@
 // A picture in memory. Colours are 0xRRGGBB, y grows downwards, and what lies outside is left out.
 #pragma once
 
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 #include "libcommon/messages/error.h"
 
 #include <stdint.h>

@@ -1,8 +1,8 @@
 #include "hpctraceserver/render/legend.h"
 
-#include "libcommon/views/activity.h"
-#include "libcommon/views/origin.h"
-#include "libcommon/views/stacks.h"
+#include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/stacks.h"
 
 enum { SHARED_ENTRIES = 2 }; // for the other functions, and for none
 static const uint32_t palette[MAX_LEGEND_ENTRIES - SHARED_ENTRIES] = {

@@ -1,8 +1,8 @@
 // The colours of a picture: one for each of the functions that fill most of it.
 #pragma once
 
-#include "libcommon/viewer/subject.h"
-#include "libcommon/views/query.h"
+#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/views/query.h"
 
 enum { MAX_LEGEND_ENTRIES = 16 };
 

@@ -2,9 +2,9 @@
 
 #include "hpctraceserver/render/canvas.h"
 #include "hpctraceserver/render/legend.h"
-#include "libcommon/io/output.h"
-#include "libcommon/viewer/subject.h"
-#include "libcommon/views/names.h"
+#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/views/names.h"
+#include "libcommon/base/io/output.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hpctraceserver/engine/engine.h"
-#include "libcommon/views/query.h"
+#include "libcommon/analysis/views/query.h"
 
 enum { MIN_PICTURE_WIDTH = 640, MIN_PICTURE_HEIGHT = 400, MAX_PICTURE_SIDE = 16384 };
 enum { DEFAULT_PICTURE_WIDTH = 1920 };

@@ -2,7 +2,7 @@
 
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/segments.h"
-#include "libcommon/guest/build_id.h"
+#include "libcommon/primitives/build_id.h"
 
 #include <gelf.h>
 #include <glib.h>

@@ -2,10 +2,10 @@
 // It holds no descriptor and never changes once open, so threads share it without a lock.
 #pragma once
 
-#include "libcommon/guest/cursor.h"
-#include "libcommon/guest/module_identity.h"
-#include "libcommon/io/cleanup.h"
-#include "libcommon/io/mapped_file.h"
+#include "libcommon/base/io/cleanup.h"
+#include "libcommon/base/io/mapped_file.h"
+#include "libcommon/primitives/cursor.h"
+#include "libcommon/primitives/module_identity.h"
 
 #include <elf.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 #include "libcommon/binary/segments.h"
 
-#include "libcommon/guest/eh_frame/eh_frame.h"
+#include "libcommon/primitives/eh_frame/eh_frame.h"
 
 enum { PAGE = 4096 };
 

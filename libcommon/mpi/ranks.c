@@ -1,6 +1,6 @@
 #include "libcommon/mpi/ranks.h"
 
-#include "libcommon/cli/installation.h"
+#include "libcommon/base/cli/installation.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/mpi/launch.h"
 #include "libcommon/mpi/transport.h"

@@ -1,7 +1,7 @@
 // Analyses an ELF file: symbols, discovery, control flow and DWARF. The result must be readable.
 #include "hpcstruct-lite/analysis.h"
 #include "libcommon/binary/variables.h"
-#include "libcommon/structure/reader.h"
+#include "libcommon/formats/structure/reader.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

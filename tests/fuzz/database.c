@@ -2,8 +2,8 @@
 // a separator after each.
 #include "hpcmerge/report/formats.h"
 #include "hpcmerge/report/html/snapshot.h"
-#include "libcommon/database/layout.h"
-#include "libcommon/views/compare.h"
+#include "libcommon/analysis/compare/compare.h"
+#include "libcommon/formats/database/layout.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // The syntax of derived metrics, and the folding of names.
-#include "libcommon/views/formula.h"
-#include "libcommon/views/names.h"
+#include "libcommon/analysis/views/formula.h"
+#include "libcommon/analysis/views/names.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <glib.h>

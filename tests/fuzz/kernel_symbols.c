@@ -1,5 +1,5 @@
 // A saved list of kernel symbols, plain or compressed.
-#include "libcommon/measurement/kernel_symbols.h"
+#include "libcommon/formats/structure/kernel_symbols.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,5 +1,5 @@
 // HPCToolkit's table of frames that are not machine code.
-#include "libcommon/measurement/logical_frames.h"
+#include "libcommon/formats/structure/logical_frames.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,6 +1,6 @@
 // Measurement files, ours and HPCToolkit's: whatever opens must keep the promises of measurement.h.
-#include "libcommon/measurement/hpctoolkit/hpctoolkit.h"
-#include "libcommon/measurement/own/own.h"
+#include "libcommon/formats/measurement/hpctoolkit/hpctoolkit.h"
+#include "libcommon/formats/measurement/own/own.h"
 #include "tests/fuzz/fuzz.h"
 
 struct trace_check {

@@ -1,6 +1,6 @@
 // A whole merge of one measurement file, HPCToolkit's or ours, and what follows it as its trace.
 #include "hpcmerge/merge.h"
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <getopt.h>

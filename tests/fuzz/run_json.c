@@ -1,5 +1,5 @@
 // run.json: whatever is read can be written, and read again.
-#include "libcommon/database/run.h"
+#include "libcommon/formats/database/run.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,7 +1,7 @@
 // Reads a structure file. What is accepted must be written, and read again, to the same effect.
-#include "libcommon/structure/reader.h"
-#include "libcommon/structure/skim.h"
-#include "libcommon/structure/writer.h"
+#include "libcommon/formats/structure/reader.h"
+#include "libcommon/formats/structure/skim.h"
+#include "libcommon/formats/structure/writer.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,4 +1,4 @@
-#include "libcommon/guest/cursor.h"
+#include "libcommon/primitives/cursor.h"
 #include "tests/unit/unit.h"
 
 #define BYTES(...)                                                                                 \

@@ -1,6 +1,6 @@
-#include "libcommon/database/escape.h"
-#include "libcommon/database/run.h"
-#include "libcommon/io/scratch.h"
+#include "libcommon/base/io/scratch.h"
+#include "libcommon/formats/database/escape.h"
+#include "libcommon/formats/database/run.h"
 #include "tests/unit/unit.h"
 
 TEST(any_name_survives_the_escape_and_is_stored_as_ascii)

@@ -1,4 +1,4 @@
-#include "libcommon/guest/epoch.h"
+#include "libcommon/cct/epoch.h"
 #include "tests/unit/unit.h"
 
 static struct arena arena;

@@ -1,6 +1,6 @@
-#include "libcommon/io/mapped_file.h"
+#include "libcommon/base/io/mapped_file.h"
 
-#include "libcommon/cli/memory.h"
+#include "libcommon/base/cli/memory.h"
 #include "tests/unit/unit.h"
 
 #include <glib.h>

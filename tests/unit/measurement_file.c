@@ -1,9 +1,9 @@
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/recording/profile.h"
-#include "libcommon/guest/recording/recording.h"
-#include "libcommon/guest/storage/storage.h"
-#include "libcommon/io/process_status.h"
-#include "libcommon/measurement/own/own.h"
+#include "libcommon/base/io/process_status.h"
+#include "libcommon/formats/measurement/own/own.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/recording/profile.h"
+#include "libcommon/recording/recording.h"
+#include "libcommon/recording/storage/storage.h"
 #include "tests/unit/unit.h"
 
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
-#include "libcommon/cli/replacement.h"
-#include "libcommon/io/scratch.h"
-#include "libcommon/measurement/kernel_symbols.h"
+#include "libcommon/base/cli/replacement.h"
+#include "libcommon/base/io/scratch.h"
+#include "libcommon/formats/structure/kernel_symbols.h"
 #include "tests/unit/unit.h"
 
 TEST(the_longest_prefix_of_whole_folders_is_replaced)

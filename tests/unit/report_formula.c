@@ -1,4 +1,4 @@
-#include "libcommon/views/formula.h"
+#include "libcommon/analysis/views/formula.h"
 #include "tests/unit/unit.h"
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-#include "libcommon/views/names.h"
+#include "libcommon/analysis/views/names.h"
 #include "tests/unit/unit.h"
 
 #include <glib.h>

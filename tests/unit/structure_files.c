@@ -1,6 +1,6 @@
-#include "libcommon/structure/reader.h"
-#include "libcommon/structure/skim.h"
-#include "libcommon/structure/writer.h"
+#include "libcommon/formats/structure/reader.h"
+#include "libcommon/formats/structure/skim.h"
+#include "libcommon/formats/structure/writer.h"
 #include "tests/unit/unit.h"
 
 #define IN_FUNCTION(body)                                                                          \

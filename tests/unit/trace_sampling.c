@@ -1,7 +1,7 @@
 // The fast searches in traces, against the plainest reading of each rule.
 #include "hpctraceserver/engine/records.h"
-#include "libcommon/database/trace.h"
-#include "libcommon/timeline/timeline.h"
+#include "libcommon/analysis/timeline/timeline.h"
+#include "libcommon/formats/database/trace.h"
 #include "tests/unit/unit.h"
 
 enum { MAX_LENGTH = 400, MAX_WIDTH = 64, ID_COUNT = 8, ROUNDS = 3000 };

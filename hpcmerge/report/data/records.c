@@ -1,8 +1,8 @@
 #include "hpcmerge/report/data/records.h"
 
 #include "hpcmerge/report/printable.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/views/json_forms.h"
+#include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/primitives/hash.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

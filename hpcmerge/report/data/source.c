@@ -1,8 +1,8 @@
 #include "hpcmerge/report/data/tables.h"
 
-#include "libcommon/database/source_text.h"
-#include "libcommon/views/json_forms.h"
-#include "libcommon/views/source_view.h"
+#include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/analysis/views/source_view.h"
+#include "libcommon/formats/database/source_text.h"
 
 static void set_file(struct records *records, const struct file_cost *file)
 {

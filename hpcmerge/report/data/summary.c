@@ -1,7 +1,7 @@
 // The summary is a json document already; as csv, each of its facts and entries is a record.
 #include "hpcmerge/report/data/tables.h"
 
-#include "libcommon/views/summary.h"
+#include "libcommon/analysis/findings/summary.h"
 
 static double number_or_nan(const json_t *value)
 {

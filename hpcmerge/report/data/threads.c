@@ -1,9 +1,9 @@
 // The ranks view: a record for each thread.
 #include "hpcmerge/report/data/tables.h"
 
-#include "libcommon/views/creators.h"
-#include "libcommon/views/origin.h"
-#include "libcommon/views/threads.h"
+#include "libcommon/analysis/views/creators.h"
+#include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/threads.h"
 
 enum { CREATOR_FRAMES = 32 };
 

@@ -1,9 +1,9 @@
 // The views that are trees of rows, of one run or of two.
 #include "hpcmerge/report/data/tables.h"
 
-#include "libcommon/views/compare.h"
-#include "libcommon/views/json_forms.h"
-#include "libcommon/views/spread.h"
+#include "libcommon/analysis/compare/compare.h"
+#include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/analysis/views/spread.h"
 
 struct walk {
     struct records *records;

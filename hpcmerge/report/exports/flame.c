@@ -1,11 +1,11 @@
 #include "hpcmerge/report/exports/flame.h"
 
-#include "libcommon/cli/installation.h"
-#include "libcommon/io/mapped_file.h"
-#include "libcommon/io/markup.h"
-#include "libcommon/views/compare.h"
-#include "libcommon/views/names.h"
-#include "libcommon/views/quantity.h"
+#include "libcommon/analysis/compare/compare.h"
+#include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/quantity.h"
+#include "libcommon/base/cli/installation.h"
+#include "libcommon/base/io/mapped_file.h"
+#include "libcommon/base/io/markup.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "hpcmerge/report/exports/perfetto.h"
 
-#include "libcommon/database/trace.h"
-#include "libcommon/timeline/timeline.h"
-#include "libcommon/views/activity.h"
-#include "libcommon/views/stacks.h"
+#include "libcommon/analysis/timeline/timeline.h"
+#include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/stacks.h"
+#include "libcommon/formats/database/trace.h"
 
 #include <inttypes.h>
 #include <jansson.h>

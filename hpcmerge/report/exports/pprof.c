@@ -4,8 +4,8 @@
 
 #include "hpcmerge/report/exports/pprof.pb-c.h"
 #include "hpcmerge/report/printable.h"
-#include "libcommon/containers/key_table.h"
-#include "libcommon/views/stacks.h"
+#include "libcommon/analysis/views/stacks.h"
+#include "libcommon/base/containers/key_table.h"
 
 #include <math.h>
 #include <zlib.h>

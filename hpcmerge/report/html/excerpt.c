@@ -1,7 +1,7 @@
 #include "hpcmerge/report/html/excerpt.h"
 
-#include "libcommon/viewer/listing.h"
-#include "libcommon/views/spread.h"
+#include "libcommon/analysis/viewer/listing.h"
+#include "libcommon/analysis/views/spread.h"
 
 enum {
     BARS = 64,

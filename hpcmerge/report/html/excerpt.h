@@ -1,7 +1,7 @@
 // The part of one metric's profile that goes into an exported page.
 #pragma once
 
-#include "libcommon/viewer/analysis.h"
+#include "libcommon/analysis/viewer/analysis.h"
 
 struct excerpt {
     struct view_limits limits;

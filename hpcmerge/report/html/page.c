@@ -3,7 +3,7 @@
 #include "hpcmerge/report/html/page.h"
 
 #include "hpcmerge/report/html/snapshot.h"
-#include "libcommon/viewer/assets.h"
+#include "libcommon/analysis/viewer/assets.h"
 
 #define SNAPSHOT_MARK "<!-- snapshot -->"
 

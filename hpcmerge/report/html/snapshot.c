@@ -1,8 +1,8 @@
 #include "hpcmerge/report/html/snapshot.h"
 
 #include "hpcmerge/report/html/excerpt.h"
-#include "libcommon/viewer/packing.h"
-#include "libcommon/viewer/tile.h"
+#include "libcommon/analysis/viewer/packing.h"
+#include "libcommon/analysis/viewer/tile.h"
 
 enum {
     MAX_ANSWER_BYTES = 4 << 20, // packed; beyond these, half as much is tried

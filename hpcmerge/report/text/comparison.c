@@ -1,8 +1,8 @@
 // What --diff and --scaling print: the wall time, the total, and the largest changes.
 #include "hpcmerge/report/text/views.h"
 
-#include "libcommon/views/compare.h"
-#include "libcommon/views/quantity.h"
+#include "libcommon/analysis/compare/compare.h"
+#include "libcommon/analysis/views/quantity.h"
 
 enum { ROWS_BESIDE_THE_LIST = 14, SHORTEST_LIST = 10 }; // of the summary
 static const double MIN_PERCENT = 0.5, NOTABLE_BLOCKED_POINTS = 15;

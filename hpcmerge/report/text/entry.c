@@ -1,8 +1,8 @@
 #include "hpcmerge/report/text/entry.h"
 
-#include "libcommon/views/names.h"
-#include "libcommon/views/quantity.h"
-#include "libcommon/views/summary.h"
+#include "libcommon/analysis/findings/summary.h"
+#include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/quantity.h"
 
 enum {
     MIN_NAME_WIDTH = 16,

@@ -1,7 +1,7 @@
 #include "hpcmerge/report/text/lists.h"
 
 #include "hpcmerge/report/text/hot_path.h"
-#include "libcommon/database/labels.h"
+#include "libcommon/formats/database/labels.h"
 
 enum { MAX_LISTS = 7, MAX_PATH_ROWS = 4, TALL_SCREEN = 36 };
 static const double MIN_PERCENT = 1;

@@ -1,10 +1,10 @@
 // Each rank and thread, with a bar of its work and waiting.
 #include "hpcmerge/report/text/views.h"
 
-#include "libcommon/views/creators.h"
-#include "libcommon/views/origin.h"
-#include "libcommon/views/quantity.h"
-#include "libcommon/views/threads.h"
+#include "libcommon/analysis/views/creators.h"
+#include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/quantity.h"
+#include "libcommon/analysis/views/threads.h"
 
 enum { BAR_CELLS = 20, CREATOR_FRAMES = 3 };
 

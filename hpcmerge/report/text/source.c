@@ -1,10 +1,10 @@
 // The hot lines in their text, with costs in the margin.
 #include "hpcmerge/report/text/views.h"
 
-#include "libcommon/database/source_text.h"
-#include "libcommon/views/names.h"
-#include "libcommon/views/quantity.h"
-#include "libcommon/views/source_view.h"
+#include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/quantity.h"
+#include "libcommon/analysis/views/source_view.h"
+#include "libcommon/formats/database/source_text.h"
 
 enum { CONTEXT_LINES = 2, TAB_WIDTH = 4 };
 static const double MIN_PERCENT = 1;

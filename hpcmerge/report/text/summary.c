@@ -2,8 +2,8 @@
 #include "hpcmerge/report/text/views.h"
 
 #include "hpcmerge/report/text/lists.h"
-#include "libcommon/views/quantity.h"
-#include "libcommon/views/summary.h"
+#include "libcommon/analysis/findings/summary.h"
+#include "libcommon/analysis/views/quantity.h"
 
 enum { MAX_OTHER_METRICS = 6, MAX_PROGRAMS = 5, PROMPT_ROWS = 1, PIPE_COMMAND_ROWS = 5 };
 static const double MIN_SHARE_PERCENT = 0.5;

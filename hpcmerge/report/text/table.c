@@ -1,7 +1,7 @@
 #include "hpcmerge/report/text/table.h"
 
 #include "hpcmerge/report/printable.h"
-#include "libcommon/views/names.h"
+#include "libcommon/analysis/views/names.h"
 
 #include <stdint.h>
 #include <string.h>

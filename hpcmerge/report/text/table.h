@@ -3,7 +3,7 @@
 #pragma once
 
 #include "hpcmerge/report/text/screen.h"
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
 
 enum alignment { RIGHT, LEFT };
 

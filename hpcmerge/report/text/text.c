@@ -1,7 +1,7 @@
 #include "hpcmerge/report/text/text.h"
 
 #include "hpcmerge/report/text/views.h"
-#include "libcommon/views/quantity.h"
+#include "libcommon/analysis/views/quantity.h"
 
 enum { MAX_INDENT = 32 };
 

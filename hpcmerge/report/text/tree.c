@@ -1,9 +1,9 @@
 // Top-down, bottom-up, flat, loops and hot-path.
 #include "hpcmerge/report/text/views.h"
 
-#include "libcommon/views/names.h"
-#include "libcommon/views/quantity.h"
-#include "libcommon/views/spread.h"
+#include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/quantity.h"
+#include "libcommon/analysis/views/spread.h"
 
 enum { HEADER_WIDTH = 20 };
 static const double MIN_PERCENT = 0.5;

@@ -3,7 +3,7 @@
 
 #include "hpcmerge/report/report.h"
 #include "hpcmerge/report/text/table.h"
-#include "libcommon/views/activity.h"
+#include "libcommon/analysis/views/activity.h"
 
 typedef bool text_view_fn(const struct report *report, const struct screen *screen,
                           struct error *err);

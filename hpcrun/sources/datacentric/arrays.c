@@ -5,7 +5,7 @@
 
 #include "hpcrun/sources/heap/address_table.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static struct address_table by_cell, sizes, seen;
 static _Atomic uint64_t levels_in_use;

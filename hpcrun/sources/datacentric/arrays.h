@@ -2,7 +2,7 @@
 // Signal-safe, and for any thread.
 #pragma once
 
-#include "libcommon/guest/cct.h"
+#include "libcommon/cct/cct.h"
 
 struct array {
     uintptr_t start;

@@ -3,9 +3,9 @@
 #include "hpcrun/core/sample.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/unwind/variables.h"
-#include "libcommon/database/labels.h"
-#include "libcommon/guest/placeholder.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/cct/placeholder.h"
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/recording/recording.h"
 
 #include <stdlib.h>
 

@@ -2,14 +2,14 @@
 #include "hpcrun/sources/heap/address_table.h"
 
 #include "hpcrun/core/interpose.h"
-#include "libcommon/guest/arena.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/arena.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <string.h>
 #include <sys/mman.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { FIRST_CAPACITY = 128, SPARSE_BELOW = 1024, SPINS = 100, YIELDS = 1000000, SHARD_SHIFT = 58 };
 _Static_assert(ADDRESS_TABLE_SHARDS == 1 << (64 - SHARD_SHIFT), "the top bits choose the shard");

@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { POINTER_BITS = 48, LARGE = (1 << (64 - POINTER_BITS)) - 1 };
 

@@ -6,8 +6,8 @@
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/sources/heap/address_table.h"
 #include "hpcrun/sources/heap/blocks.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/recording/recording.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,11 +1,11 @@
 #include "hpcrun/sources/io/io.h"
 
 #include "hpcrun/core/sample.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/recording/recording.h"
 
 #include <errno.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static uint32_t metrics[2];
 static bool counting;

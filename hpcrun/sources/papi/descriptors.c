@@ -4,9 +4,9 @@
 
 #include "hpcrun/core/sample.h"
 #include "hpcrun/sources/papi/papi.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <errno.h>
 #include <fcntl.h>

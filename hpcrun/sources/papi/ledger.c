@@ -2,8 +2,8 @@
 
 #include "hpcrun/sources/papi/ledger.h"
 
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
 
 #include <pthread.h>
 #include <string.h>

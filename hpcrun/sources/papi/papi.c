@@ -6,7 +6,7 @@
 #include "hpcrun/sources/papi/descriptors.h"
 #include "hpcrun/sources/papi/reader.h"
 #include "hpcrun/sources/papi/sde.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/recording/recording.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

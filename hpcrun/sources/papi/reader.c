@@ -6,8 +6,8 @@
 #include "hpcrun/sources/papi/descriptors.h"
 #include "hpcrun/sources/papi/ledger.h"
 #include "hpcrun/sources/papi/sde_callbacks.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <limits.h>
 #include <linux/futex.h>

@@ -3,7 +3,7 @@
 #include "hpcrun/sources/papi/sde.h"
 
 #include "hpcrun/sources/papi/reader.h"
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -3,9 +3,9 @@
 
 #include "hpcrun/sources/papi/component.h"
 #include "hpcrun/sources/papi/descriptors.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static THREAD_LOCAL struct component_state *running_state;
 

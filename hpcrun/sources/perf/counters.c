@@ -2,13 +2,13 @@
 
 #include "hpcrun/core/thread.h"
 #include "hpcrun/events/perf_attr.h"
-#include "libcommon/guest/descriptors.h"
-#include "libcommon/guest/masked_lock.h"
+#include "libcommon/primitives/descriptors.h"
+#include "libcommon/primitives/masked_lock.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 // One system call can take many samples before their signal arrives. But rings count as locked
 // memory, of which the first threads must leave enough for the rest. They also take time to make,

@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/kernel.h"
 
 #include "hpcrun/sources/perf/kernel_layout.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/recording/recording.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 // Kernel frames, for a user to whom the kernel shows its addresses.
 #pragma once
 
-#include "libcommon/guest/cct.h"
+#include "libcommon/cct/cct.h"
 
 // Saves the kernel's function names in the measurement directory, unless a process on a host with
 // the same kernel and modules has. False if the kernel hides them.

@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/kernel_layout.h"
 
 #include "libcommon/binary/address_search.h"
-#include "libcommon/guest/hash.h"
+#include "libcommon/primitives/hash.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 #include "hpcrun/events/perf_attr.h"
 #include "hpcrun/sources/datacentric/datacentric.h"
-#include "libcommon/database/labels.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/recording/recording.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
 #include "hpcrun/sources/perf/pace.h"
 
 #include "hpcrun/events/perf_attr.h"
-#include "libcommon/guest/clock.h"
+#include "libcommon/primitives/clock.h"
 
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum {
     // Over each window of signals, the program must get this long between two of them.

@@ -5,12 +5,12 @@
 #include "hpcrun/sources/perf/kernel.h"
 #include "hpcrun/sources/perf/metrics.h"
 #include "hpcrun/sources/perf/samples.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/hash.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
 
 #include <errno.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static const struct event *leaders[EVENT_COUNT_MAX];
 static size_t leader_count;

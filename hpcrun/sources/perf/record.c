@@ -1,8 +1,8 @@
 #include "hpcrun/sources/perf/record.h"
 
-#include "libcommon/guest/cursor.h"
+#include "libcommon/primitives/cursor.h"
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 static void parse_sample(struct cursor *in, uint64_t sample_type, struct perf_record *record)
 {

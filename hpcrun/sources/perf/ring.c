@@ -1,6 +1,6 @@
 #include "hpcrun/sources/perf/ring.h"
 
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <errno.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 long ring_map(struct ring *ring, int fd, size_t data_size)
 {

@@ -4,13 +4,13 @@
 #include "hpcrun/sources/datacentric/datacentric.h"
 #include "hpcrun/sources/perf/kernel.h"
 #include "hpcrun/sources/perf/metrics.h"
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/raw_syscall.h"
-#include "libcommon/guest/recording/recording.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/recording/recording.h"
 
 #include <sys/param.h>
 
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/signal_safe.h"
 
 struct batch {
     struct thread *thread;

@@ -3,8 +3,8 @@
 #include "hpcrun/unwind/arch/arch.h"
 
 #ifdef __aarch64__
-#include "libcommon/guest/cursor.h"
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/cursor.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { INSTRUCTION_SIZE = 4, PLT_REGISTER = 17 };
 

@@ -4,8 +4,8 @@
 #include "hpcrun/unwind/arch/arch.h"
 
 #ifdef __x86_64__
-#include "libcommon/guest/cursor.h"
-#include "libcommon/guest/signal_safe.h"
+#include "libcommon/primitives/cursor.h"
+#include "libcommon/primitives/signal_safe.h"
 
 enum { RSP = 4, RBP = 5, RIP = 16, INDEXED = 17 };
 enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };

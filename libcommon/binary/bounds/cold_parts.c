@@ -1,7 +1,7 @@
 #include "libcommon/binary/bounds/cold_parts.h"
 
 #include "libcommon/binary/code/code.h"
-#include "libcommon/guest/eh_frame/cfa_program.h"
+#include "libcommon/primitives/eh_frame/cfa_program.h"
 
 static void join(struct bounds *bounds, const struct function *part, const struct function *owner)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libcommon/binary/bounds/bounds.h"
-#include "libcommon/guest/eh_frame/eh_frame.h"
+#include "libcommon/primitives/eh_frame/eh_frame.h"
 
 // An entry of .eh_frame whose code lies below that of the entry before.
 struct setback {

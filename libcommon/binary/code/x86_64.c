@@ -1,6 +1,6 @@
 #include "libcommon/binary/code/architecture.h"
 
-#include "libcommon/guest/hash.h"
+#include "libcommon/primitives/hash.h"
 
 #include <Zydis/Zydis.h>
 #include <elf.h>

@@ -1,4 +1,4 @@
-// A rectangle of the timeline with a call path in each cell. libcommon/viewer/tile.h has the layout.
+// A rectangle of the timeline with a call path in each cell. libcommon/analysis/viewer/tile.h has the layout.
 
 /** @typedef {{name: string, stem?: string, module?: string, colorRank?: number, waits?: boolean}} TileFunction */
 

@@ -1,4 +1,4 @@
-// What libcommon/viewer sends. Times in a trace are nanoseconds since its start.
+// What libcommon/analysis/viewer sends. Times in a trace are nanoseconds since its start.
 
 /** @typedef {{name: string, unit: "seconds" | "bytes" | "count"}} Metric */
 

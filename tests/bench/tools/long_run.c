@@ -4,10 +4,10 @@
 //
 // Each thread has RECORDS samples of 5 ms, among PATHS call paths. They are DEPTH frames long, and
 // each leaves the one before at a random frame.
-#include "libcommon/guest/recording/profile.h"
-#include "libcommon/guest/recording/recording.h"
-#include "libcommon/guest/storage/storage.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/recording/profile.h"
+#include "libcommon/recording/recording.h"
+#include "libcommon/recording/storage/storage.h"
 
 #include <glib.h>
 #include <stdlib.h>

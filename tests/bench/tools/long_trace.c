@@ -1,10 +1,10 @@
 // Records a thread's trace of many hours as fast as it can, and prints the memory that it holds.
 //
 //   long_trace mapped|write-behind HOURS...
-#include "libcommon/guest/clock.h"
-#include "libcommon/guest/recording/profile.h"
-#include "libcommon/guest/storage/storage.h"
-#include "libcommon/io/process_status.h"
+#include "libcommon/base/io/process_status.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/recording/profile.h"
+#include "libcommon/recording/storage/storage.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,12 +6,12 @@
 // Each thread has RECORDS records of 12 bytes, about 5 ms apart. The option adds the same traces in
 // the form that HPCToolkit's hpcserver reads.
 #include "hpctraceserver/protocol/wire.h"
-#include "libcommon/database/writer/cct_writer.h"
-#include "libcommon/database/writer/columns_writer.h"
-#include "libcommon/database/writer/meta_writer.h"
-#include "libcommon/database/writer/profile_writer.h"
-#include "libcommon/database/writer/trace_writer.h"
-#include "libcommon/io/cleanup.h"
+#include "libcommon/base/io/cleanup.h"
+#include "libcommon/formats/database/writer/cct_writer.h"
+#include "libcommon/formats/database/writer/columns_writer.h"
+#include "libcommon/formats/database/writer/meta_writer.h"
+#include "libcommon/formats/database/writer/profile_writer.h"
+#include "libcommon/formats/database/writer/trace_writer.h"
 #include "libcommon/messages/message.h"
 
 #include <fcntl.h>

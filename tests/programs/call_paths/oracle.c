@@ -1,7 +1,7 @@
 // A preload that lets libunwind walk the stack at each of hpcrun's samples. At exit it writes the
 // paths to the file `oracle`, as traced_paths.c prints them.
 #define UNW_LOCAL_ONLY
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>

@@ -1,5 +1,5 @@
 // Prints each traced sample of a measurement file as a line of ELF addresses, the innermost first.
-#include "libcommon/measurement/measurement.h"
+#include "libcommon/formats/measurement/measurement.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 // Works for 60 ms, and then ends in one of many ways.
-#include "libcommon/guest/raw_syscall.h"
+#include "libcommon/primitives/raw_syscall.h"
 #include "scenario.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // Usage: audit check|totals|tuples|values|trace DATABASE
 // Reads a database with none of hpclite's code. `check` tests what must hold in every one that
 // hpcmerge writes. The others print it by tuple and call path, so that two can be compared.
-#include "libcommon/database/layout.h"
+#include "libcommon/formats/database/layout.h"
 
 #include <fcntl.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 // Makes random measurements in HPCToolkit's format, with traces and a structure file that has loops
 // and inlined calls. Each tree starts with a chain of DEPTH frames. Prints the total of each
 // metric.
-#include "libcommon/guest/placeholder.h"
+#include "libcommon/cct/placeholder.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,288 @@
+// Whatever makes the data doubtful, with its remedy.
+#include "libcommon/analysis/findings/draft.h"
+
+#include "libcommon/analysis/views/origin.h"
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/formats/database/run.h"
+
+#include <signal.h>
+#include <string.h>
+
+enum { FEW_SAMPLES = 100, FEW_LOST_SAMPLES = 10 };
+static const double NOTABLE_PARTIAL_PERCENT = 1, NOTABLE_PERCENT = 20;
+
+static const struct {
+    const char *cause, *remedy;
+} partial_reasons[PARTIAL_REASON_COUNT] = {
+    [PARTIAL_NO_UNWIND_INFO] = {"code without unwind information",
+                                "Compile that code with -fasynchronous-unwind-tables."},
+    [PARTIAL_NO_MODULE] = {"generated code without a frame pointer",
+                           "Have the JIT compiler keep frame pointers."},
+    [PARTIAL_BAD_STACK] = {"frames that point outside the stack",
+                           "Look for assembly with wrong .cfi directives, or hand-made stacks."},
+    [PARTIAL_TOO_DEEP] = {"stacks too deep to walk",
+                          "Use the flat or bottom-up view, which need only the innermost frames."},
+    [PARTIAL_BUSY] = {"another thread using libunwind or hpcfnbounds",
+                      "Use the flat or bottom-up view, which need only the innermost frames."},
+};
+
+static const struct {
+    const char *frame, *language, *remedy;
+} interpreters[] = {
+    {"_PyEval_EvalFrame", "Python",
+     "Use py-spy or cProfile for the Python code; native extensions are named rightly here."},
+    {"luaV_execute", "Lua", "Use a Lua profiler for the script."},
+    {"Perl_runops", "Perl", "Use Devel::NYTProf for the script."},
+    {"Rf_eval", "R", "Use Rprof for the R code."},
+    {"rb_vm_exec", "Ruby", "Use rbspy for the Ruby code."},
+};
+
+static char *describe_end(const struct process_facts *process)
+{
+    switch (process->end) {
+    case END_UNRECORDED:
+        return g_strdup(
+            "was killed, or ended without a word (SIGKILL, out of memory, a time limit, "
+            "a raw exit)");
+    case END_RUNNING:
+        return g_strdup("was still running");
+    case END_SIGNAL:
+        return g_strdup_printf("was killed by signal %d (%s)", process->end_status,
+                               g_strsignal(process->end_status));
+    case END_EXIT:
+        return process->end_status
+                   ? g_strdup_printf("failed with exit status %d", process->end_status)
+                   : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static char *name_process(const struct run *run, const struct process_facts *process)
+{
+    if (process->rank != NO_RANK)
+        return g_strdup_printf("Rank %d", process->rank);
+    return run->process_count == 1
+               ? g_strdup("The program")
+               : g_strdup_printf("Process %d (%s)", process->pid, process->program);
+}
+
+// A crash says more than the signals that then end the other ranks.
+enum gravity { NORMAL, TERMINATED, GONE, FAILED, CRASHED };
+
+static enum gravity gravity(const struct process_facts *process)
+{
+    int status = process->end_status;
+    if (process->end == END_SIGNAL)
+        return status == SIGTERM || status == SIGPIPE || status == SIGHUP ? TERMINATED : CRASHED;
+    if (process->end == END_EXIT)
+        return status ? FAILED : NORMAL;
+    return process->end == END_UNRECORDED || process->end == END_RUNNING ? GONE : NORMAL;
+}
+
+// By process. That a script's grep found nothing is no failure of the run.
+static bool *find_main_processes(const struct draft *draft)
+{
+    const struct run *run = draft->db->run;
+    bool *is_main = g_new0(bool, run->process_count);
+    g_autoptr(GHashTable) starts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; i < run->launch_count; i++)
+        g_hash_table_add(starts, &run->launches[i].start_ns);
+    for (size_t i = 0; i < run->profile_count; i++) {
+        size_t process = run->profiles[i].process;
+        is_main[process] |= draft->threads->threads[i].is_active ||
+                            g_hash_table_contains(starts, &run->processes[process].start_ns);
+    }
+    return is_main;
+}
+
+static void check_ends(struct draft *draft)
+{
+    const struct run *run = draft->db->run;
+    g_autofree bool *is_main = find_main_processes(draft);
+    const struct process_facts *worst = NULL, *stopped = NULL;
+    size_t count = 0;
+    for (const struct process_facts *process = run->processes;
+         process < run->processes + run->process_count; process++) {
+        bool is_notable = gravity(process) == CRASHED ||
+                          (gravity(process) != NORMAL && is_main[process - run->processes]);
+        count += is_notable;
+        if (is_notable && (!worst || gravity(process) > gravity(worst)))
+            worst = process;
+        if (*process->stopped_by && !stopped)
+            stopped = process;
+    }
+    const char *ended = !worst ? "normally" : worst->end == END_RUNNING ? "not yet" : "abnormally";
+    if (worst || run->processes[0].end != END_UNKNOWN)
+        json_object_set_new(json_object_get(draft->json, "run"), "ended", json_string(ended));
+    if (worst) {
+        g_autofree char *name = name_process(run, worst), *end = describe_end(worst);
+        g_autofree char *others =
+            count > 1 ? g_strdup_printf(", and %zu more of %zu processes did not end normally",
+                                        count - 1, run->process_count)
+                      : g_strdup("");
+        draft_doubt(draft, "ending",
+                    worst->end == END_RUNNING ? "Report again later for the rest."
+                                              : "The profile holds what was measured until then.",
+                    "%s %s%s.", name, end, others);
+    }
+    if (stopped) {
+        g_autofree char *name = name_process(run, stopped);
+        draft_doubt(draft, "stopped", "Remove the cause and measure again.",
+                    "%s was measured only in part: %s.", name, stopped->stopped_by);
+    }
+}
+
+static void check_run(struct draft *draft)
+{
+    const struct run *run = draft->db->run;
+    check_ends(draft);
+    if (draft->extent.runs > 1)
+        draft_doubt(draft, "several runs",
+                    "Give each run a directory of its own (hpcrun -o) to see it alone.",
+                    "This holds %u runs; their costs and wall times are added up.",
+                    draft->extent.runs);
+    if (run->warning_count)
+        draft_doubt(draft, "merging",
+                    run->warning_count > 1 ? "The database's run.json lists the other warnings."
+                                           : NULL,
+                    "When merging: %s.", run->warnings[0]);
+    double taken = 0, lost = 0;
+    for (size_t i = 0; i < run->profile_count; i++) {
+        taken += (double)run->profiles[i].facts.samples;
+        lost += (double)run->profiles[i].facts.lost_samples;
+    }
+    if (lost >= FEW_LOST_SAMPLES && lost > 0.01 * taken)
+        draft_doubt(draft, "lost samples", "Sample less often.",
+                    "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
+}
+
+static void check_sampling(struct draft *draft)
+{
+    const struct db_metric *metric = draft->query->metrics[0];
+    double samples = draft->extent.samples;
+    const char *remedy = "Run longer, or sample more often.";
+    if (metric->unit == UNIT_SECONDS && !(draft->extent.period < 0.002))
+        remedy = draft->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
+                                            : "Run longer, or use hpcrun -e CPUTIME@1000.";
+    if (draft->costs->columns[0].total == 0)
+        draft_doubt(draft, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
+    else if (samples < FEW_SAMPLES) // Two deviations of a share of one half.
+        draft_doubt(draft, "few samples", remedy,
+                    "Too few samples: with only %.0f, a share can be off by %.0f points.", samples,
+                    100 / sqrt(MAX(samples, 1)));
+    if (metric->facts.multiplexed)
+        draft_doubt(draft, "multiplexed", "Measure fewer events at once for exact counts.",
+                    "%s was multiplexed: counted for part of the time, and scaled up.",
+                    metric->name);
+}
+
+// The summary lists leaks whichever metric is chosen.
+static void check_tracked_share(struct draft *draft)
+{
+    g_autofree char *caveat = NULL;
+    for (uint32_t i = 0; i < draft->db->metric_count && !caveat; i++)
+        caveat = metric_share_caveat(&draft->db->metrics[i]);
+    if (caveat)
+        draft_doubt(draft, "share", "Measure without -mp for totals.", "%s.", caveat);
+}
+
+// The share of the cost at or below the frames whose name starts so.
+static double percent_below(const struct costs *costs, const char *prefix)
+{
+    g_autofree bool *matches = g_new(bool, costs->function_count);
+    for (uint32_t f = 0; f < costs->function_count; f++)
+        matches[f] = g_str_has_prefix(costs->db->functions[f]->name, prefix);
+    double cost = 0;
+    for (uint32_t c = memchr(matches, true, costs->function_count) ? 1 : costs->context_count;
+         c < costs->context_count;) {
+        bool is_match = matches[costs->contexts[c].function->index];
+        cost += is_match ? costs->columns[0].inclusive[c] : 0;
+        c = is_match ? costs->contexts[c].end : c + 1;
+    }
+    return costs_percent(costs, cost);
+}
+
+static void check_partial_paths(struct draft *draft)
+{
+    double percent = percent_below(draft->costs, ENTRY_NAME_PARTIAL);
+    if (percent < NOTABLE_PARTIAL_PERCENT)
+        return;
+    double counts[PARTIAL_REASON_COUNT] = {0};
+    unsigned most = 0;
+    for (unsigned reason = 0; draft->db->run && reason < PARTIAL_REASON_COUNT; reason++) {
+        for (uint32_t p = 0; p < draft->db->profile_count; p++)
+            counts[reason] += draft->query->selected[p]
+                                  ? (double)draft->db->profiles[p].facts->partial[reason]
+                                  : 0;
+        most = counts[reason] > counts[most] ? reason : most;
+    }
+    bool is_known = counts[most] > 0;
+    draft_doubt(draft, "partial paths", partial_reasons[is_known ? most : PARTIAL_BUSY].remedy,
+                "%.1f%% lies on partial call paths%s%s, so callers show too little.", percent,
+                is_known ? ", mostly from " : "", is_known ? partial_reasons[most].cause : "");
+}
+
+static bool check_interpreters(struct draft *draft)
+{
+    double generated = percent_below(draft->costs, LABEL_NO_MODULE);
+    if (generated >= NOTABLE_PERCENT)
+        draft_doubt(
+            draft, "generated code", "Use the runtime's own profiler for that part.",
+            "%.0f%% lies in or below code that was generated at run time, which has no names.",
+            generated);
+    for (size_t i = 0; i < G_N_ELEMENTS(interpreters); i++) {
+        double percent = percent_below(draft->costs, interpreters[i].frame);
+        if (percent >= NOTABLE_PERCENT) {
+            draft_doubt(draft, "interpreter", interpreters[i].remedy,
+                        "%.0f%% lies below the %s interpreter, whose frames are shown in place of "
+                        "the script's functions.",
+                        percent, interpreters[i].language);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_debug_information(struct draft *draft)
+{
+    const struct costs *costs = draft->costs;
+    g_autofree uint8_t *origins = origin_classify(draft->db);
+    g_autofree double *by_module = g_new0(double, draft->db->module_count);
+    const struct db_module *worst = NULL;
+    for (uint32_t c = 1; c < costs->context_count; c++) {
+        const struct db_function *function = costs->contexts[c].function;
+        if (!function->module || function->file || costs->contexts[c].line ||
+            origins[function->index] != ORIGIN_USER)
+            continue;
+        by_module[function->module->index] += costs->columns[0].own[c];
+        if (!worst || by_module[function->module->index] > by_module[worst->index])
+            worst = function->module;
+    }
+    double percent = worst ? costs_percent(costs, by_module[worst->index]) : 0;
+    if (worst && percent >= NOTABLE_PERCENT)
+        draft_doubt(draft, "no debug information",
+                    "Compile with -g (keep -O2), or install its debug package.",
+                    "%s has no debug information, so %.0f%% has no source lines.", worst->name,
+                    percent);
+}
+
+void doubts_write(struct draft *draft)
+{
+    bool knows_times = false;
+    for (uint32_t p = 0; draft->db->run && p < draft->db->profile_count; p++)
+        knows_times |= draft->db->profiles[p].facts->wall_ns > 0;
+    if (draft->db->run)
+        check_run(draft);
+    check_tracked_share(draft);
+    check_sampling(draft);
+    check_partial_paths(draft);
+    if (!check_interpreters(draft))
+        check_debug_information(draft);
+    if (!knows_times)
+        draft_doubt(draft, "assumed", NULL,
+                    "%s, so blocked time is unknown; assumed: one run that ended normally%s.",
+                    draft->db->run ? "The measurements record no wall or CPU times"
+                                   : "The database has no run.json",
+                    isnan(draft->extent.wall_seconds) ? "" : " and lasted as long as its traces");
+}

@@ -1,0 +1,146 @@
+// The hot path, and the costliest lines, loops and functions.
+#include "libcommon/analysis/findings/draft.h"
+
+#include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/namesakes.h"
+#include "libcommon/analysis/views/source_view.h"
+
+#include <stdlib.h>
+
+enum { PATH_START = 16, PATH_END = 48 }; // what is kept of a longer hot path
+static const double FLAT_PERCENT = 5;
+
+static void set_callee(json_t *entry, const struct costs *costs, struct hidden_call call)
+{
+    if (!call.callee)
+        return;
+    g_autofree char *name = name_brief(call.callee->name);
+    json_object_set_new(entry, "callee", json_string(name));
+    json_object_set_new(entry, "callee_percent",
+                        json_form_number(json_form_percent(costs, call.cost)));
+}
+
+// The hidden function that most of the row's exclusive cost lies in.
+static struct hidden_call main_callee(const struct costs *costs, const struct row *row)
+{
+    struct hidden_call most = {0};
+    g_autofree double *by_function = g_new0(double, costs->function_count);
+    AUTO(namesakes_clear) struct namesakes namesakes = {0};
+    for (uint32_t i = 0; i < row->member_count; i++) {
+        uint32_t top = row->members[i].context;
+        for (uint32_t c = top + 1; c < costs->contexts[top].end;) {
+            const struct db_context *context = &costs->contexts[c];
+            if (costs->hidden[c]) {
+                struct hidden_call call = costs_hidden_call(costs, c);
+                call.callee = namesakes_first(&namesakes, call.callee);
+                call.cost = by_function[call.callee->index] += call.cost;
+                most = call.cost > most.cost ? call : most;
+            }
+            bool is_part =
+                context->kind == CONTEXT_LINE ||
+                context->kind == (row->kind == ROW_LOOP ? CONTEXT_INLINED : CONTEXT_LOOP);
+            c = is_part && !costs->hidden[c] ? c + 1 : context->end;
+        }
+    }
+    return most;
+}
+
+static json_t *row_entry(const struct costs *costs, const struct row *row, double value)
+{
+    json_t *entry = draft_entry(costs, row->function, row->file, row->line, value);
+    g_autofree char *name = row_name(row);
+    json_object_set_new(entry, "name", json_string(name));
+    json_object_set_new(entry, "kind", json_string(row_kind_name(row->kind)));
+    json_object_set_new(entry, "inclusive", json_form_number(row->inclusive[0]));
+    if (row->kind != ROW_LOOP && row->kind != ROW_LINE)
+        json_object_set_new(entry, "text", json_null());
+    return entry;
+}
+
+static json_t *top_rows(const struct costs *costs, enum view_kind kind)
+{
+    OWNED(view) view = view_new(costs, kind);
+    struct row *root = view_root(view);
+    view_open(view, root);
+    json_t *list = json_array();
+    for (uint32_t i = 0;
+         i < MIN(root->child_count, SUMMARY_LIST_LENGTH) && root->children[i].exclusive[0] > 0;
+         i++) {
+        const struct row *row = &root->children[i];
+        json_t *entry = row_entry(costs, row, row->exclusive[0]);
+        set_callee(entry, costs, main_callee(costs, row));
+        json_array_append_new(list, entry);
+    }
+    return list;
+}
+
+static int by_exclusive(const void *left, const void *right)
+{
+    const struct line_cost *a = left, *b = right;
+    return (a->exclusive < b->exclusive) - (a->exclusive > b->exclusive);
+}
+
+static json_t *top_lines(const struct costs *costs, double *without_line)
+{
+    OWNED(source_view) view = source_view_compute(costs);
+    *without_line = view->without_line;
+    if (view->line_count)
+        qsort(view->lines, view->line_count, sizeof *view->lines, by_exclusive);
+    json_t *list = json_array();
+    for (uint32_t i = 0;
+         i < MIN(view->line_count, SUMMARY_LIST_LENGTH) && view->lines[i].exclusive > 0; i++) {
+        const struct line_cost *line = &view->lines[i];
+        json_t *entry = draft_entry(costs, line->function, line->file, line->line, line->exclusive);
+        set_callee(entry, costs, (struct hidden_call){line->callee, line->callee_cost});
+        json_array_append_new(list, entry);
+    }
+    return list;
+}
+
+json_t *hotspots_sites(const struct costs *costs)
+{
+    double without_line;
+    json_auto_t *lines = top_lines(costs, &without_line);
+    return without_line > costs->columns[0].inclusive[ROOT_CONTEXT] / 2
+               ? top_rows(costs, VIEW_FUNCTIONS)
+               : json_incref(lines);
+}
+
+static json_t *hot_path(const struct costs *costs)
+{
+    OWNED(view) view = view_new(costs, VIEW_TOP_DOWN);
+    const struct row *end = view_hot_path(view, view_root(view));
+    json_t *list = json_array();
+    for (const struct row *row = end; row->parent; row = row->parent) {
+        bool is_main = row->kind == ROW_ENTRY && g_str_equal(row->function->name, ENTRY_NAME_MAIN);
+        if (is_main || (row->depth > PATH_START && row->depth + PATH_END <= end->depth))
+            continue;
+        json_t *entry = row_entry(costs, row, row->inclusive[0]);
+        if (row == end)
+            set_callee(entry, costs, main_callee(costs, row));
+        json_array_insert_new(list, 0, entry);
+    }
+    return list;
+}
+
+// Then the lists hold little, and the reader must look further up.
+static void note_flatness(struct draft *draft)
+{
+    const json_t *top = json_array_get(json_object_get(draft->json, "functions"), 0);
+    double percent = json_number_value(json_object_get(top, "percent"));
+    if (top && percent < FLAT_PERCENT && !draft->query->focused)
+        draft_finding(draft, "flat profile",
+                      "no function takes over %.1f%% by itself; the top-down view shows which "
+                      "phases cost most.",
+                      percent);
+}
+
+void hotspots_write(struct draft *draft)
+{
+    double without_line;
+    json_object_set_new(draft->json, "hot_path", hot_path(draft->costs));
+    json_object_set_new(draft->json, "lines", top_lines(draft->costs, &without_line));
+    json_object_set_new(draft->json, "loops", top_rows(draft->costs, VIEW_LOOPS));
+    json_object_set_new(draft->json, "functions", top_rows(draft->costs, VIEW_FUNCTIONS));
+    note_flatness(draft);
+}

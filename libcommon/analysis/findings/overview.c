@@ -1,0 +1,129 @@
+// What ran, and where the wall time went.
+#include "libcommon/analysis/findings/draft.h"
+
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/formats/database/run.h"
+
+static const double NEGLIGIBLE_SHARE = 0.005, MOSTLY_BLOCKED_SHARE = 0.3;
+
+static json_t *known_count(double count)
+{
+    return json_form_number(count > 0 ? count : NAN);
+}
+
+// That of the first process, after its last exec: make and not its compiler, but the program and
+// not numactl.
+static const char *find_command(const struct run *run)
+{
+    if (!run || run->launch_count == 0)
+        return "";
+    const struct process_facts *first = NULL, *end = run->processes + run->process_count;
+    for (const struct process_facts *process = run->processes; process < end && !first; process++)
+        first = process->start_ns == run->launches[0].start_ns ? process : NULL;
+    for (const struct process_facts *process = run->processes; process < end && first; process++) {
+        if (process->pid == first->pid && process->start_ns > first->start_ns &&
+            g_str_equal(process->host, first->host) && g_str_equal(process->run, first->run))
+            first = process;
+    }
+    return first && first->rank == NO_RANK ? first->command : run->launches[0].command;
+}
+
+static void write_run(struct draft *draft)
+{
+    const char *command = find_command(draft->db->run);
+    json_t *facts = json_object_get(draft->json, "run");
+    json_object_set_new(facts, "command", json_form_text(*command ? command : NULL));
+    json_object_set_new(facts, "runs", known_count(draft->extent.runs));
+    json_object_set_new(facts, "hosts", known_count(draft->extent.hosts));
+    json_object_set_new(facts, "processes", known_count(draft->extent.processes));
+    json_object_set_new(facts, "ranks", json_integer(draft->threads->rank_count));
+    json_object_set_new(facts, "threads", json_integer(draft->query->selected_count));
+    json_object_set_new(facts, "active_threads", json_integer(draft->threads->active_count));
+    double at_a_time = draft->threads->wall_seconds / draft->extent.wall_seconds;
+    json_object_set_new(facts, "concurrent_threads", known_count(round(10 * at_a_time) / 10));
+    json_object_set_new(facts, "samples", json_form_number(draft->extent.samples));
+    json_object_set_new(facts, "wall_seconds", json_form_number(draft->extent.wall_seconds));
+    json_object_set_new(facts, "ended", json_null());
+}
+
+static void write_other_metrics(struct draft *draft)
+{
+    const struct database *db = draft->db;
+    if (draft->query->windowed || draft->query->selected_count < db->profile_count)
+        return;
+    for (const struct db_metric *metric = db->metrics; metric < db->metrics + db->metric_count;
+         metric++) {
+        if (metric == draft->query->metrics[0] ||
+            g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX))
+            continue;
+        draft_append(draft, "metrics",
+                     json_pack("{s:s, s:s, s:o, s:b}", "name", metric->name, "unit",
+                               quantity_unit_name(metric->unit), "value",
+                               json_form_number(metric_total(db, metric)), "multiplexed",
+                               metric->facts.multiplexed != 0));
+    }
+}
+
+static void sum_activities(const struct draft *draft, double seconds[static ACTIVITY_COUNT])
+{
+    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
+        const struct thread_cost *thread = &draft->threads->threads[p];
+        for (unsigned a = 0; thread->is_active && a < ACTIVITY_COUNT; a++)
+            seconds[a] += thread->by_activity[a] * draft->seconds_per_unit;
+    }
+}
+
+static void add_share(struct draft *draft, const char *activity, double seconds, double whole,
+                      bool overlaps)
+{
+    draft_append(draft, "time",
+                 json_pack("{s:s, s:f, s:f, s:b}", "activity", activity, "seconds",
+                           seconds / draft->threads->active_count, "percent",
+                           round(1e5 * seconds / whole) / 1e3, "overlaps", overlaps));
+}
+
+static void doubt_blocked_time(struct draft *draft, const double *seconds, double percent)
+{
+    bool uses_openmp =
+        seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_LOCK] + seconds[ACTIVITY_OMP_IDLE] > 0;
+    draft_doubt(draft, "blocked", "Measure with hpcrun -e REALTIME to see where.",
+                "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
+                percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");
+}
+
+static void write_wall_time(struct draft *draft)
+{
+    double seconds[ACTIVITY_COUNT] = {0};
+    sum_activities(draft, seconds);
+    double blocked = draft->threads->wall_seconds - draft->threads->cpu_seconds;
+    double sampled = 0, *work = &seconds[ACTIVITY_WORK];
+    for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
+        sampled += seconds[a];
+    double whole = draft->counts_blocked_time ? sampled : sampled + blocked;
+    if (sampled <= 0)
+        return;
+
+    // Wall-clock samples do not say which of them found the thread blocked, unless all are work.
+    bool overlaps = draft->counts_blocked_time && *work < (1 - NEGLIGIBLE_SHARE) * sampled;
+    if (draft->counts_blocked_time)
+        blocked = MIN(blocked, overlaps ? sampled : *work);
+    if (draft->counts_blocked_time && !overlaps)
+        *work -= blocked;
+    for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {
+        if (seconds[a] > 0 || a == ACTIVITY_WORK)
+            add_share(draft, activity_name(a), seconds[a], whole, false);
+    }
+    if (draft->threads->wall_seconds > 0)
+        add_share(draft, "blocked", blocked, whole, overlaps);
+    if (!draft->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
+        doubt_blocked_time(draft, seconds, 100 * blocked / whole);
+}
+
+void overview_write(struct draft *draft)
+{
+    write_run(draft);
+    write_other_metrics(draft);
+    programs_write(draft);
+    if (!draft->query->focused)
+        write_wall_time(draft);
+}

@@ -1,0 +1,47 @@
+// How the cost of a run of several programs, such as a build or a script, is shared among them.
+#include "libcommon/analysis/findings/draft.h"
+
+struct program {
+    const char *name;
+    double cost;
+};
+
+static int by_cost(const void *left, const void *right)
+{
+    const struct program *a = left, *b = right;
+    return (a->cost < b->cost) - (a->cost > b->cost);
+}
+
+static GArray *sum_programs(const struct draft *draft)
+{
+    GArray *programs = g_array_new(false, false, sizeof(struct program));
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal); // from 1
+    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
+        const struct process_facts *process = draft->db->profiles[p].process;
+        if (!process || !draft->costs->query->selected[p])
+            continue;
+        unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, process->program));
+        if (!number) {
+            number = g_array_append_val(programs, ((struct program){process->program, 0}))->len;
+            g_hash_table_insert(numbers, (char *)process->program, GUINT_TO_POINTER(number));
+        }
+        g_array_index(programs, struct program, number - 1).cost +=
+            draft->threads->threads[p].total;
+    }
+    g_array_sort(programs, by_cost);
+    return programs;
+}
+
+void programs_write(struct draft *draft)
+{
+    g_autoptr(GArray) programs = sum_programs(draft);
+    for (unsigned i = 0; programs->len > 1 && i < MIN(programs->len, SUMMARY_LIST_LENGTH); i++) {
+        const struct program *program = &g_array_index(programs, struct program, i);
+        if (program->cost > 0)
+            draft_append(
+                draft, "programs",
+                json_pack("{s:s, s:o, s:o}", "name", program->name, "value",
+                          json_form_number(program->cost), "percent",
+                          json_form_number(json_form_percent(draft->costs, program->cost))));
+    }
+}

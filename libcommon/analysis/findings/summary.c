@@ -1,0 +1,62 @@
+#include "libcommon/analysis/findings/summary.h"
+
+#include "libcommon/analysis/findings/draft.h"
+
+#include <string.h>
+
+// Cycles and the kernel's clocks tick with CPU time, and run.json says how much of that there was.
+static double find_seconds_per_unit(const struct draft *draft)
+{
+    const struct cost_column *column = draft->costs->columns;
+    const char *name = column->metric->name;
+    if (column->metric->unit == UNIT_SECONDS)
+        return draft->query->windowed || strcasestr(name, "CPUTIME") ||
+               strcasestr(name, "REALTIME");
+    double cpu_ns = 0;
+    for (uint32_t i = 0; draft->db->run && i < draft->db->profile_count; i++)
+        cpu_ns += draft->query->selected[i] ? (double)draft->db->profiles[i].facts->cpu_ns : 0;
+    return metric_ticks(column->metric) && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
+}
+
+static json_t *start_document(const struct costs *costs, double left_out)
+{
+    static const char *const lists[] = {"metrics",  "programs",  "time",  "findings",
+                                        "doubts",   "variables", "leaks", "allocations",
+                                        "hot_path", "lines",     "loops", "functions"};
+    json_t *json = json_form_header(costs, "summary");
+    json_object_set_new(json, "left_out", json_form_number(left_out));
+    json_object_set_new(json, "run", json_object());
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        json_object_set_new(json, lists[i], json_array());
+    return json;
+}
+
+json_t *summary_compute(const struct query *query, struct error *err)
+{
+    OWNED(costs) costs = costs_compute(query, summary_libraries(query), err);
+    struct draft draft = {.query = query, .db = query->db, .costs = costs};
+    draft.threads = costs ? thread_table_of(costs, err) : NULL;
+    if (!draft.threads)
+        return NULL;
+    const struct db_metric *metric = query->metrics[0];
+    draft.extent = extent_of(query, costs->columns[0].total);
+    draft.seconds_per_unit = find_seconds_per_unit(&draft);
+    draft.counts_blocked_time = strcasestr(metric->name, "REALTIME");
+
+    g_autofree bool *others = g_new(bool, query->db->profile_count);
+    double left_out = thread_table_drop_helpers(costs, draft.threads, others);
+    json_auto_t *json = draft.json = start_document(costs, left_out);
+    AUTO(variant_clear) struct variant without_helpers = {0};
+    if (left_out > 0) {
+        if (!variant_compute(&without_helpers, query, metric, g_steal_pointer(&others),
+                             summary_libraries(query), err))
+            return NULL;
+        draft.costs = without_helpers.costs;
+    }
+    overview_write(&draft);
+    if (!memory_write(&draft, err) || !balance_write(&draft, err))
+        return NULL;
+    hotspots_write(&draft);
+    doubts_write(&draft);
+    return json_incref(json);
+}

@@ -1,0 +1,134 @@
+#include "libcommon/analysis/viewer/analysis.h"
+
+#include "libcommon/analysis/findings/summary.h"
+#include "libcommon/analysis/views/spread.h"
+#include "libcommon/analysis/views/threads.h"
+
+const char *const view_names[VIEW_KIND_COUNT] = {
+    [VIEW_TOP_DOWN] = "top-down",   [VIEW_CALLS] = "calls", [VIEW_BOTTOM_UP] = "bottom-up",
+    [VIEW_FUNCTIONS] = "functions", [VIEW_FILES] = "files", [VIEW_MODULES] = "modules",
+    [VIEW_LOOPS] = "loops",
+};
+
+struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
+                              enum library_frames libraries, bool hide_idle, struct error *err)
+{
+    OWNED(analysis) analysis = g_new0(struct analysis, 1);
+    analysis->subject = subject;
+    analysis->query = query_parse(subject->db, text, err);
+    analysis->summary_query = query_parse(subject->db, text, err);
+    if (!analysis->query)
+        return NULL;
+    if (hide_idle)
+        query_drop_helpers(analysis->query);
+    analysis->costs = costs_compute(analysis->query, libraries, err);
+    return analysis->costs ? g_steal_pointer(&analysis) : NULL;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    if (!analysis)
+        return;
+    for (size_t i = 0; i < VIEW_KIND_COUNT; i++)
+        view_free(analysis->views[i]);
+    json_decref(analysis->summary);
+    source_view_free(analysis->source);
+    costs_free(analysis->costs);
+    query_free(analysis->query);
+    query_free(analysis->summary_query);
+    g_free(analysis);
+}
+
+struct view *analysis_view(struct analysis *analysis, enum view_kind kind)
+{
+    if (!analysis->views[kind])
+        analysis->views[kind] = view_new(analysis->costs, kind);
+    return analysis->views[kind];
+}
+
+const struct source_view *analysis_source(struct analysis *analysis)
+{
+    if (!analysis->source)
+        analysis->source = source_view_compute(analysis->costs);
+    return analysis->source;
+}
+
+json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t *value)
+{
+    const struct cost_column *column = &analysis->costs->columns[0];
+    json_t *answer = json_object();
+    json_object_set_new(answer, "metric", subject_describe_metric(column->metric));
+    json_object_set_new(answer, "total", json_real(column->total));
+    json_object_set_new(answer, key, value);
+    return answer;
+}
+
+json_t *analysis_summary(struct analysis *analysis, struct error *err)
+{
+    if (!analysis->summary)
+        analysis->summary = summary_compute(analysis->summary_query, err);
+    return json_incref(analysis->summary);
+}
+
+static json_t *bar_label(const struct costs *costs, uint32_t first, uint32_t last)
+{
+    g_autofree char *from = spread_peer_name(costs, first);
+    g_autofree char *to = spread_peer_name(costs, last);
+    return first == last ? json_string(from) : json_sprintf("%s to %s", from, to);
+}
+
+json_t *analysis_spread(const struct view *view, const struct row *row, uint32_t most_bars,
+                        struct error *err)
+{
+    const struct costs *costs = view_costs(view);
+    struct spread_peers peers = spread_peers(costs);
+    struct spread spread;
+    g_autofree double *by_peer = g_new0(double, peers.count);
+    if (!spread_of_row(view, row, &spread, err) || !spread_by_peer(view, row, by_peer, err))
+        return NULL;
+
+    json_t *labels = json_array(), *lows = json_array(), *highs = json_array();
+    for (uint64_t bar = 0, bars = MIN(peers.count, most_bars); bar < bars; bar++) {
+        uint32_t first = bar * peers.count / bars, end = (bar + 1) * peers.count / bars;
+        double low = by_peer[first], high = low;
+        for (uint32_t peer = first + 1; peer < end; peer++) {
+            low = MIN(low, by_peer[peer]);
+            high = MAX(high, by_peer[peer]);
+        }
+        json_array_append_new(labels, bar_label(costs, first, end - 1));
+        json_array_append_new(lows, json_real(low));
+        json_array_append_new(highs, json_real(high));
+    }
+    json_t *answer =
+        json_pack("{sssIsfsfsfsososo}", "peers", peers.are_ranks ? "ranks" : "threads", "count",
+                  (json_int_t)peers.count, "min", spread.min, "mean", spread.mean, "max",
+                  spread.max, "labels", labels, "lows", lows, "highs", highs);
+    return answer ? answer : json_null(); // A sum overflowed.
+}
+
+json_t *analysis_files(struct analysis *analysis, uint32_t most)
+{
+    const struct source_view *source = analysis_source(analysis);
+    json_t *files = json_array();
+    for (uint32_t i = 0; i < MIN(source->file_count, most); i++) {
+        const struct file_cost *cost = &source->files[i];
+        json_array_append_new(files, json_pack("{sssfsb}", "path", cost->file->path, "exclusive",
+                                               cost->exclusive, "copied", !!cost->file->copy));
+    }
+    return analysis_answer(analysis, "files", files);
+}
+
+json_t *analysis_lines(struct analysis *analysis, const struct db_file *file)
+{
+    const struct source_view *source = analysis_source(analysis);
+    json_t *lines = json_array();
+    for (uint32_t i = 0; i < source->file_count; i++) {
+        const struct file_cost *cost = &source->files[i];
+        for (uint32_t n = 0; cost->file == file && n < cost->line_count; n++) {
+            const struct line_cost *line = &cost->lines[n];
+            json_array_append_new(lines, json_pack("[Iff]", (json_int_t)line->line, line->inclusive,
+                                                   line->exclusive));
+        }
+    }
+    return analysis_answer(analysis, "lines", lines);
+}

@@ -1,0 +1,40 @@
+// The profile of one query, with each view made when it is first asked for.
+// One thread at a time may use it. The JSON is the caller's to release.
+#pragma once
+
+#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/views/source_view.h"
+#include "libcommon/analysis/views/view.h"
+
+enum { VIEW_KIND_COUNT = VIEW_LOOPS + 1 };
+// What the page calls each kind of view.
+extern const char *const view_names[VIEW_KIND_COUNT];
+
+struct analysis {
+    const struct subject *subject;
+    struct query *query;
+    struct query *summary_query; // keeps the idle threads, which the summary counts
+    struct costs *costs;
+    struct view *views[VIEW_KIND_COUNT];
+    struct source_view *source;
+    json_t *summary;
+};
+
+struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
+                              enum library_frames libraries, bool hide_idle, struct error *err);
+void analysis_free(struct analysis *analysis);
+DEFINE_OWNER(analysis, analysis_free)
+
+struct view *analysis_view(struct analysis *analysis, enum view_kind kind);
+const struct source_view *analysis_source(struct analysis *analysis);
+
+// An object with the `metric` and its `total`, and `value`, whose reference it takes, under `key`.
+json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t *value);
+
+json_t *analysis_summary(struct analysis *analysis, struct error *err);
+// Neighbouring peers share a bar if there are more than `most_bars`.
+json_t *analysis_spread(const struct view *view, const struct row *row, uint32_t most_bars,
+                        struct error *err);
+// The `most` costliest source files.
+json_t *analysis_files(struct analysis *analysis, uint32_t most);
+json_t *analysis_lines(struct analysis *analysis, const struct db_file *file);

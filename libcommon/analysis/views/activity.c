@@ -1,0 +1,67 @@
+#include "libcommon/analysis/views/activity.h"
+
+#include "libcommon/analysis/views/origin.h"
+#include "libcommon/formats/database/labels.h"
+
+#include <glib.h>
+#include <string.h>
+
+static enum activity function_activity(const struct db_function *function, enum origin origin)
+{
+    if (origin == ORIGIN_MPI)
+        return ACTIVITY_MPI;
+    if (g_str_equal(function->name, LABEL_NO_THREAD))
+        return ACTIVITY_NONE;
+    if (origin != ORIGIN_OPENMP)
+        return ACTIVITY_WORK;
+    if (g_str_equal(function->name, LABEL_OMP_IDLE))
+        return ACTIVITY_OMP_IDLE;
+    if (g_str_equal(function->name, LABEL_OMP_MUTEX) ||
+        g_str_equal(function->name, LABEL_OMP_TASK_WAIT))
+        return ACTIVITY_OMP_LOCK;
+    // By name as well as by label, for the measurements of others.
+    return strstr(function->name, "barrier") ? ACTIVITY_OMP_BARRIER : ACTIVITY_WORK;
+}
+
+static enum activity frame_activity(const struct db_context *parent, enum activity above,
+                                    enum activity own, enum origin origin)
+{
+    if (own == ACTIVITY_MPI && parent->kind == CONTEXT_ENTRY &&
+        g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
+        return ACTIVITY_NONE;
+    // A thread runs tasks while it waits at a barrier or for other tasks.
+    bool is_task =
+        (above == ACTIVITY_OMP_BARRIER || above == ACTIVITY_OMP_LOCK) && origin == ORIGIN_USER;
+    return above == ACTIVITY_WORK || is_task ? own : above;
+}
+
+uint8_t *activity_classify(const struct database *db)
+{
+    g_autofree uint8_t *origins = origin_classify(db);
+    g_autofree uint8_t *by_function = g_new(uint8_t, db->function_count);
+    for (uint32_t i = 0; i < db->function_count; i++)
+        by_function[i] = function_activity(db->functions[i], origins[i]);
+
+    uint8_t *activities = g_new(uint8_t, db->context_count);
+    activities[ROOT_CONTEXT] = ACTIVITY_NONE;
+    for (uint32_t c = 1; c < db->context_count; c++) {
+        const struct db_context *context = &db->contexts[c];
+        uint32_t function = context->function->index;
+        if (context->kind == CONTEXT_ENTRY)
+            activities[c] = ACTIVITY_WORK;
+        else if (context_is_frame(context))
+            activities[c] =
+                frame_activity(&db->contexts[context->parent], activities[context->parent],
+                               by_function[function], origins[function]);
+        else
+            activities[c] = activities[context->parent];
+    }
+    return activities;
+}
+
+const char *activity_name(enum activity activity)
+{
+    static const char *const names[ACTIVITY_COUNT] = {
+        "work", "MPI", "OpenMP barriers", "OpenMP locks or tasks", "serial idling", "idle"};
+    return names[activity];
+}

@@ -1,0 +1,192 @@
+#include "libcommon/analysis/views/costs.h"
+
+#include "libcommon/analysis/compare/compare.h"
+#include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/breakdown.h"
+#include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/window.h"
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/formats/database/values.h"
+
+#include <string.h>
+
+void costs_sum_up(const struct costs *costs, struct cost_column *column)
+{
+    memcpy(column->inclusive, column->own, costs->context_count * sizeof(double));
+    for (uint32_t c = costs->context_count - 1; c > ROOT_CONTEXT; c--)
+        column->inclusive[costs->contexts[c].parent] += column->inclusive[c];
+}
+
+struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
+{
+    const double *inclusive = costs->columns[0].inclusive;
+    struct hidden_call label = {0};
+    double called_back = 0;
+    for (uint32_t c = frame + 1; c < costs->contexts[frame].end;) {
+        const struct db_context *context = &costs->contexts[c];
+        if (!costs->hidden[c])
+            called_back += inclusive[c];
+        else if (context_is_frame(context) && !context->function->module)
+            label = (struct hidden_call){context->function, label.cost + inclusive[c]};
+        c = costs->hidden[c] ? c + 1 : context->end;
+    }
+    double cost = cost_difference(inclusive[frame], called_back);
+    if (label.cost > cost / 2)
+        return (struct hidden_call){label.callee, MIN(label.cost, cost)};
+    return (struct hidden_call){costs->contexts[frame].function, cost};
+}
+
+static void add_stretch(uint32_t context, double seconds, void *own)
+{
+    ((double *)own)[context] += seconds;
+}
+
+static void read_window(const struct costs *costs, struct cost_column *column)
+{
+    const struct database *db = costs->db;
+    for (uint32_t i = 0; i < db->trace_count; i++) {
+        if (costs->query->selected[db->traces[i].profile])
+            window_visit(costs->query, &db->traces[i], add_stretch, column->own);
+    }
+    costs_sum_up(costs, column);
+}
+
+static bool read_values(const struct costs *costs, struct cost_column *column, struct error *err)
+{
+    const struct database *db = costs->db;
+    bool wants_all = costs->query->selected_count == db->profile_count;
+    if (wants_all && !values_add_profile(db, column->metric, ALL_PROFILES, column->inclusive, err))
+        return false;
+    for (uint32_t i = 0; !wants_all && i < db->profile_count; i++) {
+        if (costs->query->selected[i] &&
+            !values_add_profile(db, column->metric, i, column->inclusive, err))
+            return false;
+    }
+    // Other writers charge costs to contexts that they do not list, so only this is always right.
+    for (uint32_t c = 1; c < db->context_count; c++)
+        column->own[db->contexts[c].parent] += column->inclusive[c];
+    for (uint32_t c = 0; c < db->context_count; c++)
+        column->own[c] = cost_difference(column->inclusive[c], column->own[c]);
+    return true;
+}
+
+static void find_focus(struct costs *costs)
+{
+    costs->in_focus = g_new0(bool, costs->context_count);
+    for (uint32_t c = 1; c < costs->context_count; c++) {
+        const struct db_context *context = &costs->contexts[c];
+        costs->in_focus[c] =
+            costs->in_focus[context->parent] || costs->query->focused[context->function->index];
+    }
+}
+
+// A data-centric profile has the paths of allocations and accesses below labels.
+static bool starts_a_path(const struct db_context *context)
+{
+    const struct db_function *function = context->function;
+    return context->kind == CONTEXT_ENTRY ||
+           (!function->module &&
+            (g_str_equal(function->name, LABEL_HEAP) || g_str_equal(function->name, LABEL_ACCESS)));
+}
+
+static void find_hidden(struct costs *costs, enum library_frames libraries)
+{
+    const bool *unwanted = costs->query->hidden;
+    g_autofree uint8_t *origins = libraries != SHOW_LIBRARIES ? origin_classify(costs->db) : NULL;
+    g_autofree uint8_t *activities = origins ? activity_classify(costs->db) : NULL;
+    for (uint32_t c = 1; c < costs->context_count; c++) {
+        const struct db_context *context = &costs->contexts[c];
+        uint32_t parent = context->parent, function = context->function->index;
+        costs->above[c] = costs->hidden[parent] ? costs->above[parent] : parent;
+        if (!context_is_frame(context)) {
+            costs->hidden[c] = costs->hidden[parent];
+            continue;
+        }
+        bool is_in_mpi =
+            origins && (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_NONE);
+        // A library's frame stays where there is no caller to charge.
+        bool is_library =
+            origins && !starts_a_path(&costs->contexts[costs->above[c]]) &&
+            (origins[function] != ORIGIN_USER || (is_in_mpi && context->function->module));
+        if (is_library && libraries == SHOW_ONLY_WAITS && activities[c] != activities[parent])
+            is_library = false;
+        costs->hidden[c] = is_library || (unwanted && unwanted[function]);
+    }
+}
+
+static void reshape(const struct costs *costs, struct cost_column *column)
+{
+    if (costs->in_focus) {
+        for (uint32_t c = 0; c < costs->context_count; c++)
+            column->own[c] *= costs->in_focus[c];
+        costs_sum_up(costs, column);
+    }
+    for (uint32_t c = 1; c < costs->context_count; c++) {
+        if (costs->hidden[c]) {
+            column->own[costs->above[c]] += column->own[c];
+            column->own[c] = 0;
+        }
+    }
+}
+
+struct costs *costs_outline(const struct query *query, enum library_frames libraries)
+{
+    const struct database *db = query->db;
+    struct costs *costs = g_new(struct costs, 1);
+    *costs = (struct costs){
+        .query = query,
+        .db = db,
+        .contexts = db->contexts,
+        .context_count = db->context_count,
+        .function_count = db->function_count,
+        .hidden = g_new0(bool, db->context_count),
+        .above = g_new0(uint32_t, db->context_count),
+        .breakdown = breakdown_new(),
+    };
+    find_hidden(costs, libraries);
+    if (query->focused)
+        find_focus(costs);
+    return costs;
+}
+
+struct costs *costs_compute(const struct query *query, enum library_frames libraries,
+                            struct error *err)
+{
+    const struct database *db = query->db;
+    OWNED(costs) costs = costs_outline(query, libraries);
+    for (unsigned i = 0; i < query->metric_count; i++) {
+        struct cost_column *column = &costs->columns[costs->column_count++];
+        column->metric = query->metrics[i];
+        column->inclusive = g_new0(double, db->context_count);
+        column->own = g_new0(double, db->context_count);
+        if (query->windowed) {
+            read_window(costs, column);
+        } else if (!read_values(costs, column, err)) {
+            error_add_context(err, "reading %s", db->path);
+            return NULL;
+        }
+        column->total = column->inclusive[ROOT_CONTEXT];
+        reshape(costs, column);
+    }
+    return g_steal_pointer(&costs);
+}
+
+void costs_free(struct costs *costs)
+{
+    if (!costs)
+        return;
+    for (unsigned i = 0; i < costs->column_count; i++) {
+        g_free(costs->columns[i].inclusive);
+        g_free(costs->columns[i].own);
+    }
+    if (costs->contexts != costs->db->contexts)
+        g_free((void *)costs->contexts);
+    g_free(costs->hidden);
+    g_free(costs->above);
+    g_free(costs->in_focus);
+    breakdown_free(costs->breakdown);
+    if (costs->comparison)
+        g_string_chunk_free(costs->comparison->names);
+    g_free(costs->comparison);
+    g_free(costs);
+}

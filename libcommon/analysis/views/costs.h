@@ -1,0 +1,72 @@
+// The cost of every context under one query: what all views are made from.
+// Never changed once computed, so threads share it without a lock.
+#pragma once
+
+#include "libcommon/analysis/views/query.h"
+
+#include <math.h>
+
+// One metric. The arrays are by context.
+struct cost_column {
+    const struct db_metric *metric;
+    double *inclusive;
+    double *own;  // charged exactly here; that of hidden contexts lies at their call site instead
+    double total; // of the chosen threads and time, in focus or not: what shares are taken of
+};
+
+struct costs {
+    const struct query *query;
+    const struct database *db;
+    // The database's own, except in a comparison (compare.h).
+    const struct db_context *contexts;
+    uint32_t context_count, function_count;
+    struct cost_column columns[MAX_METRICS];
+    unsigned column_count;
+    bool *hidden;    // by context: a hidden frame, or a loop or line of one
+    uint32_t *above; // by context: its nearest ancestor that is not hidden
+    bool *in_focus;  // by context; NULL without a focus
+
+    struct breakdown *breakdown;   // see breakdown.h
+    struct comparison *comparison; // NULL unless this is one
+};
+
+// See origin.h.
+enum library_frames {
+    SHOW_LIBRARIES,
+    HIDE_LIBRARIES,
+    SHOW_ONLY_WAITS, // of libraries' frames, only those that enter MPI or a barrier
+};
+
+// `query` must outlive the result.
+struct costs *costs_compute(const struct query *query, enum library_frames libraries,
+                            struct error *err);
+// Without columns: only which contexts are hidden and in focus. It reads no values.
+struct costs *costs_outline(const struct query *query, enum library_frames libraries);
+void costs_free(struct costs *costs);
+DEFINE_OWNER(costs, costs_free)
+
+// A share of the first metric's total, from 0 to 100.
+static inline double costs_percent(const struct costs *costs, double value)
+{
+    return costs->columns[0].total > 0 ? 100 * value / costs->columns[0].total : 0;
+}
+
+// What a hidden frame adds to its caller's own cost, and the function that a reader knows it by:
+// the frame's own, or a label such as <omp barrier wait> if most of the cost lies below one.
+struct hidden_call {
+    const struct db_function *callee;
+    double cost;
+};
+struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame);
+
+// For those who make costs of their own: `inclusive` from `own`.
+void costs_sum_up(const struct costs *costs, struct cost_column *column);
+
+// What is left of `whole` without `part`, and exactly 0 where only rounding is left. Whole numbers
+// add up without rounding, so one byte in a terabyte is kept.
+static inline double cost_difference(double whole, double part)
+{
+    double rest = whole - part;
+    bool is_exact = whole < 0x1p53 && whole == floor(whole) && part == floor(part);
+    return rest > (is_exact ? 0 : 1e-11 * whole) ? rest : 0;
+}

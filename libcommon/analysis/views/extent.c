@@ -1,0 +1,95 @@
+#include "libcommon/analysis/views/extent.h"
+
+#include "libcommon/analysis/views/window.h"
+
+#include <math.h>
+
+struct span {
+    int64_t start_ns, end_ns;
+};
+
+static void widen_span(GHashTable *spans, const struct process_facts *process)
+{
+    struct span *span = g_hash_table_lookup(spans, process->run);
+    if (!span) {
+        span = g_new(struct span, 1);
+        *span = (struct span){INT64_MAX, 0};
+        g_hash_table_insert(spans, (char *)process->run, span);
+    }
+    if (process->start_ns > 0 && process->end_ns > process->start_ns)
+        *span = (struct span){MIN(span->start_ns, process->start_ns),
+                              MAX(span->end_ns, process->end_ns)};
+}
+
+static void count_processes(const struct query *query, struct extent *extent)
+{
+    g_autoptr(GHashTable) processes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) hosts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) spans = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (uint32_t i = 0; i < query->db->profile_count; i++) {
+        const struct process_facts *process = query->db->profiles[i].process;
+        if (query->selected[i] && process && g_hash_table_add(processes, (void *)process)) {
+            g_hash_table_add(hosts, (char *)process->host);
+            widen_span(spans, process);
+        }
+    }
+    extent->processes = g_hash_table_size(processes);
+    extent->hosts = g_hash_table_size(hosts);
+    extent->runs = g_hash_table_size(spans);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, spans);
+    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
+        const struct span *span = value;
+        if (span->end_ns)
+            extent->wall_seconds += (double)(span->end_ns - span->start_ns) / 1e9;
+    }
+}
+
+static double metric_period(const struct database *db, const struct db_metric *metric)
+{
+    if (metric->facts.sampling == SAMPLING_EXACT)
+        return 0;
+    if (metric->facts.samples == 0)
+        return NAN;
+    return metric_total(db, metric) / (double)metric->facts.samples;
+}
+
+char *metric_share_caveat(const struct db_metric *metric)
+{
+    if (metric->facts.sampling != SAMPLING_SHARE)
+        return NULL;
+    g_autofree char *share =
+        metric->facts.rate > 0 ? g_strdup_printf("%g%%", 100 * metric->facts.rate) : NULL;
+    return g_strdup_printf(
+        "The bytes are not totals: hpcrun -mp tracked only %s of the allocations", share ?: "some");
+}
+
+static void count_stretch(G_GNUC_UNUSED uint32_t context, G_GNUC_UNUSED double seconds, void *count)
+{
+    ++*(double *)count;
+}
+
+// A sample in a trace lasts until the next, which is longer than the period on a shared core.
+static double window_period(const struct query *query, double total)
+{
+    double samples = 0;
+    for (uint32_t i = 0; i < query->db->trace_count; i++) {
+        if (query->selected[query->db->traces[i].profile])
+            window_visit(query, &query->db->traces[i], count_stretch, &samples);
+    }
+    return samples > 0 ? total / samples : NAN;
+}
+
+struct extent extent_of(const struct query *query, double total)
+{
+    struct extent extent = {0};
+    count_processes(query, &extent);
+    if (query->windowed || extent.wall_seconds == 0)
+        extent.wall_seconds = (double)(query->to_ns - query->from_ns) / 1e9;
+    if (extent.wall_seconds == 0)
+        extent.wall_seconds = NAN;
+    extent.period =
+        query->windowed ? window_period(query, total) : metric_period(query->db, query->metrics[0]);
+    extent.samples = extent.period > 0 ? round(total / extent.period) : NAN;
+    return extent;
+}

@@ -1,0 +1,18 @@
+// Costs as people read them.
+#pragma once
+
+#include "libcommon/formats/database/database.h"
+
+struct quantity {
+    char text[48];
+};
+
+// For a sentence, to three digits and with its unit: "1.21 s", "350 ms", "4.00 MiB", "12.5 M".
+struct quantity quantity_brief(enum metric_unit unit, double value);
+// For a column, without a unit: counts are whole, and times have the decimals that suit `total`.
+struct quantity quantity_in_column(enum metric_unit unit, double value, double total);
+// The value of a formula, whose unit is not known: four digits, or all before the point.
+struct quantity quantity_derived(double value);
+
+// "seconds", "bytes" or "count"
+const char *quantity_unit_name(enum metric_unit unit);

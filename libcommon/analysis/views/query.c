@@ -1,0 +1,146 @@
+#include "libcommon/analysis/views/query.h"
+
+#include "libcommon/analysis/views/patterns.h"
+#include "libcommon/analysis/views/selection.h"
+#include "libcommon/base/cli/choice.h"
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/formats/database/values.h"
+
+#include <string.h>
+
+static void add_to_total(G_GNUC_UNUSED uint32_t profile, double value, void *total)
+{
+    *(double *)total += value;
+}
+
+double metric_total(const struct database *db, const struct db_metric *metric)
+{
+    double total = 0;
+    struct error unused;
+    return values_visit_context(db, metric, ROOT_CONTEXT, add_to_total, &total, &unused) ? total
+                                                                                         : 0;
+}
+
+const struct db_metric *metric_named(const struct database *db, const char *name)
+{
+    for (uint32_t i = 0; i < db->metric_count; i++) {
+        if (g_str_equal(db->metrics[i].name, name))
+            return &db->metrics[i];
+    }
+    return NULL;
+}
+
+bool metric_ticks(const struct db_metric *metric)
+{
+    const char *name = metric->name;
+    return strcasestr(name, "-clock") || strcasestr(name, "TOT_CYC") ||
+           (strcasestr(name, "cycles") && !strcasestr(name, "stall"));
+}
+
+static int closeness_to_time(const struct db_metric *metric)
+{
+    return metric->unit == UNIT_SECONDS ? 2 : metric_ticks(metric);
+}
+
+// Of the metrics with values, the first that is closest to time; of bytes, the most.
+static size_t default_metric(const struct database *db)
+{
+    const struct db_metric *best = db->metrics;
+    double best_total = 0;
+    for (uint32_t i = 0; i < db->metric_count; i++) {
+        const struct db_metric *metric = &db->metrics[i];
+        bool is_by_variable = g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) ||
+                              strcmp(metric->name, VARIABLE_SIZE_METRIC) == 0;
+        double total = is_by_variable ? 0 : metric_total(db, metric);
+        bool is_better =
+            best_total == 0 || closeness_to_time(metric) > closeness_to_time(best) ||
+            (best->unit == UNIT_BYTES && metric->unit == UNIT_BYTES && total > best_total);
+        if (total > 0 && is_better) {
+            best = metric;
+            best_total = total;
+        }
+    }
+    return best->index;
+}
+
+static bool add_metric(struct query *query, const char *text, struct formula_metrics *metrics,
+                       struct error *err)
+{
+    size_t index;
+    unsigned column;
+    if (choice_find("metric", text, metrics->names, metrics->name_count, &index, err))
+        return formula_metrics_use(metrics, index, &column, err);
+    if (!strpbrk(text, "=+*/") && !strstr(text, " - "))
+        return false;
+    if (query->formula_count == MAX_METRICS)
+        return error_set(err, "at most %d formulas can be shown at once", MAX_METRICS);
+    struct formula *formula = formula_parse(text, metrics, err);
+    if (formula)
+        query->formulas[query->formula_count++] = formula;
+    return formula;
+}
+
+static bool choose_metrics(struct query *query, const char *const *texts, struct error *err)
+{
+    const struct database *db = query->db;
+    if (db->metric_count == 0)
+        return error_set(err, "%s has no metrics", db->path);
+    g_autofree const char **names = g_new(const char *, db->metric_count);
+    for (uint32_t i = 0; i < db->metric_count; i++)
+        names[i] = db->metrics[i].name;
+
+    struct formula_metrics metrics = {.names = names, .name_count = db->metric_count};
+    for (; texts && *texts; texts++) {
+        if (!add_metric(query, *texts, &metrics, err))
+            return false;
+    }
+    if (metrics.used_count == 0)
+        metrics.used[metrics.used_count++] = default_metric(db);
+    for (unsigned i = 0; i < metrics.used_count; i++)
+        query->metrics[query->metric_count++] = &db->metrics[metrics.used[i]];
+    return true;
+}
+
+// A trace says where a thread was, but not what it counted there.
+static bool use_traced_time(struct query *query, const char *const *texts, struct error *err)
+{
+    const struct db_metric *metric = query->metrics[0];
+    bool is_time = metric->unit == UNIT_SECONDS;
+    if (texts && *texts && (!is_time || query->metric_count > 1 || query->formula_count))
+        return error_set(err, "a time window is read from the traces, which hold time alone; "
+                              "leave out the metric or the window");
+    query->traced_time = *metric;
+    query->traced_time.name = "traced time (sec)";
+    query->traced_time.unit = UNIT_SECONDS;
+    if (!is_time)
+        query->traced_time.facts = (struct metric_facts){0};
+    query->metrics[0] = &query->traced_time;
+    return true;
+}
+
+struct query *query_parse(const struct database *db, const struct query_text *text,
+                          struct error *err)
+{
+    OWNED(query) query = g_new0(struct query, 1);
+    query->db = db;
+    query->expand = text->expand;
+    bool parsed = choose_metrics(query, text->metrics, err) &&
+                  selection_parse_profiles(query, text->ranks, text->threads, err) &&
+                  selection_parse_window(query, text->time, err) &&
+                  (!query->windowed || use_traced_time(query, text->metrics, err)) &&
+                  patterns_mark(db, text->focus, &query->focused, err) &&
+                  patterns_mark(db, text->hide, &query->hidden, err);
+    return parsed ? g_steal_pointer(&query) : NULL;
+}
+
+void query_free(struct query *query)
+{
+    if (!query)
+        return;
+    for (unsigned i = 0; i < query->formula_count; i++)
+        formula_free(query->formulas[i]);
+    g_free(query->selected);
+    g_free(query->focused);
+    g_free(query->hidden);
+    g_free(query);
+}

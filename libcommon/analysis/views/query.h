@@ -1,0 +1,47 @@
+// What a user asks of a database: which metrics, of which threads and time, through which frames.
+#pragma once
+
+#include "libcommon/analysis/views/formula.h"
+#include "libcommon/formats/database/database.h"
+
+#include <glib.h>
+
+// As typed on a command line or in a URL. Any member may be NULL; the lists end with NULL.
+struct query_text {
+    const char *const *metrics;  // names, unique prefixes or NAME=FORMULA; the first one sorts
+    const char *ranks, *threads; // such as "0,4-7"
+    const char *time;            // FROM:TO in seconds since the traces start; either may be empty
+    const char *const *focus;    // keep only the call paths with a frame that matches a pattern
+    const char *const *hide;     // charge the frames that match to their callers
+    bool expand; // do not charge libraries to the user's lines in summary and source
+};
+
+struct query {
+    const struct database *db;
+    // With a time window this is one metric that the database does not store: the traced time.
+    const struct db_metric *metrics[MAX_METRICS];
+    struct formula *formulas[MAX_METRICS]; // over `metrics`
+    unsigned metric_count, formula_count;
+
+    bool *selected;                         // by profile
+    uint32_t selected_count, dropped_count; // see query_drop_helpers
+    bool windowed;
+    uint64_t from_ns, to_ns; // since 1970; the whole trace without a window
+    struct db_metric traced_time;
+
+    bool *focused, *hidden; // by function; NULL without such patterns
+    bool expand;
+};
+
+// A failure is the user's mistake, and lists the choices. `db` must outlive the result.
+struct query *query_parse(const struct database *db, const struct query_text *text,
+                          struct error *err);
+void query_free(struct query *query);
+DEFINE_OWNER(query, query_free)
+
+// A metric's sum over all threads; 0 if it cannot be read.
+double metric_total(const struct database *db, const struct db_metric *metric);
+// NULL if the database has none of exactly this name.
+const struct db_metric *metric_named(const struct database *db, const char *name);
+// Whether it counts cycles or a clock's ticks, and so says where CPU time went.
+bool metric_ticks(const struct db_metric *metric);

@@ -1,0 +1,37 @@
+// What each thread spent on work and on waiting, and which threads belong in a mean.
+#pragma once
+
+#include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/costs.h"
+
+#define NO_PEER UINT32_MAX
+
+// In the first metric; all zero for a profile that was not chosen.
+struct thread_cost {
+    double total;
+    double by_activity[ACTIVITY_COUNT];
+    bool is_active; // as opposed to an idle helper
+    uint32_t peer;  // or NO_PEER
+};
+
+// Peers are the chosen ranks of a run with several, ascending, and otherwise its active threads.
+struct thread_table {
+    struct thread_cost *threads; // by profile
+    uint32_t *order;             // the chosen profiles, by rank and then thread
+    uint32_t *peer_profiles;     // one of each peer
+    uint8_t *activities;         // by context
+    uint32_t active_count, rank_count, peer_count;
+    bool peers_are_ranks;
+    double wall_seconds, cpu_seconds; // summed over the active threads; 0 if not known
+};
+
+// Lives as long as `costs`.
+const struct thread_table *thread_table_of(const struct costs *costs, struct error *err);
+void thread_table_free(struct thread_table *table);
+
+// Under REALTIME, threads that sleep in MPI's event loops outweigh the program. If the idle
+// threads' cost is notable, these return it, and else 0. The first clears them in `selected`, which
+// is by profile; the second in the query, of which no costs may exist yet.
+double thread_table_drop_helpers(const struct costs *costs, const struct thread_table *table,
+                                 bool *selected);
+double query_drop_helpers(struct query *query);

@@ -1,0 +1,48 @@
+#include "libcommon/base/cli/replacement.h"
+
+// Takes text up to the next '=' that is not escaped.
+static char *take_side(const char **text)
+{
+    GString *side = g_string_new(NULL);
+    for (; **text && **text != '='; ++*text) {
+        if (g_str_has_prefix(*text, "\\=") || g_str_has_prefix(*text, "\\\\"))
+            ++*text;
+        g_string_append_c(side, **text);
+    }
+    return g_string_free(side, FALSE);
+}
+
+// Each rule takes two entries: FROM without trailing slashes, and TO.
+bool replacement_add(GPtrArray *rules, const char *text, struct error *err)
+{
+    const char *at = text;
+    g_autofree char *from = take_side(&at);
+    bool valid = *from && *at == '=';
+    at += *at == '=';
+    g_autofree char *to = take_side(&at);
+    if (!valid || *at)
+        return error_set(err, "-R takes FROM=TO, not '%s'; write an '=' in a path as '\\='", text);
+    while (g_str_has_suffix(from, "/"))
+        from[strlen(from) - 1] = '\0';
+    g_ptr_array_add(rules, g_steal_pointer(&from));
+    g_ptr_array_add(rules, g_steal_pointer(&to));
+    return true;
+}
+
+char *replacement_apply(const GPtrArray *rules, const char *path)
+{
+    const char *to = NULL;
+    size_t longest = 0;
+    for (guint i = 0; i < rules->len; i += 2) {
+        size_t length = strlen(rules->pdata[i]);
+        if (length >= longest && g_str_has_prefix(path, rules->pdata[i]) &&
+            (path[length] == '/' || path[length] == '\0')) {
+            longest = length;
+            to = rules->pdata[i + 1];
+        }
+    }
+    if (!to)
+        return NULL;
+    g_autofree char *here = g_path_is_absolute(to) || !*to ? g_strdup("") : g_get_current_dir();
+    return g_build_filename(here, to, path + longest, NULL);
+}

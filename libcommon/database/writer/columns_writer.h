@@ -1,7 +1,0 @@
-// Writes metrics/default.yaml, which tells hpcviewer and Hatchet what columns to show.
-#pragma once
-
-#include "libcommon/database/writer/metrics.h"
-#include "libcommon/messages/error.h"
-
-bool columns_write(const struct metric_list *metrics, const char *database, struct error *err);

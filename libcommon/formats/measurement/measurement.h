@@ -1,0 +1,94 @@
+// One measurement file, ours (a process) or HPCToolkit's (a thread), in one form.
+// Everything that a measurement points to lives until measurement_close. It holds no descriptor.
+// Different measurements may be used by different threads at once.
+#pragma once
+
+#include "libcommon/base/io/cleanup.h"
+#include "libcommon/cct/placeholder.h"
+#include "libcommon/messages/error.h"
+#include "libcommon/primitives/module_identity.h"
+#include "libcommon/recording/facts.h"
+
+#include <glib.h>
+
+struct measured_module {
+    const char *path;      // as the process saw it
+    const char *kept_path; // a link or copy that the measurement directory may hold, or NULL
+    struct module_identity identity;
+};
+
+struct measured_metric {
+    const char *name, *description;
+    struct metric_facts facts;
+    bool hidden; // a viewer does not show it at first
+};
+
+// A frame: the interrupted address for a leaf, the return address less one for a caller.
+struct measured_node {
+    uint32_t parent; // always a lower index; node 0 is PLACEHOLDER_TOP, and its own parent
+    uint32_t module;
+    uint64_t elf_addr; // or the placeholder
+};
+
+// A node's own cost, in the metric's unit. The same node and metric may come more than once.
+struct measured_value {
+    uint32_t node, metric;
+    double value;
+};
+
+struct measured_event {
+    uint64_t time_ns; // since 1970, ascending
+    uint32_t node;
+};
+
+// Only HPCToolkit records this. The number of a GPU stream is its thread_facts.number.
+struct placement {
+    bool pinned, on_gpu;
+    uint32_t core, gpu_context;
+};
+
+struct measured_profile {
+    struct thread_facts facts;
+    struct placement placement;
+    struct creation_facts *creations;
+    struct measured_node *nodes;
+    struct measured_value *values;
+    size_t creation_count, node_count, value_count;
+    uint64_t trace_length;
+};
+
+struct measurement {
+    const char *path;
+    struct process_facts process;
+    uint32_t host_id;
+    bool traced;
+    bool from_hpctoolkit;
+    const char *damage;              // what was unreadable and how much, or NULL
+    struct measured_module *modules; // entry MODULE_PLACEHOLDER is blank
+    struct measured_metric *metrics;
+    struct measured_profile *profiles;
+    size_t module_count, metric_count, profile_count;
+};
+
+// Every index in the result is in range. A file that is still being written gives a consistent
+// snapshot, and a damaged one what is readable.
+struct measurement *measurement_open(const char *path, struct error *err);
+void measurement_close(struct measurement *measurement);
+DEFINE_OWNER(measurement, measurement_close)
+
+// Passes a profile's trace to `take` in order, in batches, and no more than `trace_length` events
+// in all. Threads may read the traces of one measurement together.
+enum { TRACE_BATCH_MAX = 1024 };
+typedef void trace_batch_fn(const struct measured_event *events, size_t count, void *context);
+void measurement_read_trace(const struct measurement *measurement, size_t profile,
+                            trace_batch_fn *take, void *context);
+
+// An archive that was made on macOS has a "._NAME" of attributes beside each file.
+static inline bool measurement_name_ends_in(const char *name, const char *suffix)
+{
+    return g_str_has_suffix(name, suffix) && !g_str_has_prefix(name, "._");
+}
+
+// The measurement files in `operand`, a directory or one such file, sorted by name.
+// Empty if there are none. Free with g_ptr_array_unref.
+GPtrArray *measurement_list_files(const char *operand, struct error *err);

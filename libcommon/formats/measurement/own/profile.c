@@ -1,0 +1,115 @@
+// A profile's facts, nodes, values and creation contexts.
+#include "libcommon/formats/measurement/own/reading.h"
+
+#include <math.h>
+
+static void read_facts(struct reading *reading, const struct stored_profile *stored,
+                       struct thread_facts *facts)
+{
+    uint64_t active_since = stored->active_since_ns, end = reading->header.end_clock_ns;
+    facts->thread_count = stored->thread_count;
+    facts->wall_ns =
+        stored->wall_ns + (active_since && active_since < end ? end - active_since : 0);
+    facts->cpu_ns = stored->cpu_ns;
+    facts->lost_samples = stored->lost_samples;
+    memcpy(facts->partial, stored->partial, sizeof facts->partial);
+    for (size_t metric = 0; metric < reading->measurement.metric_count; metric++) {
+        uint64_t samples = stored->samples[metric];
+        facts->samples += samples;
+        reading->measurement.metrics[metric].facts.samples += samples;
+    }
+}
+
+struct tree_builder {
+    struct reading *reading;
+    struct measured_profile *profile;
+    size_t value_capacity;
+};
+
+static void add_value(struct tree_builder *builder, struct measured_value value)
+{
+    struct measured_profile *profile = builder->profile;
+    if (!isfinite(value.value)) {
+        builder->reading->bad_records++;
+        return;
+    }
+    if (profile->value_count == builder->value_capacity) {
+        builder->value_capacity = 2 * builder->value_capacity + 32;
+        profile->values = g_renew(struct measured_value, profile->values, builder->value_capacity);
+    }
+    profile->values[profile->value_count++] = value;
+}
+
+// False at the end of the tree: a node that is not published, or makes no sense.
+static bool add_node(struct tree_builder *builder, const struct stored_node *stored)
+{
+    const struct measurement *measurement = &builder->reading->measurement;
+    struct measured_profile *profile = builder->profile;
+    uint64_t word = stored_word_read(stored);
+    uint32_t index = profile->node_count, distance = word, module = word >> 32;
+    if (!word)
+        return false;
+    if (index > 0 && (!distance || distance > index || module >= measurement->module_count)) {
+        builder->reading->bad_records++;
+        return false;
+    }
+    if (index > 0)
+        profile->nodes[index] = (struct measured_node){index - distance, module, stored->elf_addr};
+    profile->node_count++;
+    for (uint32_t metric = 0; metric < measurement->metric_count; metric++) {
+        double value = stored->values[metric];
+        if (value != 0)
+            add_value(builder, (struct measured_value){index, metric, value});
+    }
+    return true;
+}
+
+static void read_tree(struct reading *reading, const GArray *chunks,
+                      struct measured_profile *profile)
+{
+    size_t node_size = reading_node_size(reading);
+    size_t chunk_count = chunks ? chunks->len : 0, capacity = 1;
+    for (size_t i = 0; i < chunk_count; i++)
+        capacity += g_array_index(chunks, struct cursor, i).size / node_size;
+    profile->nodes = g_new(struct measured_node, capacity);
+    profile->nodes[0] = (struct measured_node){.elf_addr = PLACEHOLDER_TOP};
+
+    struct tree_builder builder = {reading, profile, 0};
+    bool goes_on = true;
+    for (size_t i = 0; i < chunk_count && goes_on; i++) {
+        struct cursor in = g_array_index(chunks, struct cursor, i);
+        for (const uint8_t *node; goes_on && (node = cursor_take(&in, node_size));)
+            goes_on = add_node(&builder, (const struct stored_node *)node);
+    }
+    profile->node_count = MAX(profile->node_count, 1);
+}
+
+void reading_fill_profile(struct reading *reading, size_t index)
+{
+    const struct profile_chunks *chunks = reading_chunks_of(reading, index);
+    struct measured_profile *profile = &reading->measurement.profiles[index];
+    profile->facts.number = index;
+    read_facts(reading, chunks->facts, &profile->facts);
+    read_tree(reading, chunks->nodes, profile);
+    reading_measure_trace(reading, index);
+}
+
+void reading_fill_creations(struct reading *reading, size_t index)
+{
+    const struct measurement *measurement = &reading->measurement;
+    const GArray *chunks = reading_chunks_of(reading, index)->creations;
+    if (!chunks)
+        return;
+    struct measured_profile *profile = &measurement->profiles[index];
+    profile->creations = g_new(struct creation_facts, chunks->len);
+    for (size_t i = 0; i < chunks->len; i++) {
+        struct cursor in = g_array_index(chunks, struct cursor, i);
+        const struct stored_creation *stored = (const void *)cursor_take(&in, sizeof *stored);
+        if (stored && stored->creator < measurement->profile_count &&
+            stored->node < measurement->profiles[stored->creator].node_count)
+            profile->creations[profile->creation_count++] =
+                (struct creation_facts){stored->creator, stored->node, stored->thread_count};
+        else
+            reading->bad_records++;
+    }
+}

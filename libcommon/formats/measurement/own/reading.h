@@ -1,0 +1,44 @@
+// What the parts of the reader share.
+#pragma once
+
+#include "libcommon/formats/measurement/own/own.h"
+#include "libcommon/primitives/cursor.h"
+#include "libcommon/recording/measurement_format.h"
+
+// A profile's chunks. The arrays hold cursors over their insides, and are NULL when empty.
+struct profile_chunks {
+    const struct stored_profile *facts; // with a count for each metric
+    GArray *nodes, *trace, *creations;
+};
+
+struct reading {
+    struct measurement measurement; // first, so that a pointer to it is one to all of this
+    struct stored_header header;
+    struct mapped_file file;
+    GStringChunk *strings;
+    GArray *profiles; // of profile_chunks
+    size_t unread_bytes, unreleased_bytes;
+    size_t bad_records;
+};
+
+static inline struct profile_chunks *reading_chunks_of(const struct reading *reading,
+                                                       size_t profile)
+{
+    return &g_array_index(reading->profiles, struct profile_chunks, profile);
+}
+
+static inline size_t reading_node_size(const struct reading *reading)
+{
+    return sizeof(struct stored_node) + reading->measurement.metric_count * sizeof(double);
+}
+
+// Fills in a profile from its chunks. Creations are read once all profiles have their nodes.
+void reading_fill_profile(struct reading *reading, size_t index);
+void reading_fill_creations(struct reading *reading, size_t index);
+void reading_measure_trace(struct reading *reading, size_t index);
+
+// Nanoseconds since 1970.
+static inline int64_t reading_date_of(const struct reading *reading, uint64_t clock_ns)
+{
+    return (int64_t)(clock_ns - reading->header.start_clock_ns + reading->header.start_ns);
+}

@@ -1,0 +1,53 @@
+// What is known about a run besides its call paths. Measurements hold these facts, and so does a
+// database's run.json. A string is "" and a number 0 where nothing was recorded.
+#pragma once
+
+#include "libcommon/recording/outcomes.h"
+
+#include <stdint.h>
+
+enum { NO_RANK = -1 };
+
+struct process_facts {
+    const char *program; // base name
+    const char *command; // with its arguments, quoted as for a shell
+    const char *run;     // the same in all processes of one launch
+    const char *host;
+    const char *stopped_by; // why measuring stopped early, such as a full disk
+    int32_t pid;
+    int32_t rank;
+    int64_t start_ns, end_ns; // since 1970; without a recorded end, the last sign of life
+    enum process_end end;
+    int32_t end_status;
+};
+
+// Of one profile. Under `hpcrun -m 1` that is several threads, one after the other.
+struct thread_facts {
+    uint32_t number; // 0 is the main thread
+    uint32_t thread_count;
+    uint64_t wall_ns, cpu_ns; // while measured, summed over those threads
+    uint64_t samples, lost_samples;
+    uint64_t partial[PARTIAL_REASON_COUNT]; // samples, by the reason that their path is partial
+};
+
+// `thread_count` of a profile's threads were created at one call path.
+struct creation_facts {
+    uint32_t creator; // a profile: its index in a measurement, its number in a database
+    uint32_t context; // a node of that profile in a measurement, a context id in a database
+    uint32_t thread_count;
+};
+
+enum sampling {
+    SAMPLING_UNKNOWN,
+    SAMPLING_BY_PERIOD,
+    SAMPLING_BY_FREQUENCY,
+    SAMPLING_EXACT,
+    SAMPLING_SHARE, // only a random share of the events counts, and is not scaled up
+};
+
+struct metric_facts {
+    enum sampling sampling;
+    double rate; // the metric's units for each sample, samples a second, or that share
+    uint64_t samples;
+    uint32_t multiplexed; // not 0 if the values were scaled up from part of the time
+};

@@ -1,0 +1,108 @@
+// The bytes of a measurement file: a header, then chunks. share/doc/measurement-format.md is the
+// full description. Numbers are little-endian and naturally aligned.
+#pragma once
+
+#include "libcommon/primitives/module_identity.h"
+
+#include <stdint.h>
+
+#define MEASUREMENT_MAGIC "hpclite\n"
+#define MEASUREMENT_SUFFIX ".hpcrun"
+
+enum {
+    MEASUREMENT_VERSION = 1,
+    MEASUREMENT_METRIC_MAX = 256,
+    MEASUREMENT_PROFILE_MAX = 1 << 24,
+    STORED_REASON_COUNT = 8, // room for every enum partial_reason
+};
+
+enum stored_flag { STORED_TRACED = 1, STORED_WRITE_BEHIND = 2 };
+
+struct stored_header {
+    char magic[8];
+    uint32_t version;
+    uint32_t header_size; // where the chunks start
+    uint64_t size;        // where they end: it moves past a chunk only once that can be read
+    uint32_t flags;
+    uint32_t host_id;
+    int32_t pid, rank;
+    int64_t start_ns;       // since 1970
+    int64_t start_clock_ns; // the same instant on CLOCK_MONOTONIC, the clock of all other times
+    int64_t end_clock_ns;   // or the last sign of life
+    uint32_t end;           // enum process_end
+    int32_t end_status;
+    char stopped_by[120];
+};
+
+enum chunk_kind {
+    CHUNK_PADDING,
+    CHUNK_NAMES,    // program, command, run and host name, each ended by NUL
+    CHUNK_METRIC,   // stored_metric, name, description; numbered in their order from 0
+    CHUNK_MODULE,   // stored_module, path, name of the kept copy or ""
+    CHUNK_PROFILE,  // stored_profile; before the profile's other chunks
+    CHUNK_NODES,    // more of a profile's stored_nodes
+    CHUNK_TRACE,    // more of a profile's stored_events
+    CHUNK_CREATION, // stored_creation
+};
+
+struct stored_chunk {
+    uint32_t size;         // of what follows; a multiple of 8
+    uint32_t kind : 8;     // a reader skips kinds that it does not know
+    uint32_t profile : 24; // for the kinds that belong to one
+};
+
+struct stored_metric {
+    uint32_t sampling; // enum sampling
+    uint32_t multiplexed;
+    double rate;
+};
+
+struct stored_module {
+    uint64_t number;
+    struct module_identity identity;
+};
+
+struct stored_profile {
+    uint64_t thread_count;
+    int64_t created_ns;
+    int64_t active_since_ns; // when its running thread started, or 0 between threads
+    int64_t last_seen_ns;
+    uint64_t wall_ns; // of the threads that have ended
+    uint64_t cpu_ns;  // as last read
+    uint64_t lost_samples;
+    uint64_t partial[STORED_REASON_COUNT];
+    uint64_t samples[]; // for each metric
+};
+
+// Records that fill a chunk bit by bit are published by their first 8 bytes, which are written
+// last and are never all zero.
+typedef uint64_t __attribute__((may_alias)) stored_word;
+
+static inline void stored_publish(void *record, uint32_t first, uint32_t second)
+{
+    __atomic_store_n((stored_word *)record, (uint64_t)second << 32 | first, __ATOMIC_RELEASE);
+}
+
+// Reads a word that its writer may be changing.
+static inline uint64_t stored_word_read(const void *word)
+{
+    return __atomic_load_n((const stored_word *)word, __ATOMIC_ACQUIRE);
+}
+
+struct stored_node {
+    uint32_t distance; // back to its parent; 1 for node 0, which has none
+    uint32_t module;
+    uint64_t elf_addr;
+    double values[]; // for each metric
+};
+
+// The thread was at `node`, `delay_us` after the event before or the profile's creation.
+struct stored_event {
+    uint32_t delay_us;
+    uint32_t node;
+};
+
+struct stored_creation {
+    uint32_t creator, node;
+    uint64_t thread_count;
+};

@@ -1,0 +1,30 @@
+// All that is recorded about one thread, or about several that follow each other.
+// Signal-safe.
+#pragma once
+
+#include "libcommon/cct/epoch.h"
+#include "libcommon/recording/trace.h"
+
+struct profile {
+    struct stored_profile *stored;
+    struct trace trace;
+    int64_t interval_ns; // after the last traced sample
+    struct bundle bundle;
+    struct epoch *epochs; // the current one first
+    uint32_t number;      // in the process, from 0
+    struct known_creation *creations;
+};
+
+// `profile` starts zeroed. False if there is no room for it.
+bool profile_init(struct profile *profile, uint32_t number, struct arena *arena);
+
+// A thread that was created at `creation` starts to use the profile, or stops.
+void profile_begin_thread(struct profile *profile, struct creation_context creation,
+                          int64_t now_ns);
+void profile_end_thread(struct profile *profile, int64_t now_ns);
+
+// Adds a sample to the trace. If the next event comes much later than `interval_ns`, and that is
+// not 0, the time between is marked as no activity.
+void profile_trace(struct profile *profile, uint32_t node, int64_t now_ns, int64_t interval_ns);
+// Does nothing without a trace.
+void profile_trace_no_activity(struct profile *profile, int64_t time_ns);

@@ -1,0 +1,29 @@
+// The measurement of this process as a whole: its header, metrics and modules.
+// Signal-safe. A forked child starts a recording of its own with the same metrics and modules.
+#pragma once
+
+#include "libcommon/recording/facts.h"
+#include "libcommon/recording/measurement_format.h"
+
+#include <stdbool.h>
+
+// Returns the metric's number. Only before the first profile is made, and at most
+// MEASUREMENT_METRIC_MAX times. Names are not copied.
+uint32_t recording_add_metric(const char *name, const char *description, enum sampling sampling,
+                              double rate);
+uint32_t recording_metric_count(void);
+// Notes that the metric's values were scaled up from part of the time.
+void recording_mark_multiplexed(uint32_t metric);
+
+// Returns the module's number, from 1: the same for the same path and identity, also in a forked
+// child. 0 without memory. `kept_name` is where the measurement directory holds a link to the
+// module or a copy, relative to that directory, or NULL. Both are copied. Any thread may call this.
+uint32_t recording_add_module(const char *path, const struct module_identity *identity,
+                              const char *kept_name);
+
+struct recording_names {
+    const char *program, *command, *run, *host;
+};
+
+// Writes the names, and the metrics and modules so far, to the storage that was just opened.
+void recording_begin(const struct recording_names *names);
