@@ -16,13 +16,12 @@ $(GUEST_OBJ)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(GUEST_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(GUEST_OVERRIDES) -MMD -MP -c -o $@ $<
 
-LAUNCHER_SOURCES := $(call sources_in,hpcrun/launcher hpcrun/shared hpcrun/events) \
+LAUNCHER_SOURCES := $(filter-out %/settings.c,$(call sources_in,hpcrun/launcher hpcrun/settings hpcrun/events)) \
     $(addprefix libcommon/,base/cli/installation.c base/cli/options.c primitives/descriptors.c \
     primitives/text.c base/io/process_status.c messages/error.c messages/message.c)
 NOT_PRELOADED := $(addprefix hpcrun/,launcher/% api/% wrappers/% transfers/% events/%)
 PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun \
-    $(addprefix libcommon/,primitives cct recording))) \
-    $(wildcard hpcrun/events/event_list.c)
+    $(addprefix libcommon/,primitives cct recording)))
 
 COLLECTOR += $(BIN)/hpcrun $(PRIVATE_LIB)/libhpcrun.so $(BUILD)/lib/libhpctoolkit.so \
     $(BUILD)/include/hpctoolkit.h
@@ -41,4 +40,4 @@ $(BUILD)/lib/libhpctoolkit.so: $(call guest_objects_of,$(call sources_in,hpcrun/
 $(BUILD)/include/hpctoolkit.h: hpcrun/api/hpctoolkit.h
 	mkdir -p $(@D) && cp $< $@
 
-include $(wildcard hpcrun/*/build.mk)
+include $(shell find hpcrun -mindepth 2 -name build.mk)

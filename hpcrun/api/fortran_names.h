@@ -1,7 +1,7 @@
 // Included by a file that defines the start and stop calls, to export them as Fortran spells them.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
+#include "hpcrun/state/next_function.h"
 
 #pragma GCC visibility push(default)
 #include "hpcrun/api/hpctoolkit.h"

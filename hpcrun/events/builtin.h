@@ -1,7 +1,7 @@
 // The events that hpcrun knows without asking a library.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 
 struct builtin_event {
     const char *name, *alias;

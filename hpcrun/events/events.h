@@ -2,7 +2,7 @@
 // libpfm4 and PAPI are loaded only for a name that needs them.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 #include "libcommon/messages/error.h"
 
 // NULL stands for an option that was not given.

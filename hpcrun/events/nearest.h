@@ -1,7 +1,7 @@
 // Picks, from names offered one at a time, the one that a mistyped name most likely meant.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 
 struct nearest {
     const char *typed;

@@ -1,7 +1,7 @@
 // How an event is opened, so that the launcher tries exactly what each thread will ask for.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 
 #include <linux/perf_event.h>
 

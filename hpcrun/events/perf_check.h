@@ -1,7 +1,7 @@
 // Finds perf events by name and tries them, in the launcher.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 #include "libcommon/messages/error.h"
 
 // Sets the event's code from its name: one of perf's usual ones, rNNN, or one of libpfm4's.

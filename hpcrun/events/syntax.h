@@ -2,7 +2,7 @@
 // has no papi:: prefix is of kind EVENT_PERF.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 #include "libcommon/messages/error.h"
 
 #define RATE_UNSET UINT64_MAX

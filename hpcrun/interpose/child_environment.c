@@ -1,8 +1,8 @@
 // Signal-safe.
 #include "hpcrun/interpose/child_environment.h"
 
-#include "hpcrun/core/settings.h"
-#include "hpcrun/shared/variables.h"
+#include "hpcrun/settings/settings.h"
+#include "hpcrun/settings/variables.h"
 
 #include "libcommon/primitives/signal_safe.h"
 

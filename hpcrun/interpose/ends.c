@@ -1,8 +1,8 @@
 // The ways to end that do not go through exit.
 // Signal-safe.
-#include "hpcrun/core/dispositions.h"
-#include "hpcrun/core/process.h"
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/dispositions.h"
+#include "hpcrun/runtime/process.h"
+#include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include <stdlib.h>

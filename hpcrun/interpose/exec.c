@@ -1,10 +1,10 @@
 // Starting other programs: they are measured too, or the user learns why not.
 // Signal-safe, and safe after vfork.
-#include "hpcrun/core/sample.h"
-#include "hpcrun/core/signals.h"
-#include "hpcrun/core/sources.h"
 #include "hpcrun/interpose/child_environment.h"
-#include "hpcrun/shared/program.h"
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/runtime/signals.h"
+#include "hpcrun/runtime/sources.h"
+#include "hpcrun/settings/program.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include <alloca.h>

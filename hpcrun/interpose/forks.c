@@ -2,7 +2,7 @@
 // Signal-safe.
 #include "hpcrun/interpose/forks.h"
 
-#include "hpcrun/core/interpose.h"
+#include "hpcrun/state/next_function.h"
 
 #include <sched.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/core/process.h"
+#include "hpcrun/runtime/process.h"
 
 // The result of `call`, a fork that does not run the handlers of pthread_atfork, with ours run.
 // Otherwise the child would go unmeasured, and could write into its parent's file.

@@ -1,7 +1,7 @@
 // Waits for descriptors that last as long as they would without samples.
 // Signal-safe.
-#include "hpcrun/core/signals.h"
 #include "hpcrun/interpose/wait.h"
+#include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/clock.h"
 
 #include <poll.h>

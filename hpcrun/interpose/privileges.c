@@ -1,8 +1,8 @@
 // The calls that change a process's user, root or namespaces. Afterwards it may no longer reach its
 // measurement file by name.
 // Signal-safe.
-#include "hpcrun/core/interpose.h"
-#include "hpcrun/core/process.h"
+#include "hpcrun/runtime/process.h"
+#include "hpcrun/state/next_function.h"
 #include "libcommon/primitives/raw_syscall.h"
 
 #include <sched.h>

@@ -1,8 +1,8 @@
 // The calls of <hpctoolkit.h>. Timers run on while sampling is off and their samples are dropped,
 // so that regions shorter than a period still get their right total.
 #include "hpcrun/api/fortran_names.h"
-#include "hpcrun/core/sample.h"
-#include "hpcrun/core/sources.h"
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/runtime/sources.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 // system and popen start their shell inside libc, with whatever `environ` then holds.
-#include "hpcrun/core/interpose.h"
 #include "hpcrun/interpose/child_environment.h"
+#include "hpcrun/state/next_function.h"
 #include "libcommon/primitives/arena.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // sigaction, and the older calls that libc builds on its own copy of it.
 // Signal-safe.
-#include "hpcrun/core/dispositions.h"
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/dispositions.h"
+#include "hpcrun/runtime/signals.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // Keeps the claimed signals unblocked, and out of the hands of calls that wait for signals.
 // Signal-safe.
-#include "hpcrun/core/signals.h"
 #include "hpcrun/interpose/wait.h"
+#include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include <sys/signalfd.h>

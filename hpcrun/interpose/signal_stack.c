@@ -1,7 +1,7 @@
 // sigaltstack: hides hpcrun's stack, and makes way for the program's.
 // Signal-safe.
-#include "hpcrun/core/own_stack.h"
-#include "hpcrun/core/process.h"
+#include "hpcrun/runtime/process.h"
+#include "hpcrun/state/own_stack.h"
 
 #include <errno.h>
 #include <sys/auxv.h>

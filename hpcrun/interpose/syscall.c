@@ -1,9 +1,9 @@
 // The uses of syscall() that would lose samples, or let one end the program or a wait.
 // Signal-safe.
-#include "hpcrun/core/dispositions.h"
-#include "hpcrun/core/signals.h"
 #include "hpcrun/interpose/forks.h"
 #include "hpcrun/interpose/wait.h"
+#include "hpcrun/runtime/dispositions.h"
+#include "hpcrun/runtime/signals.h"
 
 #include <linux/futex.h>
 #include <sched.h>

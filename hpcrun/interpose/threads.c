@@ -1,6 +1,6 @@
 // Thread creation: notes where it happened, and has the new thread measured from its first call.
-#include "hpcrun/core/sample.h"
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/runtime/signals.h"
 
 #include <errno.h>
 #include <pthread.h>

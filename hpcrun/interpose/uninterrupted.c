@@ -1,7 +1,7 @@
 // The calls that a signal cuts short and that cannot be resumed where they were: samples wait
 // until they return, and the first then carries all of their time.
 // Signal-safe.
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/interpose/wait.h"
 
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/clock.h"
 
 #include "libcommon/primitives/signal_safe.h"

@@ -3,7 +3,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
+#include "hpcrun/state/next_function.h"
 
 #include <errno.h>
 #include <stdbool.h>

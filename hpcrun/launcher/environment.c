@@ -1,6 +1,6 @@
 #include "hpcrun/launcher/environment.h"
 
-#include "hpcrun/shared/variables.h"
+#include "hpcrun/settings/variables.h"
 #include "libcommon/base/cli/installation.h"
 #include "libcommon/primitives/text.h"
 

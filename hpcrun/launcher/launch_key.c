@@ -1,7 +1,7 @@
 #include "hpcrun/launcher/launch_key.h"
 
-#include "hpcrun/shared/ranks.h"
-#include "hpcrun/shared/variables.h"
+#include "hpcrun/settings/ranks.h"
+#include "hpcrun/settings/variables.h"
 #include "libcommon/base/io/process_status.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"

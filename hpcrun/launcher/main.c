@@ -1,7 +1,7 @@
 // hpcrun: prepares the measurement, then becomes the program, with libhpcrun.so preloaded.
 #include "hpcrun/launcher/environment.h"
 #include "hpcrun/launcher/pipe.h"
-#include "hpcrun/shared/program.h"
+#include "hpcrun/settings/program.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/primitives/text.h"
 

@@ -1,6 +1,6 @@
 #include "hpcrun/launcher/options.h"
 
-#include "hpcrun/shared/variables.h"
+#include "hpcrun/settings/variables.h"
 #include "libcommon/base/cli/options.h"
 #include "libcommon/messages/message.h"
 

@@ -5,9 +5,9 @@
 // could not be hidden so, because exec restores that signal.
 #include "hpcrun/loader/bounds_client.h"
 
-#include "hpcrun/core/process.h"
-#include "hpcrun/events/event_list.h"
 #include "hpcrun/loader/path_text.h"
+#include "hpcrun/runtime/process.h"
+#include "hpcrun/settings/event_list.h"
 #include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/descriptors.h"

@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/loader/file_work.h"
 
-#include "hpcrun/core/thread.h"
+#include "hpcrun/state/thread.h"
 #include "libcommon/primitives/descriptors.h"
 #include "libcommon/primitives/raw_syscall.h"
 

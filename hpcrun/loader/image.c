@@ -1,9 +1,9 @@
 // Signal-safe, but for its start and dlclose.
 #include "hpcrun/loader/image.h"
 
-#include "hpcrun/core/interpose.h"
 #include "hpcrun/loader/image_search.h"
 #include "hpcrun/loader/readable.h"
+#include "hpcrun/state/next_function.h"
 #include "libcommon/primitives/build_id.h"
 #include "libcommon/primitives/hash.h"
 

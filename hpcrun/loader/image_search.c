@@ -1,12 +1,12 @@
 // Signal-safe, but for its start.
 #include "hpcrun/loader/image_search.h"
 
-#include "hpcrun/core/interpose.h"
-#include "hpcrun/core/settings.h"
 #include "hpcrun/loader/file_work.h"
 #include "hpcrun/loader/memory_map.h"
 #include "hpcrun/loader/readable.h"
-#include "hpcrun/shared/variables.h"
+#include "hpcrun/settings/settings.h"
+#include "hpcrun/settings/variables.h"
+#include "hpcrun/state/next_function.h"
 #include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/clock.h"
 

@@ -1,9 +1,9 @@
 // Signal-safe.
 #include "hpcrun/loader/keep.h"
 
-#include "hpcrun/core/process.h"
 #include "hpcrun/loader/path_text.h"
 #include "hpcrun/loader/saved_image.h"
+#include "hpcrun/runtime/process.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/raw_syscall.h"

@@ -3,8 +3,8 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/core/thread.h"
 #include "hpcrun/loader/binary.h"
+#include "hpcrun/state/thread.h"
 
 // The value of `mapping.confirmed` for a module that is never unloaded.
 #define CONFIRMED_FOR_GOOD UINT64_MAX

@@ -3,8 +3,8 @@
 #include "hpcrun/sources/io/io.h"
 #include "hpcrun/sources/papi/papi.h"
 #include "hpcrun/sources/perf/perf.h"
-#include "hpcrun/sources/source.h"
 #include "hpcrun/sources/timer.h"
+#include "hpcrun/state/source.h"
 
 // clang-format off
 const struct source *const source_table[SOURCE_COUNT] = {

@@ -1,8 +1,8 @@
 // Signal-safe.
 #include "hpcrun/sources/timer.h"
 
-#include "hpcrun/core/sample.h"
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/raw_syscall.h"

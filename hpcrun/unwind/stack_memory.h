@@ -2,7 +2,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/core/thread.h"
+#include "hpcrun/state/thread.h"
 
 #include <string.h>
 

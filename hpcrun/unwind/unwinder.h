@@ -2,8 +2,8 @@
 // Signal-safe.
 #pragma once
 
+#include "hpcrun/callpath/path_cache.h"
 #include "hpcrun/loader/modules.h"
-#include "hpcrun/unwind/path_cache.h"
 #include "hpcrun/unwind/site_cache.h"
 #include "hpcrun/unwind/stack_memory.h"
 

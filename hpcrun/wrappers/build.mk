@@ -1,6 +1,6 @@
 # Each folder is a preload of its own, so that a run pays only for the wrappers that it needs.
 WRAPPER_KINDS := io heap $(if $(PAPI),papi)
-WRAPPER_SHARED := hpcrun/wrappers/wrapper.c hpcrun/core/interpose.c
+WRAPPER_SHARED := hpcrun/wrappers/wrapper.c hpcrun/state/next_function.c
 
 define wrapper_library
 COLLECTOR += $(PRIVATE_LIB)/libhpcrun_$1.so

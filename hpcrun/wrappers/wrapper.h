@@ -1,7 +1,7 @@
 // What the libraries of wrappers share.
 #pragma once
 
-#include "hpcrun/core/sample.h"
+#include "hpcrun/runtime/sample.h"
 
 // Defines the exported function `name`, whatever libc's headers have made of that name: a macro, an
 // inline function or another symbol.

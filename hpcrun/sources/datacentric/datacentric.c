@@ -1,6 +1,6 @@
 #include "hpcrun/sources/datacentric/datacentric.h"
 
-#include "hpcrun/core/sample.h"
+#include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/unwind/variables.h"
 #include "libcommon/cct/placeholder.h"

@@ -2,7 +2,7 @@
 // holds the address. The samples themselves come from the perf source.
 #pragma once
 
-#include "hpcrun/sources/source.h"
+#include "hpcrun/state/source.h"
 
 extern const struct source datacentric_source;
 

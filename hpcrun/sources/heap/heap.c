@@ -2,7 +2,7 @@
 // three of its metrics are current at every instant, so a killed run has them too.
 #include "hpcrun/sources/heap/heap.h"
 
-#include "hpcrun/core/sample.h"
+#include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/sources/heap/address_table.h"
 #include "hpcrun/sources/heap/blocks.h"

@@ -1,8 +1,8 @@
 // What the wrappers in libhpcrun_heap.so report, for MEMLEAK and DATACENTRIC. These keep errno.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
-#include "hpcrun/sources/source.h"
+#include "hpcrun/state/next_function.h"
+#include "hpcrun/state/source.h"
 
 extern const struct source heap_source;
 

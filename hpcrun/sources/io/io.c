@@ -1,6 +1,6 @@
 #include "hpcrun/sources/io/io.h"
 
-#include "hpcrun/core/sample.h"
+#include "hpcrun/runtime/sample.h"
 #include "libcommon/recording/recording.h"
 
 #include <errno.h>

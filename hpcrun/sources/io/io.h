@@ -1,8 +1,8 @@
 // IO: the bytes that the wrappers in libhpcrun_io.so see, by call path.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
-#include "hpcrun/sources/source.h"
+#include "hpcrun/state/next_function.h"
+#include "hpcrun/state/source.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "hpcrun/sources/papi/descriptors.h"
 
-#include "hpcrun/core/sample.h"
+#include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/papi/papi.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"

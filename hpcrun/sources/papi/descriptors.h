@@ -2,7 +2,7 @@
 // them.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
+#include "hpcrun/state/next_function.h"
 
 #include <stdbool.h>
 #include <stdint.h>

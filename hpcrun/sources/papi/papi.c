@@ -2,7 +2,7 @@
 
 #include "hpcrun/sources/papi/papi.h"
 
-#include "hpcrun/core/signals.h"
+#include "hpcrun/runtime/signals.h"
 #include "hpcrun/sources/papi/descriptors.h"
 #include "hpcrun/sources/papi/reader.h"
 #include "hpcrun/sources/papi/sde.h"

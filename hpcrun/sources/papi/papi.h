@@ -1,8 +1,8 @@
 // PAPI's events, in builds with HAVE_PAPI.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
-#include "hpcrun/sources/source.h"
+#include "hpcrun/state/next_function.h"
+#include "hpcrun/state/source.h"
 
 extern const struct source papi_source;
 

@@ -3,7 +3,7 @@
 // because libsde frees a counter that is being read, and cannot make a group of a placeholder.
 #pragma once
 
-#include "hpcrun/core/interpose.h"
+#include "hpcrun/state/next_function.h"
 
 #include <stdbool.h>
 

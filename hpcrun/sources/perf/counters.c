@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/counters.h"
 
-#include "hpcrun/core/thread.h"
 #include "hpcrun/events/perf_attr.h"
+#include "hpcrun/state/thread.h"
 #include "libcommon/primitives/descriptors.h"
 #include "libcommon/primitives/masked_lock.h"
 

@@ -1,7 +1,7 @@
 // The metrics of the perf events.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 #include "hpcrun/sources/perf/record.h"
 
 // `by_variable` counts only where the event's samples carry a data address.

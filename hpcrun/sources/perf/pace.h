@@ -2,7 +2,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/events/event_list.h"
+#include "hpcrun/settings/event_list.h"
 
 // What a thread counts after its last sample is lost, which for a short thread would be all.
 enum pace_phase {

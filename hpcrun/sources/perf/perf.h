@@ -1,6 +1,6 @@
 // Linux perf events, BLOCKTIME, and the samples of DATACENTRIC.
 #pragma once
 
-#include "hpcrun/sources/source.h"
+#include "hpcrun/state/source.h"
 
 extern const struct source perf_source;

@@ -2,7 +2,7 @@
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/core/sample.h"
+#include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/perf/counters.h"
 
 // Takes the records before `end`, and charges them to `path`. Returns the last sample's node, or

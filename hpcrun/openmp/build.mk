@@ -1,1 +1,0 @@
-$(PRIVATE_LIB)/libhpcrun.so: private GUEST_LDFLAGS += -Wl,--version-script=hpcrun/openmp/versions.map

@@ -1,0 +1,246 @@
+#include "hpcrun/runtime/process.h"
+
+#include "hpcrun/runtime/dispositions.h"
+#include "hpcrun/runtime/measurement_file.h"
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/runtime/signals.h"
+#include "hpcrun/runtime/sources.h"
+#include "hpcrun/settings/ranks.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/masked_lock.h"
+#include "libcommon/primitives/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// glibc's, for the destructors of thread-local objects. exit runs those first of all.
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+extern void *__dso_handle;
+
+atomic_uint process_holds = HOLD_UNMEASURED;
+atomic_uint process_source_threads;
+
+static pid_t own_pid;
+static int32_t rank;
+static atomic_bool owes_summary;
+static int quick_exit_status;
+static THREAD_LOCAL uint64_t mask_before_fork;
+
+bool process_owns_state(void)
+{
+    return RAW_SYSCALL(getpid) == own_pid;
+}
+
+bool process_is_measured(void)
+{
+    return !(process_holds & HOLD_UNMEASURED) && process_owns_state();
+}
+
+bool process_has_one_thread(void)
+{
+    struct stat tasks = {0}; // A folder has two links, and one for each folder inside.
+    bool has_writer = storage_header()->flags & STORED_WRITE_BEHIND;
+    return process_is_measured() &&
+           RAW_SYSCALL(newfstatat, AT_FDCWD, "/proc/self/task", &tasks, 0) == 0 &&
+           tasks.st_nlink == 2U + 1 + has_writer + process_source_threads;
+}
+
+// -olr leaves a process in if its local rank is unknown.
+static bool is_chosen(int32_t local_rank)
+{
+    if (!*settings.chosen_ranks || local_rank == NO_RANK)
+        return true;
+    char buffer[16];
+    struct text item = text_over(buffer, sizeof buffer);
+    TEXT_ADD(&item, ",");
+    text_add_number(&item, local_rank, 10, 1);
+    TEXT_ADD(&item, ",");
+    return strstr(settings.chosen_ranks, buffer);
+}
+
+// -f decides anew for each process.
+static void open_file_by_chance(void)
+{
+    uint32_t draw = hash_mix(hash_mix(hash_mix(0, clock_now_ns()), own_pid), rank);
+    if (!(process_holds & HOLD_STOPPED) && draw < settings.process_share &&
+        measurement_file_open(rank))
+        process_holds &= ~HOLD_UNMEASURED;
+}
+
+// A signal restarts fork, so one that takes longer than the period would never finish.
+void process_before_fork(void)
+{
+    mask_before_fork = signal_mask_change(SIG_BLOCK, claimed_signals);
+}
+
+void process_after_fork_in_parent(void)
+{
+    signal_mask_change(SIG_SETMASK, mask_before_fork);
+}
+
+void process_after_fork_in_child(void)
+{
+    int saved_errno = errno;
+    struct thread *inherited = current_thread;
+    bool is_our_own_fork = thread_is_inside();
+    process_holds |= HOLD_UNMEASURED;
+    own_pid = RAW_SYSCALL(getpid);
+    owes_summary = false;
+    process_source_threads = 0;
+    storage_abandon();
+    threads_forget();
+    dispositions_after_fork();
+    SOURCES_CALL(after_fork, inherited);
+    call_path_after_fork();
+    if (!is_our_own_fork)
+        open_file_by_chance();
+    signal_mask_change(SIG_SETMASK, mask_before_fork);
+    thread_start_main();
+    errno = saved_errno;
+}
+
+void process_expect_end(enum process_end end, int status)
+{
+    if (!process_is_measured())
+        return;
+    threads_update_cpu_time();
+    struct stored_header *header = storage_header();
+    header->end_clock_ns = clock_now_ns();
+    stored_publish(&header->end, end, end == END_EXIT ? status & 0xff : status);
+    storage_save();
+    process_say_why_stopped();
+}
+
+void process_survive(void)
+{
+    if (!process_is_measured())
+        return;
+    stored_publish(&storage_header()->end, END_UNRECORDED, 0);
+    storage_save();
+}
+
+void process_end(enum process_end end, int status)
+{
+    if (!process_is_measured())
+        return;
+    if (!(atomic_fetch_or(&process_holds, HOLD_ENDED) & HOLD_ENDED)) {
+        struct thread *thread = thread_enter();
+        if (thread)
+            profile_end_thread(&thread->profile, clock_now_ns());
+        sample_leave(thread);
+    }
+    process_expect_end(end, status);
+    if (end == END_EXIT && !(process_holds & HOLD_STOPPED) && atomic_exchange(&owes_summary, false))
+        process_say_summary();
+}
+
+void process_exit_if_last_thread(int status)
+{
+    if (process_has_one_thread()) {
+        process_end(END_EXIT, status);
+        RAW_SYSCALL(exit_group, status);
+    }
+    struct thread *thread = process_is_measured() ? thread_enter() : NULL;
+    if (thread)
+        SOURCES_CALL(thread_stop, thread);
+    sample_leave(thread);
+}
+
+void process_note_quick_exit(int status)
+{
+    quick_exit_status = status;
+}
+
+static void after_quick_exit_handlers(void)
+{
+    process_end(END_EXIT, quick_exit_status);
+}
+
+void process_before_exit_handlers(void (*call)(void *unused))
+{
+    __cxa_thread_atexit_impl(call, NULL, &__dso_handle);
+}
+
+static void before_exit_handlers(void *unused)
+{
+    (void)unused;
+    if (owes_summary)
+        messages_keep_stderr();
+}
+
+// Registered before all others, so it runs after them and after every destructor.
+static void after_exit_handlers(int status, void *unused)
+{
+    (void)unused;
+    if (!process_is_measured())
+        return;
+    struct thread *thread = thread_enter();
+    if (thread)
+        SOURCES_CALL(thread_stop, thread);
+    SOURCES_CALL(process_end);
+    sample_leave(thread);
+    if (rank == NO_RANK && own_pid == settings.first_pid)
+        storage_header()->rank = ranks_find_at_exit(program_invocation_short_name);
+    if (owes_summary)
+        fcloseall(); // The last step of exit, taken early so that the program's output comes first.
+    process_end(END_EXIT, status);
+}
+
+static void start_measuring(void)
+{
+    struct ranks ranks = ranks_find(program_invocation_short_name);
+    if (!is_chosen(ranks.local_rank))
+        return;
+    rank = ranks.rank;
+    own_pid = RAW_SYSCALL(getpid);
+    owes_summary = own_pid == settings.first_pid && rank <= 0 && !settings.quiet;
+    process_holds |= settings.delay_sampling ? HOLD_PAUSED : 0;
+
+    threads_prepare();
+    messages_prepare();
+    measurement_file_prepare(program_invocation_short_name);
+    open_file_by_chance();
+    dispositions_start();
+    call_path_process_start(); // before the libraries that sources open, which may not stay
+    sources_start(&settings.events);
+    pthread_atfork(process_before_fork, process_after_fork_in_parent, process_after_fork_in_child);
+    on_exit(after_exit_handlers, NULL);
+    at_quick_exit(after_quick_exit_handlers);
+    if (owes_summary)
+        process_before_exit_handlers(before_exit_handlers);
+    thread_start_main();
+}
+
+__attribute__((constructor)) void process_start(void)
+{
+    static bool started;
+    if (started || !environ) // libc's own constructor sets that
+        return;
+    started = true;
+    int saved_errno = errno;
+    next_functions_find_all();
+    uint64_t float_flags = float_flags_get();
+    if (settings_read())
+        start_measuring();
+    float_flags_set(float_flags);
+    errno = saved_errno;
+}
+
+// A preload's constructor runs after those of the program's libraries. But the start-up code of
+// each library first calls this hook of gprof's, if anything defines it.
+EXPORT void __gmon_start__(void)
+{
+    process_start();
+}
+
+// AddressSanitizer otherwise ends a program in which it is not the first library.
+EXPORT const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
+}

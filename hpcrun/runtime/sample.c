@@ -1,0 +1,23 @@
+// Signal-safe.
+#include "hpcrun/runtime/sample.h"
+
+#include "hpcrun/runtime/sources.h"
+#include "libcommon/primitives/clock.h"
+
+#include "libcommon/primitives/signal_safe.h"
+
+// Only a process that is killed is left with a CPU time that old.
+enum { CPU_TIME_AGE_MAX_NS = 200 * NS_PER_MS };
+
+void sample_finish(struct thread *thread, const struct event *event, uint32_t node, int64_t now_ns,
+                   int64_t interval_ns)
+{
+    thread->profile.stored->last_seen_ns = now_ns;
+    if (event->traced)
+        profile_trace(&thread->profile, node, now_ns, interval_ns);
+    if (now_ns - thread->cpu_read_ns > CPU_TIME_AGE_MAX_NS) {
+        thread->cpu_read_ns = now_ns;
+        thread_update_cpu_time(thread);
+    }
+    SOURCES_CALL(at_sample, thread, node);
+}

@@ -1,0 +1,80 @@
+// How a source charges a value to the call path that a thread is in.
+// Signal-safe.
+//
+// From a wrapper:                                From a sample handler (see signals.h):
+//   struct thread *thread = sample_enter();
+//   if (thread) {
+//       path = call_path_of_caller(thread);      path = call_path_of_signal(thread, context);
+//       sample_charge(thread, path, metric, n);  sample_charge(thread, path, metric, n);
+//       sample_leave(thread);                    sample_finish(thread, event, path.node, ...);
+//   }
+#pragma once
+
+#include "hpcrun/callpath/call_path.h"
+#include "hpcrun/runtime/process.h"
+#include "hpcrun/state/thread.h"
+#include "libcommon/primitives/masked_lock.h"
+
+// Marks the calling thread as inside hpcrun, even while sampling is paused. NULL if it is already
+// inside or is not measured.
+static inline struct thread *thread_enter(void)
+{
+    struct thread *thread = current_thread;
+    if (!thread || thread->inside)
+        return NULL;
+    thread->inside = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    return thread;
+}
+
+// False while the program has paused sampling, and once measuring has stopped.
+static inline bool sampling_is_on(void)
+{
+    return !atomic_load_explicit(&process_holds, memory_order_relaxed);
+}
+
+static inline struct thread *sample_enter(void)
+{
+    return sampling_is_on() ? thread_enter() : NULL;
+}
+
+// Ends either kind of entry. Accepts NULL.
+static inline void sample_leave(struct thread *thread)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    if (!thread)
+        return;
+    thread->inside = false;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (thread->postponed_signals)
+        signal_mask_change(SIG_UNBLOCK,
+                           __atomic_exchange_n(&thread->postponed_signals, 0, __ATOMIC_RELAXED));
+}
+
+// Adds to a node without counting a sample. Accepts CCT_NONE.
+static inline void sample_add(struct thread *thread, uint32_t node, uint32_t metric, double value)
+{
+    if (node != CCT_NONE)
+        cct_node(&thread->profile.bundle.tree, node)->values[metric] += value;
+}
+
+// Counts one sample of `metric`, and adds its value.
+static inline void sample_charge(struct thread *thread, struct call_path path, uint32_t metric,
+                                 double value)
+{
+    struct stored_profile *stored = thread->profile.stored;
+    if (path.node == CCT_NONE) {
+        stored->lost_samples++;
+        return;
+    }
+    stored->samples[metric]++;
+    if (path.partial)
+        stored->partial[path.reason]++;
+    sample_add(thread, path.node, metric, value);
+}
+
+// After an asynchronous sample of `event`: traces it if that is the traced event, and lets other
+// sources read their counters. `now_ns` is from clock_now_ns. `interval_ns` is the time that is
+// expected between samples; the trace shows a much longer gap as no activity. 0 shows no gaps.
+void sample_finish(struct thread *thread, const struct event *event, uint32_t node, int64_t now_ns,
+                   int64_t interval_ns);
