@@ -1,7 +1,7 @@
 // Signal-safe.
 #include "hpcrun/callpath/insert.h"
 
-#include "hpcrun/runtime/process.h"
+#include "hpcrun/settings/settings.h"
 #include "libcommon/cct/placeholder.h"
 
 #include <stdlib.h>

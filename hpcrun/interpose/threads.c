@@ -1,4 +1,5 @@
 // Thread creation: notes where it happened, and has the new thread measured from its first call.
+#include "hpcrun/runtime/threads.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 

@@ -6,8 +6,9 @@
 #include "hpcrun/loader/bounds_client.h"
 
 #include "hpcrun/loader/path_text.h"
-#include "hpcrun/runtime/process.h"
 #include "hpcrun/settings/event_list.h"
+#include "hpcrun/settings/settings.h"
+#include "hpcrun/state/messages.h"
 #include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/descriptors.h"

@@ -22,7 +22,7 @@ static bool has_two_free_descriptors(void)
 // A program without threads is not given one needlessly: some system calls would then refuse it.
 void file_work_run(void (*work)(void *), void *argument)
 {
-    if (thread_live_count() <= 1 && RAW_SYSCALL(gettid) == RAW_SYSCALL(getpid) &&
+    if (live_thread_count <= 1 && RAW_SYSCALL(gettid) == RAW_SYSCALL(getpid) &&
         has_two_free_descriptors())
         work(argument);
     else

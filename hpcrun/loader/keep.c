@@ -3,7 +3,7 @@
 
 #include "hpcrun/loader/path_text.h"
 #include "hpcrun/loader/saved_image.h"
-#include "hpcrun/runtime/process.h"
+#include "hpcrun/settings/settings.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/raw_syscall.h"

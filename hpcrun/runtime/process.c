@@ -5,6 +5,7 @@
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/runtime/sources.h"
+#include "hpcrun/runtime/threads.h"
 #include "hpcrun/settings/ranks.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
@@ -23,24 +24,12 @@
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 extern void *__dso_handle;
 
-atomic_uint process_holds = HOLD_UNMEASURED;
 atomic_uint process_source_threads;
 
-static pid_t own_pid;
 static int32_t rank;
 static atomic_bool owes_summary;
 static int quick_exit_status;
 static THREAD_LOCAL uint64_t mask_before_fork;
-
-bool process_owns_state(void)
-{
-    return RAW_SYSCALL(getpid) == own_pid;
-}
-
-bool process_is_measured(void)
-{
-    return !(process_holds & HOLD_UNMEASURED) && process_owns_state();
-}
 
 bool process_has_one_thread(void)
 {
@@ -67,7 +56,7 @@ static bool is_chosen(int32_t local_rank)
 // -f decides anew for each process.
 static void open_file_by_chance(void)
 {
-    uint32_t draw = hash_mix(hash_mix(hash_mix(0, clock_now_ns()), own_pid), rank);
+    uint32_t draw = hash_mix(hash_mix(hash_mix(0, clock_now_ns()), process_id), rank);
     if (!(process_holds & HOLD_STOPPED) && draw < settings.process_share &&
         measurement_file_open(rank))
         process_holds &= ~HOLD_UNMEASURED;
@@ -90,7 +79,7 @@ void process_after_fork_in_child(void)
     struct thread *inherited = current_thread;
     bool is_our_own_fork = thread_is_inside();
     process_holds |= HOLD_UNMEASURED;
-    own_pid = RAW_SYSCALL(getpid);
+    process_id = RAW_SYSCALL(getpid);
     owes_summary = false;
     process_source_threads = 0;
     storage_abandon();
@@ -185,7 +174,7 @@ static void after_exit_handlers(int status, void *unused)
         SOURCES_CALL(thread_stop, thread);
     SOURCES_CALL(process_end);
     sample_leave(thread);
-    if (rank == NO_RANK && own_pid == settings.first_pid)
+    if (rank == NO_RANK && process_id == settings.first_pid)
         storage_header()->rank = ranks_find_at_exit(program_invocation_short_name);
     if (owes_summary)
         fcloseall(); // The last step of exit, taken early so that the program's output comes first.
@@ -198,8 +187,8 @@ static void start_measuring(void)
     if (!is_chosen(ranks.local_rank))
         return;
     rank = ranks.rank;
-    own_pid = RAW_SYSCALL(getpid);
-    owes_summary = own_pid == settings.first_pid && rank <= 0 && !settings.quiet;
+    process_id = RAW_SYSCALL(getpid);
+    owes_summary = process_id == settings.first_pid && rank <= 0 && !settings.quiet;
     process_holds |= settings.delay_sampling ? HOLD_PAUSED : 0;
 
     threads_prepare();

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "hpcrun/settings/settings.h"
+#include "hpcrun/state/holds.h"
 #include "hpcrun/state/messages.h"
 #include "libcommon/recording/outcomes.h"
 
 #include <stdatomic.h>
 
-// Each bit is a reason to take no samples now.
-enum hold { HOLD_UNMEASURED = 1, HOLD_PAUSED = 2, HOLD_STOPPED = 4, HOLD_ENDED = 8 };
-extern atomic_uint process_holds;
 // Threads that sources run for themselves.
 extern atomic_uint process_source_threads;
 
@@ -17,11 +15,6 @@ extern atomic_uint process_source_threads;
 // wrapper that may come earlier still can call it, if malloc and dlopen are allowed there.
 void process_start(void);
 
-// False before the start, and in the child of vfork or of a raw clone, whose state is its parent's.
-// Signal-safe; one system call.
-bool process_owns_state(void);
-// The same, and false too in a process that is left out.
-bool process_is_measured(void);
 // Measured, and with no thread but the caller and hpcrun's own. Signal-safe.
 bool process_has_one_thread(void);
 

@@ -2,6 +2,7 @@
 #include "hpcrun/runtime/sample.h"
 
 #include "hpcrun/runtime/sources.h"
+#include "hpcrun/runtime/threads.h"
 #include "libcommon/primitives/clock.h"
 
 #include "libcommon/primitives/signal_safe.h"

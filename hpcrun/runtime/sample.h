@@ -15,42 +15,6 @@
 #include "hpcrun/state/thread.h"
 #include "libcommon/primitives/masked_lock.h"
 
-// Marks the calling thread as inside hpcrun, even while sampling is paused. NULL if it is already
-// inside or is not measured.
-static inline struct thread *thread_enter(void)
-{
-    struct thread *thread = current_thread;
-    if (!thread || thread->inside)
-        return NULL;
-    thread->inside = true;
-    atomic_signal_fence(memory_order_seq_cst);
-    return thread;
-}
-
-// False while the program has paused sampling, and once measuring has stopped.
-static inline bool sampling_is_on(void)
-{
-    return !atomic_load_explicit(&process_holds, memory_order_relaxed);
-}
-
-static inline struct thread *sample_enter(void)
-{
-    return sampling_is_on() ? thread_enter() : NULL;
-}
-
-// Ends either kind of entry. Accepts NULL.
-static inline void sample_leave(struct thread *thread)
-{
-    atomic_signal_fence(memory_order_seq_cst);
-    if (!thread)
-        return;
-    thread->inside = false;
-    atomic_signal_fence(memory_order_seq_cst);
-    if (thread->postponed_signals)
-        signal_mask_change(SIG_UNBLOCK,
-                           __atomic_exchange_n(&thread->postponed_signals, 0, __ATOMIC_RELAXED));
-}
-
 // Adds to a node without counting a sample. Accepts CCT_NONE.
 static inline void sample_add(struct thread *thread, uint32_t node, uint32_t metric, double value)
 {

@@ -23,11 +23,6 @@ void signals_claim(int number, sample_test *is_sample, sample_handler *handler);
 
 // The rest is for the wrappers of the program's calls.
 
-static inline uint64_t signal_bit(int number)
-{
-    return number >= 1 && number <= 64 ? UINT64_C(1) << (number - 1) : 0;
-}
-
 // The part of a set that the kernel uses.
 static inline uint64_t signal_bits(const sigset_t *set)
 {

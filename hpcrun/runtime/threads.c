@@ -1,4 +1,4 @@
-#include "hpcrun/state/thread.h"
+#include "hpcrun/runtime/threads.h"
 
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
@@ -18,8 +18,6 @@ extern void *__libc_stack_end;
 // A thread's state and the start of its arena. Most threads never map memory of their own.
 enum { FIRST_MEMORY_SIZE = 16 * 1024 };
 
-THREAD_LOCAL struct thread *current_thread;
-static THREAD_LOCAL bool is_starting_process;
 static THREAD_LOCAL unsigned destructor_rounds;
 // They outlast the thread's state, for a forked child.
 static THREAD_LOCAL struct stacks {
@@ -27,31 +25,14 @@ static THREAD_LOCAL struct stacks {
 } stacks;
 
 static struct threads {
-    struct thread *_Atomic newest;
     struct thread *idle;
     uint32_t profile_count;
-    atomic_uint live_count;
     struct arena arena;
     // Guards `idle`, `arena`, and making profiles in the order of their numbers. No mutex will do:
     // other tools wrap those, and have forgotten an ending thread before we have.
     struct plain_lock lock;
 } threads;
 static pthread_key_t end_key;
-
-unsigned thread_live_count(void)
-{
-    return threads.live_count;
-}
-
-struct thread *threads_newest(void)
-{
-    return threads.newest;
-}
-
-bool thread_is_inside(void)
-{
-    return is_starting_process || (current_thread && current_thread->inside);
-}
 
 // The kernel's name for the CPU clock of a thread of this process.
 static clockid_t cpu_clock_of(pid_t tid)
@@ -69,7 +50,7 @@ void thread_update_cpu_time(struct thread *thread)
 
 void threads_update_cpu_time(void)
 {
-    for (struct thread *thread = threads.newest; thread; thread = thread->next)
+    for (struct thread *thread = newest_thread; thread; thread = thread->next)
         thread_update_cpu_time(thread);
 }
 
@@ -82,8 +63,8 @@ static struct thread *thread_new(void)
     if (!profile_init(&thread->profile, threads.profile_count, &thread->arena))
         return NULL;
     threads.profile_count++;
-    thread->next = threads.newest;
-    threads.newest = thread;
+    thread->next = newest_thread;
+    newest_thread = thread;
     return thread;
 }
 
@@ -128,7 +109,7 @@ static void begin(struct thread *thread, int64_t cpu_so_far_ns)
     thread->cpu_offset_ns = (int64_t)thread->profile.stored->cpu_ns - cpu_so_far_ns;
     thread->tid = RAW_SYSCALL(gettid);
     current_thread = thread;
-    threads.live_count++;
+    live_thread_count++;
 
     pthread_setspecific(end_key, thread);
     signals_start_thread(thread->launch.hidden_signals);
@@ -169,7 +150,7 @@ static void end(void *state)
     own_stack_uninstall();
     stacks.own_low = stacks.own_high = 0;
     thread->tid = 0;
-    threads.live_count--;
+    live_thread_count--;
     if (settings.merge_threads && !thread->is_main)
         thread_release(thread);
     else
@@ -204,6 +185,7 @@ void thread_start_main(void)
 void threads_forget(void)
 {
     is_starting_process = true;
-    current_thread = NULL;
+    current_thread = newest_thread = NULL;
+    live_thread_count = 0;
     threads = (struct threads){.profile_count = 0};
 }

@@ -59,7 +59,7 @@ static void arm(int64_t first_ns, int64_t interval_ns)
 
 static int64_t shortest_interval(void)
 {
-    return MAX(timing.period_ns, timing.ns_per_thread * thread_live_count() -
+    return MAX(timing.period_ns, timing.ns_per_thread * live_thread_count -
                                      FREE_THREADS_PER_CPU * WAKE_INTERVAL_MIN_NS);
 }
 

@@ -1,8 +1,8 @@
 // Signal-safe.
 #include "hpcrun/state/messages.h"
 
-#include "hpcrun/runtime/process.h"
-#include "hpcrun/runtime/signals.h"
+#include "hpcrun/settings/settings.h"
+#include "hpcrun/state/thread.h"
 #include "libcommon/primitives/masked_lock.h"
 #include "libcommon/primitives/text.h"
 #include "libcommon/recording/recording.h"
@@ -126,7 +126,7 @@ void process_stop_measuring(const char *reason, int error)
 void process_say_summary(void)
 {
     uint64_t samples = 0, partial = 0;
-    for (const struct thread *thread = threads_newest(); thread; thread = thread->next) {
+    for (const struct thread *thread = newest_thread; thread; thread = thread->next) {
         for (uint32_t metric = 0; metric < recording_metric_count(); metric++)
             samples += thread->profile.stored->samples[metric];
         for (int reason = 0; reason < PARTIAL_REASON_COUNT; reason++)

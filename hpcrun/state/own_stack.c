@@ -1,8 +1,13 @@
 // Signal-safe.
 #include "hpcrun/state/own_stack.h"
 
-#include "hpcrun/unwind/arch/arch.h"
 #include "libcommon/primitives/masked_lock.h"
+
+#if defined(__x86_64__)
+#include "hpcrun/state/arch/x86_64.h"
+#else
+#include "hpcrun/state/arch/aarch64.h"
+#endif
 
 #include <sys/mman.h>
 

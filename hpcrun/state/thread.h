@@ -3,8 +3,10 @@
 // forked child gets a fresh one.
 #pragma once
 
+#include "hpcrun/state/holds.h"
 #include "hpcrun/state/next_function.h"
 #include "hpcrun/state/source.h"
+#include "libcommon/primitives/masked_lock.h"
 #include "libcommon/recording/profile.h"
 
 #include <signal.h>
@@ -44,8 +46,12 @@ struct thread {
 // NULL in a thread that is not measured.
 extern THREAD_LOCAL struct thread *current_thread;
 
-// Measured threads that have not ended. Signal-safe.
-unsigned thread_live_count(void);
+// Every state of the process, through `next`.
+extern struct thread *_Atomic newest_thread;
+// Measured threads that have not ended.
+extern atomic_uint live_thread_count;
+// The caller has no state yet, but is inside hpcrun.
+extern THREAD_LOCAL bool is_starting_process;
 
 // Runs `work` on the thread's own roomy stack, where sample handlers already are. For rare, deep
 // calls from a wrapper, whose caller may have little stack left; it then costs two system calls.
@@ -54,24 +60,32 @@ void thread_run_on_own_stack(struct thread *thread, void (*work)(void *), void *
 // Whether hpcrun's own code is the caller. A thread that it creates is not measured.
 bool thread_is_inside(void);
 
-// The rest is the life of a thread.
+// Marks the calling thread as inside hpcrun, even while sampling is paused. NULL if it is already
+// inside or is not measured.
+static inline struct thread *thread_enter(void)
+{
+    struct thread *thread = current_thread;
+    if (!thread || thread->inside)
+        return NULL;
+    thread->inside = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    return thread;
+}
 
-// Once for each program. Until thread_start_main the caller is inside hpcrun.
-void threads_prepare(void);
-// Measures the only thread of a new program or forked child, if the process is measured.
-void thread_start_main(void);
-// In a forked child: forgets every thread.
-void threads_forget(void);
+static inline struct thread *sample_enter(void)
+{
+    return sampling_is_on() ? thread_enter() : NULL;
+}
 
-// The state for a thread that is about to be created, or NULL if there is no room. It goes to
-// thread_start in that thread, or back to thread_release.
-struct thread *thread_acquire(void);
-void thread_release(struct thread *thread);
-// Measures the calling thread until it ends, however it does.
-void thread_start(struct thread *thread);
-
-// Brings the CPU time of a running thread, or of all, up to date. Signal-safe.
-void thread_update_cpu_time(struct thread *thread);
-void threads_update_cpu_time(void);
-// Every state of the process, through `next`. Signal-safe.
-struct thread *threads_newest(void);
+// Ends either kind of entry. Accepts NULL.
+static inline void sample_leave(struct thread *thread)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    if (!thread)
+        return;
+    thread->inside = false;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (thread->postponed_signals)
+        signal_mask_change(SIG_UNBLOCK,
+                           __atomic_exchange_n(&thread->postponed_signals, 0, __ATOMIC_RELAXED));
+}

@@ -11,7 +11,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// The kernel's signal set: bit 0 is signal 1.
+// In the kernel's signal set, bit 0 is signal 1.
+static inline uint64_t signal_bit(int number)
+{
+    return number >= 1 && number <= 64 ? UINT64_C(1) << (number - 1) : 0;
+}
+
 static inline uint64_t signal_mask_change(int how, uint64_t set)
 {
     uint64_t old = 0;

@@ -1,6 +1,6 @@
 #include "hpcrun/callpath/openmp/team.h"
 
-#include "hpcrun/runtime/sample.h"
+#include "hpcrun/state/thread.h"
 
 THREAD_LOCAL struct membership membership;
 

@@ -53,7 +53,7 @@ static void open_request(void *argument)
     if (fd < 0)
         return;
     bool is_large = !request->attr.exclude_kernel && request->group->pace.phase != PACE_STAGGERED &&
-                    thread_live_count() <= THREADS_WITH_LARGE_RINGS;
+                    live_thread_count <= THREADS_WITH_LARGE_RINGS;
     long status = ring_map(&request->group->ring, (int)fd, is_large ? LARGE_RING_SIZE : RING_SIZE);
     for (uint32_t i = 1; i < request->group->group_size && !status; i++)
         status = open_member(request, i, (int)fd);
@@ -77,7 +77,7 @@ long counters_open(struct counter *group, const struct event *leader, uint32_t g
         .first_count = pace.phase == PACE_STAGGERED ? perf_period_of(leader, leader->rate) : 0,
         .last_node = CCT_NONE,
         .last_variable_node = CCT_NONE};
-    bool is_alone = request.tid == RAW_SYSCALL(getpid) && thread_live_count() == 1;
+    bool is_alone = request.tid == RAW_SYSCALL(getpid) && live_thread_count == 1;
     if (is_alone) { // A handler could not close the event while its descriptor is open.
         uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
         open_request(&request);

@@ -25,7 +25,6 @@ struct registers {
 //   coroutine_return_address(context)         where the function given to makecontext returns to
 //   float_flags_get(), float_flags_set(flags) the floating-point exceptions that have been raised;
 //                                             <fenv.h> would bring in libm
-//   CALL_ON_STACK_BODY                        the assembly of call_on_stack, up to its return
 #if defined(__x86_64__)
 #include "hpcrun/unwind/arch/x86_64.h"
 #elif defined(__aarch64__)

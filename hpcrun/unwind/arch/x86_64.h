@@ -52,14 +52,3 @@ static inline void float_flags_set(uint64_t flags)
     uint32_t word = flags;
     __asm__ volatile("ldmxcsr %0" : : "m"(word) : "memory");
 }
-
-#define CALL_ON_STACK_BODY                                                                         \
-    "push %rbp\n"                                                                                  \
-    ".cfi_def_cfa_offset 16\n"                                                                     \
-    ".cfi_offset %rbp, -16\n"                                                                      \
-    "mov %rsp, %rbp\n"                                                                             \
-    ".cfi_def_cfa_register %rbp\n"                                                                 \
-    "mov %rdx, %rsp\n"                                                                             \
-    "call *%rsi\n"                                                                                 \
-    "leave\n"                                                                                      \
-    ".cfi_def_cfa %rsp, 8\n"
