@@ -17,7 +17,7 @@
 
 enum { UNASKED, ASKING, ANSWERED };
 
-static struct binary *_Atomic binaries;
+static struct loaded_binary *_Atomic binaries;
 // Guards adding to them. Threads tend to reach a new module together, and one look is enough.
 static struct masked_lock lock;
 static struct arena arena;
@@ -61,7 +61,7 @@ static struct elf_range to_end_of_segment(const struct image *image, uint64_t el
                               segment ? segment->p_vaddr + segment->p_filesz - elf_addr : 0};
 }
 
-static void find_unwind_tables(const struct image *image, struct binary *binary)
+static void find_unwind_tables(const struct image *image, struct loaded_binary *binary)
 {
     const Elf64_Phdr *segment = image_segment(image, PT_GNU_EH_FRAME, 0);
     if (!segment || !segment->p_memsz)
@@ -76,15 +76,15 @@ static void find_unwind_tables(const struct image *image, struct binary *binary)
     }
 }
 
-static struct binary *add_binary(const struct image *image, const struct origin *origin,
-                                 uint32_t module)
+static struct loaded_binary *add_binary(const struct image *image, const struct origin *origin,
+                                        uint32_t module)
 {
     // Another process may still be writing the kept copy.
     bool is_kept =
         origin->kept_name && RAW_SYSCALL(faccessat, AT_FDCWD, origin->kept_path, R_OK) == 0;
     const char *file = is_kept ? origin->kept_path : origin->area.path;
     size_t file_size = strlen(file) + 1;
-    struct binary *binary = arena_allocate(&arena, sizeof *binary + file_size);
+    struct loaded_binary *binary = arena_allocate(&arena, sizeof *binary + file_size);
     if (!binary)
         return NULL;
     binary->fingerprint = image->fingerprint;
@@ -111,7 +111,7 @@ static void find_and_keep(void *argument)
         keep_binary(inquiry->image, inquiry->origin);
 }
 
-static struct binary *identify(const struct image *image, struct origin *origin)
+static struct loaded_binary *identify(const struct image *image, struct origin *origin)
 {
     file_work_run(find_and_keep, &(struct inquiry){image, origin});
     if (role_of(image, origin->area.path) == ROLE_HPCRUN)
@@ -119,7 +119,7 @@ static struct binary *identify(const struct image *image, struct origin *origin)
     uint32_t module = recording_add_module(origin->area.path, &origin->identity, origin->kept_name);
     if (!module)
         return NULL;
-    for (struct binary *binary = binaries; binary; binary = binary->next) {
+    for (struct loaded_binary *binary = binaries; binary; binary = binary->next) {
         if (binary->module == module) {
             binary->fingerprint = image->fingerprint;
             return binary;
@@ -128,17 +128,17 @@ static struct binary *identify(const struct image *image, struct origin *origin)
     return add_binary(image, origin, module);
 }
 
-static struct binary *find_known(const struct image *image)
+static struct loaded_binary *find_known(const struct image *image)
 {
-    struct binary *binary = binaries;
+    struct loaded_binary *binary = binaries;
     while (binary && binary->fingerprint != image->fingerprint)
         binary = binary->next;
     return binary;
 }
 
-struct binary *binary_of(const struct image *image)
+struct loaded_binary *binary_of(const struct image *image)
 {
-    struct binary *binary = find_known(image);
+    struct loaded_binary *binary = find_known(image);
     if (binary)
         return binary;
     masked_lock_take(&lock);
@@ -151,7 +151,7 @@ struct binary *binary_of(const struct image *image)
     return binary;
 }
 
-const struct bounds_table *binary_table(struct binary *binary, enum table table)
+const struct bounds_table *binary_table(struct loaded_binary *binary, enum table table)
 {
     atomic_int *state = &binary->tables[table].state;
     struct bounds_table *answer = &binary->tables[table].answer;
@@ -167,7 +167,7 @@ void binaries_after_fork(void)
 {
     lock = (struct masked_lock){0};
     arena = (struct arena){0}; // Another thread may have been using it.
-    for (struct binary *binary = binaries; binary; binary = binary->next)
+    for (struct loaded_binary *binary = binaries; binary; binary = binary->next)
         for (int table = 0; table < TABLE_COUNT; table++)
             atomic_compare_exchange_strong(&binary->tables[table].state, &(int){ASKING}, UNASKED);
 }

@@ -17,9 +17,9 @@ struct elf_range {
 
 enum table { TABLE_FUNCTIONS, TABLE_VARIABLES, TABLE_COUNT };
 
-struct binary {
+struct loaded_binary {
     _Atomic uint64_t fingerprint; // of the image that it was last seen as
-    struct binary *next;
+    struct loaded_binary *next;
     uint32_t module; // its number in the measurement
     enum role role;
     struct elf_range code;                 // from the first executable segment to the last
@@ -33,10 +33,10 @@ struct binary {
 
 // The record of a loaded image. The first call for a file adds it to the measurement and keeps a
 // copy of it, while other threads that meet a new file wait. NULL without memory.
-struct binary *binary_of(const struct image *image);
+struct loaded_binary *binary_of(const struct image *image);
 
 // Asks the bounds server, the first time. The table is empty if that fails, and the result NULL
 // while another thread is waiting for the answer.
-const struct bounds_table *binary_table(struct binary *binary, enum table table);
+const struct bounds_table *binary_table(struct loaded_binary *binary, enum table table);
 
 void binaries_after_fork(void);

@@ -56,7 +56,7 @@ bool is_return_address(uintptr_t address)
 bool mapping_unwind_tables(const struct mapping *mapping, struct eh_section *frames,
                            struct eh_index *index)
 {
-    const struct binary *binary = mapping->binary;
+    const struct loaded_binary *binary = mapping->binary;
     uintptr_t header = mapping->bias + binary->eh_index.start,
               entries = mapping->bias + binary->eh_segment.start;
     *frames = (struct eh_section){(const uint8_t *)entries, binary->eh_segment.size, entries};

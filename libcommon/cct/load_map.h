@@ -8,9 +8,9 @@
 
 struct mapping {
     uintptr_t start, end;
-    uintptr_t bias;        // the process address less the ELF address
-    struct binary *binary; // what the loader knows of the module, its number included
-    uint64_t confirmed;    // the loader's note of when it last saw the module there
+    uintptr_t bias;               // the process address less the ELF address
+    struct loaded_binary *binary; // what the loader knows of the module, its number included
+    uint64_t confirmed;           // the loader's note of when it last saw the module there
 };
 
 // Starts zeroed.

@@ -7,7 +7,7 @@ static char binaries[100];
 
 static void admit(struct epoch **epochs, int binary, uintptr_t start, uintptr_t end)
 {
-    struct mapping mapping = {start, end, start, (struct binary *)&binaries[binary], 0};
+    struct mapping mapping = {start, end, start, (struct loaded_binary *)&binaries[binary], 0};
     assert_true(epoch_admit(epochs, &mapping, &arena));
 }
 
