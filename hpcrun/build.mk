@@ -16,10 +16,19 @@ $(GUEST_OBJ)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(GUEST_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(GUEST_OVERRIDES) -MMD -MP -c -o $@ $<
 
-LAUNCHER_SOURCES := $(filter-out %/settings.c,$(call sources_in,hpcrun/launcher hpcrun/settings hpcrun/events)) \
+# Of a source's folder, check/ goes into the launcher, wrappers/ into a preload of its own, and the
+# rest into libhpcrun.so. A build.mk in that folder may change these.
+CHECK_SOURCES := $(call sources_in,$(wildcard hpcrun/sources/*/check) hpcrun/launcher/events)
+WRAPPED := $(filter-out common,$(patsubst hpcrun/sources/%/wrappers,%,$(wildcard hpcrun/sources/*/wrappers)))
+UNIT_TESTED := hpcrun/settings/event_list.c
+include $(shell find hpcrun -mindepth 2 -name build.mk)
+
+LAUNCHER_SOURCES := $(sort $(CHECK_SOURCES) \
+    $(filter-out %/settings.c,$(call sources_in,hpcrun/launcher hpcrun/settings))) \
     $(addprefix libcommon/,base/cli/installation.c base/cli/options.c primitives/descriptors.c \
     primitives/text.c base/io/process_status.c messages/error.c messages/message.c)
-NOT_PRELOADED := $(addprefix hpcrun/,launcher/% api/% wrappers/% transfers/% events/%)
+NOT_PRELOADED := hpcrun/launcher/% hpcrun/api/% \
+    $(addsuffix /%,$(wildcard hpcrun/sources/*/check hpcrun/sources/*/wrappers))
 PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun \
     $(addprefix libcommon/,primitives cct recording)))
 
@@ -34,10 +43,23 @@ $(BIN)/hpcrun: $(call guest_objects_of,$(LAUNCHER_SOURCES))
 $(PRIVATE_LIB)/libhpcrun.so: $(call guest_objects_of,$(PRELOAD_SOURCES))
 	$(call guest_link,-ldl -lpthread -Xlinker --no-as-needed -lrt)
 
+# A run pays only for the wrappers that it needs.
+define wrapper_library
+COLLECTOR += $(PRIVATE_LIB)/libhpcrun_$1.so
+$(PRIVATE_LIB)/libhpcrun_$1.so: $(call guest_objects_of,hpcrun/state/next_function.c \
+    $(call sources_in,hpcrun/sources/common/wrappers hpcrun/sources/$1/wrappers)) \
+    $(PRIVATE_LIB)/libhpcrun.so
+	$$(call guest_link,-ldl -lpthread)
+endef
+$(foreach source,$(WRAPPED),$(eval $(call wrapper_library,$(source))))
+
 $(BUILD)/lib/libhpctoolkit.so: $(call guest_objects_of,$(call sources_in,hpcrun/api))
 	$(call guest_link)
 
 $(BUILD)/include/hpctoolkit.h: hpcrun/api/hpctoolkit.h
 	mkdir -p $(@D) && cp $< $@
 
-include $(shell find hpcrun -mindepth 2 -name build.mk)
+# For the unit tests and the fuzzers.
+TOOL_ARCHIVES += $(OBJ)/events.a
+$(OBJ)/events.a: $(call objects_of,$(sort $(CHECK_SOURCES) $(UNIT_TESTED)))
+	$(ARCHIVE)

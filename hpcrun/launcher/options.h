@@ -1,7 +1,7 @@
 // hpcrun's command line, over the HPCRUN_* variables that stand for its flags.
 #pragma once
 
-#include "hpcrun/events/events.h"
+#include "hpcrun/launcher/events/events.h"
 
 struct options {
     struct event_options events;

@@ -1,9 +1,9 @@
-#include "hpcrun/sources/datacentric/datacentric.h"
 #include "hpcrun/sources/heap/heap.h"
 #include "hpcrun/sources/io/io.h"
 #include "hpcrun/sources/papi/papi.h"
+#include "hpcrun/sources/perf/datacentric.h"
 #include "hpcrun/sources/perf/perf.h"
-#include "hpcrun/sources/timer.h"
+#include "hpcrun/sources/timer/timer.h"
 #include "hpcrun/state/source.h"
 
 // clang-format off

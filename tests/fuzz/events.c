@@ -1,7 +1,7 @@
 // The event syntax, with the rates of -c and -mp on the next two lines, and the list's way to a
 // measured process.
-#include "hpcrun/events/events.h"
-#include "hpcrun/events/nearest.h"
+#include "hpcrun/launcher/events/events.h"
+#include "hpcrun/launcher/events/nearest.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <glib.h>

@@ -3,8 +3,8 @@
 #include "hpcrun/sources/heap/heap.h"
 
 #include "hpcrun/runtime/sample.h"
-#include "hpcrun/sources/datacentric/arrays.h"
 #include "hpcrun/sources/heap/address_table.h"
+#include "hpcrun/sources/heap/arrays.h"
 #include "hpcrun/sources/heap/blocks.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"

@@ -2,8 +2,8 @@
 // run uses, and drives it through that component's hooks.
 #pragma once
 
-#include "hpcrun/events/papi_library.h"
 #include "hpcrun/runtime/sample.h"
+#include "hpcrun/sources/papi/library.h"
 
 struct papi_member {
     const struct event *event; // with a period of 0 if it is read at other events' samples

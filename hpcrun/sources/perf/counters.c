@@ -1,6 +1,6 @@
 #include "hpcrun/sources/perf/counters.h"
 
-#include "hpcrun/events/perf_attr.h"
+#include "hpcrun/sources/perf/attr.h"
 #include "hpcrun/state/thread.h"
 #include "libcommon/primitives/descriptors.h"
 #include "libcommon/primitives/masked_lock.h"

@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/metrics.h"
 
-#include "hpcrun/events/perf_attr.h"
-#include "hpcrun/sources/datacentric/datacentric.h"
+#include "hpcrun/sources/perf/attr.h"
+#include "hpcrun/sources/perf/datacentric.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/recording/recording.h"
 

@@ -1,6 +1,6 @@
 #include "hpcrun/sources/perf/pace.h"
 
-#include "hpcrun/events/perf_attr.h"
+#include "hpcrun/sources/perf/attr.h"
 #include "libcommon/primitives/clock.h"
 
 #include <sys/param.h>

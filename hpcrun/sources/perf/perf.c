@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/perf.h"
 
-#include "hpcrun/events/perf_attr.h"
 #include "hpcrun/runtime/signals.h"
+#include "hpcrun/sources/perf/attr.h"
 #include "hpcrun/sources/perf/kernel.h"
 #include "hpcrun/sources/perf/metrics.h"
 #include "hpcrun/sources/perf/samples.h"

@@ -1,7 +1,7 @@
 #include "hpcrun/sources/perf/samples.h"
 
-#include "hpcrun/events/perf_attr.h"
-#include "hpcrun/sources/datacentric/datacentric.h"
+#include "hpcrun/sources/perf/attr.h"
+#include "hpcrun/sources/perf/datacentric.h"
 #include "hpcrun/sources/perf/kernel.h"
 #include "hpcrun/sources/perf/metrics.h"
 #include "libcommon/primitives/clock.h"

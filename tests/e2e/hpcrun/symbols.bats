@@ -39,7 +39,7 @@ system_symbols() {
     done < <(cd "$ROOT" && grep -rl --include='*.c' 'include.*signal_safe.h' hpcrun libcommon) >imports
     grep -q 'timer.o clock_gettime' imports
     run -1 grep -vE -e " (${SAFE_IMPORTS//$'\n'/|})$" -e "(${START_UP_IMPORTS//$'\n'/|})$" \
-        -e 'transfers/transfers.o ppoll$' imports
+        -e 'wrappers/transfers.o ppoll$' imports
 }
 
 @test "the preloads export only what they wrap" {

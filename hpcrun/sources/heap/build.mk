@@ -1,0 +1,1 @@
+UNIT_TESTED += $(addprefix hpcrun/sources/heap/,address_table.c arrays.c blocks.c)

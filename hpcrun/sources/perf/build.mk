@@ -1,0 +1,3 @@
+# The launcher tries what each thread will open.
+CHECK_SOURCES += hpcrun/sources/perf/attr.c
+UNIT_TESTED += $(addprefix hpcrun/sources/perf/,kernel_layout.c pace.c record.c)

@@ -1,0 +1,86 @@
+#include "hpcrun/sources/perf/datacentric.h"
+
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/sources/heap/arrays.h"
+#include "hpcrun/unwind/variables.h"
+#include "libcommon/cct/placeholder.h"
+#include "libcommon/formats/database/labels.h"
+#include "libcommon/recording/recording.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_LEAST_SIZE = 1024 };
+
+static uint32_t size_metric;
+static uint64_t least_size;
+
+static uint32_t placeholder(struct thread *thread, uint32_t parent, uint64_t name)
+{
+    return cct_child(&thread->profile.bundle.tree, parent, MODULE_PLACEHOLDER, name);
+}
+
+static uint32_t with_size(struct thread *thread, uint32_t node, uint64_t key, uint64_t size)
+{
+    if (arrays_first_sight(key))
+        sample_add(thread, node, size_metric, (double)size);
+    return node;
+}
+
+// Above any address on the heap.
+static uint64_t static_key(const struct static_variable *variable)
+{
+    return UINT64_C(1) << 63 | (uint64_t)variable->module << 44 | variable->elf_addr;
+}
+
+static uint32_t variable_node(struct thread *thread, uintptr_t address)
+{
+    uint32_t root = bundle_root(&thread->profile.bundle, ROOT_DATACENTRIC);
+    struct array array;
+    if (address && arrays_find(address, &array)) {
+        uint32_t heap = placeholder(thread, root, PLACEHOLDER_HEAP);
+        return with_size(thread, call_path_graft(thread, array.tree, array.node, heap), array.start,
+                         array.size);
+    }
+    struct static_variable variable;
+    if (address && static_variable_at(thread, address, &variable)) {
+        uint32_t node =
+            cct_child(&thread->profile.bundle.tree, placeholder(thread, root, PLACEHOLDER_STATIC),
+                      variable.module, variable.elf_addr);
+        return with_size(thread, node, static_key(&variable), variable.size);
+    }
+    return placeholder(thread, root, PLACEHOLDER_UNKNOWN_DATA);
+}
+
+uint32_t datacentric_node(struct thread *thread, uintptr_t address, uint32_t access)
+{
+    if (access == CCT_NONE)
+        return CCT_NONE;
+    uint32_t below = placeholder(thread, variable_node(thread, address), PLACEHOLDER_ACCESS);
+    return call_path_graft(thread, &thread->profile.bundle.tree, access, below);
+}
+
+void datacentric_add_size_metric(void)
+{
+    size_metric = recording_add_metric(VARIABLE_SIZE_METRIC,
+                                       "size of each variable that has samples", SAMPLING_EXACT, 0);
+}
+
+static void forget_arrays(struct thread *inherited)
+{
+    (void)inherited;
+    arrays_init(least_size);
+}
+
+static bool process_start_datacentric(const struct event_list *events)
+{
+    if (!event_list_find(events, EVENT_DATACENTRIC))
+        return false;
+    const char *text = getenv(LEAST_ARRAY_VARIABLE);
+    uint64_t size = text ? strtoull(text, NULL, 10) : 0;
+    least_size = size >= 2 ? size : DEFAULT_LEAST_SIZE;
+    forget_arrays(NULL);
+    return true;
+}
+
+const struct source datacentric_source = {.process_start = process_start_datacentric,
+                                          .after_fork = forget_arrays};

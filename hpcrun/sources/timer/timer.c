@@ -1,0 +1,226 @@
+// Signal-safe.
+#include "hpcrun/sources/timer/timer.h"
+
+#include "hpcrun/runtime/sample.h"
+#include "hpcrun/runtime/signals.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/hash.h"
+#include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/recording/recording.h"
+
+#include <sys/param.h>
+
+#include "libcommon/primitives/signal_safe.h"
+
+enum {
+    // Delivering a signal takes tens of microseconds in a virtual machine, whatever we then do.
+    INTERVAL_MIN_NS = 100 * NS_PER_US,
+    // REALTIME wakes blocked threads too. Beyond a few, they get a CPU at most this often in all.
+    WAKE_INTERVAL_MIN_NS = 150 * NS_PER_US,
+    FREE_THREADS_PER_CPU = 4,
+    // The handler gets at most one part in this many of the thread's time.
+    INTERVALS_PER_COST = 5,
+    // Its cost is timed at every so many samples, and believed once it is high several times over.
+    TIMED_EVERY = 16,
+    SLOW_STREAK = 4,
+};
+
+static struct {
+    const struct event *event;
+    bool counts_cpu;
+    clockid_t clock;
+    uint32_t metric;
+    int64_t period_ns;
+    int64_t ns_per_thread; // the least interval for each live thread
+    int64_t tick_ns;       // a CPU timer expires only at the kernel's tick; else 0
+} timing;
+
+static THREAD_LOCAL struct timer {
+    int id;
+    bool exists;
+    uint8_t until_timed, slow_count;
+    int64_t last_ns;       // on the event's clock
+    int64_t span_ns;       // that the first sample stands for; 0 after it
+    int64_t excess_ns;     // by which that was more than the time that had passed
+    int64_t interval_ns;   // longer than the period while backing off
+    int64_t least_cost_ns; // in the current streak
+} timer;
+
+// The time of ended threads less what their samples weighed.
+static _Atomic int64_t unsampled_ns;
+
+static void arm(int64_t first_ns, int64_t interval_ns)
+{
+    struct itimerspec times = {.it_value = timespec_from_ns(first_ns),
+                               .it_interval = timespec_from_ns(interval_ns)};
+    timer.interval_ns = interval_ns;
+    RAW_SYSCALL(timer_settime, timer.id, 0, &times, NULL);
+}
+
+static int64_t shortest_interval(void)
+{
+    return MAX(timing.period_ns, timing.ns_per_thread * live_thread_count -
+                                     FREE_THREADS_PER_CPU * WAKE_INTERVAL_MIN_NS);
+}
+
+// A handler that is slower than the interval would starve the program. One slow sample is only a
+// cache miss or another process's turn, so what counts is the cheapest of several.
+static void adapt_interval(int64_t cost_ns)
+{
+    timer.least_cost_ns = timer.slow_count ? MIN(timer.least_cost_ns, cost_ns) : cost_ns;
+    int64_t affordable = timer.least_cost_ns * INTERVALS_PER_COST;
+    if (affordable > timer.interval_ns && ++timer.slow_count < SLOW_STREAK)
+        return;
+    int64_t needed = MAX(affordable, shortest_interval());
+    // The margin keeps the timer from being set at every sample.
+    int64_t next = needed == timing.period_ns ? needed : needed * 3 / 2;
+    if (needed > timer.interval_ns || next < timer.interval_ns * 2 / 3 ||
+        (next == timing.period_ns && next != timer.interval_ns))
+        arm(next, next);
+    timer.slow_count = 0;
+    timer.until_timed = timer.interval_ns > timing.period_ns ? 0 : TIMED_EVERY;
+}
+
+static bool is_from_timer(const siginfo_t *info)
+{
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &timing;
+}
+
+// Short threads can keep step with the kernel's tick and be hit too seldom or too often. Their
+// successors' first samples make up for that, within bounds.
+static int64_t first_weight(int64_t elapsed_ns)
+{
+    int64_t amends = MIN(MAX(unsampled_ns, -timer.span_ns / 2), 4 * timer.span_ns);
+    unsampled_ns -= amends;
+    int64_t weight = MAX(elapsed_ns, timer.span_ns);
+    timer.excess_ns = weight - elapsed_ns;
+    return weight + amends;
+}
+
+static void stand_by(struct profile *profile, int64_t now_ns)
+{
+    if (process_holds & (HOLD_STOPPED | HOLD_ENDED))
+        arm(0, 0);
+    else
+        profile_trace_no_activity(profile, now_ns);
+}
+
+// A thread that could not take its sample has been at that place since it was due.
+static void trace_sample(struct thread *thread, uint32_t node, int64_t now_ns, int64_t elapsed_ns)
+{
+    if (!timing.counts_cpu && timing.event->traced && elapsed_ns > 2 * timer.interval_ns)
+        profile_trace(&thread->profile, node, now_ns - elapsed_ns + timer.interval_ns, 0);
+    sample_finish(thread, timing.event, node, now_ns,
+                  timing.counts_cpu ? MAX(timer.interval_ns, timing.tick_ns) : 0);
+}
+
+// The time of a sample that cannot be taken goes to the next one.
+static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context)
+{
+    (void)info;
+    if (!thread) {
+        bool is_starting_or_stopping = timer.span_ns || process_holds & HOLD_ENDED;
+        current_thread->profile.stored->lost_samples += !is_starting_or_stopping;
+        return;
+    }
+    int64_t now = clock_now_ns();
+    int64_t reading = timing.counts_cpu ? clock_read_ns(CLOCK_THREAD_CPUTIME_ID) : now;
+    int64_t elapsed = reading - timer.last_ns;
+    int64_t weight = timer.span_ns ? first_weight(elapsed) : elapsed;
+    timer.last_ns = reading;
+    timer.span_ns = 0;
+    if (!sampling_is_on()) {
+        stand_by(&thread->profile, now);
+        return;
+    }
+    if (timing.counts_cpu) {
+        thread->profile.stored->cpu_ns = reading + thread->cpu_offset_ns;
+        thread->cpu_read_ns = now;
+    }
+    struct call_path path = call_path_of_signal(thread, context);
+    sample_charge(thread, path, timing.metric, (double)weight * (1.0 / NS_PER_SECOND));
+    trace_sample(thread, path.node, now, elapsed);
+    if (timer.until_timed)
+        timer.until_timed--;
+    else
+        adapt_interval(clock_now_ns() - now);
+}
+
+static int usable_cpu_count(void)
+{
+    uint64_t set[128] = {0};
+    int count = 0;
+    RAW_SYSCALL(sched_getaffinity, 0, sizeof set, set);
+    for (size_t i = 0; i < sizeof set / sizeof *set; i++)
+        count += __builtin_popcountll(set[i]);
+    return MAX(count, 1);
+}
+
+static bool start_process(const struct event_list *events)
+{
+    const struct event *cpu = event_list_find(events, EVENT_CPUTIME);
+    timing.event = cpu ? cpu : event_list_find(events, EVENT_REALTIME);
+    if (!timing.event)
+        return false;
+    timing.counts_cpu = cpu;
+    timing.clock = cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
+    timing.period_ns = MAX(MIN(timing.event->rate.value, INT32_MAX) * NS_PER_US, INTERVAL_MIN_NS);
+    struct timespec tick = {0};
+    if (cpu)
+        RAW_SYSCALL(clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+    else
+        timing.ns_per_thread = WAKE_INTERVAL_MIN_NS / usable_cpu_count();
+    timing.tick_ns = timespec_to_ns(&tick);
+    timing.metric =
+        recording_add_metric(cpu ? "CPUTIME (sec)" : "REALTIME (sec)",
+                             cpu ? "Time on a CPU" : "Time, running or blocked", SAMPLING_BY_PERIOD,
+                             (double)MAX(timing.period_ns, timing.tick_ns) / NS_PER_SECOND);
+    signals_claim(TIMER_SIGNAL, is_from_timer, on_timer);
+    return true;
+}
+
+// The first sample comes at a random point of a span and stands for all of it. So threads that
+// live for less than a period get their right total between them.
+static void start_thread(struct thread *thread)
+{
+    struct sigevent notice = {.sigev_notify = SIGEV_THREAD_ID,
+                              .sigev_signo = TIMER_SIGNAL,
+                              .sigev_value.sival_ptr = &timing,
+                              ._sigev_un._tid = thread->tid};
+    timer = (struct timer){.last_ns = clock_read_ns(timing.clock)};
+    long result = RAW_SYSCALL(timer_create, timing.clock, &notice, &timer.id);
+    if (result != 0) {
+        process_stop_measuring("cannot create a timer", -result);
+        return;
+    }
+    timer.exists = true;
+    int64_t interval = shortest_interval();
+    bool at_next_tick = interval <= 2 * timing.tick_ns;
+    timer.span_ns = at_next_tick ? timing.tick_ns : interval;
+    uint64_t random = hash_mix(hash_mix(0, timer.last_ns), thread->tid);
+    arm(1 + (at_next_tick ? 0 : random % interval), interval);
+}
+
+static void stop_thread(struct thread *thread)
+{
+    (void)thread;
+    if (!timer.exists)
+        return;
+    RAW_SYSCALL(timer_delete, timer.id);
+    timer.exists = false;
+    if (sampling_is_on())
+        unsampled_ns += clock_read_ns(timing.clock) - timer.last_ns - timer.excess_ns;
+}
+
+static void forget_threads(struct thread *inherited)
+{
+    (void)inherited;
+    unsampled_ns = 0;
+}
+
+const struct source timer_source = {
+    .process_start = start_process,
+    .thread_start = start_thread,
+    .thread_stop = stop_thread,
+    .after_fork = forget_threads,
+};

@@ -1,6 +1,0 @@
-#include "hpcrun/wrappers/wrapper.h"
-
-struct thread *hpcrun_enter(void)
-{
-    return thread_enter();
-}
