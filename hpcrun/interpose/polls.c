@@ -62,7 +62,7 @@ EXPORT int select(int count, fd_set *readable, fd_set *writable, fd_set *failed,
         limit = timespec_from_ns(timeout->tv_usec * NS_PER_US);
         limit.tv_sec += timeout->tv_sec < INT32_MAX ? timeout->tv_sec : INT32_MAX;
     }
-    struct wait wait;
+    struct blocking_call wait;
     hpcrun_wait_begin(&wait, CLOCK_MONOTONIC, &limit);
     int result;
     while ((result = NEXT(select)(count, readable, writable, failed, timeout)) == -1 &&

@@ -13,7 +13,7 @@ static int sleep_on(clockid_t clock, int flags, const struct timespec *time,
                     struct timespec *remaining)
 {
     bool is_relative = !(flags & TIMER_ABSTIME);
-    struct wait wait;
+    struct blocking_call wait;
     // Setting the date does not change a relative sleep.
     hpcrun_wait_begin(&wait, clock == CLOCK_REALTIME ? CLOCK_MONOTONIC : clock,
                       is_relative ? time : NULL);

@@ -6,12 +6,12 @@
 
 #include "libcommon/primitives/signal_safe.h"
 
-void hpcrun_wait_begin(struct wait *wait, clockid_t clock, const struct timespec *limit)
+void hpcrun_wait_begin(struct blocking_call *wait, clockid_t clock, const struct timespec *limit)
 {
-    *wait = (struct wait){.samples_taken = thread_signals.samples_taken,
-                          .handlers_run = thread_signals.handlers_run,
-                          .saved_errno = errno,
-                          .clock = clock};
+    *wait = (struct blocking_call){.samples_taken = thread_signals.samples_taken,
+                                   .handlers_run = thread_signals.handlers_run,
+                                   .saved_errno = errno,
+                                   .clock = clock};
     if (limit && (limit->tv_sec || limit->tv_nsec)) {
         wait->limit = *limit;
         wait->start_ns = clock_read_ns(clock);
@@ -20,7 +20,7 @@ void hpcrun_wait_begin(struct wait *wait, clockid_t clock, const struct timespec
 }
 
 // Not in nanoseconds, since a limit may be as large as its type.
-static struct timespec time_left(const struct wait *wait)
+static struct timespec time_left(const struct blocking_call *wait)
 {
     struct timespec spent = timespec_from_ns(clock_read_ns(wait->clock) - wait->start_ns);
     struct timespec left = {wait->limit.tv_sec - spent.tv_sec, wait->limit.tv_nsec - spent.tv_nsec};
@@ -29,7 +29,7 @@ static struct timespec time_left(const struct wait *wait)
     return left.tv_sec < 0 ? (struct timespec){0} : left;
 }
 
-bool hpcrun_wait_resumes(struct wait *wait, int error)
+bool hpcrun_wait_resumes(struct blocking_call *wait, int error)
 {
     if (error != EINTR || wait->samples_taken == thread_signals.samples_taken ||
         wait->handlers_run != thread_signals.handlers_run)

@@ -10,7 +10,7 @@
 #include <stdint.h>
 #include <time.h>
 
-struct wait {
+struct blocking_call {
     unsigned samples_taken, handlers_run;
     int saved_errno;
     clockid_t clock;
@@ -19,12 +19,13 @@ struct wait {
 };
 
 // `limit` is NULL for a call whose time does not have to be counted.
-EXPORT void hpcrun_wait_begin(struct wait *wait, clockid_t clock, const struct timespec *limit);
+EXPORT void hpcrun_wait_begin(struct blocking_call *wait, clockid_t clock,
+                              const struct timespec *limit);
 
 // Whether the call that failed with `error` is to be made again. If so, errno is as it was before,
 // and `left` is up to date. Should one of the program's handlers run just before the call resumes,
 // the next sample ends the wait.
-EXPORT bool hpcrun_wait_resumes(struct wait *wait, int error);
+EXPORT bool hpcrun_wait_resumes(struct blocking_call *wait, int error);
 
 // The result of `call`, which fails with -1 and errno.
 #define WAIT_ON(call) WAIT_FOR(NULL, call)
@@ -32,7 +33,7 @@ EXPORT bool hpcrun_wait_resumes(struct wait *wait, int error);
 // The same for a call with a relative timeout, which may be NULL. `call` passes on `left` instead.
 #define WAIT_FOR(timeout, call)                                                                    \
     ({                                                                                             \
-        struct wait wait;                                                                          \
+        struct blocking_call wait;                                                                 \
         const struct timespec *left = timeout;                                                     \
         hpcrun_wait_begin(&wait, CLOCK_MONOTONIC, left);                                           \
         __typeof__(call) result;                                                                   \

@@ -19,7 +19,7 @@
 _Noreturn void __chk_fail(void);
 
 struct transfer {
-    struct wait wait;
+    struct blocking_call wait;
     int64_t start_ns;
     int fd, flags;
     short direction; // POLLIN or POLLOUT
