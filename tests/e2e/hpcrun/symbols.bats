@@ -8,7 +8,7 @@ clock_gettime|__clone|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|exe
 # What such a file calls only at start-up, or names only to know its address.
 START_UP_IMPORTS='unwind/general.o (dlmopen|dlsym|dlerror)
 unwind/site.o makecontext
-unwind/insert.o exit
+callpath/insert.o exit
 loader/image.o (dl_iterate_phdr|dlsym)
 loader/image_search.o (dlsym|dlerror|getenv)'
 
