@@ -92,10 +92,8 @@ static void put_threads(GString *parcel, const struct survey *survey)
     for (uint32_t i = 0; i < survey->processes->len; i++) {
         const struct surveyed_process *entry = survey_process(survey, i);
         parcel_put(parcel, entry, sizeof *entry);
-        parcel_put_string(parcel, entry->facts.program);
-        parcel_put_string(parcel, entry->facts.command);
-        parcel_put_string(parcel, entry->facts.run);
-        parcel_put_string(parcel, entry->facts.host);
+#define PUT_TEXT(name) parcel_put_string(parcel, entry->facts.name);
+        PROCESS_TEXTS(PUT_TEXT)
         parcel_put_string(parcel, entry->facts.stopped_by);
     }
     put_array(parcel, survey->profiles->data, survey->profiles->len,
@@ -110,10 +108,8 @@ static void take_threads(struct cursor *in, struct survey *survey, struct branch
     for (uint64_t left = cursor_u64(in); left; left--) {
         struct surveyed_process entry;
         parcel_take(in, &entry, sizeof entry);
-        entry.facts.program = cursor_string(in);
-        entry.facts.command = cursor_string(in);
-        entry.facts.run = cursor_string(in);
-        entry.facts.host = cursor_string(in);
+#define TAKE_TEXT(name) entry.facts.name = cursor_string(in);
+        PROCESS_TEXTS(TAKE_TEXT)
         entry.facts.stopped_by = cursor_string(in);
         survey_add_process(survey, &entry);
     }

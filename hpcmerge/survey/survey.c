@@ -113,10 +113,8 @@ uint32_t survey_add_metric(struct survey *survey, const struct surveyed_metric *
 uint32_t survey_add_process(struct survey *survey, const struct surveyed_process *process)
 {
     struct surveyed_process entry = *process;
-    entry.facts.program = keep(survey, entry.facts.program);
-    entry.facts.command = keep(survey, entry.facts.command);
-    entry.facts.run = keep(survey, entry.facts.run);
-    entry.facts.host = keep(survey, entry.facts.host);
+#define KEEP_TEXT(name) entry.facts.name = keep(survey, entry.facts.name);
+    PROCESS_TEXTS(KEEP_TEXT)
     entry.facts.stopped_by = keep(survey, entry.facts.stopped_by);
     return g_array_append_val(survey->processes, entry)->len - 1;
 }

@@ -86,7 +86,9 @@ bool measurement_file_open(int32_t rank)
     if (error)
         on_storage_failure(error, false);
     else
-        recording_begin(
-            &(struct recording_names){program_name, command, settings.run, host.nodename});
+        recording_begin(&(struct recording_names){.program = program_name,
+                                                  .command = command,
+                                                  .run = settings.run,
+                                                  .host = host.nodename});
     return !error;
 }

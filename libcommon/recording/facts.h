@@ -8,11 +8,29 @@
 
 enum { NO_RANK = -1 };
 
+// A row in one of these lists is all that takes a fact from the measurement file to run.json, under
+// its name. Files hold them in this order, so a new one goes at the end.
+#define PROCESS_TEXTS(X)                                                                           \
+    X(program) /* base name */                                                                     \
+    X(command) /* with its arguments, quoted as for a shell */                                     \
+    X(run)     /* the same in all processes of one launch */                                       \
+    X(host)
+
+#define PROCESS_NUMBERS(X)                                                                         \
+    X(cpu_ns)          /* that the kernel charged to the process */                                \
+    X(children_cpu_ns) /* and to the children that it waited for */
+
+#define THREAD_NUMBERS(X)                                                                          \
+    X(device) /* of a stream: which of the process's devices runs it */                            \
+    X(stream) /* and its number there */
+
+#define TEXT_MEMBER(name) const char *name;
+#define EMPTY_TEXT(name) .name = "",
+#define NUMBER_MEMBER(name) int64_t name;
+
 struct process_facts {
-    const char *program; // base name
-    const char *command; // with its arguments, quoted as for a shell
-    const char *run;     // the same in all processes of one launch
-    const char *host;
+    PROCESS_TEXTS(TEXT_MEMBER)
+    PROCESS_NUMBERS(NUMBER_MEMBER)
     const char *stopped_by; // why measuring stopped early, such as a full disk
     int32_t pid;
     int32_t rank;
@@ -28,6 +46,7 @@ struct thread_facts {
     uint64_t wall_ns, cpu_ns; // while measured, summed over those threads
     uint64_t samples, lost_samples;
     uint64_t partial[PARTIAL_REASON_COUNT]; // samples, by the reason that their path is partial
+    THREAD_NUMBERS(NUMBER_MEMBER)
 };
 
 // `thread_count` of a profile's threads were created at one call path.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "libcommon/primitives/module_identity.h"
+#include "libcommon/recording/facts.h"
 
 #include <stdint.h>
 
@@ -10,7 +11,7 @@
 #define MEASUREMENT_SUFFIX ".hpcrun"
 
 enum {
-    MEASUREMENT_VERSION = 1,
+    MEASUREMENT_VERSION = 2,
     MEASUREMENT_METRIC_MAX = 256,
     MEASUREMENT_PROFILE_MAX = 1 << 24,
     STORED_REASON_COUNT = 8, // room for every enum partial_reason
@@ -32,11 +33,14 @@ struct stored_header {
     uint32_t end;           // enum process_end
     int32_t end_status;
     char stopped_by[120];
+    struct stored_process_numbers {
+        PROCESS_NUMBERS(NUMBER_MEMBER)
+    } numbers; // as many as `header_size` has room for
 };
 
 enum chunk_kind {
     CHUNK_PADDING,
-    CHUNK_NAMES,    // program, command, run and host name, each ended by NUL
+    CHUNK_NAMES,    // PROCESS_TEXTS, each ended by NUL; one that is not empty replaces an earlier
     CHUNK_METRIC,   // stored_metric, name, description; numbered in their order from 0
     CHUNK_MODULE,   // stored_module, path, name of the kept copy or ""
     CHUNK_PROFILE,  // stored_profile; before the profile's other chunks
@@ -71,6 +75,9 @@ struct stored_profile {
     uint64_t cpu_ns;  // as last read
     uint64_t lost_samples;
     uint64_t partial[STORED_REASON_COUNT];
+    struct stored_thread_numbers {
+        THREAD_NUMBERS(NUMBER_MEMBER)
+    } numbers;          // as many as come before `samples`, which end the chunk
     uint64_t samples[]; // for each metric
 };
 

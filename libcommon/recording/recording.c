@@ -87,13 +87,18 @@ uint32_t recording_add_module(const char *path, const struct module_identity *id
     return module ? module->stored.number : 0;
 }
 
+void recording_set_names(const struct recording_names *names)
+{
+#define TEXT_OR_EMPTY(name) names->name ?: "",
+    storage_add_record(CHUNK_NAMES, 0, NULL, 0,
+                       (const char *[]){PROCESS_TEXTS(TEXT_OR_EMPTY) NULL});
+}
+
 void recording_begin(const struct recording_names *names)
 {
     module_lock = (struct masked_lock){0};
     module_arena = (struct arena){0}; // Another thread may have been using it at a fork.
-    storage_add_record(
-        CHUNK_NAMES, 0, NULL, 0,
-        (const char *[]){names->program, names->command, names->run, names->host, NULL});
+    recording_set_names(names);
     for (uint32_t i = 0; i < metric_count; i++)
         store_metric(&metrics[i]);
     for (const struct known_module *module = newest_module; module; module = module->older)

@@ -22,8 +22,12 @@ uint32_t recording_add_module(const char *path, const struct module_identity *id
                               const char *kept_name);
 
 struct recording_names {
-    const char *program, *command, *run, *host;
+    PROCESS_TEXTS(TEXT_MEMBER)
 };
+
+// Records the texts that are not NULL, in place of earlier ones. A forked child does not inherit
+// them. Numbers are simply stored in storage_header()->numbers.
+void recording_set_names(const struct recording_names *names);
 
 // Writes the names, and the metrics and modules so far, to the storage that was just opened.
 void recording_begin(const struct recording_names *names);

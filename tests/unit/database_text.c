@@ -30,12 +30,13 @@ TEST(an_ordinary_percent_sign_is_stored_as_it_is)
 TEST(run_json_gives_back_what_was_written)
 {
     struct process_facts processes[] = {
-        {"app", "app 'a\"\n' \xc3\xa4 \xff", "run", "host", "disk full", 7, 0, INT64_MAX, 2,
-         END_SIGNAL, 9},
-        {"", "", "", "", "", .rank = NO_RANK},
+        {PROCESS_TEXTS(EMPTY_TEXT).stopped_by = "disk full", .pid = 7, .start_ns = INT64_MAX,
+         .end_ns = 2, .end = END_SIGNAL, .end_status = 9, .children_cpu_ns = 11},
+        {PROCESS_TEXTS(EMPTY_TEXT).stopped_by = "", .rank = NO_RANK},
     };
-    struct run_profile profiles[] = {{0, {1, 0, 3, 4, 5, 6, {7, 8, 9, 10, UINT64_MAX}}},
-                                     {1, {.thread_count = 1}}};
+    processes[0].command = "app 'a\"\n' \xc3\xa4 \xff";
+    struct run_profile profiles[] = {
+        {0, {1, 0, 3, 4, 5, 6, {7, 8, 9, 10, UINT64_MAX}, .stream = 2}}, {1, {.thread_count = 1}}};
     struct run written = {.warnings = (const char *[]){"careful"},
                           .launches = &(struct run_launch){"run", "app", 1, 2, 3},
                           .metrics = &(struct run_metric){"time", {SAMPLING_BY_PERIOD, 0.1, 40, 1}},

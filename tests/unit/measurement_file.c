@@ -29,7 +29,7 @@ static void start_recording(enum storage_mode mode)
     storage_abandon();
     g_unlink(path);
     assert_int_equal(storage_open(path, mode, &header, never_fails), 0);
-    recording_begin(&(struct recording_names){"app", "app 'a b'", "run", "host"});
+    recording_begin(&(struct recording_names){.program = "app", .command = "app 'a b'"});
     module = recording_add_module("/bin/app", &(struct module_identity){.size = 7}, "kept/app");
     profile = (struct profile){0};
     assert_true(profile_init(&profile, 0, &arena));
@@ -132,7 +132,7 @@ TEST(a_cut_file_gives_what_is_left_and_says_so)
     for (size_t size = 0; size < whole; size++) {
         struct error err;
         OWNED(measurement) measurement = own_parse(path, storage_header(), size, &err);
-        assert_int_equal(measurement != NULL, size >= sizeof(struct stored_header));
+        assert_int_equal(measurement != NULL, size >= offsetof(struct stored_header, numbers));
         assert_true(!measurement || measurement->damage);
         if (measurement && measurement->profile_count) {
             assert_true(measurement->profiles[0].node_count >= nodes);
@@ -160,6 +160,22 @@ TEST(a_trace_keeps_its_time_over_a_gap_of_days)
     assert_int_equal(last.node, 2);
 }
 
+TEST(facts_can_be_added_and_replaced_while_the_process_runs)
+{
+    start_recording(STORAGE_MAPPED);
+    recording_set_names(&(struct recording_names){.program = "renamed", .host = "node7"});
+    storage_header()->numbers.children_cpu_ns = 5;
+    profile.stored->numbers.stream = 6;
+    profile.stored->samples[1] = 7;
+    OWNED(measurement) measurement = read_back();
+    assert_string_equal(measurement->process.program, "renamed");
+    assert_string_equal(measurement->process.command, "app 'a b'");
+    assert_string_equal(measurement->process.host, "node7");
+    assert_int_equal(measurement->process.children_cpu_ns, 5);
+    assert_int_equal(measurement->profiles[0].facts.stream, 6);
+    assert_int_equal(measurement->metrics[1].facts.samples, 7);
+}
+
 TEST(a_later_version_is_refused_by_its_number)
 {
     start_recording(STORAGE_MAPPED);
@@ -183,6 +199,7 @@ int main(void)
         cmocka_unit_test(a_mapped_file_holds_its_tree_and_a_long_trace),
         cmocka_unit_test(a_cut_file_gives_what_is_left_and_says_so),
         cmocka_unit_test(a_trace_keeps_its_time_over_a_gap_of_days),
+        cmocka_unit_test(facts_can_be_added_and_replaced_while_the_process_runs),
         cmocka_unit_test(a_later_version_is_refused_by_its_number),
         cmocka_unit_test(a_file_written_behind_holds_its_tree_and_a_long_trace),
     };

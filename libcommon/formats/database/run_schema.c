@@ -2,6 +2,9 @@
 
 #define FIELD(name, kind, record, member)                                                          \
     .key = (name), .type = FIELD_##kind, .offset = offsetof(struct record, member)
+#define PROCESS_TEXT_FIELD(name) {FIELD(#name, TEXT, process_facts, name)},
+#define PROCESS_NUMBER_FIELD(name) {FIELD(#name, I64, process_facts, name)},
+#define THREAD_NUMBER_FIELD(name) {FIELD(#name, I64, run_profile, facts.name)},
 
 static const char *const sampling_words[] = {
     [SAMPLING_UNKNOWN] = "unknown",
@@ -43,10 +46,7 @@ static const struct run_field metric_fields[] = {
 };
 
 static const struct run_field process_fields[] = {
-    {FIELD("program", TEXT, process_facts, program)},
-    {FIELD("command", TEXT, process_facts, command)},
-    {FIELD("run", TEXT, process_facts, run)},
-    {FIELD("host", TEXT, process_facts, host)},
+    PROCESS_TEXTS(PROCESS_TEXT_FIELD) // each with its comma
     {FIELD("pid", I32, process_facts, pid)},
     {FIELD("rank", I32, process_facts, rank), .absent = NO_RANK},
     {FIELD("start_ns", I64, process_facts, start_ns)},
@@ -54,6 +54,7 @@ static const struct run_field process_fields[] = {
     {FIELD("end", WORD, process_facts, end), .words = end_words},
     {FIELD("status", I32, process_facts, end_status)},
     {FIELD("stopped_by", TEXT, process_facts, stopped_by)},
+    PROCESS_NUMBERS(PROCESS_NUMBER_FIELD) // each with its comma
     {0},
 };
 
@@ -72,6 +73,7 @@ static const struct run_field profile_fields[] = {
     {FIELD("partial_bad_stack", I64, run_profile, facts.partial[PARTIAL_BAD_STACK])},
     {FIELD("partial_too_deep", I64, run_profile, facts.partial[PARTIAL_TOO_DEEP])},
     {FIELD("partial_busy", I64, run_profile, facts.partial[PARTIAL_BUSY])},
+    THREAD_NUMBERS(THREAD_NUMBER_FIELD) // each with its comma
     {0},
 };
 

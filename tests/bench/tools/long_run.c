@@ -78,7 +78,7 @@ int main(int argc, char **argv)
     int failure = storage_open(argv[1], STORAGE_MAPPED, &header, give_up);
     if (failure)
         give_up(failure, false);
-    recording_begin(&(struct recording_names){"long_run", "long_run", "run", "host"});
+    recording_begin(&(struct recording_names){.program = "long_run", .command = "long_run"});
     static struct arena arena;
     struct thread *threads = g_new0(struct thread, sizes[THREADS]);
     for (long i = 0; i < sizes[THREADS]; i++) {

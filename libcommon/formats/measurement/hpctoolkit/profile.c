@@ -181,13 +181,7 @@ static struct hpctoolkit_file *file_new(const char *path)
     file->profile.facts.thread_count = 1;
     file->measurement = (struct measurement){
         .path = g_string_chunk_insert(file->strings, path),
-        .process = {.program = "",
-                    .command = "",
-                    .run = "",
-                    .host = "",
-                    .stopped_by = "",
-                    .rank = NO_RANK,
-                    .end = END_UNKNOWN},
+        .process = {PROCESS_TEXTS(EMPTY_TEXT).stopped_by = "", .rank = NO_RANK, .end = END_UNKNOWN},
         .from_hpctoolkit = true,
         .profiles = &file->profile,
         .profile_count = 1,

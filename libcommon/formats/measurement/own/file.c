@@ -35,10 +35,12 @@ static bool read_record(struct cursor *in, void *record, size_t size)
 static bool read_names(struct reading *reading, struct cursor *in)
 {
     struct process_facts *process = &reading->measurement.process;
-    process->program = next_string(reading, in);
-    process->command = next_string(reading, in);
-    process->run = next_string(reading, in);
-    process->host = next_string(reading, in);
+#define READ_TEXT(name)                                                                            \
+    if (cursor_left(in)) {                                                                         \
+        const char *text = next_string(reading, in);                                               \
+        process->name = *text ? text : process->name;                                              \
+    }
+    PROCESS_TEXTS(READ_TEXT)
     return !in->overrun;
 }
 
@@ -78,14 +80,18 @@ static bool read_module(struct reading *reading, struct cursor *in, GArray *modu
     return true;
 }
 
-static bool note_profile(struct reading *reading, uint32_t number, struct cursor *in,
+static bool note_profile(struct reading *reading, struct stored_chunk chunk, struct cursor in,
                          size_t metric_count)
 {
-    struct profile_chunks chunks = {
-        .facts =
-            (const void *)cursor_take(in, sizeof *chunks.facts + metric_count * sizeof(uint64_t))};
-    if (!chunks.facts || number != reading->profiles->len)
+    size_t fixed_size = offsetof(struct stored_profile, numbers);
+    size_t samples_size = metric_count * sizeof(uint64_t);
+    if (in.size != chunk.size || in.size < fixed_size + samples_size ||
+        chunk.profile != reading->profiles->len)
         return false;
+    struct profile_chunks chunks = {.facts = (const void *)in.bytes,
+                                    .samples = (const void *)(in.bytes + in.size - samples_size)};
+    memcpy(&chunks.numbers, in.bytes + fixed_size,
+           MIN(in.size - samples_size - fixed_size, sizeof chunks.numbers));
     g_array_append_val(reading->profiles, chunks);
     return true;
 }
@@ -115,7 +121,7 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
     case CHUNK_MODULE:
         return read_module(reading, &in, tables->modules);
     case CHUNK_PROFILE:
-        return note_profile(reading, chunk.profile, &in, tables->metrics->len);
+        return note_profile(reading, chunk, in, tables->metrics->len);
     case CHUNK_NODES:
     case CHUNK_TRACE:
     case CHUNK_CREATION:
@@ -169,16 +175,19 @@ static bool read_header(struct stored_header *header, const char *path, const vo
         return error_set(err, "%s is empty: its process had only just started", path);
     if (memcmp(bytes, MEASUREMENT_MAGIC, MIN(size, sizeof header->magic)) != 0)
         return error_set(err, "%s is not a measurement file", path);
-    if (size < sizeof *header)
+    size_t fixed_size = offsetof(struct stored_header, numbers);
+    if (size < fixed_size)
         return error_set(err, "%s ends at byte %zu, within its header", path, size);
-    memcpy(header, bytes, sizeof *header);
+    memcpy(header, bytes, fixed_size);
     atomic_thread_fence(memory_order_acquire);
-    if (header->version != MEASUREMENT_VERSION)
-        return error_set(err, "%s has format version %u, and this hpclite reads version %d", path,
-                         header->version, MEASUREMENT_VERSION);
-    if (header->header_size < sizeof *header || header->header_size % sizeof(stored_word) ||
+    if (header->version < 1 || header->version > MEASUREMENT_VERSION)
+        return error_set(err, "%s has format version %u, and this hpclite reads up to version %d",
+                         path, header->version, MEASUREMENT_VERSION);
+    if (header->header_size < fixed_size || header->header_size % sizeof(stored_word) ||
         header->size < header->header_size || header->end > END_EXEC)
         return error_set(err, "%s has a damaged header", path);
+    memcpy(&header->numbers, (const char *)bytes + fixed_size,
+           MIN(MIN(size, header->header_size) - fixed_size, sizeof header->numbers));
     return true;
 }
 
@@ -208,6 +217,8 @@ static void describe_process(struct reading *reading)
     process->stopped_by =
         g_string_chunk_insert_len(reading->strings, header->stopped_by,
                                   strnlen(header->stopped_by, sizeof header->stopped_by));
+#define COPY_NUMBER(name) process->name = header->numbers.name;
+    PROCESS_NUMBERS(COPY_NUMBER)
     process->pid = header->pid;
     process->rank = MAX(header->rank, NO_RANK);
     process->start_ns = header->start_ns;
@@ -247,7 +258,7 @@ static struct measurement *parse(const char *path, const void *bytes, size_t siz
     struct measurement *measurement = &reading->measurement;
     *measurement = (struct measurement){
         .path = g_string_chunk_insert(reading->strings, path),
-        .process = {.program = "", .command = "", .run = "", .host = ""},
+        .process = {PROCESS_TEXTS(EMPTY_TEXT)},
         .host_id = header.host_id,
         .traced = header.flags & STORED_TRACED,
     };

@@ -3,9 +3,12 @@
 
 #include <math.h>
 
-static void read_facts(struct reading *reading, const struct stored_profile *stored,
+static void read_facts(struct reading *reading, const struct profile_chunks *chunks,
                        struct thread_facts *facts)
 {
+    const struct stored_profile *stored = chunks->facts;
+#define COPY_NUMBER(name) facts->name = chunks->numbers.name;
+    THREAD_NUMBERS(COPY_NUMBER)
     uint64_t active_since = stored->active_since_ns, end = reading->header.end_clock_ns;
     facts->thread_count = stored->thread_count;
     facts->wall_ns =
@@ -14,7 +17,7 @@ static void read_facts(struct reading *reading, const struct stored_profile *sto
     facts->lost_samples = stored->lost_samples;
     memcpy(facts->partial, stored->partial, sizeof facts->partial);
     for (size_t metric = 0; metric < reading->measurement.metric_count; metric++) {
-        uint64_t samples = stored->samples[metric];
+        uint64_t samples = chunks->samples[metric];
         facts->samples += samples;
         reading->measurement.metrics[metric].facts.samples += samples;
     }
@@ -89,7 +92,7 @@ void reading_fill_profile(struct reading *reading, size_t index)
     const struct profile_chunks *chunks = reading_chunks_of(reading, index);
     struct measured_profile *profile = &reading->measurement.profiles[index];
     profile->facts.number = index;
-    read_facts(reading, chunks->facts, &profile->facts);
+    read_facts(reading, chunks, &profile->facts);
     read_tree(reading, chunks->nodes, profile);
     reading_measure_trace(reading, index);
 }

@@ -7,7 +7,9 @@
 
 // A profile's chunks. The arrays hold cursors over their insides, and are NULL when empty.
 struct profile_chunks {
-    const struct stored_profile *facts; // with a count for each metric
+    const struct stored_profile *facts; // up to its numbers
+    struct stored_thread_numbers numbers;
+    const uint64_t *samples; // for each metric
     GArray *nodes, *trace, *creations;
 };
 
