@@ -1,6 +1,6 @@
 #include "libcommon/analysis/findings/summary.h"
 
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 #include "libcommon/formats/database/source_text.h"
 

@@ -1,5 +1,5 @@
 // The hot path, and the costliest lines, loops and functions.
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/namesakes.h"

@@ -1,5 +1,5 @@
 // Allocation sites, leaks, and the variables that a data-centric metric is charged to.
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/base/containers/key_table.h"

@@ -1,6 +1,6 @@
-#include "libcommon/analysis/findings/teams.h"
+#include "libcommon/analysis/findings/common/teams.h"
 
-#include "libcommon/analysis/findings/causes.h"
+#include "libcommon/analysis/findings/common/causes.h"
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/analysis/views/names.h"
 

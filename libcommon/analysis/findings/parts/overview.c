@@ -1,5 +1,5 @@
 // What ran, and where the wall time went.
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"

@@ -1,7 +1,7 @@
 // Says where some threads' time went, in the user's terms, for the findings about balance.
 #pragma once
 
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 // By function, in seconds.
 struct time_by_function {

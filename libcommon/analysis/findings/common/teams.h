@@ -1,7 +1,7 @@
 // Finds the ranks or threads that share work, and the work that they share.
 #pragma once
 
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 struct member {
     uint32_t profile; // of a rank, its thread that waits most in MPI

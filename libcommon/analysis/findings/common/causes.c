@@ -1,4 +1,4 @@
-#include "libcommon/analysis/findings/causes.h"
+#include "libcommon/analysis/findings/common/causes.h"
 
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/base/containers/key_table.h"

@@ -1,9 +1,9 @@
 // Why ranks and threads wait, and how long the run would take if they did not.
 // Peers finish together, so a run is as long as its busiest one; with even work it would be shorter
 // by that peer's excess over the mean.
-#include "libcommon/analysis/findings/causes.h"
+#include "libcommon/analysis/findings/common/causes.h"
 
-#include "libcommon/analysis/findings/teams.h"
+#include "libcommon/analysis/findings/common/teams.h"
 #include "libcommon/analysis/views/names.h"
 
 // Shares of the longest thread's time.

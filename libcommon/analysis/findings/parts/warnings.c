@@ -1,5 +1,5 @@
 // Whatever makes the data doubtful, with its remedy.
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"

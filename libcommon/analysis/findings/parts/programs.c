@@ -1,5 +1,5 @@
 // How the cost of a run of several programs, such as a build or a script, is shared among them.
-#include "libcommon/analysis/findings/draft.h"
+#include "libcommon/analysis/findings/common/builder.h"
 
 struct program {
     const char *name;
