@@ -5,16 +5,16 @@
 #include <string.h>
 
 // Cycles and the kernel's clocks tick with CPU time, and run.json says how much of that there was.
-static double find_seconds_per_unit(const struct draft *draft)
+static double find_seconds_per_unit(const struct summary *summary)
 {
-    const struct cost_column *column = draft->costs->columns;
+    const struct cost_column *column = summary->costs->columns;
     const char *name = column->metric->name;
     if (column->metric->unit == UNIT_SECONDS)
-        return draft->query->windowed || strcasestr(name, "CPUTIME") ||
+        return summary->query->windowed || strcasestr(name, "CPUTIME") ||
                strcasestr(name, "REALTIME");
     double cpu_ns = 0;
-    for (uint32_t i = 0; draft->db->run && i < draft->db->profile_count; i++)
-        cpu_ns += draft->query->selected[i] ? (double)draft->db->profiles[i].facts->cpu_ns : 0;
+    for (uint32_t i = 0; summary->db->run && i < summary->db->profile_count; i++)
+        cpu_ns += summary->query->selected[i] ? (double)summary->db->profiles[i].facts->cpu_ns : 0;
     return metric_ticks(column->metric) && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
 }
 
@@ -34,29 +34,29 @@ static json_t *start_document(const struct costs *costs, double left_out)
 json_t *summary_compute(const struct query *query, struct error *err)
 {
     OWNED(costs) costs = costs_compute(query, summary_libraries(query), err);
-    struct draft draft = {.query = query, .db = query->db, .costs = costs};
-    draft.threads = costs ? thread_table_of(costs, err) : NULL;
-    if (!draft.threads)
+    struct summary summary = {.query = query, .db = query->db, .costs = costs};
+    summary.threads = costs ? thread_table_of(costs, err) : NULL;
+    if (!summary.threads)
         return NULL;
     const struct db_metric *metric = query->metrics[0];
-    draft.extent = extent_of(query, costs->columns[0].total);
-    draft.seconds_per_unit = find_seconds_per_unit(&draft);
-    draft.counts_blocked_time = strcasestr(metric->name, "REALTIME");
+    summary.extent = extent_of(query, costs->columns[0].total);
+    summary.seconds_per_unit = find_seconds_per_unit(&summary);
+    summary.counts_blocked_time = strcasestr(metric->name, "REALTIME");
 
     g_autofree bool *others = g_new(bool, query->db->profile_count);
-    double left_out = thread_table_drop_helpers(costs, draft.threads, others);
-    json_auto_t *json = draft.json = start_document(costs, left_out);
+    double left_out = thread_table_drop_helpers(costs, summary.threads, others);
+    json_auto_t *json = summary.json = start_document(costs, left_out);
     AUTO(variant_clear) struct variant without_helpers = {0};
     if (left_out > 0) {
         if (!variant_compute(&without_helpers, query, metric, g_steal_pointer(&others),
                              summary_libraries(query), err))
             return NULL;
-        draft.costs = without_helpers.costs;
+        summary.costs = without_helpers.costs;
     }
-    overview_write(&draft);
-    if (!memory_write(&draft, err) || !balance_write(&draft, err))
+    overview_write(&summary);
+    if (!memory_write(&summary, err) || !balance_write(&summary, err))
         return NULL;
-    hotspots_write(&draft);
-    doubts_write(&draft);
+    hotspots_write(&summary);
+    warnings_write(&summary);
     return json_incref(json);
 }

@@ -17,8 +17,8 @@ static json_t *line_text(const struct database *db, const struct db_file *file, 
     return json_string(text);
 }
 
-json_t *draft_entry(const struct costs *costs, const struct db_function *function,
-                    const struct db_file *file, uint32_t line, double value)
+json_t *summary_entry(const struct costs *costs, const struct db_function *function,
+                      const struct db_file *file, uint32_t line, double value)
 {
     bool is_placed = file && line;
     g_autofree char *name =
@@ -32,35 +32,35 @@ json_t *draft_entry(const struct costs *costs, const struct db_function *functio
         is_placed ? line_text(costs->db, file, line) : json_null(), "callee", "callee_percent");
 }
 
-void draft_append(struct draft *draft, const char *list, json_t *entry)
+void summary_append(struct summary *summary, const char *list, json_t *entry)
 {
-    json_array_append_new(json_object_get(draft->json, list), entry);
+    json_array_append_new(json_object_get(summary->json, list), entry);
 }
 
-static json_t *add_remark(struct draft *draft, const char *list, const char *kind,
+static json_t *add_remark(struct summary *summary, const char *list, const char *kind,
                           const char *format, va_list arguments)
 {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     json_t *remark = json_pack("{s:s, s:o}", "kind", kind, "text", json_form_text(text));
-    draft_append(draft, list, remark);
+    summary_append(summary, list, remark);
     return remark;
 }
 
-json_t *draft_finding(struct draft *draft, const char *kind, const char *format, ...)
+json_t *summary_finding(struct summary *summary, const char *kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    json_t *finding = add_remark(draft, "findings", kind, format, arguments);
+    json_t *finding = add_remark(summary, "findings", kind, format, arguments);
     va_end(arguments);
     return finding;
 }
 
-json_t *draft_doubt(struct draft *draft, const char *kind, const char *remedy, const char *format,
-                    ...)
+json_t *summary_warn(struct summary *summary, const char *kind, const char *remedy,
+                     const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    json_t *doubt = add_remark(draft, "doubts", kind, format, arguments);
+    json_t *doubt = add_remark(summary, "doubts", kind, format, arguments);
     va_end(arguments);
     json_object_set_new(doubt, "remedy", json_form_text(remedy));
     return doubt;

@@ -8,7 +8,7 @@
 #include "libcommon/analysis/views/threads.h"
 #include "libcommon/analysis/views/view.h"
 
-struct draft {
+struct summary {
     const struct query *query;
     const struct database *db;
     const struct costs *costs; // in the user's terms, unless the query expands libraries
@@ -20,26 +20,26 @@ struct draft {
     json_t *json;
 };
 
-void overview_write(struct draft *draft);
-void programs_write(struct draft *draft);
-void hotspots_write(struct draft *draft);
-bool memory_write(struct draft *draft, struct error *err);
-bool balance_write(struct draft *draft, struct error *err);
-void doubts_write(struct draft *draft);
+void overview_write(struct summary *summary);
+void programs_write(struct summary *summary);
+void hotspots_write(struct summary *summary);
+bool memory_write(struct summary *summary, struct error *err);
+bool balance_write(struct summary *summary, struct error *err);
+void warnings_write(struct summary *summary);
 
 // The costliest lines, or functions where most lines are not known. A new array of entries.
 json_t *hotspots_sites(const struct costs *costs);
 
 // One entry of a list: a new object, named after the line if there is one, else the function.
-json_t *draft_entry(const struct costs *costs, const struct db_function *function,
-                    const struct db_file *file, uint32_t line, double value);
-void draft_append(struct draft *draft, const char *list, json_t *entry);
-// Both return the new object, which the draft owns.
+json_t *summary_entry(const struct costs *costs, const struct db_function *function,
+                      const struct db_file *file, uint32_t line, double value);
+void summary_append(struct summary *summary, const char *list, json_t *entry);
+// Both return the new object, which the summary owns.
 PRINTF_LIKE(3)
-json_t *draft_finding(struct draft *draft, const char *kind, const char *format, ...);
+json_t *summary_finding(struct summary *summary, const char *kind, const char *format, ...);
 PRINTF_LIKE(4)
-json_t *draft_doubt(struct draft *draft, const char *kind, const char *remedy, const char *format,
-                    ...);
+json_t *summary_warn(struct summary *summary, const char *kind, const char *remedy,
+                     const char *format, ...);
 
 // The costs of another metric or choice of threads under a query that is otherwise the same.
 struct variant {

@@ -3,34 +3,35 @@
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/base/containers/key_table.h"
 
-static bool starts_to_wait(const struct draft *draft, uint32_t c)
+static bool starts_to_wait(const struct summary *summary, uint32_t c)
 {
-    const uint8_t *activities = draft->threads->activities;
-    return activities[c] != activities[draft->db->contexts[c].parent] &&
+    const uint8_t *activities = summary->threads->activities;
+    return activities[c] != activities[summary->db->contexts[c].parent] &&
            (activities[c] == ACTIVITY_MPI || activities[c] == ACTIVITY_OMP_BARRIER ||
             activities[c] == ACTIVITY_OMP_LOCK);
 }
 
-bool time_by_function_compute(struct time_by_function *time, const struct draft *draft,
+bool time_by_function_compute(struct time_by_function *time, const struct summary *summary,
                               bool *selected, const bool *counts, struct error *err)
 {
     AUTO(variant_clear) struct variant variant = {0};
-    struct query unhidden = *draft->query;
+    struct query unhidden = *summary->query;
     unhidden.hidden = NULL;
-    if (!variant_compute(&variant, &unhidden, draft->query->metrics[0], selected, SHOW_LIBRARIES,
+    if (!variant_compute(&variant, &unhidden, summary->query->metrics[0], selected, SHOW_LIBRARIES,
                          err))
         return false;
     const struct cost_column *column = variant.costs->columns;
-    const struct db_context *contexts = draft->db->contexts;
-    time->work = g_new0(double, draft->db->function_count);
-    time->waiting = g_new0(double, draft->db->function_count);
-    for (uint32_t c = 1; c < draft->db->context_count; c++) {
-        uint32_t shown = draft->costs->hidden[c] ? draft->costs->above[c] : c;
+    const struct db_context *contexts = summary->db->contexts;
+    time->work = g_new0(double, summary->db->function_count);
+    time->waiting = g_new0(double, summary->db->function_count);
+    for (uint32_t c = 1; c < summary->db->context_count; c++) {
+        uint32_t shown = summary->costs->hidden[c] ? summary->costs->above[c] : c;
         if (counts[c])
-            time->work[contexts[shown].function->index] += column->own[c] * draft->seconds_per_unit;
-        else if (starts_to_wait(draft, c))
+            time->work[contexts[shown].function->index] +=
+                column->own[c] * summary->seconds_per_unit;
+        else if (starts_to_wait(summary, c))
             time->waiting[contexts[c].function->index] +=
-                column->inclusive[c] * draft->seconds_per_unit;
+                column->inclusive[c] * summary->seconds_per_unit;
     }
     return true;
 }
@@ -41,11 +42,11 @@ void time_by_function_clear(struct time_by_function *time)
     g_free(time->waiting);
 }
 
-uint32_t cause_find(const struct draft *draft, const double *more, const double *less)
+uint32_t cause_find(const struct summary *summary, const double *more, const double *less)
 {
     uint32_t cause = 0;
     double largest = 0;
-    for (uint32_t f = 0; f < draft->db->function_count; f++) {
+    for (uint32_t f = 0; f < summary->db->function_count; f++) {
         double excess = more[f] - (less ? less[f] : 0);
         if (excess > largest) {
             largest = excess;
@@ -55,15 +56,15 @@ uint32_t cause_find(const struct draft *draft, const double *more, const double 
     return cause;
 }
 
-char *cause_of_activity(const struct draft *draft, enum activity activity)
+char *cause_of_activity(const struct summary *summary, enum activity activity)
 {
-    const struct costs *costs = draft->costs;
+    const struct costs *costs = summary->costs;
     AUTO(key_table_clear) struct key_table calls = {0};
     g_autoptr(GArray) sums = g_array_new(false, true, sizeof(double));
     uint32_t costliest = ROOT_CONTEXT;
     double most = 0;
     for (uint32_t c = 1; c < costs->context_count; c++) {
-        if (draft->threads->activities[c] != activity || !starts_to_wait(draft, c))
+        if (summary->threads->activities[c] != activity || !starts_to_wait(summary, c))
             continue;
         const struct db_context *site = &costs->contexts[costs->above[c]];
         uint32_t number = key_table_add(&calls, (struct key){costs->contexts[c].function->index,

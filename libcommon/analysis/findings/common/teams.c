@@ -7,13 +7,13 @@
 #include <string.h>
 
 // Takes `roots`, by context: the team shares the work at and below them.
-static void start_team(struct team *team, const struct draft *draft, bool *roots)
+static void start_team(struct team *team, const struct summary *summary, bool *roots)
 {
-    const struct database *db = draft->db;
+    const struct database *db = summary->db;
     for (uint32_t c = 1; c < db->context_count; c++)
         roots[c] |= roots[db->contexts[c].parent];
     for (uint32_t c = 0; c < db->context_count; c++)
-        roots[c] &= draft->threads->activities[c] == ACTIVITY_WORK;
+        roots[c] &= summary->threads->activities[c] == ACTIVITY_WORK;
     *team =
         (struct team){.shared = roots, .members = g_array_new(false, true, sizeof(struct member))};
 }
@@ -24,12 +24,12 @@ void team_clear(struct team *team)
     g_clear_pointer(&team->members, g_array_unref);
 }
 
-void team_of_ranks(struct team *team, const struct draft *draft)
+void team_of_ranks(struct team *team, const struct summary *summary)
 {
-    const struct thread_table *table = draft->threads;
-    bool *roots = g_new0(bool, draft->db->context_count);
+    const struct thread_table *table = summary->threads;
+    bool *roots = g_new0(bool, summary->db->context_count);
     roots[ROOT_CONTEXT] = true;
-    start_team(team, draft, roots);
+    start_team(team, summary, roots);
     team->of_ranks = true;
     if (!table->peers_are_ranks)
         return;
@@ -37,13 +37,13 @@ void team_of_ranks(struct team *team, const struct draft *draft)
         (struct member *)g_array_set_size(team->members, table->peer_count)->data;
     for (uint32_t peer = 0; peer < table->peer_count; peer++)
         members[peer].profile = table->peer_profiles[peer];
-    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
+    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
         const struct thread_cost *thread = &table->threads[p];
         if (thread->peer == NO_PEER)
             continue;
         struct member *member = &members[thread->peer];
         member->work =
-            MAX(member->work, thread->by_activity[ACTIVITY_WORK] * draft->seconds_per_unit);
+            MAX(member->work, thread->by_activity[ACTIVITY_WORK] * summary->seconds_per_unit);
         if (thread->by_activity[ACTIVITY_MPI] >
             table->threads[member->profile].by_activity[ACTIVITY_MPI])
             member->profile = p;
@@ -56,13 +56,13 @@ static bool is_same_process(const struct db_profile *a, const struct db_profile 
 }
 
 // By profile, the threads of the process to look at; none if no process has several with a cost.
-static bool *choose_process(const struct draft *draft)
+static bool *choose_process(const struct summary *summary)
 {
-    const struct db_profile *profiles = draft->db->profiles;
-    const struct thread_table *table = draft->threads;
+    const struct db_profile *profiles = summary->db->profiles;
+    const struct thread_table *table = summary->threads;
     const struct db_profile *chosen = NULL;
     double most = 0;
-    for (uint32_t first = 0, end, count = draft->query->selected_count; first < count;
+    for (uint32_t first = 0, end, count = summary->query->selected_count; first < count;
          first = end) {
         const struct db_profile *process = &profiles[table->order[first]];
         double busiest = 0;
@@ -78,24 +78,25 @@ static bool *choose_process(const struct draft *draft)
             chosen = process;
         }
     }
-    bool *selected = g_new(bool, draft->db->profile_count);
-    for (uint32_t p = 0; p < draft->db->profile_count; p++)
-        selected[p] = chosen && draft->query->selected[p] && is_same_process(&profiles[p], chosen);
+    bool *selected = g_new(bool, summary->db->profile_count);
+    for (uint32_t p = 0; p < summary->db->profile_count; p++)
+        selected[p] =
+            chosen && summary->query->selected[p] && is_same_process(&profiles[p], chosen);
     return selected;
 }
 
-static bool add_members(struct team *team, const struct draft *draft, const bool *in_process,
+static bool add_members(struct team *team, const struct summary *summary, const bool *in_process,
                         struct error *err)
 {
-    g_autofree double *work = g_new0(double, draft->db->profile_count);
-    if (!breakdown_sum_where(draft->costs, team->shared, work, err))
+    g_autofree double *work = g_new0(double, summary->db->profile_count);
+    if (!breakdown_sum_where(summary->costs, team->shared, work, err))
         return false;
-    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
-        const double *by_activity = draft->threads->threads[p].by_activity;
+    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
+        const double *by_activity = summary->threads->threads[p].by_activity;
         if (in_process[p] &&
             work[p] + by_activity[ACTIVITY_OMP_BARRIER] + by_activity[ACTIVITY_OMP_IDLE] > 0)
             g_array_append_val(team->members,
-                               ((struct member){p, work[p] * draft->seconds_per_unit}));
+                               ((struct member){p, work[p] * summary->seconds_per_unit}));
     }
     return true;
 }
@@ -115,71 +116,71 @@ static void mark_named_regions(const struct database *db, bool *roots)
 
 // A region leaves no frame if it is stripped or ends in a tail call. But a frame on the main
 // thread's call paths in which other threads work can only lie in one.
-static bool mark_workers_frames(const struct draft *draft, const bool *in_process, bool *roots,
+static bool mark_workers_frames(const struct summary *summary, const bool *in_process, bool *roots,
                                 struct error *err)
 {
-    const struct database *db = draft->db;
+    const struct database *db = summary->db;
     bool *workers = g_new(bool, db->profile_count);
     for (uint32_t p = 0; p < db->profile_count; p++)
         workers[p] = in_process[p] && db->profiles[p].facts && db->profiles[p].facts->number > 0;
     AUTO(variant_clear) struct variant variant = {0};
-    if (!variant_compute(&variant, draft->query, draft->query->metrics[0], workers, SHOW_LIBRARIES,
-                         err))
+    if (!variant_compute(&variant, summary->query, summary->query->metrics[0], workers,
+                         SHOW_LIBRARIES, err))
         return false;
     for (uint32_t entry = 1; entry < db->context_count; entry = db->contexts[entry].end) {
         bool is_main = context_is_main_entry(&db->contexts[entry]);
         for (uint32_t c = entry + 1; is_main && c < db->contexts[entry].end; c++) {
             if (variant.costs->columns[0].own[c] > 0 &&
-                draft->threads->activities[c] == ACTIVITY_WORK)
+                summary->threads->activities[c] == ACTIVITY_WORK)
                 roots[db->contexts[c].frame] = true;
         }
     }
     return true;
 }
 
-bool team_of_openmp(struct team *team, const struct draft *draft, struct error *err)
+bool team_of_openmp(struct team *team, const struct summary *summary, struct error *err)
 {
-    g_autofree bool *in_process = choose_process(draft),
-                    *roots = g_new0(bool, draft->db->context_count);
-    mark_named_regions(draft->db, roots);
-    if (!mark_workers_frames(draft, in_process, roots, err))
+    g_autofree bool *in_process = choose_process(summary),
+                    *roots = g_new0(bool, summary->db->context_count);
+    mark_named_regions(summary->db, roots);
+    if (!mark_workers_frames(summary, in_process, roots, err))
         return false;
-    start_team(team, draft, g_steal_pointer(&roots));
-    return add_members(team, draft, in_process, err);
+    start_team(team, summary, g_steal_pointer(&roots));
+    return add_members(team, summary, in_process, err);
 }
 
-static bool ran_together(const struct draft *draft, const struct team *team)
+static bool ran_together(const struct summary *summary, const struct team *team)
 {
     double all = 0, longest = 0;
     for (unsigned i = 0; i < team->members->len; i++) {
         const struct thread_facts *facts =
-            draft->db->profiles[g_array_index(team->members, struct member, i).profile].facts;
+            summary->db->profiles[g_array_index(team->members, struct member, i).profile].facts;
         double wall = facts ? (double)facts->wall_ns / 1e9 : 0;
         all += wall;
         longest = MAX(longest, wall);
     }
-    return draft->extent.wall_seconds < (all + longest) / 2;
+    return summary->extent.wall_seconds < (all + longest) / 2;
 }
 
-bool team_of_pool(struct team *team, const struct draft *draft, struct error *err)
+bool team_of_pool(struct team *team, const struct summary *summary, struct error *err)
 {
-    const struct database *db = draft->db;
+    const struct database *db = summary->db;
     g_autofree double *by_routine = g_new0(double, db->function_count);
     for (uint32_t c = 1; c < db->context_count; c++) {
         const struct db_context *parent = &db->contexts[db->contexts[c].parent];
         if (parent->kind == CONTEXT_ENTRY && g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
-            by_routine[db->contexts[c].function->index] += draft->costs->columns[0].inclusive[c];
+            by_routine[db->contexts[c].function->index] += summary->costs->columns[0].inclusive[c];
     }
-    uint32_t routine = cause_find(draft, by_routine, NULL);
+    uint32_t routine = cause_find(summary, by_routine, NULL);
     bool *roots = g_new0(bool, db->context_count);
     for (uint32_t c = 1; c < db->context_count; c++)
         roots[c] = db->contexts[c].function->index == routine;
-    start_team(team, draft, roots);
+    start_team(team, summary, roots);
 
-    g_autofree bool *in_process = choose_process(draft);
-    if (!add_members(team, draft, in_process, err))
+    g_autofree bool *in_process = choose_process(summary);
+    if (!add_members(team, summary, in_process, err))
         return false;
-    if (!ran_together(draft, team))
+    if (!ran_together(summary, team))
         g_array_set_size(team->members, 0);
     return true;
 }

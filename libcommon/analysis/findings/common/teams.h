@@ -14,10 +14,10 @@ struct team {
     GArray *members; // fewer than two if there is no such team
 };
 
-void team_of_ranks(struct team *team, const struct draft *draft);
+void team_of_ranks(struct team *team, const struct summary *summary);
 // These two look at one process: of those with several active threads, the one with the busiest.
-bool team_of_openmp(struct team *team, const struct draft *draft, struct error *err);
+bool team_of_openmp(struct team *team, const struct summary *summary, struct error *err);
 // The threads that ran the costliest start routine at the same time.
-bool team_of_pool(struct team *team, const struct draft *draft, struct error *err);
+bool team_of_pool(struct team *team, const struct summary *summary, struct error *err);
 // Accepts a zeroed struct.
 void team_clear(struct team *team);

@@ -47,7 +47,7 @@ static struct hidden_call main_callee(const struct costs *costs, const struct ro
 
 static json_t *row_entry(const struct costs *costs, const struct row *row, double value)
 {
-    json_t *entry = draft_entry(costs, row->function, row->file, row->line, value);
+    json_t *entry = summary_entry(costs, row->function, row->file, row->line, value);
     g_autofree char *name = row_name(row);
     json_object_set_new(entry, "name", json_string(name));
     json_object_set_new(entry, "kind", json_string(row_kind_name(row->kind)));
@@ -90,7 +90,8 @@ static json_t *top_lines(const struct costs *costs, double *without_line)
     for (uint32_t i = 0;
          i < MIN(view->line_count, SUMMARY_LIST_LENGTH) && view->lines[i].exclusive > 0; i++) {
         const struct line_cost *line = &view->lines[i];
-        json_t *entry = draft_entry(costs, line->function, line->file, line->line, line->exclusive);
+        json_t *entry =
+            summary_entry(costs, line->function, line->file, line->line, line->exclusive);
         set_callee(entry, costs, (struct hidden_call){line->callee, line->callee_cost});
         json_array_append_new(list, entry);
     }
@@ -124,23 +125,23 @@ static json_t *hot_path(const struct costs *costs)
 }
 
 // Then the lists hold little, and the reader must look further up.
-static void note_flatness(struct draft *draft)
+static void note_flatness(struct summary *summary)
 {
-    const json_t *top = json_array_get(json_object_get(draft->json, "functions"), 0);
+    const json_t *top = json_array_get(json_object_get(summary->json, "functions"), 0);
     double percent = json_number_value(json_object_get(top, "percent"));
-    if (top && percent < FLAT_PERCENT && !draft->query->focused)
-        draft_finding(draft, "flat profile",
-                      "no function takes over %.1f%% by itself; the top-down view shows which "
-                      "phases cost most.",
-                      percent);
+    if (top && percent < FLAT_PERCENT && !summary->query->focused)
+        summary_finding(summary, "flat profile",
+                        "no function takes over %.1f%% by itself; the top-down view shows which "
+                        "phases cost most.",
+                        percent);
 }
 
-void hotspots_write(struct draft *draft)
+void hotspots_write(struct summary *summary)
 {
     double without_line;
-    json_object_set_new(draft->json, "hot_path", hot_path(draft->costs));
-    json_object_set_new(draft->json, "lines", top_lines(draft->costs, &without_line));
-    json_object_set_new(draft->json, "loops", top_rows(draft->costs, VIEW_LOOPS));
-    json_object_set_new(draft->json, "functions", top_rows(draft->costs, VIEW_FUNCTIONS));
-    note_flatness(draft);
+    json_object_set_new(summary->json, "hot_path", hot_path(summary->costs));
+    json_object_set_new(summary->json, "lines", top_lines(summary->costs, &without_line));
+    json_object_set_new(summary->json, "loops", top_rows(summary->costs, VIEW_LOOPS));
+    json_object_set_new(summary->json, "functions", top_rows(summary->costs, VIEW_FUNCTIONS));
+    note_flatness(summary);
 }

@@ -101,7 +101,7 @@ static bool describe_access(json_t *entry, const struct costs *costs,
         most = by_number[number] > by_number[most] ? number : most;
     }
     const struct db_context *access = &costs->contexts[main_access(costs, variable)];
-    json_auto_t *place = draft_entry(costs, access->function, access->file, access->line, 0);
+    json_auto_t *place = summary_entry(costs, access->function, access->file, access->line, 0);
     json_object_set(entry, "access", json_object_get(place, "name"));
     json_object_set_new(entry, "threads", json_integer(numbers.count));
     json_object_set_new(
@@ -112,23 +112,23 @@ static bool describe_access(json_t *entry, const struct costs *costs,
     return true;
 }
 
-static void note_first_touch(struct draft *draft, const struct db_metric *metric)
+static void note_first_touch(struct summary *summary, const struct db_metric *metric)
 {
-    const struct thread_table *threads = draft->threads;
+    const struct thread_table *threads = summary->threads;
     if (!g_str_has_prefix(metric->name, "FAULTS") ||
-        threads->active_count <= MAX(MAX(threads->rank_count, draft->extent.processes), 1))
+        threads->active_count <= MAX(MAX(threads->rank_count, summary->extent.processes), 1))
         return;
     size_t i;
     json_t *entry;
-    json_array_foreach(json_object_get(draft->json, "variables"), i, entry)
+    json_array_foreach(json_object_get(summary->json, "variables"), i, entry)
     {
         if (json_number_value(json_object_get(entry, "percent")) < NOTABLE_PERCENT ||
             json_number_value(json_object_get(entry, "main_thread_percent")) <
                 100 * ONE_THREAD_SHARE ||
             g_str_equal(json_string_value(json_object_get(entry, "storage")), "unknown"))
             continue;
-        draft_finding(
-            draft, "first touch",
+        summary_finding(
+            summary, "first touch",
             "thread %d alone first touches %s, at %s, which puts it all in that thread's memory; "
             "if other threads work on it, initialise it in parallel.",
             (int)json_integer_value(json_object_get(entry, "main_thread")),
@@ -138,55 +138,56 @@ static void note_first_touch(struct draft *draft, const struct db_metric *metric
     }
 }
 
-static bool write_variables(struct draft *draft, const struct costs *costs, struct error *err)
+static bool write_variables(struct summary *summary, const struct costs *costs, struct error *err)
 {
     g_autoptr(GArray) variables = find_variables(costs);
     for (unsigned i = 0; i < MIN(variables->len, SUMMARY_LIST_LENGTH); i++) {
         const struct variable *variable = &g_array_index(variables, struct variable, i);
         const struct db_context *site = &costs->contexts[variable->site];
-        json_t *entry = draft_entry(costs, site->function, site->file, site->line, variable->cost);
+        json_t *entry =
+            summary_entry(costs, site->function, site->file, site->line, variable->cost);
         json_object_set_new(entry, "storage", json_string(variable->storage));
         json_object_set_new(entry, "metric", json_string(costs->columns[0].metric->name));
-        draft_append(draft, "variables", entry);
+        summary_append(summary, "variables", entry);
         if (!describe_access(entry, costs, variable, err))
             return false;
     }
-    note_first_touch(draft, costs->columns[0].metric);
+    note_first_touch(summary, costs->columns[0].metric);
     return true;
 }
 
 // That of the chosen metric, or else any.
-static const struct db_metric *find_metric_by_variable(const struct draft *draft)
+static const struct db_metric *find_metric_by_variable(const struct summary *summary)
 {
     const struct db_metric *found = NULL;
-    for (uint32_t i = 0; i < draft->db->metric_count; i++) {
-        const struct db_metric *metric = &draft->db->metrics[i];
+    for (uint32_t i = 0; i < summary->db->metric_count; i++) {
+        const struct db_metric *metric = &summary->db->metrics[i];
         if (g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) &&
-            (!found || g_str_has_prefix(metric->name, draft->query->metrics[0]->name)))
+            (!found || g_str_has_prefix(metric->name, summary->query->metrics[0]->name)))
             found = metric;
     }
     return found;
 }
 
-static bool write_list(struct draft *draft, const char *list, const struct db_metric *metric,
+static bool write_list(struct summary *summary, const char *list, const struct db_metric *metric,
                        struct error *err)
 {
     if (!metric)
         return true;
     AUTO(variant_clear) struct variant variant = {0};
-    if (!variant_compute(&variant, draft->query, metric, NULL, summary_libraries(draft->query),
+    if (!variant_compute(&variant, summary->query, metric, NULL, summary_libraries(summary->query),
                          err))
         return false;
     if (g_str_equal(list, "variables"))
-        return write_variables(draft, variant.costs, err);
-    json_object_set_new(draft->json, list, hotspots_sites(variant.costs));
+        return write_variables(summary, variant.costs, err);
+    json_object_set_new(summary->json, list, hotspots_sites(variant.costs));
     return true;
 }
 
-bool memory_write(struct draft *draft, struct error *err)
+bool memory_write(struct summary *summary, struct error *err)
 {
-    return draft->query->windowed ||
-           (write_list(draft, "variables", find_metric_by_variable(draft), err) &&
-            write_list(draft, "leaks", metric_named(draft->db, "Bytes Leaked"), err) &&
-            write_list(draft, "allocations", metric_named(draft->db, "Bytes Allocated"), err));
+    return summary->query->windowed ||
+           (write_list(summary, "variables", find_metric_by_variable(summary), err) &&
+            write_list(summary, "leaks", metric_named(summary->db, "Bytes Leaked"), err) &&
+            write_list(summary, "allocations", metric_named(summary->db, "Bytes Allocated"), err));
 }

@@ -28,102 +28,102 @@ static const char *find_command(const struct run *run)
     return first && first->rank == NO_RANK ? first->command : run->launches[0].command;
 }
 
-static void write_run(struct draft *draft)
+static void write_run(struct summary *summary)
 {
-    const char *command = find_command(draft->db->run);
-    json_t *facts = json_object_get(draft->json, "run");
+    const char *command = find_command(summary->db->run);
+    json_t *facts = json_object_get(summary->json, "run");
     json_object_set_new(facts, "command", json_form_text(*command ? command : NULL));
-    json_object_set_new(facts, "runs", known_count(draft->extent.runs));
-    json_object_set_new(facts, "hosts", known_count(draft->extent.hosts));
-    json_object_set_new(facts, "processes", known_count(draft->extent.processes));
-    json_object_set_new(facts, "ranks", json_integer(draft->threads->rank_count));
-    json_object_set_new(facts, "threads", json_integer(draft->query->selected_count));
-    json_object_set_new(facts, "active_threads", json_integer(draft->threads->active_count));
-    double at_a_time = draft->threads->wall_seconds / draft->extent.wall_seconds;
+    json_object_set_new(facts, "runs", known_count(summary->extent.runs));
+    json_object_set_new(facts, "hosts", known_count(summary->extent.hosts));
+    json_object_set_new(facts, "processes", known_count(summary->extent.processes));
+    json_object_set_new(facts, "ranks", json_integer(summary->threads->rank_count));
+    json_object_set_new(facts, "threads", json_integer(summary->query->selected_count));
+    json_object_set_new(facts, "active_threads", json_integer(summary->threads->active_count));
+    double at_a_time = summary->threads->wall_seconds / summary->extent.wall_seconds;
     json_object_set_new(facts, "concurrent_threads", known_count(round(10 * at_a_time) / 10));
-    json_object_set_new(facts, "samples", json_form_number(draft->extent.samples));
-    json_object_set_new(facts, "wall_seconds", json_form_number(draft->extent.wall_seconds));
+    json_object_set_new(facts, "samples", json_form_number(summary->extent.samples));
+    json_object_set_new(facts, "wall_seconds", json_form_number(summary->extent.wall_seconds));
     json_object_set_new(facts, "ended", json_null());
 }
 
-static void write_other_metrics(struct draft *draft)
+static void write_other_metrics(struct summary *summary)
 {
-    const struct database *db = draft->db;
-    if (draft->query->windowed || draft->query->selected_count < db->profile_count)
+    const struct database *db = summary->db;
+    if (summary->query->windowed || summary->query->selected_count < db->profile_count)
         return;
     for (const struct db_metric *metric = db->metrics; metric < db->metrics + db->metric_count;
          metric++) {
-        if (metric == draft->query->metrics[0] ||
+        if (metric == summary->query->metrics[0] ||
             g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX))
             continue;
-        draft_append(draft, "metrics",
-                     json_pack("{s:s, s:s, s:o, s:b}", "name", metric->name, "unit",
-                               quantity_unit_name(metric->unit), "value",
-                               json_form_number(metric_total(db, metric)), "multiplexed",
-                               metric->facts.multiplexed != 0));
+        summary_append(summary, "metrics",
+                       json_pack("{s:s, s:s, s:o, s:b}", "name", metric->name, "unit",
+                                 quantity_unit_name(metric->unit), "value",
+                                 json_form_number(metric_total(db, metric)), "multiplexed",
+                                 metric->facts.multiplexed != 0));
     }
 }
 
-static void sum_activities(const struct draft *draft, double seconds[static ACTIVITY_COUNT])
+static void sum_activities(const struct summary *summary, double seconds[static ACTIVITY_COUNT])
 {
-    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
-        const struct thread_cost *thread = &draft->threads->threads[p];
+    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
+        const struct thread_cost *thread = &summary->threads->threads[p];
         for (unsigned a = 0; thread->is_active && a < ACTIVITY_COUNT; a++)
-            seconds[a] += thread->by_activity[a] * draft->seconds_per_unit;
+            seconds[a] += thread->by_activity[a] * summary->seconds_per_unit;
     }
 }
 
-static void add_share(struct draft *draft, const char *activity, double seconds, double whole,
+static void add_share(struct summary *summary, const char *activity, double seconds, double whole,
                       bool overlaps)
 {
-    draft_append(draft, "time",
-                 json_pack("{s:s, s:f, s:f, s:b}", "activity", activity, "seconds",
-                           seconds / draft->threads->active_count, "percent",
-                           round(1e5 * seconds / whole) / 1e3, "overlaps", overlaps));
+    summary_append(summary, "time",
+                   json_pack("{s:s, s:f, s:f, s:b}", "activity", activity, "seconds",
+                             seconds / summary->threads->active_count, "percent",
+                             round(1e5 * seconds / whole) / 1e3, "overlaps", overlaps));
 }
 
-static void doubt_blocked_time(struct draft *draft, const double *seconds, double percent)
+static void warn_of_blocked_time(struct summary *summary, const double *seconds, double percent)
 {
     bool uses_openmp =
         seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_LOCK] + seconds[ACTIVITY_OMP_IDLE] > 0;
-    draft_doubt(draft, "blocked", "Measure with hpcrun -e REALTIME to see where.",
-                "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
-                percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");
+    summary_warn(summary, "blocked", "Measure with hpcrun -e REALTIME to see where.",
+                 "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
+                 percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");
 }
 
-static void write_wall_time(struct draft *draft)
+static void write_wall_time(struct summary *summary)
 {
     double seconds[ACTIVITY_COUNT] = {0};
-    sum_activities(draft, seconds);
-    double blocked = draft->threads->wall_seconds - draft->threads->cpu_seconds;
+    sum_activities(summary, seconds);
+    double blocked = summary->threads->wall_seconds - summary->threads->cpu_seconds;
     double sampled = 0, *work = &seconds[ACTIVITY_WORK];
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
         sampled += seconds[a];
-    double whole = draft->counts_blocked_time ? sampled : sampled + blocked;
+    double whole = summary->counts_blocked_time ? sampled : sampled + blocked;
     if (sampled <= 0)
         return;
 
     // Wall-clock samples do not say which of them found the thread blocked, unless all are work.
-    bool overlaps = draft->counts_blocked_time && *work < (1 - NEGLIGIBLE_SHARE) * sampled;
-    if (draft->counts_blocked_time)
+    bool overlaps = summary->counts_blocked_time && *work < (1 - NEGLIGIBLE_SHARE) * sampled;
+    if (summary->counts_blocked_time)
         blocked = MIN(blocked, overlaps ? sampled : *work);
-    if (draft->counts_blocked_time && !overlaps)
+    if (summary->counts_blocked_time && !overlaps)
         *work -= blocked;
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {
         if (seconds[a] > 0 || a == ACTIVITY_WORK)
-            add_share(draft, activity_name(a), seconds[a], whole, false);
+            add_share(summary, activity_name(a), seconds[a], whole, false);
     }
-    if (draft->threads->wall_seconds > 0)
-        add_share(draft, "blocked", blocked, whole, overlaps);
-    if (!draft->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
-        doubt_blocked_time(draft, seconds, 100 * blocked / whole);
+    if (summary->threads->wall_seconds > 0)
+        add_share(summary, "blocked", blocked, whole, overlaps);
+    if (!summary->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
+        warn_of_blocked_time(summary, seconds, 100 * blocked / whole);
 }
 
-void overview_write(struct draft *draft)
+void overview_write(struct summary *summary)
 {
-    write_run(draft);
-    write_other_metrics(draft);
-    programs_write(draft);
-    if (!draft->query->focused)
-        write_wall_time(draft);
+    write_run(summary);
+    write_other_metrics(summary);
+    programs_write(summary);
+    if (!summary->query->focused)
+        write_wall_time(summary);
 }

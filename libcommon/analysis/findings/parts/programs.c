@@ -12,13 +12,13 @@ static int by_cost(const void *left, const void *right)
     return (a->cost < b->cost) - (a->cost > b->cost);
 }
 
-static GArray *sum_programs(const struct draft *draft)
+static GArray *sum_programs(const struct summary *summary)
 {
     GArray *programs = g_array_new(false, false, sizeof(struct program));
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal); // from 1
-    for (uint32_t p = 0; p < draft->db->profile_count; p++) {
-        const struct process_facts *process = draft->db->profiles[p].process;
-        if (!process || !draft->costs->query->selected[p])
+    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
+        const struct process_facts *process = summary->db->profiles[p].process;
+        if (!process || !summary->costs->query->selected[p])
             continue;
         unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, process->program));
         if (!number) {
@@ -26,22 +26,22 @@ static GArray *sum_programs(const struct draft *draft)
             g_hash_table_insert(numbers, (char *)process->program, GUINT_TO_POINTER(number));
         }
         g_array_index(programs, struct program, number - 1).cost +=
-            draft->threads->threads[p].total;
+            summary->threads->threads[p].total;
     }
     g_array_sort(programs, by_cost);
     return programs;
 }
 
-void programs_write(struct draft *draft)
+void programs_write(struct summary *summary)
 {
-    g_autoptr(GArray) programs = sum_programs(draft);
+    g_autoptr(GArray) programs = sum_programs(summary);
     for (unsigned i = 0; programs->len > 1 && i < MIN(programs->len, SUMMARY_LIST_LENGTH); i++) {
         const struct program *program = &g_array_index(programs, struct program, i);
         if (program->cost > 0)
-            draft_append(
-                draft, "programs",
+            summary_append(
+                summary, "programs",
                 json_pack("{s:s, s:o, s:o}", "name", program->name, "value",
                           json_form_number(program->cost), "percent",
-                          json_form_number(json_form_percent(draft->costs, program->cost))));
+                          json_form_number(json_form_percent(summary->costs, program->cost))));
     }
 }

@@ -81,25 +81,25 @@ static enum gravity gravity(const struct process_facts *process)
 }
 
 // By process. That a script's grep found nothing is no failure of the run.
-static bool *find_main_processes(const struct draft *draft)
+static bool *find_main_processes(const struct summary *summary)
 {
-    const struct run *run = draft->db->run;
+    const struct run *run = summary->db->run;
     bool *is_main = g_new0(bool, run->process_count);
     g_autoptr(GHashTable) starts = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (size_t i = 0; i < run->launch_count; i++)
         g_hash_table_add(starts, &run->launches[i].start_ns);
     for (size_t i = 0; i < run->profile_count; i++) {
         size_t process = run->profiles[i].process;
-        is_main[process] |= draft->threads->threads[i].is_active ||
+        is_main[process] |= summary->threads->threads[i].is_active ||
                             g_hash_table_contains(starts, &run->processes[process].start_ns);
     }
     return is_main;
 }
 
-static void check_ends(struct draft *draft)
+static void check_ends(struct summary *summary)
 {
-    const struct run *run = draft->db->run;
-    g_autofree bool *is_main = find_main_processes(draft);
+    const struct run *run = summary->db->run;
+    g_autofree bool *is_main = find_main_processes(summary);
     const struct process_facts *worst = NULL, *stopped = NULL;
     size_t count = 0;
     for (const struct process_facts *process = run->processes;
@@ -114,77 +114,77 @@ static void check_ends(struct draft *draft)
     }
     const char *ended = !worst ? "normally" : worst->end == END_RUNNING ? "not yet" : "abnormally";
     if (worst || run->processes[0].end != END_UNKNOWN)
-        json_object_set_new(json_object_get(draft->json, "run"), "ended", json_string(ended));
+        json_object_set_new(json_object_get(summary->json, "run"), "ended", json_string(ended));
     if (worst) {
         g_autofree char *name = name_process(run, worst), *end = describe_end(worst);
         g_autofree char *others =
             count > 1 ? g_strdup_printf(", and %zu more of %zu processes did not end normally",
                                         count - 1, run->process_count)
                       : g_strdup("");
-        draft_doubt(draft, "ending",
-                    worst->end == END_RUNNING ? "Report again later for the rest."
-                                              : "The profile holds what was measured until then.",
-                    "%s %s%s.", name, end, others);
+        summary_warn(summary, "ending",
+                     worst->end == END_RUNNING ? "Report again later for the rest."
+                                               : "The profile holds what was measured until then.",
+                     "%s %s%s.", name, end, others);
     }
     if (stopped) {
         g_autofree char *name = name_process(run, stopped);
-        draft_doubt(draft, "stopped", "Remove the cause and measure again.",
-                    "%s was measured only in part: %s.", name, stopped->stopped_by);
+        summary_warn(summary, "stopped", "Remove the cause and measure again.",
+                     "%s was measured only in part: %s.", name, stopped->stopped_by);
     }
 }
 
-static void check_run(struct draft *draft)
+static void check_run(struct summary *summary)
 {
-    const struct run *run = draft->db->run;
-    check_ends(draft);
-    if (draft->extent.runs > 1)
-        draft_doubt(draft, "several runs",
-                    "Give each run a directory of its own (hpcrun -o) to see it alone.",
-                    "This holds %u runs; their costs and wall times are added up.",
-                    draft->extent.runs);
+    const struct run *run = summary->db->run;
+    check_ends(summary);
+    if (summary->extent.runs > 1)
+        summary_warn(summary, "several runs",
+                     "Give each run a directory of its own (hpcrun -o) to see it alone.",
+                     "This holds %u runs; their costs and wall times are added up.",
+                     summary->extent.runs);
     if (run->warning_count)
-        draft_doubt(draft, "merging",
-                    run->warning_count > 1 ? "The database's run.json lists the other warnings."
-                                           : NULL,
-                    "When merging: %s.", run->warnings[0]);
+        summary_warn(summary, "merging",
+                     run->warning_count > 1 ? "The database's run.json lists the other warnings."
+                                            : NULL,
+                     "When merging: %s.", run->warnings[0]);
     double taken = 0, lost = 0;
     for (size_t i = 0; i < run->profile_count; i++) {
         taken += (double)run->profiles[i].facts.samples;
         lost += (double)run->profiles[i].facts.lost_samples;
     }
     if (lost >= FEW_LOST_SAMPLES && lost > 0.01 * taken)
-        draft_doubt(draft, "lost samples", "Sample less often.",
-                    "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
+        summary_warn(summary, "lost samples", "Sample less often.",
+                     "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
 }
 
-static void check_sampling(struct draft *draft)
+static void check_sampling(struct summary *summary)
 {
-    const struct db_metric *metric = draft->query->metrics[0];
-    double samples = draft->extent.samples;
+    const struct db_metric *metric = summary->query->metrics[0];
+    double samples = summary->extent.samples;
     const char *remedy = "Run longer, or sample more often.";
-    if (metric->unit == UNIT_SECONDS && !(draft->extent.period < 0.002))
-        remedy = draft->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
-                                            : "Run longer, or use hpcrun -e CPUTIME@1000.";
-    if (draft->costs->columns[0].total == 0)
-        draft_doubt(draft, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
+    if (metric->unit == UNIT_SECONDS && !(summary->extent.period < 0.002))
+        remedy = summary->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
+                                              : "Run longer, or use hpcrun -e CPUTIME@1000.";
+    if (summary->costs->columns[0].total == 0)
+        summary_warn(summary, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
     else if (samples < FEW_SAMPLES) // Two deviations of a share of one half.
-        draft_doubt(draft, "few samples", remedy,
-                    "Too few samples: with only %.0f, a share can be off by %.0f points.", samples,
-                    100 / sqrt(MAX(samples, 1)));
+        summary_warn(summary, "few samples", remedy,
+                     "Too few samples: with only %.0f, a share can be off by %.0f points.", samples,
+                     100 / sqrt(MAX(samples, 1)));
     if (metric->facts.multiplexed)
-        draft_doubt(draft, "multiplexed", "Measure fewer events at once for exact counts.",
-                    "%s was multiplexed: counted for part of the time, and scaled up.",
-                    metric->name);
+        summary_warn(summary, "multiplexed", "Measure fewer events at once for exact counts.",
+                     "%s was multiplexed: counted for part of the time, and scaled up.",
+                     metric->name);
 }
 
 // The summary lists leaks whichever metric is chosen.
-static void check_tracked_share(struct draft *draft)
+static void check_tracked_share(struct summary *summary)
 {
     g_autofree char *caveat = NULL;
-    for (uint32_t i = 0; i < draft->db->metric_count && !caveat; i++)
-        caveat = metric_share_caveat(&draft->db->metrics[i]);
+    for (uint32_t i = 0; i < summary->db->metric_count && !caveat; i++)
+        caveat = metric_share_caveat(&summary->db->metrics[i]);
     if (caveat)
-        draft_doubt(draft, "share", "Measure without -mp for totals.", "%s.", caveat);
+        summary_warn(summary, "share", "Measure without -mp for totals.", "%s.", caveat);
 }
 
 // The share of the cost at or below the frames whose name starts so.
@@ -203,52 +203,52 @@ static double percent_below(const struct costs *costs, const char *prefix)
     return costs_percent(costs, cost);
 }
 
-static void check_partial_paths(struct draft *draft)
+static void check_partial_paths(struct summary *summary)
 {
-    double percent = percent_below(draft->costs, ENTRY_NAME_PARTIAL);
+    double percent = percent_below(summary->costs, ENTRY_NAME_PARTIAL);
     if (percent < NOTABLE_PARTIAL_PERCENT)
         return;
     double counts[PARTIAL_REASON_COUNT] = {0};
     unsigned most = 0;
-    for (unsigned reason = 0; draft->db->run && reason < PARTIAL_REASON_COUNT; reason++) {
-        for (uint32_t p = 0; p < draft->db->profile_count; p++)
-            counts[reason] += draft->query->selected[p]
-                                  ? (double)draft->db->profiles[p].facts->partial[reason]
+    for (unsigned reason = 0; summary->db->run && reason < PARTIAL_REASON_COUNT; reason++) {
+        for (uint32_t p = 0; p < summary->db->profile_count; p++)
+            counts[reason] += summary->query->selected[p]
+                                  ? (double)summary->db->profiles[p].facts->partial[reason]
                                   : 0;
         most = counts[reason] > counts[most] ? reason : most;
     }
     bool is_known = counts[most] > 0;
-    draft_doubt(draft, "partial paths", partial_reasons[is_known ? most : PARTIAL_BUSY].remedy,
-                "%.1f%% lies on partial call paths%s%s, so callers show too little.", percent,
-                is_known ? ", mostly from " : "", is_known ? partial_reasons[most].cause : "");
+    summary_warn(summary, "partial paths", partial_reasons[is_known ? most : PARTIAL_BUSY].remedy,
+                 "%.1f%% lies on partial call paths%s%s, so callers show too little.", percent,
+                 is_known ? ", mostly from " : "", is_known ? partial_reasons[most].cause : "");
 }
 
-static bool check_interpreters(struct draft *draft)
+static bool check_interpreters(struct summary *summary)
 {
-    double generated = percent_below(draft->costs, LABEL_NO_MODULE);
+    double generated = percent_below(summary->costs, LABEL_NO_MODULE);
     if (generated >= NOTABLE_PERCENT)
-        draft_doubt(
-            draft, "generated code", "Use the runtime's own profiler for that part.",
+        summary_warn(
+            summary, "generated code", "Use the runtime's own profiler for that part.",
             "%.0f%% lies in or below code that was generated at run time, which has no names.",
             generated);
     for (size_t i = 0; i < G_N_ELEMENTS(interpreters); i++) {
-        double percent = percent_below(draft->costs, interpreters[i].frame);
+        double percent = percent_below(summary->costs, interpreters[i].frame);
         if (percent >= NOTABLE_PERCENT) {
-            draft_doubt(draft, "interpreter", interpreters[i].remedy,
-                        "%.0f%% lies below the %s interpreter, whose frames are shown in place of "
-                        "the script's functions.",
-                        percent, interpreters[i].language);
+            summary_warn(summary, "interpreter", interpreters[i].remedy,
+                         "%.0f%% lies below the %s interpreter, whose frames are shown in place of "
+                         "the script's functions.",
+                         percent, interpreters[i].language);
             return true;
         }
     }
     return false;
 }
 
-static void check_debug_information(struct draft *draft)
+static void check_debug_information(struct summary *summary)
 {
-    const struct costs *costs = draft->costs;
-    g_autofree uint8_t *origins = origin_classify(draft->db);
-    g_autofree double *by_module = g_new0(double, draft->db->module_count);
+    const struct costs *costs = summary->costs;
+    g_autofree uint8_t *origins = origin_classify(summary->db);
+    g_autofree double *by_module = g_new0(double, summary->db->module_count);
     const struct db_module *worst = NULL;
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_function *function = costs->contexts[c].function;
@@ -261,28 +261,29 @@ static void check_debug_information(struct draft *draft)
     }
     double percent = worst ? costs_percent(costs, by_module[worst->index]) : 0;
     if (worst && percent >= NOTABLE_PERCENT)
-        draft_doubt(draft, "no debug information",
-                    "Compile with -g (keep -O2), or install its debug package.",
-                    "%s has no debug information, so %.0f%% has no source lines.", worst->name,
-                    percent);
+        summary_warn(summary, "no debug information",
+                     "Compile with -g (keep -O2), or install its debug package.",
+                     "%s has no debug information, so %.0f%% has no source lines.", worst->name,
+                     percent);
 }
 
-void doubts_write(struct draft *draft)
+void warnings_write(struct summary *summary)
 {
     bool knows_times = false;
-    for (uint32_t p = 0; draft->db->run && p < draft->db->profile_count; p++)
-        knows_times |= draft->db->profiles[p].facts->wall_ns > 0;
-    if (draft->db->run)
-        check_run(draft);
-    check_tracked_share(draft);
-    check_sampling(draft);
-    check_partial_paths(draft);
-    if (!check_interpreters(draft))
-        check_debug_information(draft);
+    for (uint32_t p = 0; summary->db->run && p < summary->db->profile_count; p++)
+        knows_times |= summary->db->profiles[p].facts->wall_ns > 0;
+    if (summary->db->run)
+        check_run(summary);
+    check_tracked_share(summary);
+    check_sampling(summary);
+    check_partial_paths(summary);
+    if (!check_interpreters(summary))
+        check_debug_information(summary);
     if (!knows_times)
-        draft_doubt(draft, "assumed", NULL,
-                    "%s, so blocked time is unknown; assumed: one run that ended normally%s.",
-                    draft->db->run ? "The measurements record no wall or CPU times"
-                                   : "The database has no run.json",
-                    isnan(draft->extent.wall_seconds) ? "" : " and lasted as long as its traces");
+        summary_warn(summary, "assumed", NULL,
+                     "%s, so blocked time is unknown; assumed: one run that ended normally%s.",
+                     summary->db->run ? "The measurements record no wall or CPU times"
+                                      : "The database has no run.json",
+                     isnan(summary->extent.wall_seconds) ? ""
+                                                         : " and lasted as long as its traces");
 }
