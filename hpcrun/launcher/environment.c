@@ -45,7 +45,7 @@ bool environment_add_preloads(const struct event_list *events, struct error *err
                          "semicolon in that path; move hpclite to a folder without one",
                          folder);
 
-    const char *names[1 + EVENT_PRELOAD_MAX] = {CORE_PRELOAD};
+    const char *names[1 + SOURCE_COUNT + 1] = {CORE_PRELOAD};
     events_preloads(events, names + 1);
     char ours[sizeof names / sizeof *names * PATH_MAX];
     struct text text = text_over(ours, sizeof ours);

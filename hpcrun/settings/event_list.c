@@ -8,7 +8,7 @@
 // The text is the tracked share, and then for each event these numbers and its name, all after a
 // space. A name holds no space.
 #define EACH_NUMBER(DO)                                                                            \
-    DO(kind)                                                                                       \
+    DO(source)                                                                                     \
     DO(rate.value)                                                                                 \
     DO(rate.per_second)                                                                            \
     DO(leader)                                                                                     \
@@ -22,10 +22,18 @@
     DO(code.exclude_user)                                                                          \
     DO(code.exclude_kernel)
 
-const struct event *event_list_find(const struct event_list *list, enum event_kind kind)
+const struct event *event_list_find(const struct event_list *list, const char *name)
 {
     for (uint32_t i = 0; i < list->count; i++)
-        if (list->events[i].kind == kind)
+        if (event_is(&list->events[i], name))
+            return &list->events[i];
+    return NULL;
+}
+
+const struct event *event_list_first_of(const struct event_list *list, enum source_id source)
+{
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->events[i].source == source)
             return &list->events[i];
     return NULL;
 }
@@ -68,7 +76,7 @@ static const char *take_event(const char *text, struct event *event)
     if (!text || *text++ != ' ')
         return NULL;
     size_t length = strcspn(text, " ");
-    if (length == 0 || length >= EVENT_NAME_MAX || (unsigned)event->kind >= EVENT_KIND_COUNT)
+    if (length == 0 || length >= EVENT_NAME_MAX || (unsigned)event->source >= SOURCE_COUNT)
         return NULL;
     memcpy(event->name, text, length);
     event->name[length] = '\0';

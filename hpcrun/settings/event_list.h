@@ -2,9 +2,12 @@
 // Nothing here allocates.
 #pragma once
 
+#include "hpcrun/settings/source_table.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 // Holds the list once it is checked, so that no measured process has to look a name up.
 #define EVENTS_VARIABLE "HPCRUN_EVENTS"
@@ -17,18 +20,6 @@ enum {
     // Of perf's and PAPI's clocks. With a shorter one, a thread does little but receive signals.
     CLOCK_PERIOD_MIN_NS = 100 * 1000,
     EVENT_LIST_TEXT_MAX = EVENT_COUNT_MAX * (EVENT_NAME_MAX + 256),
-};
-
-enum event_kind {
-    EVENT_CPUTIME,
-    EVENT_REALTIME,
-    EVENT_IO,
-    EVENT_MEMLEAK,
-    EVENT_DATACENTRIC,
-    EVENT_BLOCKTIME,
-    EVENT_PERF,
-    EVENT_PAPI,
-    EVENT_KIND_COUNT
 };
 
 // One sample for each `value` units, or `value` samples a second. The unit of a timer is the
@@ -47,7 +38,7 @@ struct perf_code {
 };
 
 struct event {
-    enum event_kind kind;
+    enum source_id source;
     struct event_rate rate;
     uint32_t leader;  // the index of the first event of its {group}; its own if it is in none
     bool traced;      // under -t, this event's samples make the trace; true of at most one
@@ -64,8 +55,15 @@ struct event_list {
     struct event events[EVENT_COUNT_MAX];
 };
 
-// The first event of that kind, or NULL.
-const struct event *event_list_find(const struct event_list *list, enum event_kind kind);
+// `name` is the one that `hpcrun -L` shows, not an alias.
+static inline bool event_is(const struct event *event, const char *name)
+{
+    return strcmp(event->name, name) == 0;
+}
+
+// The event of that name, or the first of that source. NULL if there is none.
+const struct event *event_list_find(const struct event_list *list, const char *name);
+const struct event *event_list_first_of(const struct event_list *list, enum source_id source);
 
 // How many events are in the same group, which follow their leader. 1 for an event in none.
 uint32_t event_list_group_size(const struct event_list *list, const struct event *event);

@@ -1,24 +1,14 @@
-// A source of samples: one row of the table in table.c. Every hook may be NULL, and runs inside
-// hpcrun, where wrappers see nothing.
+// What a row of source_table.h does in the measured process, if the run has one of its events.
+// Every hook may be NULL, and runs inside hpcrun, where wrappers see nothing.
 #pragma once
 
 #include "hpcrun/settings/event_list.h"
 
 struct thread;
 
-enum source_id {
-    SOURCE_TIMER,
-    SOURCE_IO,
-    SOURCE_HEAP,
-    SOURCE_DATACENTRIC,
-    SOURCE_PERF,
-    SOURCE_PAPI,
-    SOURCE_COUNT
-};
-
 struct source {
     // Once for each program, before any thread is measured: adds the source's metrics
-    // (recording_add_metric) and claims its signal. False if none of the events is its own; no
+    // (recording_add_metric) and claims its signal. False if it cannot measure this process; no
     // other hook then runs.
     bool (*process_start)(const struct event_list *events);
 
@@ -41,5 +31,6 @@ struct source {
     void (*process_end)(void);
 };
 
-// NULL for a source that was left out of the build.
-extern const struct source *const source_table[SOURCE_COUNT];
+#define DECLARE(id, name) extern const struct source name##_source;
+EACH_SOURCE(DECLARE)
+#undef DECLARE

@@ -1,8 +1,8 @@
 #include "hpcrun/launcher/events/events.h"
-#include "hpcrun/launcher/events/syntax.h"
 #include "hpcrun/sources/heap/address_table.h"
 #include "hpcrun/sources/heap/arrays.h"
 #include "hpcrun/sources/heap/blocks.h"
+#include "hpcrun/sources/perf/check/probe.h"
 #include "hpcrun/sources/perf/kernel_layout.h"
 #include "hpcrun/sources/perf/pace.h"
 #include "hpcrun/sources/perf/record.h"
@@ -52,9 +52,22 @@ TEST(the_papi_prefix_is_dropped_and_the_last_at_sign_counts)
 {
     const struct event *events = parse("PaPi:::a@b@0 sde:::lib::p", 2);
     assert_string_equal(events[0].name, "a@b");
-    assert_int_equal(events[0].kind, EVENT_PAPI);
+    assert_int_equal(events[0].source, SOURCE_PAPI);
     assert_int_equal(events[0].rate.value, 0);
-    assert_int_equal(events[1].kind, EVENT_PAPI);
+    assert_int_equal(events[1].source, SOURCE_PAPI);
+}
+
+TEST(transfers_are_finished_below_the_wrappers_that_count_them)
+{
+    static struct event_list list;
+    struct error err;
+    const char *names[SOURCE_COUNT + 1];
+    struct event_options options = {.events = "REALTIME IO DATACENTRIC MEMLEAK PAPI_TOT_CYC"};
+    assert_true(events_parse(&options, &list, &err));
+    events_preloads(&list, names);
+    g_autofree char *joined = g_strjoinv(" ", (char **)names);
+    assert_string_equal(joined,
+                        "libhpcrun_papi.so libhpcrun_heap.so libhpcrun_io.so libhpcrun_timer.so");
 }
 
 TEST(a_share_is_a_decimal_or_a_fraction)
@@ -250,6 +263,7 @@ int main(void)
         cmocka_unit_test(precision_is_no_part_of_a_name_but_the_mode_is),
         cmocka_unit_test(a_group_shares_its_first_events_rate),
         cmocka_unit_test(the_papi_prefix_is_dropped_and_the_last_at_sign_counts),
+        cmocka_unit_test(transfers_are_finished_below_the_wrappers_that_count_them),
         cmocka_unit_test(a_share_is_a_decimal_or_a_fraction),
         cmocka_unit_test(the_address_table_agrees_with_a_plain_array),
         cmocka_unit_test(a_block_keeps_its_size_and_its_node_however_large),

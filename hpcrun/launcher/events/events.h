@@ -2,16 +2,7 @@
 // libpfm4 and PAPI are loaded only for a name that needs them.
 #pragma once
 
-#include "hpcrun/settings/event_list.h"
-#include "libcommon/messages/error.h"
-
-// NULL stands for an option that was not given.
-struct event_options {
-    const char *events;        // every -e, joined by spaces
-    const char *perf_rate;     // -c
-    const char *tracked_share; // -mp
-    bool trace;                // -t
-};
+#include "hpcrun/sources/common/check/descriptor.h"
 
 // Reads the options. A failure is a usage error.
 bool events_parse(const struct event_options *options, struct event_list *list, struct error *err);
@@ -22,8 +13,7 @@ bool events_check(const struct event_options *options, struct event_list *list, 
 
 // The libraries of wrappers that `list` needs in LD_PRELOAD, after libhpcrun.so: file names in its
 // folder, ended by NULL.
-enum { EVENT_PRELOAD_MAX = 5 };
-void events_preloads(const struct event_list *list, const char *names[static EVENT_PRELOAD_MAX]);
+void events_preloads(const struct event_list *list, const char *names[static SOURCE_COUNT + 1]);
 
 // `hpcrun -L`: prints on stdout what works here, and why the rest does not.
 void events_print_available(void);

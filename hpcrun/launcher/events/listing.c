@@ -1,9 +1,6 @@
 #include "hpcrun/launcher/events/events.h"
 
-#include "hpcrun/sources/papi/check/check.h"
-#include "hpcrun/sources/perf/check/builtin.h"
-#include "hpcrun/sources/perf/check/libpfm.h"
-#include "hpcrun/sources/perf/check/probe.h"
+#include "hpcrun/launcher/events/table.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -42,7 +39,8 @@ static void begin_section(const char *title, const char *cause, void *context)
     struct refusals *refusals = context;
     if (cause)
         refuse(refusals, title, cause);
-    snprintf(refusals->heading, sizeof refusals->heading, "%s", title);
+    else
+        snprintf(refusals->heading, sizeof refusals->heading, "%s", title);
 }
 
 static void print_event(const char *name, const char *help, void *context)
@@ -67,40 +65,13 @@ static bool works(const char *name, struct error *err)
     return true;
 }
 
-static void list_builtin(bool perf, struct refusals *refusals)
-{
-    struct error err;
-    for (const struct builtin_event *row = builtin_events; row->name; row++) {
-        if ((row->kind == EVENT_PERF) != perf)
-            continue;
-        if (works(row->name, &err))
-            print_event(row->name, row->help, refusals);
-        else
-            refuse(refusals, row->name, err.text);
-    }
-}
-
 static void print_if_it_works(const char *name, const char *help, void *context)
 {
     struct error err;
-    struct event event = {.kind = EVENT_PERF, .rate.value = 1000000};
-    snprintf(event.name, sizeof event.name, "%s", name);
-    if (perf_find(&event, &err) && perf_try(&event, 1, &err))
+    if (works(name, &err))
         print_event(name, help, context);
-}
-
-static void list_hardware(struct refusals *refusals)
-{
-    static struct event_list memory_events;
-    struct error err;
-    bool known =
-        libpfm_knows_this_cpu(&err) &&
-        (perf_has_hardware_counters() || error_set(&err, "this machine has no hardware counters"));
-    begin_section("This CPU's own events, by libpfm4's names", known ? NULL : err.text, refusals);
-    if (known)
-        libpfm_list(print_if_it_works, refusals);
-    if (!perf_add_memory_events(&memory_events, (struct event_rate){.value = 1000000}, &err))
-        refuse(refusals, "Loads and stores under DATACENTRIC", err.text);
+    else
+        refuse(context, name, err.text);
 }
 
 void events_print_available(void)
@@ -112,12 +83,9 @@ void events_print_available(void)
     puts("Events that work on this machine. Ask for them with -e NAME, NAME@PERIOD or "
          "NAME@fFREQUENCY.");
     begin_section("hpcrun's own events", NULL, &refusals);
-    list_builtin(false, &refusals);
-    begin_section("Linux perf events", NULL, &refusals);
-    list_builtin(true, &refusals);
-    list_hardware(&refusals);
-    papi_list(begin_section, print_event, &refusals);
-    papi_finish();
+    own_events_list(print_if_it_works, &refusals);
+    sources_list(begin_section, print_event, &refusals);
+    sources_finish();
     print_cause(&refusals);
     fclose(refusals.text);
     if (text[0])

@@ -11,8 +11,5 @@ struct nearest {
 
 struct nearest nearest_to(const char *typed);
 
-// Called for each event that a library knows.
-typedef void event_visitor(const char *name, const char *help, void *context);
-
 // An event_visitor whose context is a struct nearest.
 void nearest_offer(const char *name, const char *help, void *context);

@@ -1,116 +1,47 @@
-#include "hpcrun/launcher/events/syntax.h"
-
+// From the text of -e to a list of events, each with the source that its name points to.
 #include "hpcrun/launcher/events/events.h"
-#include "hpcrun/sources/perf/check/builtin.h"
+
+#include "hpcrun/launcher/events/table.h"
+#include "hpcrun/sources/common/check/typed_event.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define SEPARATORS " \t\r\n;,"
 #define DIGITS "0123456789"
-#define RATE_MAX UINT64_C(1000000000000000)
 
-enum { MICROSECONDS = 1000000, DEFAULT_TIMER_PERIOD = 5000 };
-
-bool rate_parse(const char *text, size_t length, struct event_rate *rate, struct error *err)
+// `*own` becomes NULL for an event that has no fixed name.
+static struct event *add_name(struct event_list *list, const char *name, size_t length,
+                              const struct own_event **own, struct error *err)
 {
-    *rate = (struct event_rate){.per_second = length > 0 && text[0] == 'f'};
-    size_t first = rate->per_second, end = first;
-    for (; end < length && strchr(DIGITS, text[end]) && rate->value <= RATE_MAX; end++)
-        rate->value = rate->value * 10 + (text[end] - '0');
-    if (rate->value > RATE_MAX)
-        return error_set(err, "the rate '%.*s' is above the limit of 10^15", (int)length, text);
-    if (end == first || end < length || (rate->per_second && rate->value == 0))
-        return error_set(err,
-                         "'%.*s' is not a rate: write a period such as 5000, or samples a second "
-                         "such as f200",
-                         (int)length, text);
-    return true;
-}
-
-struct event *event_list_append(struct event_list *list, const char *name, size_t length,
-                                struct error *err)
-{
-    if (list->count == EVENT_COUNT_MAX) {
-        error_set(err, "a run takes at most %d events", EVENT_COUNT_MAX);
+    struct event *event = event_list_append(list, name, length, err);
+    if (!event)
         return NULL;
+    if ((*own = own_event_find(event->name, &event->source))) {
+        snprintf(event->name, sizeof event->name, "%s", (*own)->name);
+        return event;
     }
-    if (length == 0 || length >= EVENT_NAME_MAX) {
-        error_set(err, "an event's name has from 1 to %d characters", EVENT_NAME_MAX - 1);
-        return NULL;
+    for (int id = SOURCE_COUNT - 1; id >= 0; id--) {
+        if (source_descriptors[id]->claims && source_descriptors[id]->claims(event)) {
+            event->source = id;
+            break;
+        }
     }
-    struct event *event = &list->events[list->count];
-    *event = (struct event){.kind = EVENT_PERF, .rate.value = RATE_UNSET, .leader = list->count++};
-    memcpy(event->name, name, length);
+    // A prefix or modifier on a fixed name makes it unknown, not that event.
+    if (own_event_find(event->name, &(enum source_id){0}))
+        memcpy(event->name, name, length);
     return event;
 }
 
-// Reads perf's modifiers after the last colon. Precision is no part of a metric's name; u and k
-// are.
-static void take_modifiers(struct event *event)
+static bool settle_rate(const struct own_event *own, struct event_rate *rate, struct error *err)
 {
-    char *colon = strrchr(event->name, ':');
-    if (!colon || colon == event->name || colon[-1] == ':' || !colon[1] ||
-        colon[1 + strspn(colon + 1, "pPuk")])
-        return;
-    char *kept = colon + 1;
-    for (const char *letter = colon + 1; *letter; letter++) {
-        if (*letter == 'P')
-            event->code.precision = PRECISION_HIGHEST;
-        else if (*letter != 'p')
-            *kept++ = *letter;
-        else if (event->code.precision < PRECISION_MAX)
-            event->code.precision++;
-    }
-    *kept = '\0';
-    bool user = strchr(colon, 'u'), kernel = strchr(colon, 'k');
-    event->code.exclude_user = kernel && !user;
-    event->code.exclude_kernel = user && !kernel;
-    if (!user && !kernel)
-        *colon = '\0';
-}
-
-static bool add_name(struct event_list *list, const char *name, size_t length, struct error *err)
-{
-    size_t prefix = strncasecmp(name, "papi:", 5) == 0 ? 4 + strspn(name + 4, ":") : 0;
-    struct event *event = event_list_append(list, name + prefix, length - prefix, err);
-    if (!event)
-        return false;
-    const struct builtin_event *row = builtin_event_find(event->name);
-    if (prefix || strncmp(name, "PAPI_", 5) == 0 || strstr(event->name, ":::")) {
-        event->kind = EVENT_PAPI;
-    } else if (row && row->kind != EVENT_PERF) {
-        event->kind = row->kind;
-        snprintf(event->name, sizeof event->name, "%s", row->name);
-    } else {
-        take_modifiers(event);
-    }
-    return true;
-}
-
-static bool set_timer_rate(struct event *timer, struct error *err)
-{
-    struct event_rate *rate = &timer->rate;
+    if (own->settle_rate)
+        return own->settle_rate(rate, err);
     if (rate->value == RATE_UNSET)
-        rate->value = DEFAULT_TIMER_PERIOD;
-    if (rate->per_second)
-        *rate = (struct event_rate){.value = (MICROSECONDS + rate->value / 2) / rate->value};
-    return rate->value > 0 || error_set(err, "a timer's period is at least 1 microsecond");
-}
-
-static bool settle_rate(struct event *event, struct error *err)
-{
-    if (event->kind == EVENT_CPUTIME || event->kind == EVENT_REALTIME)
-        return set_timer_rate(event, err);
-    if (event->kind == EVENT_PERF || event->kind == EVENT_PAPI)
-        return true;
-    if (event->rate.value == RATE_UNSET)
-        event->rate.value = 1;
-    if (event->kind == EVENT_DATACENTRIC)
-        return event->rate.value > 0 || error_set(err, "its period is at least 1");
-    return (event->rate.value == 1 && !event->rate.per_second) ||
-           error_set(err, "%s misses nothing and takes no rate%s", event->name,
-                     event->kind == EVENT_MEMLEAK ? "; -mp tracks a share of allocations" : "");
+        rate->value = 1;
+    return (rate->value == 1 && !rate->per_second) ||
+           error_set(err, "%s misses nothing and takes no rate%s", own->name,
+                     own->rate_hint ? own->rate_hint : "");
 }
 
 static bool add_single(struct event_list *list, const char *item, size_t length, struct error *err)
@@ -119,11 +50,10 @@ static bool add_single(struct event_list *list, const char *item, size_t length,
     size_t name_length = at ? (size_t)(at - item) : length;
     if (name_length == 4 && memcmp(item, "NONE", 4) == 0)
         return true;
-    if (!add_name(list, item, name_length, err))
-        return false;
-    struct event *event = &list->events[list->count - 1];
-    return (!at || rate_parse(at + 1, length - name_length - 1, &event->rate, err)) &&
-           settle_rate(event, err);
+    const struct own_event *own;
+    struct event *event = add_name(list, item, name_length, &own, err);
+    return event && (!at || rate_parse(at + 1, length - name_length - 1, &event->rate, err)) &&
+           (!own || settle_rate(own, &event->rate, err));
 }
 
 // {leader,member,...}[@rate]
@@ -137,11 +67,13 @@ static bool add_group(struct event_list *list, const char *item, size_t length, 
         size_t name_length = strcspn(name, SEPARATORS "}");
         if (memchr(name, '@', name_length))
             return error_set(err, "a group has one rate, after its closing brace");
-        if (!add_name(list, name, name_length, err))
+        const struct own_event *own;
+        struct event *event = add_name(list, name, name_length, &own, err);
+        if (!event)
             return false;
-        if (list->events[list->count - 1].kind != EVENT_PERF)
+        if (own || !source_descriptors[event->source]->forms_groups)
             return error_set(err, "only perf events form groups");
-        list->events[list->count - 1].leader = leader;
+        event->leader = leader;
         name += name_length;
     }
     if (list->count == leader)

@@ -123,8 +123,12 @@ void *hpcrun_heap_resize(void *(*resize)(void *, size_t), void *block, size_t si
     return NULL;
 }
 
-static void warn_if_malloc_is_the_programs(void)
+void heap_check_wrappers(void)
 {
+    static bool is_checked;
+    if (is_checked)
+        return;
+    is_checked = true;
     wrappers_ran = false;
     void *volatile block = malloc(1);
     free(block);
@@ -150,11 +154,7 @@ static void forget_blocks(struct thread *inherited)
 
 static bool process_start_heap(const struct event_list *events)
 {
-    bool memleak = event_list_find(events, EVENT_MEMLEAK);
-    if (memleak || event_list_find(events, EVENT_DATACENTRIC))
-        warn_if_malloc_is_the_programs();
-    if (!memleak)
-        return false;
+    heap_check_wrappers();
     forget_blocks(NULL);
     first_stdin = stdin;
     first_stdout = stdout;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "hpcrun/state/next_function.h"
-#include "hpcrun/state/source.h"
 
-extern const struct source heap_source;
+// At start-up: warns, once, if the program's allocations do not reach the wrappers.
+void heap_check_wrappers(void);
 
 EXPORT void hpcrun_heap_allocated(void *block, size_t size);
 

@@ -43,14 +43,13 @@ void hpcrun_io_unread(FILE *stream)
 
 static bool process_start_io(const struct event_list *events)
 {
-    counting = event_list_find(events, EVENT_IO);
-    if (counting) {
-        metrics[IO_READ] = recording_add_metric(
-            "IO Bytes Read", "bytes read through descriptors and stdio", SAMPLING_EXACT, 0);
-        metrics[IO_WRITE] = recording_add_metric(
-            "IO Bytes Written", "bytes written through descriptors and stdio", SAMPLING_EXACT, 0);
-    }
-    return counting;
+    (void)events;
+    metrics[IO_READ] = recording_add_metric(
+        "IO Bytes Read", "bytes read through descriptors and stdio", SAMPLING_EXACT, 0);
+    metrics[IO_WRITE] = recording_add_metric(
+        "IO Bytes Written", "bytes written through descriptors and stdio", SAMPLING_EXACT, 0);
+    counting = true;
+    return true;
 }
 
 static void after_fork(struct thread *inherited)

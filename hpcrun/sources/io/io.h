@@ -2,13 +2,10 @@
 #pragma once
 
 #include "hpcrun/state/next_function.h"
-#include "hpcrun/state/source.h"
 
 #include <stdio.h>
 
 enum io_direction { IO_READ, IO_WRITE };
-
-extern const struct source io_source;
 
 // `stream` is NULL for a call on a descriptor. A stream without a descriptor is in memory, or calls
 // functions of the program's that are counted themselves, so its bytes are left out.

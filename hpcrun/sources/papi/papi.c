@@ -236,8 +236,6 @@ static void add_member(const struct event *event)
 
 static bool process_start_papi(const struct event_list *events)
 {
-    if (!event_list_find(events, EVENT_PAPI))
-        return false;
     const struct event *end = events->events + events->count;
     for (const struct event *event = events->events; event < end; event++)
         uses_sde |= papi_name_is_sde(event->name);
@@ -246,7 +244,7 @@ static bool process_start_papi(const struct event_list *events)
     if (problem)
         switch_off(problem, "");
     for (const struct event *event = events->events; event < end && !problem; event++)
-        if (event->kind == EVENT_PAPI)
+        if (event->source == SOURCE_PAPI)
             add_member(event);
     for (uint32_t i = 0; i < component_count; i++)
         if (papi_name_is_sde(components[i].members[0].event->name))
@@ -267,5 +265,11 @@ const struct source papi_source = {
     .after_fork = after_fork,
     .at_sample = at_sample,
 };
+
+#else
+
+#include "hpcrun/state/source.h"
+
+const struct source papi_source = {0}; // The launcher refuses its events.
 
 #endif

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "hpcrun/state/next_function.h"
-#include "hpcrun/state/source.h"
 
-extern const struct source papi_source;
+#include <stdbool.h>
+#include <stdint.h>
 
 // For the wrappers in libhpcrun_papi.so.
 

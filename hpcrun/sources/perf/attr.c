@@ -46,11 +46,11 @@ struct perf_event_attr perf_attr_of(const struct event *event, const struct even
         attr.sample_type |= PERF_SAMPLE_ADDR;
     if (event->by_variable && code->type != PERF_TYPE_SOFTWARE)
         attr.sample_type |= PERF_SAMPLE_DATA_SRC;
-    if (kernel_frames && !code->exclude_kernel && event->kind != EVENT_DATACENTRIC) {
+    if (kernel_frames && !code->exclude_kernel && !event_is(event, "DATACENTRIC")) {
         attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
         attr.exclude_callchain_user = true;
     }
-    if (event->kind == EVENT_BLOCKTIME) {
+    if (event_is(event, "BLOCKTIME")) {
         attr.sample_type |= PERF_SAMPLE_TIME;
         attr.context_switch = attr.sample_id_all = attr.use_clockid = true;
         attr.clockid = CLOCK_MONOTONIC;

@@ -5,12 +5,6 @@
 
 #include <linux/perf_event.h>
 
-static inline bool event_uses_perf(const struct event *event)
-{
-    return event->kind == EVENT_PERF || event->kind == EVENT_BLOCKTIME ||
-           event->kind == EVENT_DATACENTRIC;
-}
-
 // Whether the kernel can hold a sample's signal back until the thread returns to user mode.
 // Otherwise the signal interrupts system calls.
 bool perf_defers_signals(void);

@@ -2,6 +2,7 @@
 
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/heap/arrays.h"
+#include "hpcrun/sources/heap/heap.h"
 #include "hpcrun/unwind/variables.h"
 #include "libcommon/cct/placeholder.h"
 #include "libcommon/formats/database/labels.h"
@@ -12,7 +13,7 @@
 enum { DEFAULT_LEAST_SIZE = 1024 };
 
 static uint32_t size_metric;
-static uint64_t least_size;
+static uint64_t least_size; // 0 without DATACENTRIC
 
 static uint32_t placeholder(struct thread *thread, uint32_t parent, uint64_t name)
 {
@@ -65,22 +66,17 @@ void datacentric_add_size_metric(void)
                                        "size of each variable that has samples", SAMPLING_EXACT, 0);
 }
 
-static void forget_arrays(struct thread *inherited)
+void datacentric_start(void)
 {
-    (void)inherited;
-    arrays_init(least_size);
-}
-
-static bool process_start_datacentric(const struct event_list *events)
-{
-    if (!event_list_find(events, EVENT_DATACENTRIC))
-        return false;
+    heap_check_wrappers();
     const char *text = getenv(LEAST_ARRAY_VARIABLE);
     uint64_t size = text ? strtoull(text, NULL, 10) : 0;
     least_size = size >= 2 ? size : DEFAULT_LEAST_SIZE;
-    forget_arrays(NULL);
-    return true;
+    arrays_init(least_size);
 }
 
-const struct source datacentric_source = {.process_start = process_start_datacentric,
-                                          .after_fork = forget_arrays};
+void datacentric_after_fork(void)
+{
+    if (least_size)
+        arrays_init(least_size);
+}

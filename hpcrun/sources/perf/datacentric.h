@@ -1,10 +1,12 @@
 // DATACENTRIC: a second place for each sample that has a data address, below the variable that
-// holds the address. The samples themselves come from the perf source.
+// holds the address.
 #pragma once
 
-#include "hpcrun/state/source.h"
+#include "hpcrun/state/thread.h"
 
-extern const struct source datacentric_source;
+void datacentric_start(void);
+// Forgets the parent's heap blocks. Does nothing in a run without DATACENTRIC.
+void datacentric_after_fork(void);
 
 // After the metrics that matter more, since reports start with the first.
 void datacentric_add_size_metric(void);

@@ -32,9 +32,9 @@ static struct metric_pair add_pair(const char *name, const char *description,
 static const char *describe(const struct event *event)
 {
     bool user_only = event->code.exclude_kernel;
-    if (event->kind == EVENT_DATACENTRIC)
+    if (event_is(event, "DATACENTRIC"))
         return user_only ? "page faults in user mode" : "page faults";
-    if (event->kind == EVENT_BLOCKTIME)
+    if (event_is(event, "BLOCKTIME"))
         return "context switches";
     if (perf_code_is_clock(&event->code))
         return user_only ? "perf event, in nanoseconds; user mode only"
@@ -47,10 +47,10 @@ void perf_metrics_add(const struct event_list *events)
     const struct event *memory_event = NULL;
     for (uint32_t i = 0; i < events->count; i++) {
         const struct event *event = &events->events[i];
-        if (!event_uses_perf(event))
+        if (event->source != SOURCE_PERF)
             continue;
-        const char *name = event->kind == EVENT_DATACENTRIC ? "FAULTS" : event->name;
-        if (event->kind == EVENT_BLOCKTIME) {
+        const char *name = event_is(event, "DATACENTRIC") ? "FAULTS" : event->name;
+        if (event_is(event, "BLOCKTIME")) {
             name = "CNTXT_SWTCH";
             perf_metrics.blocked_time = recording_add_metric(
                 "BLOCKTIME (sec)", "time from blocking to running again", SAMPLING_EXACT, 0);
@@ -64,6 +64,6 @@ void perf_metrics_add(const struct event_list *events)
         perf_metrics.of_data_source[i] =
             add_pair(data_source_names[i], "samples, by where the data came from",
                      &(struct event){.rate.value = 1, .by_variable = true}, true);
-    if (event_list_find(events, EVENT_DATACENTRIC))
+    if (event_list_find(events, "DATACENTRIC"))
         datacentric_add_size_metric();
 }

@@ -1,7 +1,7 @@
-#include "hpcrun/sources/perf/perf.h"
-
+// Samples perf events, BLOCKTIME and DATACENTRIC among them, in each thread.
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/sources/perf/attr.h"
+#include "hpcrun/sources/perf/datacentric.h"
 #include "hpcrun/sources/perf/kernel.h"
 #include "hpcrun/sources/perf/metrics.h"
 #include "hpcrun/sources/perf/samples.h"
@@ -143,6 +143,7 @@ static void after_fork(struct thread *inherited)
 {
     if (inherited)
         inherited->sources[SOURCE_PERF] = NULL;
+    datacentric_after_fork();
 }
 
 static bool process_start_perf(const struct event_list *events)
@@ -150,13 +151,13 @@ static bool process_start_perf(const struct event_list *events)
     bool counts_in_kernel = false;
     for (uint32_t i = 0; i < events->count; i++) {
         const struct event *event = &events->events[i];
-        if (event_uses_perf(event) && event->leader == i) {
+        if (event->source == SOURCE_PERF && event->leader == i) {
             leaders[leader_count++] = event;
-            counts_in_kernel |= !event->code.exclude_kernel && event->kind != EVENT_DATACENTRIC;
+            counts_in_kernel |= !event->code.exclude_kernel && !event_is(event, "DATACENTRIC");
         }
     }
-    if (leader_count == 0)
-        return false;
+    if (event_list_find(events, "DATACENTRIC"))
+        datacentric_start();
     kernel_frames = counts_in_kernel && kernel_frames_start(settings.directory);
     perf_metrics_add(events);
     signals_claim(PERF_SIGNAL, is_sample, on_signal);

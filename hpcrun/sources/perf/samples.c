@@ -173,7 +173,7 @@ uint32_t perf_samples_charge(struct thread *thread, const struct event *leader, 
     struct counter *group = perf_group_of(thread, leader);
     bool was_full = ring_is_full(&group->ring, end);
     uint32_t node = take_records(thread, leader, end, &path);
-    if (was_full && leader->kind == EVENT_BLOCKTIME)
+    if (was_full && event_is(leader, "BLOCKTIME"))
         charge_unrecorded_blocking(thread, group);
     return node;
 }

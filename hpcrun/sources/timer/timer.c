@@ -1,6 +1,5 @@
+// Samples CPUTIME or REALTIME, with a POSIX timer for each thread.
 // Signal-safe.
-#include "hpcrun/sources/timer/timer.h"
-
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/clock.h"
@@ -158,10 +157,8 @@ static int usable_cpu_count(void)
 
 static bool start_process(const struct event_list *events)
 {
-    const struct event *cpu = event_list_find(events, EVENT_CPUTIME);
-    timing.event = cpu ? cpu : event_list_find(events, EVENT_REALTIME);
-    if (!timing.event)
-        return false;
+    timing.event = event_list_first_of(events, SOURCE_TIMER);
+    bool cpu = event_is(timing.event, "CPUTIME");
     timing.counts_cpu = cpu;
     timing.clock = cpu ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC;
     timing.period_ns = MAX(MIN(timing.event->rate.value, INT32_MAX) * NS_PER_US, INTERVAL_MIN_NS);

@@ -15,6 +15,7 @@ refused() {
     refused 1 "did you mean 'CPUTIME'" -e cputime
     refused 1 "did you mean 'MEMLEAK'" -e MEMLEAKS
     refused 1 "did you mean 'page-faults'" -e page-fault@10
+    refused 1 "did you mean 'BLOCKTIME'" -e BLOCKTIME:p
     refused 1 "unknown event 'NO_SUCH_THING_AT_ALL'; hpcrun -L" -e NO_SUCH_THING_AT_ALL
     refused 1 "does not have HPCToolkit's event 'RETCNT'" -e RETCNT
 }

@@ -2,7 +2,7 @@
 
 #ifdef HAVE_PAPI
 
-#include "hpcrun/launcher/events/syntax.h"
+#include "hpcrun/sources/common/check/typed_event.h"
 #include "hpcrun/sources/papi/library.h"
 #include "hpcrun/sources/perf/check/libpfm.h"
 #include "hpcrun/sources/perf/check/probe.h"
@@ -97,7 +97,6 @@ bool papi_find(struct event *event, struct error *err)
     if (IS_PRESET(code))
         snprintf(event->name, sizeof event->name, "%.*s", EVENT_NAME_MAX - 1, info.symbol);
 
-    event->kind = EVENT_PAPI;
     event->rate.per_second = false; // PAPI has periods only.
     if (is_derived(&info) ||
         !papi_component_overflows(papi.get_component_info(papi.get_event_component(code))))
@@ -144,7 +143,7 @@ static bool try_component(int component, const struct event_list *list, struct e
     papi.create_eventset(&set);
     bool works = true;
     for (const struct event *e = list->events; works && e < list->events + list->count; e++)
-        if (e->kind == EVENT_PAPI && papi.event_name_to_code(e->name, &code) == PAPI_OK &&
+        if (e->source == SOURCE_PAPI && papi.event_name_to_code(e->name, &code) == PAPI_OK &&
             papi.get_event_component(code) == component)
             works = try_adding(set, code, e, err);
     destroy(set);

@@ -3,24 +3,13 @@
 #include <linux/perf_event.h>
 #include <string.h>
 
-#define OWN(kind) EVENT_##kind, 0, 0
-#define SOFTWARE(counter) EVENT_PERF, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##counter
-#define HARDWARE(counter) EVENT_PERF, PERF_TYPE_HARDWARE, PERF_COUNT_HW_##counter
+#define SOFTWARE(counter) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##counter
+#define HARDWARE(counter) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##counter
 #define CACHE(cache, operation, result)                                                            \
-    EVENT_PERF, PERF_TYPE_HW_CACHE,                                                                \
-        PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |                    \
-            PERF_COUNT_HW_CACHE_RESULT_##result << 16
+    PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 |    \
+                            PERF_COUNT_HW_CACHE_RESULT_##result << 16
 
 const struct builtin_event builtin_events[] = {
-    {"CPUTIME", "WALLCLOCK", OWN(CPUTIME), "time on a CPU; the default, every 5000 microseconds"},
-    {"REALTIME", NULL, OWN(REALTIME), "time, running or blocked"},
-    {"BLOCKTIME", NULL, EVENT_BLOCKTIME, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES,
-     "time blocked in the kernel, at every context switch"},
-    {"IO", NULL, OWN(IO), "bytes read and written, at every call"},
-    {"MEMLEAK", NULL, OWN(MEMLEAK), "bytes allocated, freed and leaked, at every call"},
-    {"DATACENTRIC", NULL, EVENT_DATACENTRIC, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS,
-     "first touches of memory, by variable"},
-
     {"task-clock", NULL, SOFTWARE(TASK_CLOCK), "nanoseconds on a CPU"},
     {"cpu-clock", NULL, SOFTWARE(CPU_CLOCK), "nanoseconds on a CPU, by the CPU's own clock"},
     {"page-faults", "faults", SOFTWARE(PAGE_FAULTS), "page faults"},
@@ -59,10 +48,8 @@ const struct builtin_event builtin_events[] = {
 
 const struct builtin_event *builtin_event_find(const char *name)
 {
-    for (const struct builtin_event *row = builtin_events; row->name; row++) {
-        int (*compare)(const char *, const char *) = row->kind == EVENT_PERF ? strcasecmp : strcmp;
-        if (compare(name, row->name) == 0 || (row->alias && compare(name, row->alias) == 0))
+    for (const struct builtin_event *row = builtin_events; row->name; row++)
+        if (strcasecmp(name, row->name) == 0 || (row->alias && strcasecmp(name, row->alias) == 0))
             return row;
-    }
     return NULL;
 }

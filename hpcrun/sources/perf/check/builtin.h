@@ -1,11 +1,10 @@
-// The events that hpcrun knows without asking a library.
+// perf's usual names, which hpcrun knows without asking a library.
 #pragma once
 
-#include "hpcrun/settings/event_list.h"
+#include <stdint.h>
 
 struct builtin_event {
     const char *name, *alias;
-    enum event_kind kind;
     uint32_t perf_type;
     uint64_t perf_config;
     const char *help;
@@ -14,5 +13,5 @@ struct builtin_event {
 // Ended by a row without a name.
 extern const struct builtin_event builtin_events[];
 
-// The row with this name or alias, or NULL. Like libpfm4's, perf's names may be in any case.
+// The row with this name or alias, or NULL. Like libpfm4's, these names may be in any case.
 const struct builtin_event *builtin_event_find(const char *name);

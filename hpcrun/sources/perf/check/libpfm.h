@@ -1,8 +1,7 @@
 // libpfm4, which names the counters of each CPU. It is loaded on first use, by the launcher alone.
 #pragma once
 
-#include "hpcrun/launcher/events/nearest.h"
-#include "libcommon/messages/error.h"
+#include "hpcrun/sources/common/check/descriptor.h"
 
 // Sets the type and configuration in `code`, and any mode that the name leaves out. `err` stays ""
 // if libpfm4 simply has no such event.

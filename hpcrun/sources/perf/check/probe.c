@@ -1,6 +1,6 @@
 #include "hpcrun/sources/perf/check/probe.h"
 
-#include "hpcrun/launcher/events/syntax.h"
+#include "hpcrun/sources/common/check/typed_event.h"
 #include "hpcrun/sources/perf/attr.h"
 #include "hpcrun/sources/perf/check/builtin.h"
 #include "hpcrun/sources/perf/check/libpfm.h"
@@ -37,9 +37,12 @@ bool perf_find(struct event *event, struct error *err)
         *modes = '\0';
 
     struct perf_code *code = &event->code;
-    const struct builtin_event *row = builtin_event_find(name);
+    const struct builtin_event *row =
+        builtin_event_find(event_is(event, "BLOCKTIME")     ? "context-switches"
+                           : event_is(event, "DATACENTRIC") ? "page-faults"
+                                                            : name);
     size_t raw_digits = name[0] == 'r' ? strspn(name + 1, "0123456789abcdefABCDEF") : 0;
-    if (row && row->kind == event->kind) {
+    if (row) {
         code->type = row->perf_type;
         code->config[0] = row->perf_config;
     } else if (raw_digits > 0 && raw_digits <= 16 && !name[1 + raw_digits]) {
@@ -219,6 +222,7 @@ static bool add_memory_event(struct event_list *list, const char *name, struct e
     struct event *event = event_list_append(list, name, strlen(name), err);
     if (!event)
         return false;
+    event->source = SOURCE_PERF;
     event->rate = rate;
     event->by_variable = true;
     event->code.precision = PRECISION_HIGHEST;

@@ -4,6 +4,8 @@
 #include "hpcrun/settings/event_list.h"
 #include "libcommon/messages/error.h"
 
+enum { PRECISION_MAX = 3, PRECISION_HIGHEST }; // the second is :P
+
 // Sets the event's code from its name: one of perf's usual ones, rNNN, or one of libpfm4's.
 // `err` stays "" if there is simply no such name.
 bool perf_find(struct event *event, struct error *err);
