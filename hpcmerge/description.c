@@ -149,6 +149,8 @@ static bool describe_contexts(struct describer *describer, struct error *err)
     OWNED(modules) modules = modules_study(plan->settings, describer->inputs, survey, &sites, err);
     if (!modules)
         return false;
+    describer->description->audience = describer->inputs->audience;
+    modules_narrow(modules, &describer->description->audience);
     if (!modules_report(modules, &describer->warnings, describer->description->awaited))
         describer->description->is_provisional = true;
 

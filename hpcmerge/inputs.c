@@ -69,11 +69,19 @@ static bool add_operand(struct inputs *inputs, guint number, struct key_table *s
     if (paths->len == 0 && inputs->operands->len > 1)
         message_warn("%s holds no measurements", operand);
     uint32_t folder = inputs->folder_of_operand[number] = folder_of(inputs, operand);
+    audience_narrow(&inputs->audience, inputs->folders->pdata[folder]);
     bool has_trace_files = paths->len && hpctoolkit_trace_size(paths->pdata[0]);
     for (guint i = 0; i < paths->len; i++) {
         struct stat status = {0};
-        if (stat(paths->pdata[i], &status) == 0 && !is_new_file(seen, &status))
+        bool exists = lstat(paths->pdata[i], &status) == 0;
+        if (S_ISLNK(status.st_mode)) {
+            audience_narrow(&inputs->audience, paths->pdata[i]);
+            exists = stat(paths->pdata[i], &status) == 0;
+        }
+        if (exists && !is_new_file(seen, &status))
             continue;
+        if (exists)
+            audience_narrow_by_entry(&inputs->audience, paths->pdata[i], &status);
         struct input_file file = {g_string_chunk_insert(inputs->strings, paths->pdata[i]), folder,
                                   (uint64_t)status.st_size};
         file.size += has_trace_files ? hpctoolkit_trace_size(file.path) : 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libcommon/base/io/cleanup.h"
+#include "libcommon/base/io/permissions.h"
 #include "libcommon/messages/error.h"
 
 #include <glib.h>
@@ -21,6 +22,7 @@ struct inputs {
     uint32_t first_file;           // the number among all of files[0]
     uint32_t share;                // how many files, from the first, this rank reads
     int64_t last_change_ns;        // of any file; on rank 0 only
+    struct audience audience;      // of all files; on rank 0 only
     GStringChunk *strings;
 };
 

@@ -51,7 +51,8 @@ static bool conclude(struct destination *destination, const struct description *
     if (!destination->scratch && !destination->settings->quiet)
         repeat_warnings(destination->path);
     const GPtrArray *awaited = description->is_provisional ? NULL : description->awaited;
-    if (destination->scratch && !destination_publish(destination, awaited, err))
+    if (destination->scratch &&
+        !destination_publish(destination, description->audience, awaited, err))
         return false;
     *database = g_strdup(destination->path);
     return true;

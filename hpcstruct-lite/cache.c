@@ -26,13 +26,14 @@ bool cache_fetch(const char *entry, const struct structure_subject *subject, FIL
            structure_write_copy(subject, (const char *)file.bytes, file.size, stream);
 }
 
-bool cache_store(const char *entry, const char *text, size_t size, struct error *err)
+bool cache_store(const char *entry, const char *text, size_t size, struct audience audience,
+                 struct error *err)
 {
     g_autofree char *folder = g_path_get_dirname(entry);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return error_from_errno(err, "cannot make %s", folder);
     AUTO(output_close) struct output out = {0};
-    if (!output_open(&out, entry, err))
+    if (!output_open_for(&out, entry, audience, err))
         return false;
     fwrite(text, 1, size, out.stream);
     return output_commit(&out, err);

@@ -4,6 +4,7 @@
 
 #include "libcommon/binary/binary.h"
 #include "libcommon/formats/structure/structure.h"
+#include "libcommon/primitives/audience.h"
 
 #include <stdio.h>
 
@@ -13,4 +14,5 @@ char *cache_entry(const char *cache, const struct binary *binary, const char *pa
 
 // Writes the entry to `stream`, under `subject`. False if it is missing or damaged.
 bool cache_fetch(const char *entry, const struct structure_subject *subject, FILE *stream);
-bool cache_store(const char *entry, const char *text, size_t size, struct error *err);
+bool cache_store(const char *entry, const char *text, size_t size, struct audience audience,
+                 struct error *err);

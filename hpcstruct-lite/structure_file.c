@@ -24,8 +24,8 @@ static bool analyse(const struct structure_order *order, const GArray *elf_addrs
     return !trouble;
 }
 
-static bool analyse_for_cache(const struct structure_order *order, const char *entry, FILE *stream,
-                              struct error *err)
+static bool analyse_for_cache(const struct structure_order *order, const char *entry,
+                              struct audience audience, FILE *stream, struct error *err)
 {
     g_autofree char *text = NULL;
     size_t size = 0;
@@ -34,15 +34,18 @@ static bool analyse_for_cache(const struct structure_order *order, const char *e
     if (!memory || (ferror(memory) | fclose(memory)) != 0)
         return error_set(err, "there is no memory for the structure of %s", order->filed_under);
     fwrite(text, 1, size, stream);
-    if (is_complete && !cache_store(entry, text, size, err))
+    if (is_complete && !cache_store(entry, text, size, audience, err))
         message_warn("the cache was not updated: %s", err->text);
     return true;
 }
 
 bool structure_file_make(const struct structure_order *order, struct error *err)
 {
+    struct audience audience = {0};
+    debug_file_narrow(order->binary, &audience);
+    audience_narrow(&audience, order->measurement_file);
     AUTO(output_close) struct output out = {0};
-    if (!output_open(&out, order->output, err))
+    if (!output_open_for(&out, order->output, audience, err))
         return false;
     g_autofree char *entry =
         order->cache ? cache_entry(order->cache, order->binary, order->filed_under) : NULL;
@@ -53,7 +56,7 @@ bool structure_file_make(const struct structure_order *order, struct error *err)
     struct structure_subject subject = subject_of(order, false);
     if (cache_fetch(entry, &subject, out.stream))
         progress_advance(ANALYSIS_PROGRESS);
-    else if (!analyse_for_cache(order, entry, out.stream, err))
+    else if (!analyse_for_cache(order, entry, audience, out.stream, err))
         return false;
     return output_commit(&out, err);
 }

@@ -7,10 +7,11 @@
 
 struct structure_order {
     const struct binary *binary;
-    const char *filed_under; // the path by which measurements know the binary
-    const GArray *elf_addrs; // as for analysis_run; what goes through a cache is always whole
-    const char *cache;       // or NULL
-    const char *output;      // "-" is stdout
+    const char *filed_under;      // the path by which measurements know the binary
+    const GArray *elf_addrs;      // as for analysis_run; what goes through a cache is always whole
+    const char *cache;            // or NULL
+    const char *output;           // "-" is stdout
+    const char *measurement_file; // that `elf_addrs` come from, or NULL
 };
 
 // Trouble with the debug information or the cache is only a warning.

@@ -2,6 +2,7 @@
 
 #include "libcommon/base/cli/replacement.h"
 #include "libcommon/base/cli/sibling.h"
+#include "libcommon/base/io/permissions.h"
 #include "libcommon/base/io/scratch.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/formats/structure/catalog.h"
@@ -126,19 +127,12 @@ static bool load_structures(const struct study *study, struct known_module *know
     return known->uncovered->len == 0;
 }
 
-static bool is_at_its_path(const struct measured_module *module)
-{
-    struct error ignored;
-    OWNED(binary) binary = binary_open(module->path, &ignored);
-    return binary && module_identity_equal(&binary->identity, &module->identity);
-}
-
 static int64_t find_build_time(const struct measured_module *module, const char *measurement)
 {
     int64_t built_ns = module->identity.modified_ns, at_path_ns = path_modified_ns(module->path);
     if (!module_has_identity(&module->identity))
         built_ns = MIN(at_path_ns, path_modified_ns(measurement));
-    else if (at_path_ns > built_ns && is_at_its_path(module))
+    else if (at_path_ns > built_ns && module_binary_original(module) == ORIGINAL_PRESENT)
         built_ns = at_path_ns; // After a touch or a checkout, make has built the same again.
     return built_ns > EARLIEST_BUILD_NS ? built_ns : path_modified_ns(measurement);
 }
@@ -198,7 +192,7 @@ static bool run_analysis(const struct study *study, const GPtrArray *operands, c
         g_ptr_array_add(options,
                         g_strconcat("-R", study->settings->replacement_texts->pdata[i], NULL));
     g_ptr_array_add(options, NULL);
-    g_auto(GStrv) printed =
+    g_autofree char *printed =
         sibling_run("hpcstruct-lite", (const char *const *)options->pdata, operands, err);
     return printed != NULL;
 }
@@ -219,7 +213,7 @@ static char *analyse_folder(const struct study *study, uint32_t number, struct e
     bool is_done = is_writable && run_analysis(study, operands, NULL, &ignored);
     structure_catalog_add_folder(study->catalogs->pdata[number], folder);
     g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "hpcmerge-", NULL);
-    char *scratch = is_done ? NULL : scratch_create(prefix, true, err);
+    char *scratch = is_done ? NULL : scratch_create(prefix, true, study->inputs->audience, err);
     if (scratch) {
         run_analysis(study, operands, scratch, err);
         structure_catalog_add_folder(study->catalogs->pdata[number], scratch);
@@ -302,6 +296,18 @@ bool modules_report(const struct modules *modules, struct warnings *warnings, GP
     }
     warnings_add_some(warnings, problems, "modules lack names");
     return is_final;
+}
+
+void modules_narrow(const struct modules *modules, struct audience *audience)
+{
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < modules->count; i++) {
+        const struct known_module *known = &modules->items[i];
+        for (guint k = 0; k < known->structures->len; k++)
+            audience_narrow(audience, ((struct structure *)known->structures->pdata[k])->file);
+        audience_narrow(audience, known->moved.kept_path);
+        if (known->variables)
+            debug_file_narrow(known->binary, audience);
+    }
 }
 
 const struct structure *known_module_find(const struct known_module *known, uint64_t elf_addr,

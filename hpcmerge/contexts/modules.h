@@ -36,6 +36,9 @@ DEFINE_OWNER(modules, modules_free)
 // again may give more; and so may merging again at all if this returns false.
 bool modules_report(const struct modules *modules, struct warnings *warnings, GPtrArray *awaited);
 
+// Keeps those who may read the files that the names come from.
+void modules_narrow(const struct modules *modules, struct audience *audience);
+
 // The structure that has a line for `elf_addr`, and that line; or NULL.
 const struct structure *known_module_find(const struct known_module *known, uint64_t elf_addr,
                                           uint32_t *line);

@@ -2,6 +2,7 @@
 
 #include "libcommon/base/cli/replacement.h"
 #include "libcommon/base/io/mapped_file.h"
+#include "libcommon/base/io/permissions.h"
 #include "libcommon/base/io/shared_file.h"
 #include "libcommon/binary/binary.h"
 #include "libcommon/formats/database/source_text.h"
@@ -106,16 +107,19 @@ static enum outcome write_copy(const struct source *source, const char *from,
     if (status->st_size > MAX_SOURCE_BYTES || !mapped_file_open(&text, from, err) || text.size == 0)
         return UNAVAILABLE;
     g_autofree char *path = path_of_copy(source, database), *folder = g_path_get_dirname(path);
-    mode_t mode = (status->st_mode & 0444) | 0600;
+    struct audience audience = {0};
+    audience_narrow(&audience, from);
     AUTO(shared_file_close) struct shared_file copy = {.fd = -1};
     if (g_mkdir_with_parents(folder, 0777) == 0)
-        copy.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        copy.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                       audience_initial_mode(audience, 0666));
     if (copy.fd < 0 && errno != ENOSPC && errno != EDQUOT)
         return UNAVAILABLE; // its escaped name is too long, say
     if (copy.fd < 0) {
         error_from_errno(err, "cannot write %s", path);
         return FAILED;
     }
+    audience_apply(audience, path);
     copy.path = g_strdup(path);
     shared_file_write(&copy, text.bytes, text.size, 0);
     if (!shared_file_finish(&copy, err))

@@ -123,7 +123,7 @@ static bool can_be_swapped(const struct destination *destination, const char *pa
 }
 
 // Other ranks may have started in other folders, so the path is absolute.
-static char *make_scratch(const char *target, const char *parent, struct error *err)
+static char *make_scratch(struct destination *destination, const char *parent, struct error *err)
 {
     g_autofree char *absolute = realpath(parent, NULL);
     if (!absolute) {
@@ -131,11 +131,13 @@ static char *make_scratch(const char *target, const char *parent, struct error *
         return NULL;
     }
     g_autofree char *prefix = g_build_filename(absolute, SCRATCH_PREFIX, NULL);
-    char *scratch = scratch_create(prefix, true, err);
-    // In place of a private folder, such as mktemp's, comes a private one.
-    struct stat replaced;
-    if (scratch && stat(target, &replaced) == 0)
-        chmod(scratch, (replaced.st_mode & ALLPERMS) | S_IRWXU);
+    char *scratch = scratch_create(prefix, true, (struct audience){0}, err);
+    // It stays closed until it is known whom the database is for.
+    struct stat status;
+    if (scratch && stat(scratch, &status) == 0) {
+        destination->usual_mode = status.st_mode;
+        audience_apply((struct audience){.kind = AUDIENCE_OWNER}, scratch);
+    }
     return scratch;
 }
 
@@ -166,7 +168,7 @@ struct destination *destination_open(const struct settings *settings, const GPtr
         !may_write(destination, destination->path, err) ||
         !can_be_swapped(destination, parent, err))
         return NULL;
-    destination->scratch = make_scratch(destination->target, parent, err);
+    destination->scratch = make_scratch(destination, parent, err);
     return destination->scratch ? g_steal_pointer(&destination) : NULL;
 }
 
@@ -181,8 +183,22 @@ void destination_free(struct destination *destination)
     g_free(destination);
 }
 
-bool destination_publish(struct destination *destination, const GPtrArray *awaited,
-                         struct error *err)
+// In place of a private folder, such as mktemp's, comes a private one.
+static void open_up(const struct destination *destination, struct audience audience)
+{
+    struct stat replaced;
+    mode_t mode = destination->usual_mode;
+    if (stat(destination->target, &replaced) == 0) {
+        audience_narrow_by_entry(&audience, destination->target, &replaced);
+        mode = replaced.st_mode | S_IRWXU;
+    }
+    if (audience.kind == AUDIENCE_EVERYONE)
+        chmod(destination->scratch, mode & ALLPERMS);
+    audience_apply(audience, destination->scratch);
+}
+
+bool destination_publish(struct destination *destination, struct audience audience,
+                         const GPtrArray *awaited, struct error *err)
 {
     // Another merge may have got there in the meantime, and someone may be reading its result.
     if (is_current(destination, destination->path))
@@ -192,7 +208,9 @@ bool destination_publish(struct destination *destination, const GPtrArray *await
     if (destination->state.of_inputs &&
         !state_record(&destination->state, awaited, destination->scratch, err))
         return false;
+    audience_apply_inside(audience, destination->scratch);
     if (!destination->settings->force && !carry_additions_over(destination, err))
         return false;
+    open_up(destination, audience);
     return scratch_publish(g_steal_pointer(&destination->scratch), destination->target, err);
 }

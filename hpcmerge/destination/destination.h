@@ -9,6 +9,7 @@ struct destination {
     char *path;         // as it is printed
     char *target;       // the same, with a symbolic link followed
     char *scratch;      // absolute; NULL if the database at `path` is current
+    mode_t usual_mode;  // of a new folder in that place
     struct state state; // of a default database; otherwise zero
 };
 
@@ -20,5 +21,5 @@ void destination_free(struct destination *destination);
 DEFINE_OWNER(destination, destination_free)
 
 // `awaited` is as for state_record.
-bool destination_publish(struct destination *destination, const GPtrArray *awaited,
-                         struct error *err);
+bool destination_publish(struct destination *destination, struct audience audience,
+                         const GPtrArray *awaited, struct error *err);

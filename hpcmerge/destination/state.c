@@ -23,13 +23,15 @@ static void add_texts(GChecksum *digest, const GPtrArray *texts)
     add_text(digest, "");
 }
 
-// Folders are passed over: their times change with whatever is put in them.
+// Folders are passed over: their times change with whatever is put in them. Of the mode it only
+// counts whether we can read the file, so that a database can be shared with chmod.
 static void add_file(GChecksum *digest, int folder_fd, const char *name)
 {
     struct stat status;
     if (fstatat(folder_fd, name, &status, 0) != 0 || !S_ISREG(status.st_mode))
         return;
-    int64_t facts[] = {status.st_size, file_modified_ns(&status), status.st_mode};
+    bool is_readable = faccessat(folder_fd, name, R_OK, 0) == 0;
+    int64_t facts[] = {status.st_size, file_modified_ns(&status), is_readable};
     add_text(digest, name);
     g_checksum_update(digest, (const guchar *)facts, sizeof facts);
 }

@@ -94,7 +94,7 @@ static bool write_report(const struct options *options, const struct report *rep
                          struct error *err)
 {
     AUTO(output_close) struct output out = {0};
-    if (!output_open(&out, options->output, err))
+    if (!output_open_for(&out, options->output, options->audience, err))
         return false;
     if (options->format->binary && isatty(fileno(out.stream)))
         return error_set(err, "the %s format is not text; name a file with -o",
@@ -164,5 +164,9 @@ int main(int argc, char **argv)
     OWNED(database) base = options.base ? open_operands(1, (char **)&options.base, &err) : NULL;
     if (options.base && !base)
         return message_fail(&err);
+    if (options.output)
+        audience_narrow_by_tree(&options.audience, db->path);
+    if (options.output && base)
+        audience_narrow_by_tree(&options.audience, base->path);
     return report_on(&options, db, base);
 }

@@ -3,9 +3,11 @@
 
 #include "hpcmerge/report/formats.h"
 #include "libcommon/analysis/compare/compare.h"
+#include "libcommon/primitives/audience.h"
 
 struct options {
-    struct report report; // all that does not need the database
+    struct audience audience; // of `output`, once the databases are open
+    struct report report;     // all that does not need the database
     struct query_text query;
     const struct format *format;
     const char *output;

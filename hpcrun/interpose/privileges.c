@@ -1,6 +1,7 @@
 // The calls that change a process's user, root or namespaces. Afterwards it may no longer reach its
 // measurement file by name.
 // Signal-safe.
+#include "hpcrun/loader/copy.h"
 #include "hpcrun/runtime/process.h"
 #include "hpcrun/state/next_function.h"
 #include "libcommon/primitives/raw_syscall.h"
@@ -12,8 +13,10 @@
 
 static void before_becoming(uid_t user)
 {
-    if (user != (uid_t)-1 && user != RAW_SYSCALL(geteuid) && process_is_measured())
+    if (user != (uid_t)-1 && user != RAW_SYSCALL(geteuid) && process_is_measured()) {
         storage_make_room_ahead();
+        copies_await(); // A copier shares the program's memory, and would keep its privileges.
+    }
 }
 
 EXPORT int setuid(uid_t user)

@@ -1,21 +1,19 @@
 // Signal-safe.
 #include "hpcrun/loader/keep.h"
 
+#include "hpcrun/loader/copy.h"
 #include "hpcrun/loader/path_text.h"
-#include "hpcrun/loader/saved_image.h"
 #include "hpcrun/settings/settings.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/raw_syscall.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "libcommon/primitives/signal_safe.h"
 
-enum { ABANDONED_AFTER_SECONDS = 60 };
+enum { LONGEST_NAME = 200 };
 
 static bool lies_below(const char *path, const char *prefix)
 {
@@ -48,11 +46,12 @@ static bool choose_paths(struct origin *origin)
     struct text path = text_over(origin->kept_path, sizeof origin->kept_path);
     TEXT_ADD(&path, settings.directory, "/binaries/");
     text_add_number(&path, hash, 16, 1);
-    TEXT_ADD(&path, "-", name);
-    return !path.overflowed && PATH_JOIN(origin->unfinished_path, origin->kept_path, ".part");
+    // The name is only for people, and must leave room for the rest.
+    TEXT_ADD(&path, "-", name + (strlen(name) > LONGEST_NAME ? strlen(name) - LONGEST_NAME : 0));
+    return !path.overflowed && strlen(origin->kept_path) + sizeof UNFINISHED_SUFFIX <= PATH_MAX;
 }
 
-// A link that an earlier run made may have been overwritten since.
+// Release 0.1.0 kept hard links, which may have been overwritten since.
 static bool is_kept_already(const struct image *image, const struct origin *origin)
 {
     struct stat kept = {0};
@@ -66,69 +65,12 @@ static bool is_kept_already(const struct image *image, const struct origin *orig
     return intact;
 }
 
-static bool link_file(const struct origin *origin)
-{
-    long result = RAW_SYSCALL(linkat, AT_FDCWD, origin->source, AT_FDCWD, origin->kept_path, 0);
-    return result == 0 || result == -EEXIST;
-}
-
-static bool copy_file(const struct origin *origin, long to)
-{
-    long from = RAW_SYSCALL(openat, AT_FDCWD, origin->source, O_RDONLY | O_CLOEXEC), count;
-    if (from < 0)
-        return false;
-    uint64_t left = origin->identity.size;
-    while (left && (count = RAW_SYSCALL(sendfile, to, from, NULL, left)) > 0)
-        left -= count;
-    RAW_SYSCALL(close, from);
-    return left == 0;
-}
-
-// Whoever creates the unfinished file makes the copy, so a job makes one.
-static long claim(const struct origin *origin)
-{
-    struct stat other = {0};
-    if (RAW_SYSCALL(newfstatat, AT_FDCWD, origin->unfinished_path, &other, 0) == 0 &&
-        clock_read_ns(CLOCK_REALTIME) / NS_PER_SECOND - other.st_ctime > ABANDONED_AFTER_SECONDS)
-        RAW_SYSCALL(unlinkat, AT_FDCWD, origin->unfinished_path, 0);
-    mode_t mode = origin->source[0] ? (origin->status.st_mode & 0666) | S_IRUSR : 0666;
-    return RAW_SYSCALL(openat, AT_FDCWD, origin->unfinished_path,
-                       O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-}
-
-static bool write_copy(const struct image *image, const struct origin *origin)
-{
-    struct rlimit limit = {0}; // passing it would kill the program
-    RAW_SYSCALL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    if (origin->identity.size > limit.rlim_cur)
-        return false;
-    long fd = claim(origin);
-    if (fd < 0)
-        return fd == -EEXIST;
-    struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
-                               timespec_from_ns(origin->identity.modified_ns)};
-    bool written = origin->source[0] ? copy_file(origin, fd) : saved_image_write(image, fd);
-    written &= RAW_SYSCALL(close, fd) == 0;
-    RAW_SYSCALL(utimensat, AT_FDCWD, origin->unfinished_path, times, 0);
-    if (written &&
-        RAW_SYSCALL(renameat, AT_FDCWD, origin->unfinished_path, AT_FDCWD, origin->kept_path) == 0)
-        return true;
-    RAW_SYSCALL(unlinkat, AT_FDCWD, origin->unfinished_path, 0);
-    return false;
-}
-
-static bool store(const struct image *image, const struct origin *origin)
-{
-    if (origin->identity.size > LARGEST_PREFERRED_COPY)
-        return link_file(origin) || write_copy(image, origin);
-    // Without a build id, a small file is taken for a copy, which never changes.
-    return write_copy(image, origin) || (image->build_id && link_file(origin));
-}
-
 void keep_binary(const struct image *image, struct origin *origin)
 {
     bool is_gone = strcmp(origin->source, origin->area.path) != 0;
-    if ((is_gone || is_users_own(origin)) && choose_paths(origin) &&
-        (is_kept_already(image, origin) || store(image, origin)))
-        origin->kept_name = origin->kept_path + strlen(settings.directory) + 1;
+    if (!(is_gone || is_users_own(origin)) || !choose_paths(origin))
+        return;
+    if (!is_kept_already(image, origin))
+        copy_start(image, origin);
+    origin->kept_name = origin->kept_path + strlen(settings.directory) + 1;
 }

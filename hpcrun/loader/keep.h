@@ -6,5 +6,5 @@
 
 #include "hpcrun/loader/origin.h"
 
-// Sets `origin->kept_name` if the binary is kept now, or another process is at it.
+// Sets `origin->kept_name` if the binary is one to keep. Its copy may come later, or fail.
 void keep_binary(const struct image *image, struct origin *origin);

@@ -50,6 +50,18 @@ static bool find_first_area(const struct image *image, struct memory_area *area)
            memory_map_find(image->start, area);
 }
 
+// The kernel's list of mappings spells a newline as \012, and marks a deleted file by a suffix. A
+// file's own name can hold either.
+static void correct_path(const struct image *image, struct memory_area *area)
+{
+    if (strchr(area->path, '\\'))
+        memory_map_find_file(area->start, area->end, area);
+    if (area->is_deleted && PATH_JOIN(area->buffer, area->path, " (deleted)") &&
+        RAW_SYSCALL(faccessat, AT_FDCWD, area->buffer, F_OK) == 0 &&
+        origin_matches(image, area->buffer))
+        area->is_deleted = !PATH_JOIN(area->path, area->buffer);
+}
+
 static void find_path(const struct image *image, struct memory_area *area)
 {
     if (image_is_vdso(image)) {
@@ -60,6 +72,8 @@ static void find_path(const struct image *image, struct memory_area *area)
         PATH_JOIN(area->path, image->name);
         if (is_program(image))
             RAW_SYSCALL(readlinkat, AT_FDCWD, "/proc/self/exe", area->path, sizeof area->path - 1);
+    } else {
+        correct_path(image, area);
     }
 }
 

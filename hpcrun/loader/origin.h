@@ -15,7 +15,7 @@ struct origin {
     struct stat status;    // of `source`
     // Filled in by keep_binary.
     const char *kept_name; // the part of `kept_path` within the measurements, or NULL
-    char kept_path[PATH_MAX], unfinished_path[PATH_MAX];
+    char kept_path[PATH_MAX];
 };
 
 // `origin` starts zeroed.

@@ -1,5 +1,6 @@
 #include "hpcrun/runtime/process.h"
 
+#include "hpcrun/loader/copy.h"
 #include "hpcrun/runtime/dispositions.h"
 #include "hpcrun/runtime/measurement_file.h"
 #include "hpcrun/runtime/sample.h"
@@ -103,6 +104,8 @@ void process_expect_end(enum process_end end, int status)
     header->end_clock_ns = clock_now_ns();
     stored_publish(&header->end, end, end == END_EXIT ? status & 0xff : status);
     storage_save();
+    if (end != END_SIGNAL)
+        copies_await();
     process_say_why_stopped();
 }
 

@@ -134,8 +134,9 @@ static void write_file(size_t index, void *context)
 {
     const struct update *update = context;
     struct job *job = &g_array_index(update->jobs, struct job, index);
-    struct structure_order order = {job->binary, job->sampled->module.path, job->elf_addrs,
-                                    update->options->cache, job->output};
+    struct structure_order order = {job->binary,    job->sampled->module.path,
+                                    job->elf_addrs, update->options->cache,
+                                    job->output,    job->sampled->measurement_file};
     struct error err;
     if (!structure_file_make(&order, &err)) {
         job->failure = g_new(struct error, 1);

@@ -249,7 +249,9 @@ bool render_picture(struct engine *engine, const struct query *query,
     draw_time_axis(&picture);
     draw_legend(&picture);
 
+    struct audience audience = {0};
+    audience_narrow_by_tree(&audience, query->db->path);
     AUTO(output_close) struct output out = {0};
-    return output_open(&out, settings->path, err) && canvas_save_png(canvas, out.stream, err) &&
-           output_commit(&out, err);
+    return output_open_for(&out, settings->path, audience, err) &&
+           canvas_save_png(canvas, out.stream, err) && output_commit(&out, err);
 }

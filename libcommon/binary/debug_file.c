@@ -149,6 +149,15 @@ enum debug_gap debug_file_gap(const struct binary *binary, GPtrArray *tried)
     return shared || !debug_file_shared_name(holder) ? DEBUG_LACKS_NOTHING : DEBUG_LACKS_SOME;
 }
 
+void debug_file_narrow(const struct binary *binary, struct audience *audience)
+{
+    OWNED(binary) separate = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
+    OWNED(binary) shared = debug_file_open_shared(separate ?: binary);
+    audience_narrow(audience, binary->path);
+    audience_narrow(audience, separate ? separate->path : NULL);
+    audience_narrow(audience, shared ? shared->path : NULL);
+}
+
 struct binary *debug_file_unpack_symbols(const struct binary *binary, void **image)
 {
     const struct section *packed = binary_section(binary, ".gnu_debugdata");

@@ -5,6 +5,7 @@
 // /usr/lib/debug.
 #pragma once
 
+#include "libcommon/base/io/permissions.h"
 #include "libcommon/binary/binary.h"
 
 #include <glib.h>
@@ -25,6 +26,9 @@ enum debug_gap { DEBUG_LACKS_NOTHING, DEBUG_LACKS_SOME, DEBUG_LACKS_ALL, DEBUG_G
 // How much of the debug information cannot be found now. The paths that were tried are added to
 // `tried`, unless that is NULL, for the caller to free with g_free.
 enum debug_gap debug_file_gap(const struct binary *binary, GPtrArray *tried);
+
+// Keeps those who may read the binary and its debug files.
+void debug_file_narrow(const struct binary *binary, struct audience *audience);
 
 // The symbols that are packed into .gnu_debugdata (MiniDebugInfo). The result points into
 // `*image`, which the caller frees after it with g_free.

@@ -8,10 +8,6 @@
 
 enum { BUILD_ID_MAX = 32 };
 
-// The measurements keep the user's binaries. A link costs nothing, but changes with a file that is
-// overwritten in place, as cp does. So it is used only where a copy would hold the program up.
-enum { LARGEST_PREFERRED_COPY = 16 << 20 };
-
 // All zero when nothing was recorded.
 struct module_identity {
     uint64_t size;

@@ -52,7 +52,7 @@ TEST(run_json_gives_back_what_was_written)
                           NULL};
     struct error err;
     g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "run-", NULL);
-    char *folder = scratch_create(prefix, true, &err);
+    char *folder = scratch_create(prefix, true, (struct audience){0}, &err);
     OWNED(run) absent = run_load(folder, &err);
     assert_true(run_write(&written, folder, &err));
     OWNED(run) run = run_load(folder, &err);

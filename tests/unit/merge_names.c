@@ -28,7 +28,7 @@ TEST(a_kernel_function_reaches_to_the_next_in_an_unsorted_list)
 {
     struct error err;
     g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "symbols-", NULL);
-    char *path = scratch_create(prefix, false, &err);
+    char *path = scratch_create(prefix, false, (struct audience){0}, &err);
     g_file_set_contents(path, "0300 t third\t[ext4]\n0100 T first\n0180 D data\n0200 W second", -1,
                         NULL);
     const uint64_t addresses[] = {0xff, 0x100, 0x1ff, 0x200, 0x999};

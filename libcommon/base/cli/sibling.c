@@ -53,7 +53,7 @@ static bool run(char **argv, int input_fd, int output_fd, struct error *err)
     return status == 0 || error_set(err, "%s failed", basename(argv[0]));
 }
 
-static char **read_lines(int fd, struct error *err)
+static char *read_output(int fd, struct error *err)
 {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, &failure);
@@ -62,12 +62,19 @@ static char **read_lines(int fd, struct error *err)
         return NULL;
     }
     size_t size = g_mapped_file_get_length(file);
-    g_autofree char *text = g_strndup(size ? g_mapped_file_get_contents(file) : "", size - !!size);
-    return g_strsplit(text, "\n", -1);
+    return g_strndup(size ? g_mapped_file_get_contents(file) : "", size - !!size);
 }
 
-char **sibling_run(const char *tool, const char *const *options, const GPtrArray *paths,
-                   struct error *err)
+static bool holds_line_break(const GPtrArray *paths)
+{
+    for (guint i = 0; i < paths->len; i++)
+        if (strpbrk(paths->pdata[i], "\r\n"))
+            return true;
+    return false;
+}
+
+char *sibling_run(const char *tool, const char *const *options, const GPtrArray *paths,
+                  struct error *err)
 {
     char program[PATH_MAX];
     g_autofree char *relative = g_build_filename("bin", tool, NULL);
@@ -77,6 +84,11 @@ char **sibling_run(const char *tool, const char *const *options, const GPtrArray
     g_ptr_array_add(argv, program);
     for (const char *const *option = options; *option; option++)
         g_ptr_array_add(argv, (char *)*option);
+    if (holds_line_break(paths)) { // With operands, a tool leaves its stdin alone.
+        g_ptr_array_add(argv, "--");
+        for (guint i = 0; i < paths->len; i++)
+            g_ptr_array_add(argv, paths->pdata[i]);
+    }
     g_ptr_array_add(argv, NULL);
 
     // Files in memory, unlike pipes, cannot fill up and stall either side.
@@ -89,5 +101,5 @@ char **sibling_run(const char *tool, const char *const *options, const GPtrArray
         error_from_errno(err, "cannot pass paths to %s", tool);
         return NULL;
     }
-    return run((char **)argv->pdata, input_fd, output_fd, err) ? read_lines(output_fd, err) : NULL;
+    return run((char **)argv->pdata, input_fd, output_fd, err) ? read_output(output_fd, err) : NULL;
 }

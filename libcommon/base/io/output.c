@@ -8,6 +8,12 @@
 
 bool output_open(struct output *out, const char *path, struct error *err)
 {
+    return output_open_for(out, path, (struct audience){0}, err);
+}
+
+bool output_open_for(struct output *out, const char *path, struct audience audience,
+                     struct error *err)
+{
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         *out = (struct output){.stream = stdout, .path = g_strdup("the standard output")};
         return true;
@@ -16,10 +22,13 @@ bool output_open(struct output *out, const char *path, struct error *err)
     if (!out->path)
         out->path = g_strdup(path);
     struct stat status;
-    if (stat(path, &status) != 0 || S_ISREG(status.st_mode)) {
+    bool exists = stat(path, &status) == 0;
+    if (exists)
+        audience_narrow_by_entry(&audience, path, &status);
+    if (!exists || S_ISREG(status.st_mode)) {
         g_autofree char *folder = g_path_get_dirname(out->path);
         g_autofree char *prefix = g_build_filename(folder, ".hpclite-", NULL);
-        out->scratch_path = scratch_create(prefix, false, err);
+        out->scratch_path = scratch_create(prefix, false, audience, err);
         if (!out->scratch_path)
             return error_add_context(err, "writing %s", path);
     }

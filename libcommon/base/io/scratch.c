@@ -119,7 +119,7 @@ static void remove_abandoned(const char *prefix)
     }
 }
 
-char *scratch_create(const char *prefix, bool folder, struct error *err)
+char *scratch_create(const char *prefix, bool folder, struct audience audience, struct error *err)
 {
     HOLD(&lock);
     if (!live_paths)
@@ -127,8 +127,10 @@ char *scratch_create(const char *prefix, bool folder, struct error *err)
     if (folder)
         remove_abandoned(prefix);
     g_autofree char *path = g_strdup_printf("%s%08x-%d-XXXXXX", prefix, process_space(), getpid());
-    int fd = folder ? -1 : g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, 0666);
-    if (folder ? !g_mkdtemp_full(path, 0777) : fd < 0) {
+    int fd =
+        folder ? -1
+               : g_mkstemp_full(path, O_WRONLY | O_CLOEXEC, audience_initial_mode(audience, 0666));
+    if (folder ? !g_mkdtemp_full(path, audience_initial_mode(audience, 0777)) : fd < 0) {
         int cause = errno;
         g_autofree char *parent = g_path_get_dirname(prefix);
         error_set(err, "cannot write in %s: %s", parent, g_strerror(cause));
@@ -136,6 +138,7 @@ char *scratch_create(const char *prefix, bool folder, struct error *err)
     }
     if (!folder)
         close(fd);
+    audience_apply(audience, path);
     g_ptr_array_add(live_paths, path);
     return g_steal_pointer(&path);
 }

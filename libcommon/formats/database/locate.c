@@ -41,8 +41,9 @@ char *database_locate(const GPtrArray *operands, struct error *err)
             return NULL;
         }
     }
-    g_auto(GStrv) made = sibling_run("hpcmerge", (const char *[]){"--no-mpi", NULL}, operands, err);
+    g_autofree char *made =
+        sibling_run("hpcmerge", (const char *[]){"--no-mpi", NULL}, operands, err);
     if (made && !made[0])
         error_set(err, "hpcmerge made no database");
-    return made ? g_strdup(made[0]) : NULL;
+    return made && made[0] ? g_steal_pointer(&made) : NULL;
 }

@@ -120,8 +120,12 @@ static bool entry_matches(const struct entry *entry, const struct measured_modul
 static struct structure *read_entry(const struct entry *entry, const uint64_t *elf_addrs,
                                     size_t count, struct error *err)
 {
-    return entry->subject.sampled_only ? structure_read(entry->file, err)
-                                       : structure_read_around(entry->file, elf_addrs, count, err);
+    struct structure *structure = entry->subject.sampled_only
+                                      ? structure_read(entry->file, err)
+                                      : structure_read_around(entry->file, elf_addrs, count, err);
+    if (structure)
+        structure->file = structure_intern(structure, entry->file);
+    return structure;
 }
 
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,

@@ -8,12 +8,14 @@ static bool may_be(const struct measured_module *module, const struct binary *bi
            module_identity_equal(&binary->identity, &module->identity);
 }
 
-// A copy that hpcrun made never changes, but scp and tar do not keep its time.
+// A copy that hpcrun made never changes, but scp and tar do not keep its time. Release 0.1.0 kept
+// large binaries as hard links, which unlike copies are executable.
 static bool is_private_copy(const char *path)
 {
+    enum { LARGEST_COPY_OF_0_1_0 = 16 << 20 };
     struct stat status;
     return stat(path, &status) == 0 && status.st_nlink == 1 &&
-           status.st_size <= LARGEST_PREFERRED_COPY;
+           (status.st_size <= LARGEST_COPY_OF_0_1_0 || !(status.st_mode & S_IXUSR));
 }
 
 static struct binary *open_kept(const struct measured_module *module)
@@ -76,11 +78,13 @@ static bool has_awaited_file(const struct structure *structure, GPtrArray *tried
     return has_one;
 }
 
-static bool is_rebuilt(const struct measured_module *module)
+enum original_state module_binary_original(const struct measured_module *module)
 {
     struct error ignored;
     OWNED(binary) binary = binary_open(module->path, &ignored);
-    return binary && !may_be(module, binary);
+    if (!binary)
+        return ORIGINAL_MISSING;
+    return may_be(module, binary) ? ORIGINAL_PRESENT : ORIGINAL_REBUILT;
 }
 
 bool module_binary_has_gained_debug(const struct measured_module *module,
@@ -93,7 +97,8 @@ bool module_binary_has_gained_debug(const struct measured_module *module,
     if (tried)
         g_ptr_array_add(tried, g_strdup(module->path));
     // What a new build brings is of no use, and it has replaced files that were.
-    bool is_restored = has_awaited_file(structure, tried) && !is_rebuilt(module);
+    bool is_restored =
+        has_awaited_file(structure, tried) && module_binary_original(module) != ORIGINAL_REBUILT;
     bool stands_in;
     struct error ignored;
     OWNED(binary) binary = module_binary_open(module, "", &stands_in, &ignored);

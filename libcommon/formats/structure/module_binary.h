@@ -15,6 +15,10 @@ struct binary *module_binary_open(const struct measured_module *module,
     "the measurements do not say which build of %s ran; using the one that is there, "             \
     "which is older than they are and fits their call paths"
 
+// What stands at the module's path now.
+enum original_state { ORIGINAL_PRESENT, ORIGINAL_REBUILT, ORIGINAL_MISSING };
+enum original_state module_binary_original(const struct measured_module *module);
+
 // Whether debug information has turned up for the module since `structure` was made.
 // `tried` is as for debug_file_gap.
 bool module_binary_has_gained_debug(const struct measured_module *module,

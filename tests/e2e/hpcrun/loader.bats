@@ -145,10 +145,35 @@ split_is_30_70() {
     done
 }
 
-@test "a large program is kept as a hard link, and system libraries not at all" {
-    compile call_paths/stacks.c
-    truncate -s 20M stacks
-    profile ./stacks plain
-    [[ $(echo m/binaries/*-stacks) -ef stacks ]]
-    [[ -z $(find m/binaries -name '*libc*') ]]
+@test "a large program is copied by the end of a short run, and system libraries not at all" {
+    compile call_paths/stacks.c -Wl,--build-id=none
+    truncate -s 40M stacks
+    hpcrun -q -o m -e CPUTIME@1000 ./stacks plain
+    cmp stacks m/binaries/*-stacks
+    echo overwritten >stacks
+    touch m/binaries/*
+    fold_paths
+    mostly "main;plain;leaf[; ]"
+    [[ -z $(find m/binaries -name '*libc*' -o -name '*.part' -o -type f -links +1) ]]
+}
+
+@test "the copy of a large program survives SIGKILL, and the program has no child to wait for" {
+    compile call_paths/childless.c
+    truncate -s 100M childless
+    run -137 hpcrun -q -o m -e REALTIME@1000 ./childless
+    eventually eval 'cmp -s childless m/binaries/*-childless'
+}
+
+@test "a program keeps its names whatever its folder and its file are called" {
+    compile merge/writes.c
+    for name in $'new\nline' $'return\r\t\e' 'app (deleted)' 'back\012slash' "$(printf 'long%.0s' {1..60})"; do
+        mkdir "$name"
+        cp writes "$name/$name"
+        (
+            cd "$name"
+            hpcrun -q -e IO "./$name"
+            rm "$name"
+            [ "$(hpcreport --metric 'IO Bytes Written' --format folded hpctoolkit-* | cost 'main;first')" = 100 ]
+        )
+    done
 }
