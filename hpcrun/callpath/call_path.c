@@ -1,6 +1,7 @@
 // Signal-safe, but for its start.
 #include "hpcrun/callpath/call_path.h"
 
+#include "hpcrun/callpath/anchors.h"
 #include "hpcrun/callpath/insert.h"
 #include "hpcrun/callpath/openmp/team.h"
 #include "hpcrun/unwind/general.h"
@@ -20,6 +21,7 @@ void call_path_process_start(void)
 
 void call_path_thread_start(struct thread *thread)
 {
+    anchors_drop(thread);
     if (thread->unwinder)
         stack_memory_init(&thread->unwinder->memory, thread);
 }
@@ -70,10 +72,24 @@ static uint32_t move_leaf(struct unwinder *unwinder, uint32_t parent, uint32_t n
                    : CCT_NONE;
 }
 
+struct new_path {
+    struct unwinder *unwinder;
+    const struct setting *setting;
+    struct insertion inserted;
+};
+
+static void insert_new_path(void *argument)
+{
+    struct new_path *path = argument;
+    path->inserted = insert_frames(path->unwinder, path->setting);
+}
+
 static uint32_t learn_path(struct unwinder *unwinder, struct wide_hash key,
                            const struct setting *setting)
 {
-    struct insertion new = insert_frames(unwinder, setting);
+    struct new_path path = {.unwinder = unwinder, .setting = setting};
+    thread_run_on_own_stack(unwinder->thread, insert_new_path, &path);
+    struct insertion new = path.inserted;
     unwinder->shows_leaf = new.shows_leaf;
     if (new.node == CCT_NONE)
         return CCT_NONE;
@@ -113,12 +129,19 @@ static struct call_path find_path(struct thread *thread, const struct registers 
     struct unwinder *unwinder = unwinder_of(thread);
     if (!unwinder)
         return (struct call_path){.node = CCT_NONE};
-    struct walk_result walk = walk_stack(unwinder, start, context);
+    struct walk_result walk;
+    bool is_anchored = !context && thread->anchors && anchors_walk(thread, start, &walk);
+    if (!is_anchored)
+        walk = walk_stack(unwinder, start, context);
     struct call_path path = {.partial = walk.partial, .reason = walk.reason};
     struct setting setting = {.is_whole = !walk.partial, .hides_runtime = hides_runtime};
     choose_root(thread, context, &path, &setting);
+    if (is_anchored && !anchors_resume(thread, &setting, &walk.hash))
+        return find_path(thread, start, context, hides_runtime);
 
     path.node = node_of_frames(unwinder, key_of(walk.hash, &setting), &setting);
+    if (!context && unwinder->frame_count > ANCHOR_WORTH_FRAMES && !walk.partial)
+        anchors_add(thread, start, &setting);
     return path;
 }
 

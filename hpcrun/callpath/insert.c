@@ -116,7 +116,8 @@ struct insertion insert_frames(struct unwinder *unwinder, const struct setting *
     struct builder builder = {.unwinder = unwinder,
                               .node = setting->root,
                               .held = -1,
-                              .held_function = UINT64_MAX,
+                              .held_function =
+                                  setting->caller_function ? setting->caller_function : UINT64_MAX,
                               .caller_function = UINT64_MAX};
     bool shows_runtime = false;
     frame_number number =

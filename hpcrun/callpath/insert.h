@@ -12,6 +12,7 @@ struct setting {
     bool is_in_team;    // an OpenMP worker, and `root` is the path that opened its region
     bool hides_runtime; // even where the OpenMP runtime's frames are the innermost
     struct wait wait;
+    uint64_t caller_function; // of the outermost frame, if the walk ended at an anchor; else 0
 };
 
 struct insertion {

@@ -10,14 +10,28 @@ static bool is_still_there(const struct mapping *mapping, uintptr_t address)
            image.fingerprint == mapping->binary->fingerprint;
 }
 
-// Without a binary if no module is there.
-static struct mapping discover(uintptr_t address, uint64_t sample)
+struct discovery {
+    uintptr_t address;
+    uint64_t sample;
+    struct mapping found;
+};
+
+static void describe_module(void *argument)
 {
+    struct discovery *discovery = argument;
     struct image image;
-    if (!image_find(address, 0, &image))
-        return (struct mapping){.start = address, .end = address + 1};
-    return (struct mapping){image.start, image.end, image.bias, binary_of(&image),
-                            image.is_permanent ? CONFIRMED_FOR_GOOD : sample};
+    if (image_find(discovery->address, 0, &image))
+        discovery->found =
+            (struct mapping){image.start, image.end, image.bias, binary_of(&image),
+                             image.is_permanent ? CONFIRMED_FOR_GOOD : discovery->sample};
+}
+
+// Without a binary if no module is there.
+static struct mapping discover(struct thread *thread, uintptr_t address, uint64_t sample)
+{
+    struct discovery discovery = {address, sample, {.start = address, .end = address + 1}};
+    thread_run_on_own_stack(thread, describe_module, &discovery);
+    return discovery.found;
 }
 
 const struct mapping *modules_find(struct modules *modules, struct thread *thread,
@@ -31,8 +45,9 @@ const struct mapping *modules_find(struct modules *modules, struct thread *threa
     if (known && known->confirmed >= modules->sample)
         return known;
 
-    struct mapping now =
-        known && is_still_there(known, address) ? *known : discover(address, modules->sample);
+    struct mapping now = known && is_still_there(known, address)
+                             ? *known
+                             : discover(thread, address, modules->sample);
     if (known && now.binary == known->binary && now.bias == known->bias) {
         known->confirmed = modules->sample;
         return known;

@@ -34,6 +34,7 @@ struct thread {
     struct profile profile;
     void *sources[SOURCE_COUNT]; // each belongs to its source; NULL at first
 
+    struct anchors *anchors;      // belong to hpcrun/callpath; NULL at first
     struct region *spare_regions; // belong to hpcrun/callpath/openmp
     struct arena arena;
     pid_t tid;             // 0 between threads

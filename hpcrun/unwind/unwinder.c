@@ -45,6 +45,19 @@ const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t addr
     return mapping;
 }
 
+struct description {
+    const struct position *position;
+    const struct mapping *mapping;
+    struct site *site;
+    bool is_final;
+};
+
+static void describe(void *argument)
+{
+    struct description *new = argument;
+    new->is_final = site_describe(new->position, new->mapping, new->site);
+}
+
 bool unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site)
 {
     uintptr_t address = position_address(position);
@@ -56,8 +69,9 @@ bool unwinder_site(struct unwinder *unwinder, const struct position *position, s
     *site = *site_cache_find(&unwinder->sites, address);
     if (site->address)
         return true;
-    bool is_final = site_describe(position, mapping, site);
-    if (is_final && !site->is_generated)
+    struct description new = {position, mapping, site, false};
+    thread_run_on_own_stack(unwinder->thread, describe, &new);
+    if (new.is_final && !site->is_generated)
         site_cache_add(&unwinder->sites, site);
-    return is_final;
+    return new.is_final;
 }

@@ -17,6 +17,8 @@ struct walk {
     struct position at;
     const ucontext_t *context; // of the last interrupted frame
     struct window confirmed;   // the unloadable module that was met last
+    struct registers *stop;
+    uintptr_t stop_sp;
     unsigned switches;
     uint32_t generated_until; // the count of frames after the last one in generated code
     struct walk_result result;
@@ -36,7 +38,7 @@ static inline bool take_plain_steps(struct walk *walk)
 {
     struct unwinder *unwinder = walk->unwinder;
     const struct site_cache sites = unwinder->sites;
-    const uintptr_t top = unwinder->memory.own.low + unwinder->memory.own.size;
+    const uintptr_t top = MIN(unwinder->memory.own.low + unwinder->memory.own.size, walk->stop_sp);
     struct frame *frame = unwinder->frames + unwinder->frame_count;
     const struct frame *const end = unwinder->frames + unwinder->frame_capacity;
     struct wide_hash hash = walk->result.hash;
@@ -239,7 +241,14 @@ __attribute__((noinline)) static bool take_step(struct walk *walk)
                             walk->unwinder->frame_count != walk->generated_until;
     if (enters_generated && !is_return_address(walk->at.registers.pc))
         return give_up(walk, PARTIAL_BAD_STACK);
-    if (!record_frame(walk, &site) || !find_caller(walk, &site, is_final, &caller))
+    if (!record_frame(walk, &site))
+        return false;
+    if (walk->stop && walk->at.registers.sp >= walk->stop_sp) {
+        *walk->stop = walk->at.registers;
+        walk->stop->pc = site.address;
+        return false;
+    }
+    if (!find_caller(walk, &site, is_final, &caller))
         return false;
     if (caller.registers.sp <= walk->at.registers.sp && ++walk->switches > MAX_STACK_SWITCHES)
         return give_up(walk, PARTIAL_BAD_STACK);
@@ -259,13 +268,15 @@ static inline void prefetch_sites(const struct unwinder *unwinder, uintptr_t sp)
         __builtin_prefetch(site_cache_probe(&unwinder->sites, load_word(at), 0));
 }
 
-struct walk_result walk_stack(struct unwinder *unwinder, const struct registers *start,
-                              const ucontext_t *context)
+struct walk_result walk_stack_until(struct unwinder *unwinder, const struct registers *start,
+                                    const ucontext_t *context, struct registers *stop)
 {
     struct walk walk; // not zeroed as a whole: the general unwinder's registers are most of it
     walk.unwinder = unwinder;
     walk.at = (struct position){*start, true};
     walk.context = context;
+    walk.stop = stop;
+    walk.stop_sp = stop ? stop->sp : UINTPTR_MAX;
     walk.confirmed = (struct window){0};
     walk.switches = walk.generated_until = 0;
     walk.result = (struct walk_result){.hash = WIDE_HASH_EMPTY};

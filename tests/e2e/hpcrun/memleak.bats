@@ -75,3 +75,33 @@ half_is_leaked() {
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 hpcrun -q -o m -e MEMLEAK ./allocations
     half_is_leaked allocations.c
 }
+
+@test "wrappers fit on a coroutine's small stack" {
+    known small_stack.c -Wl,-z,now
+    [[ $(hpcrun -q -o m -e MEMLEAK,IO,REALTIME@200 ./small_stack) == ok ]]
+    is 200000 'Bytes Allocated' in_coroutine
+    is 3 'IO Bytes Written' in_coroutine
+    need_event DATACENTRIC
+    [[ $(hpcrun -q -o faults -e DATACENTRIC ./small_stack) == ok ]]
+}
+
+@test "every allocation in a deep recursion has its own whole path" {
+    local flag
+    for flag in -fomit-frame-pointer -fno-omit-frame-pointer -DSIZED_FRAMES; do
+        known deep_allocations.c $flag
+        rm -rf m
+        hpcrun -q -r -o m -e MEMLEAK ./deep_allocations
+        paths 'Bytes Allocated' | grep ';allocate' >folded
+        (($(wc -l <folded) > 1100))
+        run -0 awk '!/main;left;/ || gsub(/;right/, "") + 1 != $NF' folded
+        [[ ! $output ]]
+    done
+}
+
+@test "a deep recursion under MEMLEAK keeps its outermost and innermost frames" {
+    known deep_allocations.c
+    hpcrun -q -o m -e MEMLEAK ./deep_allocations
+    is 899 'Bytes Allocated' 'main;left;left;allocate'
+    paths 'Bytes Allocated' >folded
+    run -1 grep -E 'left;left;left|right;right;right' folded
+}

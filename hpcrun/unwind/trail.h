@@ -1,0 +1,29 @@
+// The words of the stack that a walk depended on. While they are unchanged, a walk from the same
+// registers finds the same frames, and comparing them is many times faster than walking.
+// Signal-safe.
+#pragma once
+
+#include "hpcrun/unwind/unwinder.h"
+
+enum { TRAIL_SERIES_MAX = 16 };
+
+// Words at even distances, as a recursion leaves them: one return address over and over, or frame
+// pointers that each lie as far from their slot.
+struct word_series {
+    uintptr_t first_slot, first_value;
+    uint32_t stride, count;
+    bool is_frame_pointer;
+    bool is_unloadable; // the return address is in a module that has to be confirmed
+};
+
+struct trail {
+    uint32_t count;
+    struct word_series series[TRAIL_SERIES_MAX];
+};
+
+// Of the last walk, up to its last frame's registers. False if its frames are not all plain and on
+// the thread's stack, or are too irregular.
+bool trail_record(struct trail *trail, struct unwinder *unwinder);
+
+// A module that has gone shows in `unwinder->epoch_changes`, not in the result.
+bool trail_is_intact(const struct trail *trail, struct unwinder *unwinder);
