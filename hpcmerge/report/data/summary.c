@@ -17,13 +17,14 @@ static const json_t *either(const json_t *entry, const char *key, const char *ot
 static void set_entry(struct records *records, const char *section, const json_t *entry)
 {
     const json_t *name = either(entry, "name", "activity");
+    const json_t *place = json_object_get(entry, "place") ?: entry;
     records_text(records, section);
     records_text(records, json_string_value(name ? name : json_object_get(entry, "kind")));
     records_number(records, number_or_nan(either(entry, "value", "seconds")));
     records_number(records, number_or_nan(json_object_get(entry, "percent")));
-    records_text(records, json_string_value(json_object_get(entry, "function")));
-    records_text(records, json_string_value(json_object_get(entry, "file")));
-    records_number(records, number_or_nan(json_object_get(entry, "line")));
+    records_text(records, json_string_value(json_object_get(place, "function")));
+    records_text(records, json_string_value(json_object_get(place, "file")));
+    records_number(records, number_or_nan(json_object_get(place, "line")));
     records_text(records, json_string_value(json_object_get(entry, "callee")));
     records_text(records, json_string_value(json_object_get(entry, "text")));
     records_text(records, json_string_value(json_object_get(entry, "remedy")));
@@ -50,14 +51,16 @@ bool summary_records(struct records *records, struct error *err)
     records_begin(records, NULL);
     set_fact(records, "total", records->report->query->metrics[0]->name,
              json_object_get(summary, "total"));
-    const char *key;
-    json_t *value, *entry;
+    const char *key, *name;
+    json_t *member, *value;
     size_t i;
-    json_object_foreach(json_object_get(summary, "run"), key, value)
-        set_fact(records, "run", key, value);
-    json_object_foreach(summary, key, value)
+    // These two only say how to show the others.
+    json_object_del(summary, "metric");
+    json_object_del(summary, "sections");
+    json_object_foreach(summary, key, member)
     {
-        json_array_foreach(value, i, entry) set_entry(records, key, entry);
+        json_object_foreach(member, name, value) set_fact(records, key, name, value);
+        json_array_foreach(member, i, value) set_entry(records, key, value);
     }
     return true;
 }

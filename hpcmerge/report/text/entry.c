@@ -1,6 +1,5 @@
 #include "hpcmerge/report/text/entry.h"
 
-#include "libcommon/analysis/findings/summary.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/quantity.h"
 

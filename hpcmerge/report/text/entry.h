@@ -2,8 +2,7 @@
 #pragma once
 
 #include "hpcmerge/report/text/views.h"
-
-#include <jansson.h>
+#include "libcommon/analysis/findings/common/members.h"
 
 enum { NUMBERS_WIDTH = 20 }; // of what entry_add_numbers adds
 
@@ -23,18 +22,5 @@ entry_fn entry_add_site, entry_add_function, entry_add_variable;
 char *entry_short_name(const struct layout *layout, const char *name);
 // " -> MPI_Wait", with its share if that is not about all of the entry's; or "". Free with g_free.
 char *entry_callee_text(const json_t *entry);
-
-// A member of an object of the summary; null reads as 0 or "".
-
-static inline double number_in(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
-static inline const char *text_in(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
 
 enum metric_unit unit_in(const json_t *object);

@@ -3,7 +3,7 @@
 #include "hpcmerge/report/text/hot_path.h"
 #include "libcommon/formats/database/labels.h"
 
-enum { MAX_LISTS = 7, MAX_PATH_ROWS = 4, TALL_SCREEN = 36 };
+enum { OWN_LISTS = 6, MAX_PATH_ROWS = 4, TALL_SCREEN = 36 };
 static const double MIN_PERCENT = 1;
 
 struct list {
@@ -19,8 +19,8 @@ void print_section_gap(const struct screen *screen)
         fputc('\n', screen->out);
 }
 
-// Returns their number.
-static size_t choose_lists(const struct layout *layout, struct list lists[static MAX_LISTS])
+// Returns their number, which is at most OWN_LISTS and one for each section.
+static size_t choose_lists(const struct layout *layout, struct list *lists)
 {
     const struct query *query = layout->report->query;
     const char *metric = query->metrics[0]->name;
@@ -28,8 +28,14 @@ static size_t choose_lists(const struct layout *layout, struct list lists[static
     size_t count = 0;
     lists[count++] = (struct list){"variables", "Variables", text_in(variable, "metric"),
                                    entry_add_variable, .length = 3};
-    lists[count++] = (struct list){"leaks", "Leaks", "bytes never freed, by allocation site",
-                                   entry_add_site, .length = 3};
+    size_t i;
+    const json_t *section;
+    json_array_foreach(json_object_get(layout->summary, "sections"), i, section)
+    {
+        if (!*text_in(section, "text"))
+            lists[count++] = (struct list){text_in(section, "member"), text_in(section, "title"),
+                                           text_in(section, "note"), entry_add_site, .length = 3};
+    }
     if (query->metrics[0]->unit != UNIT_SECONDS)
         lists[count++] = (struct list){"allocations", "Allocation sites", "bytes allocated",
                                        entry_add_site, .length = 3};
@@ -83,6 +89,15 @@ static void share_rows(const struct layout *layout, struct list *lists, size_t c
         list->length = MIN(list->length, list->most);
         taken += list->length ? (taken ? gap : 0) + 1 + list->length : 0;
     }
+    // Findings can take the room even of those first entries. The last lists give way.
+    struct list *first = lists;
+    while (first < lists + count - 1 && !first->length)
+        first++;
+    for (struct list *list = lists + count - 1; list > first && taken > rows; list--) {
+        size_t kept = list->length > taken - rows ? list->length - (taken - rows) : 0;
+        taken -= list->length - kept + (list->length && !kept ? 1 + gap : 0);
+        list->length = list->most = kept;
+    }
     for (size_t before = 0; before < taken;) {
         before = taken;
         for (struct list *list = lists; list < lists + count && taken < rows; list++) {
@@ -94,7 +109,8 @@ static void share_rows(const struct layout *layout, struct list *lists, size_t c
 
 void print_lists(const struct layout *layout, size_t rows)
 {
-    struct list lists[MAX_LISTS];
+    size_t sections = json_array_size(json_object_get(layout->summary, "sections"));
+    g_autofree struct list *lists = g_new(struct list, OWN_LISTS + sections);
     size_t count = choose_lists(layout, lists), printed = 0;
     share_rows(layout, lists, count, rows);
     for (const struct list *list = lists; list < lists + count; list++) {

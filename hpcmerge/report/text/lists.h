@@ -3,7 +3,7 @@
 
 #include "hpcmerge/report/text/entry.h"
 
-// The lists are as long as `rows` allows, but never lose their first few entries.
+// The lists are as long as `rows` allows, but the first never loses its first few entries.
 void print_lists(const struct layout *layout, size_t rows);
 // A blank line, on a screen that is tall enough for those.
 void print_section_gap(const struct screen *screen);

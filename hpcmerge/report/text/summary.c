@@ -5,7 +5,13 @@
 #include "libcommon/analysis/findings/summary.h"
 #include "libcommon/analysis/views/quantity.h"
 
-enum { MAX_OTHER_METRICS = 6, MAX_PROGRAMS = 5, PROMPT_ROWS = 1, PIPE_COMMAND_ROWS = 5 };
+enum {
+    MAX_OTHER_METRICS = 6,
+    FEWEST_FINDINGS = 3,
+    ROWS_PER_FINDING = 8,
+    PROMPT_ROWS = 1,
+    PIPE_COMMAND_ROWS = 5
+};
 static const double MIN_SHARE_PERCENT = 0.5;
 
 static void print_command(const struct report *report, const struct screen *screen,
@@ -115,52 +121,77 @@ static void print_wall_time(const struct screen *screen, const json_t *summary)
         screen_paragraph(screen, BOLD, is_mean ? "Time per thread: " : "Time: ", PLAIN, parts->str);
 }
 
-static void print_programs(const struct screen *screen, const json_t *summary)
+static void print_section_lines(const struct screen *screen, const json_t *summary)
 {
-    g_autoptr(GString) parts = g_string_new(NULL);
     size_t i;
-    const json_t *program;
-    json_array_foreach(json_object_get(summary, "programs"), i, program)
+    const json_t *section;
+    json_array_foreach(json_object_get(summary, "sections"), i, section)
     {
-        if (i < MAX_PROGRAMS && number_in(program, "percent") >= MIN_SHARE_PERCENT)
-            list_append(parts, "%s %.0f%%", text_in(program, "name"),
-                        number_in(program, "percent"));
+        g_autofree char *lead = g_strconcat(text_in(section, "title"), ": ", NULL);
+        if (*text_in(section, "text"))
+            screen_paragraph(screen, BOLD, lead, PLAIN, text_in(section, "text"));
     }
-    const json_t *top = json_array_get(json_object_get(summary, "programs"), 0);
-    bool is_evident =
-        number_in(top, "percent") > 100 - MIN_SHARE_PERCENT &&
-        strstr(text_in(json_object_get(summary, "run"), "command"), text_in(top, "name"));
-    if (parts->len && !is_evident)
-        screen_paragraph(screen, BOLD, "Programs: ", PLAIN, parts->str);
 }
 
-enum remark_class { FINDING, WARNING, NOTE };
-
-// A doubt about which run this is, or whether it is whole, stands before any figure.
-static enum remark_class class_of_doubt(const json_t *doubt)
+// A finding, a warning or a note, with its remedy and then `more`.
+static void print_remark(const struct screen *screen, const char *title, const json_t *remark,
+                         const char *more)
 {
-    static const char *const grave[] = {"ending", "stopped", "several runs", NULL};
-    return g_strv_contains(grave, text_in(doubt, "kind")) ? WARNING : NOTE;
+    g_autofree char *lead = g_strconcat(title, ": ", NULL);
+    lead[0] = g_ascii_toupper(lead[0]);
+    g_autofree char *text =
+        g_strjoin(" ", text_in(remark, "text"), text_in(remark, "remedy"), more, NULL);
+    bool is_note = g_str_equal(title, "note");
+    screen_paragraph(screen, is_note ? YELLOW : RED, lead, is_note ? PLAIN : BOLD,
+                     g_strchomp(text));
 }
 
-static void print_remarks(const struct screen *screen, const json_t *summary,
-                          enum remark_class class)
+static void print_warnings(const struct screen *screen, const json_t *summary, const char *level)
 {
-    const json_t *remarks = json_object_get(summary, class == FINDING ? "findings" : "doubts");
-    for (size_t i = 0, printed = 0; i < json_array_size(remarks); i++) {
-        const json_t *remark = json_array_get(remarks, i);
-        if (class != FINDING && class != class_of_doubt(remark))
+    size_t i, printed = 0;
+    const json_t *warning;
+    json_array_foreach(json_object_get(summary, "doubts"), i, warning)
+    {
+        if (!g_str_equal(text_in(warning, "level"), level))
             continue;
         if (!printed++)
             print_section_gap(screen);
-        const char *titles[] = {text_in(remark, "kind"), "warning", "note"};
-        g_autofree char *lead = g_strconcat(titles[class], ": ", NULL);
-        lead[0] = g_ascii_toupper(lead[0]);
-        g_autofree char *text =
-            g_strjoin(" ", text_in(remark, "text"), text_in(remark, "remedy"), NULL);
-        screen_paragraph(screen, class == NOTE ? YELLOW : RED, lead, class == NOTE ? PLAIN : BOLD,
-                         g_strchomp(text));
+        print_remark(screen, level, warning, "");
     }
+}
+
+// "See --view flat --by file."
+static char *describe_view(const json_t *summary, const json_t *place)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "See --view %s", text_in(place, "view"));
+    if (*text_in(place, "by"))
+        g_string_append_printf(text, " --by %s", text_in(place, "by"));
+    if (!g_str_equal(text_in(place, "metric"), text_in(json_object_get(summary, "metric"), "name")))
+        g_string_append_printf(text, " --metric '%s'", text_in(place, "metric"));
+    return g_string_free(g_string_append_c(text, '.'), false);
+}
+
+// A pipe gets them all, and a screen as many as leave room for the lists.
+static void print_findings(const struct screen *screen, const json_t *summary)
+{
+    size_t i, most = screen->has_edge ? MAX(screen->height / ROWS_PER_FINDING, FEWEST_FINDINGS)
+                                      : SIZE_MAX;
+    g_autoptr(GString) others = g_string_new(NULL);
+    const json_t *finding;
+    json_array_foreach(json_object_get(summary, "findings"), i, finding)
+    {
+        g_autofree char *view = describe_view(summary, json_object_get(finding, "place"));
+        if (i == 0)
+            print_section_gap(screen);
+        if (i < most)
+            print_remark(screen, text_in(finding, "kind"), finding, view);
+        else
+            list_append(others, "%s", text_in(finding, "kind"));
+    }
+    if (others->len)
+        screen_line(screen, PLAIN, "A taller screen, or --format json, also shows: %s.",
+                    others->str);
 }
 
 static void print_next_steps(const struct report *report, const struct screen *screen,
@@ -186,17 +217,17 @@ static void print_head(const struct report *report, const struct screen *screen,
     print_command(report, screen, summary);
     print_run(report, screen, summary);
     print_formulas(report, screen);
-    print_remarks(screen, summary, WARNING);
+    print_warnings(screen, summary, "warning");
     print_wall_time(screen, summary);
-    print_programs(screen, summary);
-    print_remarks(screen, summary, FINDING);
+    print_section_lines(screen, summary);
+    print_findings(screen, summary);
     fputc('\n', screen->out);
 }
 
 static void print_foot(const struct report *report, const struct screen *screen,
                        const json_t *summary)
 {
-    print_remarks(screen, summary, NOTE);
+    print_warnings(screen, summary, "note");
     print_next_steps(report, screen, summary);
 }
 

@@ -1,6 +1,8 @@
 #include "libcommon/analysis/findings/summary.h"
 
-#include "libcommon/analysis/findings/common/builder.h"
+#include "libcommon/analysis/findings/common/teams.h"
+#include "libcommon/analysis/findings/kinds/finding.h"
+#include "libcommon/analysis/findings/parts/part.h"
 
 #include <string.h>
 
@@ -20,9 +22,9 @@ static double find_seconds_per_unit(const struct summary *summary)
 
 static json_t *start_document(const struct costs *costs, double left_out)
 {
-    static const char *const lists[] = {"metrics",  "programs",  "time",  "findings",
-                                        "doubts",   "variables", "leaks", "allocations",
-                                        "hot_path", "lines",     "loops", "functions"};
+    static const char *const lists[] = {
+        "metrics",     "programs", "time",  "findings", "doubts",    "variables", "leaks",
+        "allocations", "hot_path", "lines", "loops",    "functions", "sections"};
     json_t *json = json_form_header(costs, "summary");
     json_object_set_new(json, "left_out", json_form_number(left_out));
     json_object_set_new(json, "run", json_object());
@@ -48,15 +50,15 @@ json_t *summary_compute(const struct query *query, struct error *err)
     json_auto_t *json = summary.json = start_document(costs, left_out);
     AUTO(variant_clear) struct variant without_helpers = {0};
     if (left_out > 0) {
-        if (!variant_compute(&without_helpers, query, metric, g_steal_pointer(&others),
-                             summary_libraries(query), err))
+        if (!variant_compute(&without_helpers, query, metric, others, summary_libraries(query),
+                             err))
             return NULL;
         summary.costs = without_helpers.costs;
     }
-    overview_write(&summary);
-    if (!memory_write(&summary, err) || !balance_write(&summary, err))
+    AUTO(teams_clear) struct teams teams = {0};
+    summary.teams = &teams;
+    if (!teams_find(&teams, &summary, err) || !parts_write(&summary, err) ||
+        !findings_write(&summary, err))
         return NULL;
-    hotspots_write(&summary);
-    warnings_write(&summary);
     return json_incref(json);
 }

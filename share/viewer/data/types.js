@@ -39,7 +39,21 @@
  * @property {number?} callee_percent
  */
 
-/** @typedef {"programs" | "hot_path" | "lines" | "loops" | "functions" | "allocations" | "leaks" | "variables"} ListName */
+/**
+ * A line of the summary if it has a text, and else a list of the items in that member.
+ * @typedef {{member: string, title: string, note: string?, text: string?}} Section
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} kind
+ * @property {string} text
+ * @property {string?} remedy
+ * @property {{context: number?, function: string?, file: string?, line: number?, item: string?,
+ *     ranks: string?, threads: string?, metric: string, view: string, by: string?}} place
+ */
+
+/** @typedef {"programs" | "hot_path" | "lines" | "loops" | "functions" | "allocations" | "variables"} ListName */
 
 /**
  * @typedef {Record<ListName, SummaryItem[]> & {
@@ -47,7 +61,7 @@
  *     run: {command: string?, hosts: number?, processes: number?, ranks: number?, threads: number,
  *           active_threads: number?, samples: number?, wall_seconds: number?},
  *     time: {activity: string, seconds: number, percent: number, overlaps: boolean}[],
- *     findings: {kind: string, text: string}[], doubts: {text: string, remedy: string?}[]}} Summary
+ *     sections: Section[], findings: Finding[], doubts: {text: string, remedy: string?}[]}} Summary
  */
 
 /**

@@ -28,7 +28,6 @@ function showHotPath() {
 /** @type {[list: ListName, title: string, hint: string, follow: (item: SummaryItem) => void][]} */
 const LISTS = [
     ["variables", "Variables", "", showSource],
-    ["leaks", "Leaks", "by the line that allocated them", showSource],
     ["allocations", "Allocations", "", showSource],
     ["programs", "Programs", "", showModule],
     ["hot_path", "Hot path", "with all that each frame calls", showHotPath],
@@ -70,12 +69,23 @@ function itemButton(item, metric, onclick) {
     );
 }
 
+/**
+ * @param {Summary} summary
+ * @param {(typeof LISTS)[0]} list
+ */
+function listCard(summary, [member, title, hint, follow]) {
+    const items = summary[member].map((item) =>
+        itemButton(item, summary.metric, () => follow(item)),
+    );
+    return items.length ? [card(title, hint, ...items)] : [];
+}
+
 /** @param {Summary} summary */
 export function listCards(summary) {
-    return LISTS.flatMap(([list, title, hint, follow]) => {
-        const items = summary[list].map((item) =>
-            itemButton(item, summary.metric, () => follow(item)),
-        );
-        return items.length ? card(title, hint, ...items) : [];
+    const sections = summary.sections.flatMap(({ member, title, note, text }) => {
+        if (LISTS.some(([known]) => known === member)) return [];
+        if (text) return [card(title, "", element("p", {}, text))];
+        return listCard(summary, [/** @type {ListName} */ (member), title, note ?? "", showSource]);
     });
+    return [...sections, ...LISTS.flatMap((list) => listCard(summary, list))];
 }

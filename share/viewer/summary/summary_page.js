@@ -51,14 +51,15 @@ function timeSplit(time) {
 }
 
 /** @param {Summary["findings"][0]} finding */
-function findingCallout({ kind, text }) {
-    const body = element("p", {}, element("b", {}, `${kind}: `), text);
+function findingCallout({ kind, text, remedy }) {
+    const advice = remedy && element("span", "remedy", remedy);
+    const body = element("p", {}, element("b", {}, `${kind}: `), text, advice);
     return element("div", "callout", icon("bulb"), body);
 }
 
-/** @param {Summary["doubts"]} doubts */
-function doubtsCallout(doubts) {
-    const paragraphs = doubts.map(({ text, remedy }) =>
+/** @param {Summary["doubts"]} warnings */
+function warningsCallout(warnings) {
+    const paragraphs = warnings.map(({ text, remedy }) =>
         element("p", {}, text, remedy && element("span", "remedy", remedy)),
     );
     return element("div", "callout alert", icon("alert"), element("div", {}, paragraphs));
@@ -114,7 +115,7 @@ export function summaryPage(app) {
             facts(summary),
             summary.findings.map(findingCallout),
             parts.length > 0 && card("Where the time went", hint, ...parts),
-            summary.doubts.length > 0 && doubtsCallout(summary.doubts),
+            summary.doubts.length > 0 && warningsCallout(summary.doubts),
             summary.left_out > 0 && helpersRemark(summary),
             element("div", "cards", listCards(summary)),
             !!run.omissions?.length && omissionsCard(run.omissions),

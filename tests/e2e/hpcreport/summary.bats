@@ -6,7 +6,7 @@ finding() {
     ask ".findings[] | select(.kind == \"$1\") | .$2" db
 }
 
-doubt() {
+warning() {
     ask ".doubts[] | select(.kind == \"$1\") | \"\(.text) \(.remedy)\"" db
 }
 
@@ -135,7 +135,8 @@ END
     compile report/turns.c -fopenmp
     profile db -e REALTIME ./turns
     between 20 "$(ask '.time[] | select(.activity == "OpenMP locks or tasks").percent' db)" 80
-    [[ $(finding contention text) == *'<omp mutex wait> from '*'turns.c:'*'critical sections'* ]]
+    [[ $(finding contention text) == *'<omp mutex wait> from '*'turns.c:'* ]]
+    [[ $(finding contention remedy) == *'critical sections'* ]]
     between 0.1 "$(ask '[.rows[].omp_lock] | add' --view ranks db)" 1000
 }
 
@@ -144,10 +145,10 @@ END
     hpcrun -q -o m ./phases 100 0 0
     run -99 hpcrun -q -o m ./phases
     hpcmerge -o db m
-    [[ $(doubt 'few samples') == *'CPUTIME@1000'* ]]
-    [[ $(doubt 'no debug information') == 'phases has no debug information'*' -g '* ]]
-    [[ $(doubt ending) == *'exit status 99'* ]]
-    [[ $(doubt 'several runs') == *'2 runs'* ]]
+    [[ $(warning 'few samples') == *'CPUTIME@1000'* ]]
+    [[ $(warning 'no debug information') == 'phases has no debug information'*' -g '* ]]
+    [[ $(warning ending) == *'exit status 99'* ]]
+    [[ $(warning 'several runs') == *'2 runs'* ]]
 }
 
 @test "a multiplexed metric is labelled wherever its total is shown" {
@@ -156,7 +157,7 @@ END
     run -0 hpcreport db
     [[ $output != *multiplexed* ]]
     jq '.metrics[].multiplexed = 1' db/run.json >edited && mv edited db/run.json
-    [[ $(doubt multiplexed) == 'IO Bytes Written was multiplexed'*'fewer events'* ]]
+    [[ $(warning multiplexed) == 'IO Bytes Written was multiplexed'*'fewer events'* ]]
     hpcreport db | grep -F '4425 (multiplexed)'
     hpcreport --view flat db | grep -F '4425 (multiplexed: scaled up)'
     hpcreport --diff db db | grep -F 'IO Bytes Written (multiplexed)'
@@ -166,15 +167,15 @@ END
 @test "partial call paths are told with their main reason and its remedy" {
     compile call_paths/stacks.c -fno-builtin
     profile db ./stacks smashed
-    [[ $(doubt 'partial paths') == *'% lies on partial call paths, mostly from frames that point outside the stack'*.cfi* ]]
+    [[ $(warning 'partial paths') == *'% lies on partial call paths, mostly from frames that point outside the stack'*.cfi* ]]
     jq '.profiles[].partial_no_module = 1000000' db/run.json >edited && mv edited db/run.json
-    [[ $(doubt 'partial paths') == *'mostly from generated code'*'keep frame pointers.' ]]
+    [[ $(warning 'partial paths') == *'mostly from generated code'*'keep frame pointers.' ]]
 }
 
 @test "an interpreter's frames are not passed off as the script's" {
     profile db python3 -c 'import time
 while time.process_time() < 0.3: sum(range(1000))'
-    [[ $(doubt interpreter) == *Python* ]]
+    [[ $(warning interpreter) == *Python* ]]
 }
 
 @test "without run.json it shows what it can and says what it assumed" {
@@ -184,7 +185,7 @@ while time.process_time() < 0.3: sum(range(1000))'
     total=$(ask .total db)
     rm db/run.json
     same "$(ask '[.total, .run.samples]' db)" "[$total,null]"
-    [[ $(doubt assumed) == *'no run.json'* ]]
+    [[ $(warning assumed) == *'no run.json'* ]]
     echo '{ "version": ' >db/run.json
     run -0 --separate-stderr hpcreport db
     [[ $stderr == *'going on without it'* ]]
@@ -229,6 +230,7 @@ while time.process_time() < 0.3: sum(range(1000))'
 @test "a flat profile is told as one" {
     PROGRAMS=$ROOT/tests/bench compile swarm.c
     profile db -e IO ./swarm 1 1 1000
-    [[ $(finding 'flat profile' text) == 'no function takes over '[01].*top-down* ]]
+    [[ $(finding 'flat profile' text) == 'no function takes over '[01].* ]]
+    hpcreport db | grep -E '^Flat profile: .* See --view top-down\.$'
     same "$(ask '.findings | length' --hide step_ db)" 0
 }

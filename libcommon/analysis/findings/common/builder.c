@@ -34,51 +34,51 @@ json_t *summary_entry(const struct costs *costs, const struct db_function *funct
 
 void summary_append(struct summary *summary, const char *list, json_t *entry)
 {
+    if (!json_object_get(summary->json, list))
+        json_object_set_new(summary->json, list, json_array());
     json_array_append_new(json_object_get(summary->json, list), entry);
 }
 
-static json_t *add_remark(struct summary *summary, const char *list, const char *kind,
-                          const char *format, va_list arguments)
+// Takes `text`. Released scripts know the list as "doubts".
+static void add_warning(struct summary *summary, const char *level, const char *kind,
+                        const char *remedy, char *text)
 {
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    json_t *remark = json_pack("{s:s, s:o}", "kind", kind, "text", json_form_text(text));
-    summary_append(summary, list, remark);
-    return remark;
+    summary_append(summary, "doubts",
+                   json_pack("{s:s, s:s, s:o, s:o}", "kind", kind, "level", level, "text",
+                             json_form_text(text), "remedy", json_form_text(remedy)));
+    g_free(text);
 }
 
-json_t *summary_finding(struct summary *summary, const char *kind, const char *format, ...)
+void summary_warn(struct summary *summary, const char *kind, const char *remedy, const char *format,
+                  ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    json_t *finding = add_remark(summary, "findings", kind, format, arguments);
+    add_warning(summary, "warning", kind, remedy, g_strdup_vprintf(format, arguments));
     va_end(arguments);
-    return finding;
 }
 
-json_t *summary_warn(struct summary *summary, const char *kind, const char *remedy,
-                     const char *format, ...)
+void summary_note(struct summary *summary, const char *kind, const char *remedy, const char *format,
+                  ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    json_t *doubt = add_remark(summary, "doubts", kind, format, arguments);
+    add_warning(summary, "note", kind, remedy, g_strdup_vprintf(format, arguments));
     va_end(arguments);
-    json_object_set_new(doubt, "remedy", json_form_text(remedy));
-    return doubt;
 }
 
 bool variant_compute(struct variant *variant, const struct query *query,
-                     const struct db_metric *metric, bool *selected, enum library_frames libraries,
-                     struct error *err)
+                     const struct db_metric *metric, const bool *selected,
+                     enum library_frames libraries, struct error *err)
 {
     uint32_t count = query->db->profile_count;
     variant->query = *query;
     variant->query.metrics[0] = metric;
     variant->query.metric_count = 1;
     variant->query.formula_count = variant->query.selected_count = 0;
-    variant->query.selected = selected ? selected : g_new(bool, count);
+    variant->query.selected = g_new(bool, count);
     for (uint32_t i = 0; i < count; i++) {
-        if (!selected)
-            variant->query.selected[i] = query->selected[i];
+        variant->query.selected[i] = (selected ?: query->selected)[i];
         variant->query.selected_count += variant->query.selected[i];
     }
     variant->costs = costs_compute(&variant->query, libraries, err);

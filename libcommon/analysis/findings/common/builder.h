@@ -1,7 +1,7 @@
-// A summary while it is being written, and the parts that write it.
+// A summary while it is being written: what it rests on, and the document so far.
 #pragma once
 
-#include "libcommon/analysis/findings/summary.h"
+#include "libcommon/analysis/findings/common/members.h"
 #include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/analysis/views/quantity.h"
@@ -13,6 +13,7 @@ struct summary {
     const struct database *db;
     const struct costs *costs; // in the user's terms, unless the query expands libraries
     const struct thread_table *threads;
+    const struct teams *teams; // see teams.h
     struct extent extent;
     // What one unit of the metric is in seconds, or 0 if it does not follow time.
     double seconds_per_unit;
@@ -20,42 +21,42 @@ struct summary {
     json_t *json;
 };
 
-void overview_write(struct summary *summary);
-void programs_write(struct summary *summary);
-void hotspots_write(struct summary *summary);
-bool memory_write(struct summary *summary, struct error *err);
-bool balance_write(struct summary *summary, struct error *err);
-void warnings_write(struct summary *summary);
-
-// The costliest lines, or functions where most lines are not known. A new array of entries.
-json_t *hotspots_sites(const struct costs *costs);
-
 // One entry of a list: a new object, named after the line if there is one, else the function.
 json_t *summary_entry(const struct costs *costs, const struct db_function *function,
                       const struct db_file *file, uint32_t line, double value);
+// Takes the entry, and starts the list if the document has none.
 void summary_append(struct summary *summary, const char *list, json_t *entry);
-// Both return the new object, which the summary owns.
-PRINTF_LIKE(3)
-json_t *summary_finding(struct summary *summary, const char *kind, const char *format, ...);
+
+// Each says why the data cannot be trusted in full; `remedy` may be NULL. A warning is about which
+// run this is or whether it is whole, and stands before any figure. A note follows the figures.
 PRINTF_LIKE(4)
-json_t *summary_warn(struct summary *summary, const char *kind, const char *remedy,
-                     const char *format, ...);
+void summary_warn(struct summary *summary, const char *kind, const char *remedy, const char *format,
+                  ...);
+PRINTF_LIKE(4)
+void summary_note(struct summary *summary, const char *kind, const char *remedy, const char *format,
+                  ...);
 
 // The costs of another metric or choice of threads under a query that is otherwise the same.
 struct variant {
     struct query query;
     struct costs *costs;
 };
-// `selected` is by profile, and is taken; NULL keeps the query's choice.
+// `selected` is by profile; NULL keeps the query's choice.
 bool variant_compute(struct variant *variant, const struct query *query,
-                     const struct db_metric *metric, bool *selected, enum library_frames libraries,
-                     struct error *err);
+                     const struct db_metric *metric, const bool *selected,
+                     enum library_frames libraries, struct error *err);
 // Accepts a zeroed struct.
 void variant_clear(struct variant *variant);
 
 static inline enum library_frames summary_libraries(const struct query *query)
 {
     return query->expand ? SHOW_LIBRARIES : HIDE_LIBRARIES;
+}
+
+// The time that one sample stands for: 0 if it is counted exactly, NAN if that is not known.
+static inline double summary_sample_seconds(const struct summary *summary)
+{
+    return summary->extent.period * summary->seconds_per_unit;
 }
 
 static inline struct quantity seconds_text(double seconds)

@@ -6,31 +6,36 @@
 
 #include <string.h>
 
+// The share of a thread's work that a worker may seem to do outside the parallel regions.
+static const double STRAY_SHARE = 0.05;
+
 // Takes `roots`, by context: the team shares the work at and below them.
-static void start_team(struct team *team, const struct summary *summary, bool *roots)
+static void start_team(struct team *team, enum team_kind kind, const struct summary *summary,
+                       bool *roots)
 {
     const struct database *db = summary->db;
     for (uint32_t c = 1; c < db->context_count; c++)
         roots[c] |= roots[db->contexts[c].parent];
     for (uint32_t c = 0; c < db->context_count; c++)
         roots[c] &= summary->threads->activities[c] == ACTIVITY_WORK;
-    *team =
-        (struct team){.shared = roots, .members = g_array_new(false, true, sizeof(struct member))};
+    *team = (struct team){.kind = kind,
+                          .waits_in = kind == TEAM_RANKS ? ACTIVITY_MPI : ACTIVITY_OMP_BARRIER,
+                          .shared = roots,
+                          .members = g_array_new(false, true, sizeof(struct member))};
 }
 
-void team_clear(struct team *team)
+static void team_clear(struct team *team)
 {
-    g_free(team->shared);
+    g_clear_pointer(&team->shared, g_free);
     g_clear_pointer(&team->members, g_array_unref);
 }
 
-void team_of_ranks(struct team *team, const struct summary *summary)
+static void team_of_ranks(struct team *team, const struct summary *summary)
 {
     const struct thread_table *table = summary->threads;
     bool *roots = g_new0(bool, summary->db->context_count);
     roots[ROOT_CONTEXT] = true;
-    start_team(team, summary, roots);
-    team->of_ranks = true;
+    start_team(team, TEAM_RANKS, summary, roots);
     if (!table->peers_are_ranks)
         return;
     struct member *members =
@@ -93,10 +98,16 @@ static bool add_members(struct team *team, const struct summary *summary, const 
         return false;
     for (uint32_t p = 0; p < summary->db->profile_count; p++) {
         const double *by_activity = summary->threads->threads[p].by_activity;
-        if (in_process[p] &&
-            work[p] + by_activity[ACTIVITY_OMP_BARRIER] + by_activity[ACTIVITY_OMP_IDLE] > 0)
-            g_array_append_val(team->members,
-                               ((struct member){p, work[p] * summary->seconds_per_unit}));
+        // In a pool, an OpenMP worker only lends a hand to the thread that opened its region.
+        bool belongs =
+            team->kind == TEAM_POOL
+                ? work[p] > 0 && by_activity[ACTIVITY_OMP_IDLE] == 0
+                : work[p] + by_activity[ACTIVITY_OMP_BARRIER] + by_activity[ACTIVITY_OMP_IDLE] > 0;
+        struct member member = {p, work[p] * summary->seconds_per_unit,
+                                cost_difference(by_activity[ACTIVITY_WORK], work[p]) *
+                                    summary->seconds_per_unit};
+        if (in_process[p] && belongs)
+            g_array_append_val(team->members, member);
     }
     return true;
 }
@@ -120,7 +131,7 @@ static bool mark_workers_frames(const struct summary *summary, const bool *in_pr
                                 struct error *err)
 {
     const struct database *db = summary->db;
-    bool *workers = g_new(bool, db->profile_count);
+    g_autofree bool *workers = g_new(bool, db->profile_count);
     for (uint32_t p = 0; p < db->profile_count; p++)
         workers[p] = in_process[p] && db->profiles[p].facts && db->profiles[p].facts->number > 0;
     AUTO(variant_clear) struct variant variant = {0};
@@ -138,15 +149,32 @@ static bool mark_workers_frames(const struct summary *summary, const bool *in_pr
     return true;
 }
 
-bool team_of_openmp(struct team *team, const struct summary *summary, struct error *err)
+// A worker does next to nothing outside the regions, so threads that do have opened their own.
+static unsigned count_openers(const struct summary *summary, const struct team *team)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < team->members->len; i++) {
+        const struct member *member = &g_array_index(team->members, struct member, i);
+        const struct thread_cost *thread = &summary->threads->threads[member->profile];
+        count += thread->by_activity[ACTIVITY_OMP_IDLE] == 0 &&
+                 member->other_work > STRAY_SHARE * thread->total * summary->seconds_per_unit;
+    }
+    return count;
+}
+
+static bool team_of_openmp(struct team *team, const struct summary *summary, struct error *err)
 {
     g_autofree bool *in_process = choose_process(summary),
                     *roots = g_new0(bool, summary->db->context_count);
     mark_named_regions(summary->db, roots);
     if (!mark_workers_frames(summary, in_process, roots, err))
         return false;
-    start_team(team, summary, g_steal_pointer(&roots));
-    return add_members(team, summary, in_process, err);
+    start_team(team, TEAM_OPENMP, summary, g_steal_pointer(&roots));
+    if (!add_members(team, summary, in_process, err))
+        return false;
+    if (count_openers(summary, team) > 1)
+        g_array_set_size(team->members, 0);
+    return true;
 }
 
 static bool ran_together(const struct summary *summary, const struct team *team)
@@ -162,7 +190,7 @@ static bool ran_together(const struct summary *summary, const struct team *team)
     return summary->extent.wall_seconds < (all + longest) / 2;
 }
 
-bool team_of_pool(struct team *team, const struct summary *summary, struct error *err)
+static bool team_of_pool(struct team *team, const struct summary *summary, struct error *err)
 {
     const struct database *db = summary->db;
     g_autofree double *by_routine = g_new0(double, db->function_count);
@@ -175,7 +203,7 @@ bool team_of_pool(struct team *team, const struct summary *summary, struct error
     bool *roots = g_new0(bool, db->context_count);
     for (uint32_t c = 1; c < db->context_count; c++)
         roots[c] = db->contexts[c].function->index == routine;
-    start_team(team, summary, roots);
+    start_team(team, TEAM_POOL, summary, roots);
 
     g_autofree bool *in_process = choose_process(summary);
     if (!add_members(team, summary, in_process, err))
@@ -183,4 +211,74 @@ bool team_of_pool(struct team *team, const struct summary *summary, struct error
     if (!ran_together(summary, team))
         g_array_set_size(team->members, 0);
     return true;
+}
+
+static void compare_members(struct team *team)
+{
+    const struct member *members = (const struct member *)team->members->data;
+    team->busiest = team->idlest = members;
+    for (unsigned i = 0; i < team->members->len; i++) {
+        team->busiest = members[i].work > team->busiest->work ? &members[i] : team->busiest;
+        team->idlest = members[i].work < team->idlest->work ? &members[i] : team->idlest;
+        team->mean_work += members[i].work / team->members->len;
+    }
+}
+
+bool teams_are_comparable(const struct summary *summary)
+{
+    return summary->seconds_per_unit > 0 && !summary->query->focused && summary->extent.runs <= 1 &&
+           summary->costs->columns[0].total > 0 && summary->query->selected_count > 1;
+}
+
+bool teams_find(struct teams *teams, const struct summary *summary, struct error *err)
+{
+    if (!teams_are_comparable(summary)) {
+        teams->ranks.members = g_array_new(false, false, sizeof(struct member));
+        teams->threads.members = g_array_ref(teams->ranks.members);
+        return true;
+    }
+    team_of_ranks(&teams->ranks, summary);
+    if (!team_of_openmp(&teams->threads, summary, err))
+        return false;
+    if (teams->threads.members->len < 2) {
+        team_clear(&teams->threads);
+        if (!team_of_pool(&teams->threads, summary, err))
+            return false;
+    }
+    compare_members(&teams->ranks);
+    compare_members(&teams->threads);
+    return true;
+}
+
+void teams_clear(struct teams *teams)
+{
+    team_clear(&teams->ranks);
+    team_clear(&teams->threads);
+}
+
+char *team_member_name(const struct summary *summary, const struct team *team,
+                       const struct member *member)
+{
+    return team->kind == TEAM_RANKS
+               ? g_strdup_printf("rank %d", summary->db->profiles[member->profile].rank)
+               : database_profile_name(summary->db, member->profile);
+}
+
+bool *team_member_profiles(const struct summary *summary, const struct team *team,
+                           const struct member *member)
+{
+    const struct thread_cost *threads = summary->threads->threads;
+    bool *selected = g_new(bool, summary->db->profile_count);
+    for (uint32_t p = 0; p < summary->db->profile_count; p++)
+        selected[p] = team->kind == TEAM_RANKS ? threads[p].peer == threads[member->profile].peer
+                                               : p == member->profile;
+    return selected;
+}
+
+double team_member_blocked_seconds(const struct summary *summary, const struct member *member)
+{
+    const struct thread_facts *facts = summary->db->profiles[member->profile].facts;
+    return facts && !summary->query->windowed && facts->wall_ns > facts->cpu_ns
+               ? (double)(facts->wall_ns - facts->cpu_ns) / 1e9
+               : 0;
 }

@@ -1,253 +1,147 @@
-// Why ranks and threads wait, and how long the run would take if they did not.
-// Peers finish together, so a run is as long as its busiest one; with even work it would be shorter
-// by that peer's excess over the mean.
+// Some ranks or threads have more work than others. Peers finish together, so a run is as long as
+// its busiest one; with even work it would be shorter by that peer's excess over the mean.
 #include "libcommon/analysis/findings/common/causes.h"
-
+#include "libcommon/analysis/findings/common/saving.h"
 #include "libcommon/analysis/findings/common/teams.h"
+#include "libcommon/analysis/findings/kinds/finding.h"
 #include "libcommon/analysis/views/names.h"
 
-// Shares of the longest thread's time.
-static const double WORTH_SAVING = 0.08, MUCH_SERIAL_CODE = 0.15, MUCH_WAITING = 0.2;
-static const double FEWEST_SAMPLES = 8;  // in a saving that is more than chance
-static const double NARROW_RANGE = 0.12; // of the wall time
+static const double WORTH_SAVING = 0.08; // of the longest thread's time
 
-// The longest that one thread was seen, in seconds.
-static double longest_thread(const struct summary *summary)
+// Samples divide a thread's time between work and waiting by chance. In square seconds.
+static double work_variance(const struct summary *summary, const struct member *member)
 {
-    double longest = 0;
-    for (uint32_t p = 0; p < summary->db->profile_count; p++)
-        longest = MAX(longest, summary->threads->threads[p].total * summary->seconds_per_unit);
-    return longest;
+    double total = summary->threads->threads[member->profile].total * summary->seconds_per_unit;
+    double variance = summary_sample_seconds(summary) * member->work * (1 - member->work / total);
+    return variance > 0 ? variance : 0;
 }
 
-static double most_work(const struct summary *summary)
+// Threads can start in one routine, as all of std::thread's do, and yet have different jobs. And
+// one that does little in the routine may be busy outside it.
+static bool have_one_job(const struct summary *summary, const struct team *team,
+                         const struct time_by_function *busy, const struct time_by_function *idle)
 {
-    double most = 0;
-    for (uint32_t p = 0; p < summary->db->profile_count; p++)
-        most = MAX(most, summary->threads->threads[p].by_activity[ACTIVITY_WORK]);
-    return most * summary->seconds_per_unit;
+    double in_common = 0;
+    for (uint32_t f = 0; f < summary->db->function_count; f++)
+        in_common += MIN(busy->work[f], idle->work[f]);
+    return in_common >= team->idlest->work / 2 &&
+           team->idlest->other_work < (team->busiest->work - team->idlest->work) / 2;
 }
 
-static bool is_worth_saying(const struct summary *summary, double seconds, double share)
+static json_t *peer_form(const struct summary *summary, const struct team *team,
+                         const struct member *member, double in_cause)
 {
-    double all = summary->costs->columns[0].total * summary->seconds_per_unit;
-    return seconds >= share * longest_thread(summary) &&
-           !(summary->extent.samples * seconds / all < FEWEST_SAMPLES);
+    g_autofree char *name = team_member_name(summary, team, member);
+    return json_pack("{s:o, s:o, s:o}", "name", json_form_text(name), "work_seconds",
+                     json_form_number(member->work), "in_function_seconds",
+                     json_form_number(in_cause));
 }
 
-static bool *select_member(const struct summary *summary, bool is_rank, uint32_t profile)
+// How the idlest member passes the time.
+static json_t *wait_form(const struct summary *summary, const struct team *team,
+                         const struct time_by_function *time)
 {
-    const struct thread_cost *threads = summary->threads->threads;
-    bool *selected = g_new(bool, summary->db->profile_count);
-    for (uint32_t p = 0; p < summary->db->profile_count; p++)
-        selected[p] = is_rank ? threads[p].peer == threads[profile].peer : p == profile;
-    return selected;
+    uint32_t profile = team->idlest->profile, call = cause_find(summary, time->waiting, NULL);
+    double waited =
+        summary->threads->threads[profile].by_activity[team->waits_in] * summary->seconds_per_unit;
+    return json_pack(
+        "{s:o, s:o, s:o, s:o}", "seconds", json_form_number(waited), "call",
+        json_form_text(time->waiting[call] > 0 ? summary->db->functions[call]->name : NULL),
+        "in_call_seconds", json_form_number(time->waiting[call]), "blocked_seconds",
+        json_form_number(team_member_blocked_seconds(summary, team->idlest)));
 }
 
-static char *member_name(const struct summary *summary, const struct team *team,
-                         const struct member *member)
+static bool check_team(const struct summary *summary, const struct team *team,
+                       struct findings *findings, struct error *err)
 {
-    return team->of_ranks ? g_strdup_printf("rank %d", summary->db->profiles[member->profile].rank)
-                          : database_profile_name(summary->db, member->profile);
+    if (team->members->len < 2)
+        return true;
+    double saving = team->busiest->work - team->mean_work;
+    double chance =
+        sqrt(work_variance(summary, team->busiest) + work_variance(summary, team->idlest));
+    if (!saving_is_notable(summary, saving - chance, WORTH_SAVING))
+        return true;
+
+    g_autofree bool *late = team_member_profiles(summary, team, team->busiest),
+                    *early = team_member_profiles(summary, team, team->idlest);
+    AUTO(time_by_function_clear) struct time_by_function busy = {0}, idle = {0};
+    if (!time_by_function_compute(&busy, summary, late, team->shared, err) ||
+        !time_by_function_compute(&idle, summary, early, team->shared, err))
+        return false;
+    if (team->kind == TEAM_POOL && !have_one_job(summary, team, &busy, &idle))
+        return true;
+
+    uint32_t cause = cause_find(summary, busy.work, idle.work);
+    bool of_ranks = team->kind == TEAM_RANKS;
+    json_t *evidence =
+        json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "among", of_ranks ? "ranks" : "threads",
+                  "mean_work_seconds", json_form_number(team->mean_work), "busiest",
+                  peer_form(summary, team, team->busiest, busy.work[cause]), "idlest",
+                  peer_form(summary, team, team->idlest, idle.work[cause]), "wait",
+                  wait_form(summary, team, &idle), "prediction",
+                  saving_predict(summary, saving, of_ranks || !summary->threads->peers_are_ranks));
+    findings_add(findings, (struct finding){.evidence = evidence,
+                                            .saving_seconds = saving,
+                                            .explains = team->waits_in,
+                                            .context = busy.frame[cause],
+                                            .profiles = late});
+    return true;
 }
 
-// 0 if it is not known.
-static double blocked_seconds(const struct summary *summary, const struct member *member)
+static bool detect(const struct summary *summary, struct findings *findings, struct error *err)
 {
-    const struct thread_facts *facts = summary->db->profiles[member->profile].facts;
-    return facts && !summary->query->windowed
-               ? ((double)facts->wall_ns - (double)facts->cpu_ns) / 1e9
-               : 0;
+    return check_team(summary, &summary->teams->ranks, findings, err) &&
+           check_team(summary, &summary->teams->threads, findings, err);
 }
 
-static void tell_wait(GString *text, const struct summary *summary, const struct team *team,
-                      const struct member *idlest, const struct time_by_function *time,
-                      double shortfall)
+static void word_wait(const json_t *wait, bool of_ranks, double shortfall, GString *text)
 {
-    g_autofree char *name = member_name(summary, team, idlest);
-    const struct thread_cost *thread = &summary->threads->threads[idlest->profile];
-    double waited = thread->by_activity[team->of_ranks ? ACTIVITY_MPI : ACTIVITY_OMP_BARRIER] *
-                    summary->seconds_per_unit;
-    uint32_t call = cause_find(summary, time->waiting, NULL);
-    g_autofree char *call_name = name_brief(summary->db->functions[call]->name);
+    double waited = number_in(wait, "seconds"), in_call = number_in(wait, "in_call_seconds");
     // An MPI that gives up its core while it waits leaves few samples there.
-    double blocked = team->of_ranks ? blocked_seconds(summary, idlest) : 0;
+    double blocked = of_ranks ? number_in(wait, "blocked_seconds") : 0;
+    g_autofree char *call = name_brief(text_in(wait, "call"));
     if (waited < shortfall / 2 && blocked >= shortfall / 2)
-        g_string_append_printf(text, "%s waits %s or more, mostly off the CPU", name,
+        g_string_append_printf(text, " waits %s or more, mostly off the CPU",
                                seconds_text(MIN(shortfall, blocked)).text);
     else if (waited < shortfall / 2) // It slept, or ended early.
-        g_string_append_printf(text, "%s runs out of work %s early", name,
-                               seconds_text(shortfall).text);
-    else if (!team->of_ranks)
-        g_string_append_printf(text, "%s waits %s at OpenMP barriers", name,
-                               seconds_text(waited).text);
-    else if (time->waiting[call] >= 0.8 * waited)
-        g_string_append_printf(text, "%s waits %s in %s", name,
-                               seconds_text(time->waiting[call]).text, call_name);
+        g_string_append_printf(text, " runs out of work %s early", seconds_text(shortfall).text);
+    else if (!of_ranks)
+        g_string_append_printf(text, " waits %s at OpenMP barriers", seconds_text(waited).text);
+    else if (in_call >= 0.8 * waited)
+        g_string_append_printf(text, " waits %s in %s", seconds_text(in_call).text, call);
     else
-        g_string_append_printf(text, "%s waits %s in MPI, %s of it in %s", name,
-                               seconds_text(waited).text, seconds_text(time->waiting[call]).text,
-                               call_name);
+        g_string_append_printf(text, " waits %s in MPI, %s of it in %s", seconds_text(waited).text,
+                               seconds_text(in_call).text, call);
 }
 
-static void tell_excess(GString *text, const struct summary *summary, const char *name,
-                        const double *more, const double *less)
+static void word(const json_t *finding, struct wording *wording)
 {
-    uint32_t cause = cause_find(summary, more, less);
-    g_autofree char *function = name_brief(summary->db->functions[cause]->name);
-    double ratio = less[cause] > 0 ? more[cause] / less[cause] : INFINITY;
-    if (ratio < 100)
-        g_string_append_printf(text, "; %s has %.*fx its time in %s", name, ratio < 5, ratio,
-                               function);
+    const json_t *evidence = json_object_get(finding, "evidence");
+    const json_t *busiest = json_object_get(evidence, "busiest"),
+                 *idlest = json_object_get(evidence, "idlest");
+    bool of_ranks = g_str_equal(text_in(evidence, "among"), "ranks");
+    GString *text = g_string_append(wording->text, text_in(idlest, "name"));
+    word_wait(json_object_get(evidence, "wait"), of_ranks,
+              number_in(busiest, "work_seconds") - number_in(idlest, "work_seconds"), text);
+
+    g_autofree char *function = name_brief(text_in(json_object_get(finding, "place"), "function"));
+    double more = number_in(busiest, "in_function_seconds"),
+           less = number_in(idlest, "in_function_seconds");
+    if (more < 100 * less)
+        g_string_append_printf(text, "; %s has %.*fx its time in %s", text_in(busiest, "name"),
+                               more < 5 * less, more / less, function);
     else
-        g_string_append_printf(text, "; %s spends %s more in %s", name,
-                               seconds_text(more[cause] - less[cause]).text, function);
+        g_string_append_printf(text, "; %s spends %s more in %s", text_in(busiest, "name"),
+                               seconds_text(more - less).text, function);
+    saving_word(finding, "balanced", text);
+    if (!of_ranks)
+        wording->remedy = "Hand that work out in smaller pieces, as threads become free.";
 }
 
-// What one rank's threads save tells little about a run of several ranks.
-static void add_with_prediction(struct summary *summary, const char *kind, GString *text,
-                                const char *cure, double saving, bool is_of_whole_run)
-{
-    // Time off the CPU stays if it is I/O, and shrinks with the work if it is a wait for a core.
-    double seen = longest_thread(summary), wall = fmax(summary->extent.wall_seconds, seen);
-    double most = wall - saving, least = wall * (1 - saving / seen);
-    if (!is_of_whole_run)
-        g_string_append_printf(text, "; %s, that rank would save about %s.", cure,
-                               seconds_text(saving).text);
-    else if (seen < wall / 2) // On shared cores even the time spent waiting says little.
-        g_string_append_printf(text, "; %s, about %s of work instead of %s.", cure,
-                               seconds_text(most_work(summary) - saving).text,
-                               seconds_text(most_work(summary)).text);
-    else if (most - least < NARROW_RANGE * wall)
-        g_string_append_printf(text, "; %s, about %s instead of %s.", cure, seconds_text(most).text,
-                               seconds_text(wall).text);
-    else
-        g_string_append_printf(text, "; %s, about %s to %s instead of %s.", cure,
-                               seconds_text(least).text, seconds_text(most).text,
-                               seconds_text(wall).text);
-    json_t *finding = summary_finding(summary, kind, "%s", text->str);
-    json_object_set_new(finding, "saving_seconds", json_form_number(saving));
-}
-
-static bool check_team(struct summary *summary, const struct team *team, bool *found,
-                       struct error *err)
-{
-    const struct member *members = (const struct member *)team->members->data;
-    const struct member *busiest = members, *idlest = members;
-    double mean = 0;
-    for (unsigned i = 0; i < team->members->len; i++) {
-        busiest = members[i].work > busiest->work ? &members[i] : busiest;
-        idlest = members[i].work < idlest->work ? &members[i] : idlest;
-        mean += members[i].work / team->members->len;
-    }
-    *found = team->members->len > 1 && is_worth_saying(summary, busiest->work - mean, WORTH_SAVING);
-    if (!*found)
-        return true;
-
-    AUTO(time_by_function_clear) struct time_by_function busy = {0}, idle = {0};
-    if (!time_by_function_compute(&busy, summary,
-                                  select_member(summary, team->of_ranks, busiest->profile),
-                                  team->shared, err) ||
-        !time_by_function_compute(&idle, summary,
-                                  select_member(summary, team->of_ranks, idlest->profile),
-                                  team->shared, err))
-        return false;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree char *name = member_name(summary, team, busiest);
-    tell_wait(text, summary, team, idlest, &idle, busiest->work - idlest->work);
-    tell_excess(text, summary, name, busy.work, idle.work);
-    add_with_prediction(summary, "imbalance", text, "balanced", busiest->work - mean,
-                        team->of_ranks || !summary->threads->peers_are_ranks);
-    return true;
-}
-
-static void check_waiting(struct summary *summary, enum activity activity, const char *kind,
-                          const char *advice)
-{
-    double waiting = 0, all = 0;
-    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
-        const struct thread_cost *thread = &summary->threads->threads[p];
-        waiting += thread->is_active ? thread->by_activity[activity] : 0;
-        all += thread->is_active ? thread->total : 0;
-    }
-    if (waiting <= 0 || waiting < MUCH_WAITING * all)
-        return;
-    if (summary->threads->cpu_seconds < summary->threads->wall_seconds / 2 &&
-        activity == ACTIVITY_MPI)
-        advice = "the ranks were mostly off the CPU, so first check that each has a core.";
-    g_autofree char *cause = cause_of_activity(summary, activity);
-    summary_finding(summary, kind, "%s%.0f%% of the %s goes to %s, above all to %s; %s",
-                    activity == ACTIVITY_OMP_LOCK ? "" : "the total work is about even, yet ",
-                    100 * waiting / all, summary->counts_blocked_time ? "time" : "CPU time",
-                    activity_name(activity), cause, advice);
-}
-
-static bool check_serial_code(struct summary *summary, const struct team *team, struct error *err)
-{
-    const struct member *leader = NULL;
-    double serial = 0;
-    for (unsigned i = 0; i < team->members->len; i++) {
-        const struct member *member = &g_array_index(team->members, struct member, i);
-        double work = summary->threads->threads[member->profile].by_activity[ACTIVITY_WORK] *
-                      summary->seconds_per_unit;
-        if (work - member->work > serial) {
-            serial = work - member->work;
-            leader = member;
-        }
-    }
-    if (!leader || !is_worth_saying(summary, serial, MUCH_SERIAL_CODE))
-        return true;
-
-    g_autofree bool *outside = g_new(bool, summary->db->context_count);
-    for (uint32_t c = 0; c < summary->db->context_count; c++)
-        outside[c] = summary->threads->activities[c] == ACTIVITY_WORK && !team->shared[c];
-    AUTO(time_by_function_clear) struct time_by_function time = {0};
-    if (!time_by_function_compute(&time, summary, select_member(summary, false, leader->profile),
-                                  outside, err))
-        return false;
-    uint32_t cause = cause_find(summary, time.work, NULL), size = team->members->len;
-    g_autofree char *name = member_name(summary, team, leader),
-                    *function = name_brief(summary->db->functions[cause]->name);
-    g_autoptr(GString) text = g_string_new(NULL);
-    struct quantity whole = seconds_text(serial), part = seconds_text(time.work[cause]);
-    g_string_printf(text, "%s works alone for %s, %s of it in %s, while %u %s", name, whole.text,
-                    g_str_equal(part.text, whole.text) ? "all" : part.text, function, size - 1,
-                    size == 2 ? "worker idles" : "workers idle");
-    add_with_prediction(summary, "serial code", text, "with that in parallel",
-                        serial - serial / size, !summary->threads->peers_are_ranks);
-    return true;
-}
-
-// Says that the team is out of balance, or else that it waits much for another reason.
-static bool check_waits(struct summary *summary, const struct team *team, struct error *err)
-{
-    bool found;
-    if (!check_team(summary, team, &found, err))
-        return false;
-    if (found || team->members->len < 2)
-        return true;
-    if (team->of_ranks)
-        check_waiting(summary, ACTIVITY_MPI, "communication",
-                      "a timeline (hpcrun -t, hpctraceserver) shows whether ranks take turns or "
-                      "messages are slow.");
-    else
-        check_waiting(summary, ACTIVITY_OMP_BARRIER, "barriers",
-                      "look for uneven iterations within a region, or for many short regions.");
-    return true;
-}
-
-bool balance_write(struct summary *summary, struct error *err)
-{
-    if (summary->seconds_per_unit == 0 || summary->query->focused || summary->extent.runs > 1 ||
-        summary->costs->columns[0].total <= 0 || summary->query->selected_count < 2)
-        return true;
-    check_waiting(summary, ACTIVITY_OMP_LOCK, "contention",
-                  "shorten or split critical sections, or make more and smaller tasks.");
-    AUTO(team_clear) struct team ranks = {0}, openmp = {0}, pool = {0};
-    team_of_ranks(&ranks, summary);
-    if (!check_waits(summary, &ranks, err) || !team_of_openmp(&openmp, summary, err))
-        return false;
-    if (openmp.members->len > 1)
-        return check_waits(summary, &openmp, err) && check_serial_code(summary, &openmp, err);
-    return team_of_pool(&pool, summary, err) && check_waits(summary, &pool, err);
-}
+const struct finding_kind imbalance_finding = {
+    .name = "imbalance",
+    .view = "ranks",
+    .remedy = "Divide that work evenly.",
+    .detect = detect,
+    .word = word,
+};

@@ -1,5 +1,5 @@
 // The hot path, and the costliest lines, loops and functions.
-#include "libcommon/analysis/findings/common/builder.h"
+#include "libcommon/analysis/findings/parts/part.h"
 
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/namesakes.h"
@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 enum { PATH_START = 16, PATH_END = 48 }; // what is kept of a longer hot path
-static const double FLAT_PERCENT = 5;
 
 static void set_callee(json_t *entry, const struct costs *costs, struct hidden_call call)
 {
@@ -98,13 +97,26 @@ static json_t *top_lines(const struct costs *costs, double *without_line)
     return list;
 }
 
-json_t *hotspots_sites(const struct costs *costs)
+static json_t *top_sites(const struct costs *costs)
 {
     double without_line;
     json_auto_t *lines = top_lines(costs, &without_line);
     return without_line > costs->columns[0].inclusive[ROOT_CONTEXT] / 2
                ? top_rows(costs, VIEW_FUNCTIONS)
                : json_incref(lines);
+}
+
+bool hotspots_write_sites(struct summary *summary, const char *list, const struct db_metric *metric,
+                          struct error *err)
+{
+    if (!metric || summary->query->windowed)
+        return true;
+    AUTO(variant_clear) struct variant variant = {0};
+    if (!variant_compute(&variant, summary->query, metric, NULL, summary_libraries(summary->query),
+                         err))
+        return false;
+    json_object_set_new(summary->json, list, top_sites(variant.costs));
+    return true;
 }
 
 static json_t *hot_path(const struct costs *costs)
@@ -124,24 +136,14 @@ static json_t *hot_path(const struct costs *costs)
     return list;
 }
 
-// Then the lists hold little, and the reader must look further up.
-static void note_flatness(struct summary *summary)
-{
-    const json_t *top = json_array_get(json_object_get(summary->json, "functions"), 0);
-    double percent = json_number_value(json_object_get(top, "percent"));
-    if (top && percent < FLAT_PERCENT && !summary->query->focused)
-        summary_finding(summary, "flat profile",
-                        "no function takes over %.1f%% by itself; the top-down view shows which "
-                        "phases cost most.",
-                        percent);
-}
-
-void hotspots_write(struct summary *summary)
+static bool write_hotspots(struct summary *summary, G_GNUC_UNUSED struct error *err)
 {
     double without_line;
     json_object_set_new(summary->json, "hot_path", hot_path(summary->costs));
     json_object_set_new(summary->json, "lines", top_lines(summary->costs, &without_line));
     json_object_set_new(summary->json, "loops", top_rows(summary->costs, VIEW_LOOPS));
     json_object_set_new(summary->json, "functions", top_rows(summary->costs, VIEW_FUNCTIONS));
-    note_flatness(summary);
+    return true;
 }
+
+const struct part hotspots_part = {.write = write_hotspots};

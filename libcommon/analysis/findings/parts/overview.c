@@ -1,5 +1,5 @@
 // What ran, and where the wall time went.
-#include "libcommon/analysis/findings/common/builder.h"
+#include "libcommon/analysis/findings/parts/part.h"
 
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
@@ -82,11 +82,11 @@ static void add_share(struct summary *summary, const char *activity, double seco
                              round(1e5 * seconds / whole) / 1e3, "overlaps", overlaps));
 }
 
-static void warn_of_blocked_time(struct summary *summary, const double *seconds, double percent)
+static void note_blocked_time(struct summary *summary, const double *seconds, double percent)
 {
     bool uses_openmp =
         seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_LOCK] + seconds[ACTIVITY_OMP_IDLE] > 0;
-    summary_warn(summary, "blocked", "Measure with hpcrun -e REALTIME to see where.",
+    summary_note(summary, "blocked", "Measure with hpcrun -e REALTIME to see where.",
                  "Threads spent %.0f%% of their time off the CPU (%s, I/O or a shared core).",
                  percent, uses_openmp ? "asleep in OpenMP" : "sleep, locks");
 }
@@ -116,14 +116,16 @@ static void write_wall_time(struct summary *summary)
     if (summary->threads->wall_seconds > 0)
         add_share(summary, "blocked", blocked, whole, overlaps);
     if (!summary->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
-        warn_of_blocked_time(summary, seconds, 100 * blocked / whole);
+        note_blocked_time(summary, seconds, 100 * blocked / whole);
 }
 
-void overview_write(struct summary *summary)
+static bool write_overview(struct summary *summary, G_GNUC_UNUSED struct error *err)
 {
     write_run(summary);
     write_other_metrics(summary);
-    programs_write(summary);
     if (!summary->query->focused)
         write_wall_time(summary);
+    return true;
 }
+
+const struct part overview_part = {.write = write_overview};

@@ -1,5 +1,8 @@
 // How the cost of a run of several programs, such as a build or a script, is shared among them.
-#include "libcommon/analysis/findings/common/builder.h"
+#include "libcommon/analysis/findings/parts/part.h"
+
+enum { MAX_NAMED = 5 };
+static const double MIN_PERCENT = 0.5;
 
 struct program {
     const char *name;
@@ -32,7 +35,7 @@ static GArray *sum_programs(const struct summary *summary)
     return programs;
 }
 
-void programs_write(struct summary *summary)
+static bool write_programs(struct summary *summary, G_GNUC_UNUSED struct error *err)
 {
     g_autoptr(GArray) programs = sum_programs(summary);
     for (unsigned i = 0; programs->len > 1 && i < MIN(programs->len, SUMMARY_LIST_LENGTH); i++) {
@@ -44,4 +47,27 @@ void programs_write(struct summary *summary)
                           json_form_number(program->cost), "percent",
                           json_form_number(json_form_percent(summary->costs, program->cost))));
     }
+    return true;
 }
+
+static void word(const json_t *document, GString *line)
+{
+    const json_t *programs = json_object_get(document, "programs"),
+                 *top = json_array_get(programs, 0);
+    bool is_evident =
+        number_in(top, "percent") > 100 - MIN_PERCENT &&
+        strstr(text_in(json_object_get(document, "run"), "command"), text_in(top, "name"));
+    for (size_t i = 0; i < MAX_NAMED && !is_evident; i++) {
+        const json_t *program = json_array_get(programs, i);
+        if (number_in(program, "percent") >= MIN_PERCENT)
+            g_string_append_printf(line, "%s%s %.0f%%", i ? ", " : "", text_in(program, "name"),
+                                   number_in(program, "percent"));
+    }
+}
+
+const struct part programs_part = {
+    .write = write_programs,
+    .member = "programs",
+    .title = "Programs",
+    .word = word,
+};

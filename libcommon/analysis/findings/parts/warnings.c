@@ -1,11 +1,10 @@
-// Whatever makes the data doubtful, with its remedy.
-#include "libcommon/analysis/findings/common/builder.h"
+// Whatever limits the measurement's quality, with its remedy.
+#include "libcommon/analysis/findings/parts/part.h"
 
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
 
-#include <signal.h>
 #include <string.h>
 
 enum { FEW_SAMPLES = 100, FEW_LOST_SAMPLES = 10 };
@@ -37,113 +36,16 @@ static const struct {
     {"rb_vm_exec", "Ruby", "Use rbspy for the Ruby code."},
 };
 
-static char *describe_end(const struct process_facts *process)
-{
-    switch (process->end) {
-    case END_UNRECORDED:
-        return g_strdup(
-            "was killed, or ended without a word (SIGKILL, out of memory, a time limit, "
-            "a raw exit)");
-    case END_RUNNING:
-        return g_strdup("was still running");
-    case END_SIGNAL:
-        return g_strdup_printf("was killed by signal %d (%s)", process->end_status,
-                               g_strsignal(process->end_status));
-    case END_EXIT:
-        return process->end_status
-                   ? g_strdup_printf("failed with exit status %d", process->end_status)
-                   : NULL;
-    default:
-        return NULL;
-    }
-}
-
-static char *name_process(const struct run *run, const struct process_facts *process)
-{
-    if (process->rank != NO_RANK)
-        return g_strdup_printf("Rank %d", process->rank);
-    return run->process_count == 1
-               ? g_strdup("The program")
-               : g_strdup_printf("Process %d (%s)", process->pid, process->program);
-}
-
-// A crash says more than the signals that then end the other ranks.
-enum gravity { NORMAL, TERMINATED, GONE, FAILED, CRASHED };
-
-static enum gravity gravity(const struct process_facts *process)
-{
-    int status = process->end_status;
-    if (process->end == END_SIGNAL)
-        return status == SIGTERM || status == SIGPIPE || status == SIGHUP ? TERMINATED : CRASHED;
-    if (process->end == END_EXIT)
-        return status ? FAILED : NORMAL;
-    return process->end == END_UNRECORDED || process->end == END_RUNNING ? GONE : NORMAL;
-}
-
-// By process. That a script's grep found nothing is no failure of the run.
-static bool *find_main_processes(const struct summary *summary)
-{
-    const struct run *run = summary->db->run;
-    bool *is_main = g_new0(bool, run->process_count);
-    g_autoptr(GHashTable) starts = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (size_t i = 0; i < run->launch_count; i++)
-        g_hash_table_add(starts, &run->launches[i].start_ns);
-    for (size_t i = 0; i < run->profile_count; i++) {
-        size_t process = run->profiles[i].process;
-        is_main[process] |= summary->threads->threads[i].is_active ||
-                            g_hash_table_contains(starts, &run->processes[process].start_ns);
-    }
-    return is_main;
-}
-
-static void check_ends(struct summary *summary)
-{
-    const struct run *run = summary->db->run;
-    g_autofree bool *is_main = find_main_processes(summary);
-    const struct process_facts *worst = NULL, *stopped = NULL;
-    size_t count = 0;
-    for (const struct process_facts *process = run->processes;
-         process < run->processes + run->process_count; process++) {
-        bool is_notable = gravity(process) == CRASHED ||
-                          (gravity(process) != NORMAL && is_main[process - run->processes]);
-        count += is_notable;
-        if (is_notable && (!worst || gravity(process) > gravity(worst)))
-            worst = process;
-        if (*process->stopped_by && !stopped)
-            stopped = process;
-    }
-    const char *ended = !worst ? "normally" : worst->end == END_RUNNING ? "not yet" : "abnormally";
-    if (worst || run->processes[0].end != END_UNKNOWN)
-        json_object_set_new(json_object_get(summary->json, "run"), "ended", json_string(ended));
-    if (worst) {
-        g_autofree char *name = name_process(run, worst), *end = describe_end(worst);
-        g_autofree char *others =
-            count > 1 ? g_strdup_printf(", and %zu more of %zu processes did not end normally",
-                                        count - 1, run->process_count)
-                      : g_strdup("");
-        summary_warn(summary, "ending",
-                     worst->end == END_RUNNING ? "Report again later for the rest."
-                                               : "The profile holds what was measured until then.",
-                     "%s %s%s.", name, end, others);
-    }
-    if (stopped) {
-        g_autofree char *name = name_process(run, stopped);
-        summary_warn(summary, "stopped", "Remove the cause and measure again.",
-                     "%s was measured only in part: %s.", name, stopped->stopped_by);
-    }
-}
-
 static void check_run(struct summary *summary)
 {
     const struct run *run = summary->db->run;
-    check_ends(summary);
     if (summary->extent.runs > 1)
         summary_warn(summary, "several runs",
                      "Give each run a directory of its own (hpcrun -o) to see it alone.",
                      "This holds %u runs; their costs and wall times are added up.",
                      summary->extent.runs);
     if (run->warning_count)
-        summary_warn(summary, "merging",
+        summary_note(summary, "merging",
                      run->warning_count > 1 ? "The database's run.json lists the other warnings."
                                             : NULL,
                      "When merging: %s.", run->warnings[0]);
@@ -153,7 +55,7 @@ static void check_run(struct summary *summary)
         lost += (double)run->profiles[i].facts.lost_samples;
     }
     if (lost >= FEW_LOST_SAMPLES && lost > 0.01 * taken)
-        summary_warn(summary, "lost samples", "Sample less often.",
+        summary_note(summary, "lost samples", "Sample less often.",
                      "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
 }
 
@@ -166,13 +68,13 @@ static void check_sampling(struct summary *summary)
         remedy = summary->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
                                               : "Run longer, or use hpcrun -e CPUTIME@1000.";
     if (summary->costs->columns[0].total == 0)
-        summary_warn(summary, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
+        summary_note(summary, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
     else if (samples < FEW_SAMPLES) // Two deviations of a share of one half.
-        summary_warn(summary, "few samples", remedy,
+        summary_note(summary, "few samples", remedy,
                      "Too few samples: with only %.0f, a share can be off by %.0f points.", samples,
                      100 / sqrt(MAX(samples, 1)));
     if (metric->facts.multiplexed)
-        summary_warn(summary, "multiplexed", "Measure fewer events at once for exact counts.",
+        summary_note(summary, "multiplexed", "Measure fewer events at once for exact counts.",
                      "%s was multiplexed: counted for part of the time, and scaled up.",
                      metric->name);
 }
@@ -184,7 +86,7 @@ static void check_tracked_share(struct summary *summary)
     for (uint32_t i = 0; i < summary->db->metric_count && !caveat; i++)
         caveat = metric_share_caveat(&summary->db->metrics[i]);
     if (caveat)
-        summary_warn(summary, "share", "Measure without -mp for totals.", "%s.", caveat);
+        summary_note(summary, "share", "Measure without -mp for totals.", "%s.", caveat);
 }
 
 // The share of the cost at or below the frames whose name starts so.
@@ -218,7 +120,7 @@ static void check_partial_paths(struct summary *summary)
         most = counts[reason] > counts[most] ? reason : most;
     }
     bool is_known = counts[most] > 0;
-    summary_warn(summary, "partial paths", partial_reasons[is_known ? most : PARTIAL_BUSY].remedy,
+    summary_note(summary, "partial paths", partial_reasons[is_known ? most : PARTIAL_BUSY].remedy,
                  "%.1f%% lies on partial call paths%s%s, so callers show too little.", percent,
                  is_known ? ", mostly from " : "", is_known ? partial_reasons[most].cause : "");
 }
@@ -227,14 +129,14 @@ static bool check_interpreters(struct summary *summary)
 {
     double generated = percent_below(summary->costs, LABEL_NO_MODULE);
     if (generated >= NOTABLE_PERCENT)
-        summary_warn(
+        summary_note(
             summary, "generated code", "Use the runtime's own profiler for that part.",
             "%.0f%% lies in or below code that was generated at run time, which has no names.",
             generated);
     for (size_t i = 0; i < G_N_ELEMENTS(interpreters); i++) {
         double percent = percent_below(summary->costs, interpreters[i].frame);
         if (percent >= NOTABLE_PERCENT) {
-            summary_warn(summary, "interpreter", interpreters[i].remedy,
+            summary_note(summary, "interpreter", interpreters[i].remedy,
                          "%.0f%% lies below the %s interpreter, whose frames are shown in place of "
                          "the script's functions.",
                          percent, interpreters[i].language);
@@ -261,13 +163,13 @@ static void check_debug_information(struct summary *summary)
     }
     double percent = worst ? costs_percent(costs, by_module[worst->index]) : 0;
     if (worst && percent >= NOTABLE_PERCENT)
-        summary_warn(summary, "no debug information",
+        summary_note(summary, "no debug information",
                      "Compile with -g (keep -O2), or install its debug package.",
                      "%s has no debug information, so %.0f%% has no source lines.", worst->name,
                      percent);
 }
 
-void warnings_write(struct summary *summary)
+static bool write_warnings(struct summary *summary, G_GNUC_UNUSED struct error *err)
 {
     bool knows_times = false;
     for (uint32_t p = 0; summary->db->run && p < summary->db->profile_count; p++)
@@ -280,10 +182,13 @@ void warnings_write(struct summary *summary)
     if (!check_interpreters(summary))
         check_debug_information(summary);
     if (!knows_times)
-        summary_warn(summary, "assumed", NULL,
+        summary_note(summary, "assumed", NULL,
                      "%s, so blocked time is unknown; assumed: one run that ended normally%s.",
                      summary->db->run ? "The measurements record no wall or CPU times"
                                       : "The database has no run.json",
                      isnan(summary->extent.wall_seconds) ? ""
                                                          : " and lasted as long as its traces");
+    return true;
 }
+
+const struct part warnings_part = {.write = write_warnings};

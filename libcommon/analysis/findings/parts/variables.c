@@ -1,13 +1,11 @@
-// Allocation sites, leaks, and the variables that a data-centric metric is charged to.
-#include "libcommon/analysis/findings/common/builder.h"
+// The variables that a data-centric metric is charged to.
+#include "libcommon/analysis/findings/parts/part.h"
 
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/base/containers/key_table.h"
 #include "libcommon/formats/database/labels.h"
 
 #include <stdlib.h>
-
-static const double ONE_THREAD_SHARE = 0.9, NOTABLE_PERCENT = 10;
 
 // Blocks from one line are one variable.
 struct variable {
@@ -100,9 +98,11 @@ static bool describe_access(json_t *entry, const struct costs *costs,
         by_number[number] += by_profile[p];
         most = by_number[number] > by_number[most] ? number : most;
     }
-    const struct db_context *access = &costs->contexts[main_access(costs, variable)];
+    uint32_t context = main_access(costs, variable);
+    const struct db_context *access = &costs->contexts[context];
     json_auto_t *place = summary_entry(costs, access->function, access->file, access->line, 0);
     json_object_set(entry, "access", json_object_get(place, "name"));
+    json_object_set_new(entry, "access_context", json_integer(context));
     json_object_set_new(entry, "threads", json_integer(numbers.count));
     json_object_set_new(
         entry, "main_thread",
@@ -112,33 +112,7 @@ static bool describe_access(json_t *entry, const struct costs *costs,
     return true;
 }
 
-static void note_first_touch(struct summary *summary, const struct db_metric *metric)
-{
-    const struct thread_table *threads = summary->threads;
-    if (!g_str_has_prefix(metric->name, "FAULTS") ||
-        threads->active_count <= MAX(MAX(threads->rank_count, summary->extent.processes), 1))
-        return;
-    size_t i;
-    json_t *entry;
-    json_array_foreach(json_object_get(summary->json, "variables"), i, entry)
-    {
-        if (json_number_value(json_object_get(entry, "percent")) < NOTABLE_PERCENT ||
-            json_number_value(json_object_get(entry, "main_thread_percent")) <
-                100 * ONE_THREAD_SHARE ||
-            g_str_equal(json_string_value(json_object_get(entry, "storage")), "unknown"))
-            continue;
-        summary_finding(
-            summary, "first touch",
-            "thread %d alone first touches %s, at %s, which puts it all in that thread's memory; "
-            "if other threads work on it, initialise it in parallel.",
-            (int)json_integer_value(json_object_get(entry, "main_thread")),
-            json_string_value(json_object_get(entry, "name")),
-            json_string_value(json_object_get(entry, "access")));
-        return;
-    }
-}
-
-static bool write_variables(struct summary *summary, const struct costs *costs, struct error *err)
+static bool list_variables(struct summary *summary, const struct costs *costs, struct error *err)
 {
     g_autoptr(GArray) variables = find_variables(costs);
     for (unsigned i = 0; i < MIN(variables->len, SUMMARY_LIST_LENGTH); i++) {
@@ -152,7 +126,6 @@ static bool write_variables(struct summary *summary, const struct costs *costs, 
         if (!describe_access(entry, costs, variable, err))
             return false;
     }
-    note_first_touch(summary, costs->columns[0].metric);
     return true;
 }
 
@@ -169,25 +142,15 @@ static const struct db_metric *find_metric_by_variable(const struct summary *sum
     return found;
 }
 
-static bool write_list(struct summary *summary, const char *list, const struct db_metric *metric,
-                       struct error *err)
+static bool write_variables(struct summary *summary, struct error *err)
 {
-    if (!metric)
+    const struct db_metric *metric = find_metric_by_variable(summary);
+    if (!metric || summary->query->windowed)
         return true;
     AUTO(variant_clear) struct variant variant = {0};
-    if (!variant_compute(&variant, summary->query, metric, NULL, summary_libraries(summary->query),
-                         err))
-        return false;
-    if (g_str_equal(list, "variables"))
-        return write_variables(summary, variant.costs, err);
-    json_object_set_new(summary->json, list, hotspots_sites(variant.costs));
-    return true;
+    return variant_compute(&variant, summary->query, metric, NULL,
+                           summary_libraries(summary->query), err) &&
+           list_variables(summary, variant.costs, err);
 }
 
-bool memory_write(struct summary *summary, struct error *err)
-{
-    return summary->query->windowed ||
-           (write_list(summary, "variables", find_metric_by_variable(summary), err) &&
-            write_list(summary, "leaks", metric_named(summary->db, "Bytes Leaked"), err) &&
-            write_list(summary, "allocations", metric_named(summary->db, "Bytes Allocated"), err));
-}
+const struct part variables_part = {.write = write_variables};

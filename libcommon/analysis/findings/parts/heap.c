@@ -1,0 +1,16 @@
+// Allocation sites and leaks.
+#include "libcommon/analysis/findings/parts/part.h"
+
+static bool write_heap(struct summary *summary, struct error *err)
+{
+    const struct database *db = summary->db;
+    return hotspots_write_sites(summary, "leaks", metric_named(db, "Bytes Leaked"), err) &&
+           hotspots_write_sites(summary, "allocations", metric_named(db, "Bytes Allocated"), err);
+}
+
+const struct part heap_part = {
+    .write = write_heap,
+    .member = "leaks",
+    .title = "Leaks",
+    .note = "bytes never freed, by allocation site",
+};
