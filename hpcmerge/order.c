@@ -1,6 +1,6 @@
 #include "hpcmerge/order.h"
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+#include "libcommon/base/containers/radix_sort.h"
 
 struct ordering {
     const char *items;
@@ -28,18 +28,5 @@ uint32_t *order_of(const GArray *items, GCompareDataFunc compare, const void *co
 
 void order_pairs(uint64_t *pairs, size_t count)
 {
-    uint64_t varying = 0;
-    for (size_t i = 1; i < count; i++)
-        varying |= pairs[i] ^ pairs[0];
-    g_autofree uint64_t *sorted = g_new(uint64_t, count);
-    for (int shift = 32; shift < 64 && varying >> shift; shift += DIGIT_BITS) {
-        size_t next[DIGITS + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            next[(pairs[i] >> shift) % DIGITS + 1]++;
-        for (size_t digit = 1; digit < DIGITS; digit++)
-            next[digit] += next[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            sorted[next[(pairs[i] >> shift) % DIGITS]++] = pairs[i];
-        memcpy(pairs, sorted, count * sizeof *pairs);
-    }
+    radix_sort(pairs, count, sizeof *pairs, 32);
 }
