@@ -26,11 +26,11 @@ include $(shell find hpcrun -mindepth 2 -name build.mk)
 LAUNCHER_SOURCES := $(sort $(CHECK_SOURCES) \
     $(filter-out %/settings.c,$(call sources_in,hpcrun/launcher hpcrun/settings))) \
     $(addprefix libcommon/,base/cli/installation.c base/cli/options.c primitives/descriptors.c \
-    primitives/text.c base/io/process_status.c messages/error.c messages/message.c)
+    primitives/text.c base/io/process_status.c messages/error.c messages/message.c mpi/launchers.c)
 NOT_PRELOADED := hpcrun/launcher/% hpcrun/api/% \
     $(addsuffix /%,$(wildcard hpcrun/sources/*/check hpcrun/sources/*/wrappers))
 PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun \
-    $(addprefix libcommon/,primitives cct recording)))
+    $(addprefix libcommon/,primitives cct recording mpi/launchers.c)))
 
 COLLECTOR += $(BIN)/hpcrun $(PRIVATE_LIB)/libhpcrun.so $(BUILD)/lib/libhpctoolkit.so \
     $(BUILD)/include/hpctoolkit.h

@@ -1,16 +1,8 @@
 // What a parallel launcher's environment says about this process. No MPI is involved.
 #pragma once
 
+#include "libcommon/mpi/launchers.h"
 #include "libcommon/recording/facts.h"
-
-enum { LAUNCH_NAME_PARTS = 3 };
-
-// All of these are names of variables, or NULL.
-struct parallel_launcher {
-    const char *rank, *local_rank, *size;
-    const char *needs, *unless; // the rank counts only with the one, and without the other
-    const char *launch[LAUNCH_NAME_PARTS]; // together they tell one launch from another
-};
 
 struct ranks {
     const struct parallel_launcher *launcher; // NULL if none started the process

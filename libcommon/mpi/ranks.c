@@ -32,10 +32,10 @@ bool ranks_start(enum ranks_mode mode, struct error *err)
 {
     struct launch launch = launch_detect();
     launch_claim();
-    if (mode == RANKS_NEVER || (mode == RANKS_IF_LAUNCHED && launch.task_count <= 1))
+    if (mode == RANKS_NEVER || (mode == RANKS_IF_LAUNCHED && !launch.may_have_peers))
         return true;
     bool started = start_mpi(err);
-    if (started && (total > 1 || launch.task_count <= 1))
+    if (started && (total > 1 || !launch.has_peers))
         return true;
     if (started)
         error_set(err, "the launcher does not belong to the MPI that hpclite was built with");
@@ -46,7 +46,7 @@ bool ranks_start(enum ranks_mode mode, struct error *err)
         return false;
     spare = launch.task != 0;
     if (!spare)
-        message_warn("%s; one of the %ld tasks does all the work", err->text, launch.task_count);
+        message_warn("%s; the first task does all the work", err->text);
     return true;
 }
 

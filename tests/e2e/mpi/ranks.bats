@@ -40,7 +40,7 @@ setup_file() {
     run -0 env PMI_SIZE=2 PMI_RANK=1 bin/hpctraceserver --render a.png db
     [[ -z $output && ! -e a.png ]]
     run -0 env PMI_SIZE=2 PMI_RANK=0 bin/hpctraceserver --render a.png db
-    [[ $output == *'built without MPI; one of the 2 tasks'* && -e a.png ]]
+    [[ $output == *'built without MPI; the first task does all'* && -e a.png ]]
     run -1 bin/hpctraceserver --mpi --render a.png db
 }
 
