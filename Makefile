@@ -13,19 +13,29 @@ PRIVATE_LIB := $(BUILD)/lib/hpclite
 DATA := $(BUILD)/share/hpclite
 
 found = $(firstword $(foreach name,$1,$(shell $(PKG_CONFIG) --exists $(name) 2>/dev/null && echo $(name))))
+command = $(shell command -v $1)
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $1 2>/dev/null)
+unless = $(if $1,,@echo "Built without $2.")
 sources_in = $(sort $(shell find $1 -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(OBJ)/%.o,$1)
 
-# Optional parts, by pkg-config name. `make PAPI= MPI=` leaves them out.
+# Optional libraries, by pkg-config name. `make PAPI= PNG=` leaves those two out.
 PAPI := $(call found,papi)
-MPI := $(call found,ompi-c mpich)
+ZSTD := $(call found,libzstd)
+LZMA := $(call found,liblzma)
+MICROHTTPD := $(call found,libmicrohttpd)
+PROTOBUF := $(if $(call command,protoc-c),$(call found,libprotobuf-c))
+PNG := $(call found,libpng)
+# MPI may also be named by its compiler.
+MPI := $(or $(call found,ompi-c mpich),$(call command,mpicc))
+# hpcrun uses only the header, if its compiler finds one, and loads the library when it runs.
+HAS_LIBUNWIND = $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -E -include libunwind.h -xc /dev/null >/dev/null 2>&1 && echo yes)
 
-PACKAGES := glib-2.0 libelf libdw zlib libdeflate libzstd liblzma expat jansson libmicrohttpd libprotobuf-c libpng
+PACKAGES := glib-2.0 libelf libdw zlib $(ZSTD) $(LZMA) expat jansson $(MICROHTTPD) $(PROTOBUF) $(PNG)
 GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
 BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -I. -I$(OBJ) -DHPCLITE_VERSION='"$(VERSION)"' \
-    $(if $(PAPI),-DHAVE_PAPI) $(if $(MPI),-DHAVE_MPI) -Wall -Wextra $(if $(WERROR),-Werror)
+    $(if $(PAPI),-DHAVE_PAPI) -Wall -Wextra $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 
 # For the offline tools: everything that does not enter the measured process.
@@ -40,7 +50,7 @@ ARCHIVE = rm -f $@ && $(AR) rcs $@ $^
 OFFLINE :=       # the offline tools and the files they need
 COLLECTOR :=     # hpcrun and its preloads
 TOOL_ARCHIVES := # each tool without its main, for unit tests and fuzzers
-GENERATED :=     # headers that must exist before anything is compiled or linted
+GENERATED := $(OBJ)/config.h # headers that must exist before anything is compiled or linted
 
 # $(call tool,NAME,SOURCES) defines $(BIN)/NAME. One of the sources is its main.c.
 define tool
@@ -60,11 +70,23 @@ endef
 include $(wildcard libcommon/build.mk hpc*/build.mk hpcmerge/report/build.mk) tests/build.mk share/build.mk
 
 all: offline collector
-	$(if $(PAPI),,@echo "Built without PAPI: hpcrun has no PAPI events.")
-	$(if $(MPI),,@echo "Built without MPI: hpcmerge and hpctraceserver run as one process.")
 offline: $(OFFLINE)
+	$(call unless,$(MPI),MPI: hpcmerge and hpctraceserver run as one process)
+	$(call unless,$(ZSTD),libzstd: debug information that is compressed with zstd is not read)
+	$(call unless,$(LZMA),liblzma: symbols that are compressed with xz are not read)
+	$(call unless,$(MICROHTTPD),libmicrohttpd: hpctraceserver does not serve the viewer)
+	$(call unless,$(PROTOBUF),protobuf-c: hpcreport has no pprof format)
+	$(call unless,$(PNG),libpng: hpctraceserver has no --render)
 collector: $(COLLECTOR)
+	$(call unless,$(PAPI),PAPI: hpcrun has no PAPI events)
+	$(call unless,$(HAS_LIBUNWIND),libunwind: call paths end at frames with unusual unwind tables)
 generated: $(GENERATED)
+
+# Says which optional libraries the offline tools have. It is rewritten only when that changes.
+$(OBJ)/config.h: libraries
+	@mkdir -p $(@D)
+	@printf '#define HAVE_%s %d\n' $(foreach name,ZSTD LZMA MICROHTTPD PROTOBUF PNG,$(name) $(words $($(name)))) >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 libraries:
 	@$(PKG_CONFIG) --print-errors --exists $(PACKAGES) || { \

@@ -1,5 +1,4 @@
 #include "hpcstruct-lite/operand.h"
-#include "hpcstruct-lite/tasks.h"
 #include "libcommon/base/cli/memory.h"
 #include "libcommon/base/cli/operands.h"
 #include "libcommon/base/cli/options.h"
@@ -7,7 +6,7 @@
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>
-#include <sched.h>
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -118,21 +117,13 @@ static int process_all(const GPtrArray *paths, const struct operand_options *opt
     return message_fail(&err);
 }
 
-// OpenMP is not asked: under OMP_PROC_BIND, to load it would confine all threads to one CPU.
-static long default_jobs(void)
-{
-    cpu_set_t cpus;
-    bool fits = sched_getaffinity(0, sizeof cpus, &cpus) == 0;
-    return fits ? MIN(CPU_COUNT(&cpus), MAX_DEFAULT_JOBS) : MAX_DEFAULT_JOBS;
-}
-
 int main(int argc, char **argv)
 {
     memory_guard();
     g_autoptr(GPtrArray) replacements = g_ptr_array_new_with_free_func(g_free);
     struct operand_options options = {.cache = getenv("HPCTOOLKIT_HPCSTRUCT_CACHE"),
                                       .replacements = replacements};
-    long jobs = default_jobs();
+    long jobs = MIN(omp_get_num_procs(), MAX_DEFAULT_JOBS);
     int status = parse_options(argc, argv, &options, &jobs);
     if (status != CARRY_ON)
         return status;
@@ -144,6 +135,6 @@ int main(int argc, char **argv)
     g_autoptr(GPtrArray) paths = operands_collect(argc - optind, argv + optind, &err);
     if (!paths)
         return message_fail(&err);
-    tasks_hire(jobs - 1);
+    omp_set_num_threads((int)jobs);
     return process_all(paths, &options);
 }

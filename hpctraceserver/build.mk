@@ -1,1 +1,2 @@
-$(eval $(call tool,hpctraceserver,$(call sources_in,hpctraceserver)))
+$(eval $(call tool,hpctraceserver,$(filter-out $(if $(MICROHTTPD),,hpctraceserver/http/%), \
+    $(call sources_in,hpctraceserver))))

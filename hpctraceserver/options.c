@@ -2,6 +2,7 @@
 
 #include "libcommon/base/cli/operands.h"
 #include "libcommon/base/cli/options.h"
+#include "libcommon/base/optional.h"
 #include "libcommon/messages/message.h"
 
 #include <getopt.h>
@@ -196,6 +197,12 @@ int options_parse(struct options *options, int argc, char **argv)
         return message_usage("--%s goes with --render", picture_option);
     if (options->render.path && (options->speaks_protocol || options->http_port))
         return message_usage("--render serves nothing, so it takes no port");
+    if (!HAVE_MICROHTTPD && !options->render.path &&
+        (options->http_port || !options->speaks_protocol)) {
+        message_note("serving the viewer" NEEDS_LIBRARY(
+            "libmicrohttpd") "; 'hpcreport --format html' writes the viewer into a file");
+        return EXIT_FAILURE;
+    }
     if (operands_are_missing(options->operand_count)) {
         fputs(help, stderr);
         return EXIT_USAGE;

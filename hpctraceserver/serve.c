@@ -1,6 +1,7 @@
 #include "hpctraceserver/serve.h"
 
 #include "hpctraceserver/http/front.h"
+#include "libcommon/base/optional.h"
 #include "libcommon/messages/message.h"
 
 #include <semaphore.h>
@@ -47,11 +48,14 @@ static void add_tunnel(GString *command, uint16_t port)
     g_string_append_printf(command, " -L %u:127.0.0.1:%u", port, port);
 }
 
-static void announce(const struct http_front *http, const struct protocol_settings *protocol)
+// Either `url` or `protocol` may be NULL.
+static void announce(const char *url, uint16_t http_port, const struct protocol_settings *protocol)
 {
     g_autoptr(GString) tunnels = g_string_new(NULL);
-    add_tunnel(tunnels, http_front_port(http));
-    puts(http_front_url(http));
+    if (url) {
+        add_tunnel(tunnels, http_port);
+        puts(url);
+    }
     if (protocol) {
         printf("Waiting for connection on port %u\n", protocol->port);
         add_tunnel(tunnels, protocol->port);
@@ -73,10 +77,14 @@ bool serve(struct engine *engine, const struct options *options, struct error *e
     protocol = options->speaks_protocol ? protocol_front_start(engine, &settings, err) : NULL;
     if (options->speaks_protocol && !protocol)
         return false;
+#if HAVE_MICROHTTPD
     OWNED(http_front) http = http_front_start(engine, options->http_port, err);
     if (!http)
         return false;
-    announce(http, protocol ? &settings : NULL);
+    announce(http_front_url(http), http_front_port(http), protocol ? &settings : NULL);
+#else
+    announce(NULL, 0, &settings);
+#endif
     while (sem_wait(&time_to_end) != 0)
         continue;
     return true;

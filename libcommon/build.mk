@@ -4,10 +4,12 @@ LIBCOMMON_SOURCES := $(filter-out libcommon/mpi/plugin/%,$(call sources_in,libco
 $(LIBCOMMON): $(call objects_of,$(LIBCOMMON_SOURCES))
 	$(ARCHIVE)
 
+MPI_PACKAGE := $(call found,$(MPI))
 ifneq ($(MPI),)
 OFFLINE += $(PRIVATE_LIB)/libhpclite_mpi.so
 $(PRIVATE_LIB)/libhpclite_mpi.so: libcommon/mpi/plugin/transport.c $(wildcard libcommon/mpi/*.h)
 	@mkdir -p $(@D)
-	$(CC) $(BASE_CFLAGS) $(GLIB_API) $(call package_cflags,$(MPI) glib-2.0) $(CPPFLAGS) $(CFLAGS) \
-	    -fPIC -shared $(LDFLAGS) -o $@ $< $(call package_libs,$(MPI) glib-2.0)
+	$(if $(MPI_PACKAGE),$(CC),$(MPI)) $(BASE_CFLAGS) $(GLIB_API) \
+	    $(call package_cflags,$(MPI_PACKAGE) glib-2.0) $(CPPFLAGS) $(CFLAGS) \
+	    -fPIC -shared $(LDFLAGS) -o $@ $< $(call package_libs,$(MPI_PACKAGE) glib-2.0)
 endif

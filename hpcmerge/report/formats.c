@@ -7,13 +7,18 @@
 #include "hpcmerge/report/folded.h"
 #include "hpcmerge/report/html/page.h"
 #include "hpcmerge/report/text/text.h"
+#include "libcommon/base/optional.h"
 
 const struct format formats[] = {
     {.name = "text", .write = text_write, .compares = true, .derives = true, .has_views = true},
     {.name = "csv", .write = csv_write, .compares = true, .derives = true, .has_views = true},
     {.name = "json", .write = json_write, .compares = true, .derives = true, .has_views = true},
     {.name = "folded", .write = folded_write, .compares = true},
+#if HAVE_PROTOBUF
     {.name = "pprof", .write = pprof_write, .derives = true, .binary = true},
+#else
+    {.name = "pprof", .left_out = "--format pprof" NEEDS_LIBRARY("protobuf-c")},
+#endif
     {.name = "svg", .write = flame_write, .compares = true},
     {.name = "perfetto", .write = perfetto_write},
     {.name = "html", .write = html_write, .binary = true},

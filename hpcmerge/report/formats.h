@@ -6,10 +6,11 @@
 struct format {
     const char *name;
     format_write_fn *write;
-    bool compares;  // takes --diff and --scaling
-    bool derives;   // takes several metrics, and formulas
-    bool has_views; // heeds --view
-    bool binary;    // is not written to a terminal
+    bool compares;        // takes --diff and --scaling
+    bool derives;         // takes several metrics, and formulas
+    bool has_views;       // heeds --view
+    bool binary;          // is not written to a terminal
+    const char *left_out; // why this build cannot write it, or NULL
 };
 
 extern const struct format formats[];

@@ -272,6 +272,10 @@ int options_read(struct options *options, int argc, char **argv)
     }
     if (!options->format)
         options->format = implied_format(options->output);
+    if (options->format->left_out) {
+        message_note("%s", options->format->left_out);
+        return EXIT_FAILURE;
+    }
     if (!check_together(options, weak, &err))
         return message_usage("%s", err.text);
 

@@ -28,12 +28,12 @@ struct dwarf_reader *dwarf_reader_new(const struct dwarf_source *source)
     struct dwarf_reader *reader = g_new(struct dwarf_reader, 1);
     *reader = (struct dwarf_reader){
         .source = source,
-        .shared = debug_sections_begin(source->shared.of),
+        .shared = debug_sections_begin(&source->shared),
         .files_by_unit = g_hash_table_new_full(NULL, NULL, NULL, unit_files_free),
         .clean_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .children_by_die = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
     };
-    reader->dwarf = debug_sections_begin(source->own.of);
+    reader->dwarf = debug_sections_begin(&source->own);
     if (!reader->dwarf) {
         dwarf_source_note_failure(source, "it");
         dwarf_reader_free(reader);

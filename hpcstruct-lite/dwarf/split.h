@@ -19,6 +19,7 @@ struct split_search {
     const struct debug_sections *skeletons;
     const char *binary_path;
     struct split_file package;
+    struct debug_sections **common; // filled for the first split unit
     struct findings *findings;
 };
 
@@ -30,8 +31,8 @@ void split_search_release(struct split_search *search);
 struct split_unit {
     Dwarf *dwarf;
     Dwarf_Die die;
-    struct split_file file; // unless it comes from the package
-    uint64_t range_base;    // what its lists of ranges count from, which only the skeleton says
+    struct debug_sections sections;
+    uint64_t range_base; // what its lists of ranges count from, which only the skeleton says
 };
 
 // The name of the .dwo file if the unit of this DIE is a skeleton, or else NULL.

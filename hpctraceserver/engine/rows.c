@@ -2,29 +2,29 @@
 
 #include "hpctraceserver/engine/paging.h"
 #include "hpctraceserver/engine/records.h"
-#include "libcommon/analysis/viewer/packing.h"
+#include "libcommon/base/cli/memory.h"
 #include "libcommon/base/io/cleanup.h"
 
-#include <libdeflate.h>
-#include <stdatomic.h>
 #include <string.h>
+#include <zlib.h>
 
 // A search mostly waits for the disk, so it gains from more threads than there are cores.
 enum { MIN_SEARCH_THREADS = 8 };
+enum { ZLIB_MEMORY_LEVEL = 8 }; // its default
 
-// The rows of one call, which its threads take one at a time.
+// The rows of one call.
 struct block {
     const struct row_job *job;
     uint32_t first, count;
+    int threads;
     struct db_trace *excerpts;
-    atomic_uint taken;
     GMutex delivery;
 };
 
 // What a thread keeps from row to row.
 struct workspace {
     GArray *records;
-    struct libdeflate_compressor *compressor; // only for TRACE_RECORDS_DEFLATED
+    z_stream stream; // only for TRACE_RECORDS_DEFLATED
 };
 
 static struct trace_result *result_new(size_t payload_size)
@@ -42,17 +42,27 @@ static struct trace_result *make_pixels(const struct trace_data *window,
     return result;
 }
 
+static size_t deflate_into(struct trace_result *result, z_stream *stream, void *plain, size_t size)
+{
+    deflateReset(stream);
+    stream->next_in = plain;
+    stream->avail_in = size;
+    stream->next_out = (uint8_t *)result->payload;
+    stream->avail_out = result->payload_size;
+    deflate(stream, Z_FINISH);
+    return stream->total_out;
+}
+
 static struct trace_result *make_records(const struct row_job *job, const struct db_trace *trace,
                                          struct workspace *space)
 {
     struct trace_result header = {0};
     records_encode(job->served->db, trace, &job->window, &header, space->records);
     size_t size = header.record_count * sizeof(uint64_t);
-    size_t room = libdeflate_zlib_compress_bound(space->compressor, size);
-    struct trace_result *result = result_new(room);
-    if (space->compressor)
-        size = libdeflate_zlib_compress(space->compressor, space->records->data, size,
-                                        result->payload, room);
+    bool deflates = job->window.encoding == TRACE_RECORDS_DEFLATED;
+    struct trace_result *result = result_new(deflates ? deflateBound(&space->stream, size) : size);
+    if (deflates)
+        size = deflate_into(result, &space->stream, space->records->data, size);
     else
         memcpy(result->payload, space->records->data, size);
     header.payload_size = size;
@@ -74,54 +84,56 @@ static void make_row(struct block *block, uint32_t index, struct workspace *spac
     job->deliver(message, job->closure);
 }
 
-static void *make_rows(void *closure)
+static void make_rows(struct block *block)
 {
-    struct block *block = closure;
-    struct workspace space = {.records = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-    if (block->job->window.encoding == TRACE_RECORDS_DEFLATED)
-        space.compressor = pack_compressor_new(PACK_FAST);
-    for (uint32_t i; (i = block->taken++) < block->count;)
-        make_row(block, i, &space);
-    libdeflate_free_compressor(space.compressor);
-    g_array_unref(space.records);
-    return NULL;
+#pragma omp parallel num_threads(block->threads)
+    {
+        struct workspace space = {.records = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
+        // The gaps between records hardly repeat. A search for repeats would double the time of a
+        // view, to save 5% of its bytes.
+        if (block->job->window.encoding == TRACE_RECORDS_DEFLATED &&
+            deflateInit2(&space.stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, ZLIB_MEMORY_LEVEL,
+                         Z_HUFFMAN_ONLY) != Z_OK)
+            memory_exhausted("zlib");
+#pragma omp for schedule(dynamic) nowait
+        for (uint32_t i = 0; i < block->count; i++)
+            make_row(block, i, &space);
+        deflateEnd(&space.stream);
+        g_array_unref(space.records);
+    }
 }
 
-static void *find_excerpts(void *closure)
+static void find_excerpts(struct block *block)
 {
-    struct block *block = closure;
     const struct row_job *job = block->job;
     const struct timeline *timeline = job->served->timeline;
-    for (uint32_t i; (i = block->taken++) < block->count;) {
+#pragma omp parallel for schedule(dynamic) num_threads(MAX(block->threads, MIN_SEARCH_THREADS))
+    for (uint32_t i = 0; i < block->count; i++) {
         const struct db_trace *trace = timeline->lines[job->lines[block->first + i]].trace;
         block->excerpts[i] = timeline_excerpt(timeline, trace, job->window.begin, job->window.end);
     }
-    return NULL;
 }
 
-// Not OpenMP: on a busy login node its barriers spin for longer than a view takes, it would keep a
-// team for each connection, and it ends the process when it cannot start a thread.
-static void share_out(struct block *block, GThreadFunc work, uint32_t threads)
+static void *make_block(void *closure)
 {
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    block->taken = 0;
-    for (GThread *helper; helpers->len + 1 < MIN(threads, block->count) &&
-                          (helper = g_thread_try_new("rows", work, block, NULL));)
-        g_ptr_array_add(helpers, helper);
-    work(block);
-    for (unsigned i = 0; i < helpers->len; i++)
-        g_thread_join(helpers->pdata[i]);
+    struct block *block = closure;
+    const struct row_job *job = block->job;
+    paging_expect_search(job->served);
+    find_excerpts(block);
+    paging_expect_sampling(job->served, block->excerpts, block->count, job->window.width);
+    make_rows(block);
+    paging_expect_nothing(job->served);
+    return NULL;
 }
 
 void rows_make(const struct row_job *job, uint32_t first, uint32_t end, int threads)
 {
     g_autofree struct db_trace *excerpts = g_new(struct db_trace, end - first);
-    struct block block = {.job = job, .first = first, .count = end - first, .excerpts = excerpts};
+    struct block block = {job, first, .count = end - first, .threads = threads,
+                          .excerpts = excerpts};
     g_mutex_init(&block.delivery);
-    paging_expect_search(job->served);
-    share_out(&block, find_excerpts, MAX(threads, MIN_SEARCH_THREADS));
-    paging_expect_sampling(job->served, excerpts, block.count, job->window.width);
-    share_out(&block, make_rows, threads);
-    paging_expect_nothing(job->served);
+    // OpenMP keeps a team for as long as the thread that started it, and the caller's lasts as long
+    // as its connection.
+    g_thread_join(g_thread_new("rows", make_block, &block));
     g_mutex_clear(&block.delivery);
 }

@@ -1,12 +1,15 @@
 #include "hpctraceserver/render/canvas.h"
 
 #include "hpctraceserver/render/glyphs.h"
+#include "libcommon/base/optional.h"
 
 #include <complex.h>
 #include <glib.h>
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
+#if HAVE_PNG
+#include <png.h>
+#endif
 
 enum { CHANNELS = 3, MAX_SEGMENTS = 128, CURVE_SEGMENTS = 6 };
 static const double pen_radius = 0.75;
@@ -129,6 +132,7 @@ int canvas_text_width(const char *text)
 
 bool canvas_save_png(const struct canvas *canvas, FILE *out, struct error *err)
 {
+#if HAVE_PNG
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = canvas->width,
                        .height = canvas->height,
@@ -138,4 +142,8 @@ bool canvas_save_png(const struct canvas *canvas, FILE *out, struct error *err)
         return true;
     return ferror(out) ? error_from_errno(err, "cannot write the picture")
                        : error_set(err, "cannot make the picture: %s", image.message);
+#else
+    (void)canvas, (void)out;
+    return error_set(err, "--render" NEEDS_LIBRARY("libpng"));
+#endif
 }

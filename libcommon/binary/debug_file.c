@@ -1,9 +1,11 @@
 #include "libcommon/binary/debug_file.h"
 
-#include <lzma.h>
-#include <zlib.h>
+#include "libcommon/base/io/xz.h"
+#include "libcommon/base/optional.h"
+#include "libcommon/messages/message.h"
 
-enum { MAX_PACKED_SYMBOLS = 1 << 28 }; // bytes, once unpacked
+#include <stdatomic.h>
+#include <zlib.h>
 
 // What a file must have, and where it may be.
 struct search {
@@ -163,17 +165,14 @@ struct binary *debug_file_unpack_symbols(const struct binary *binary, void **ima
     const struct section *packed = binary_section(binary, ".gnu_debugdata");
     if (!packed)
         return NULL;
-    for (size_t capacity = packed->size * 16; capacity <= MAX_PACKED_SYMBOLS; capacity *= 4) {
-        *image = g_realloc(*image, capacity);
-        uint64_t memory_limit = MAX_PACKED_SYMBOLS;
-        size_t read = 0, size = 0;
-        lzma_ret result = lzma_stream_buffer_decode(&memory_limit, 0, NULL, packed->bytes, &read,
-                                                    packed->size, *image, &size, capacity);
-        struct error ignored;
-        if (result == LZMA_OK)
-            return binary_from_memory(binary->path, *image, size, &ignored);
-        if (result != LZMA_BUF_ERROR)
-            break;
-    }
-    return NULL;
+    struct error err;
+    GString *plain = xz_unpack(packed->bytes, packed->size, &err);
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (!HAVE_LZMA && !atomic_flag_test_and_set(&has_warned))
+        message_warn("some functions of %s have no names: %s", binary->path, err.text);
+    if (!plain)
+        return NULL;
+    size_t size = plain->len;
+    *image = g_string_free(plain, FALSE);
+    return binary_from_memory(binary->path, *image, size, &err);
 }

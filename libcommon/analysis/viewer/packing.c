@@ -1,6 +1,8 @@
 #include "libcommon/analysis/viewer/packing.h"
 
-#include <libdeflate.h>
+#include "libcommon/base/cli/memory.h"
+
+#include <zlib.h>
 
 enum { SIGNIFICANT_DIGITS = 12 };
 
@@ -19,22 +21,13 @@ GBytes *pack_json(json_t *value)
     return g_string_free_to_bytes(text);
 }
 
-struct libdeflate_compressor *pack_compressor_new(enum pack_effort effort)
-{
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(effort);
-    if (!compressor)
-        g_error("out of memory");
-    return compressor;
-}
-
 GBytes *pack_deflate(GBytes *bytes, enum pack_effort effort)
 {
-    struct libdeflate_compressor *compressor = pack_compressor_new(effort);
     size_t size;
     const void *plain = g_bytes_get_data(bytes, &size);
-    size_t room = libdeflate_zlib_compress_bound(compressor, size);
-    void *packed = g_malloc(room);
-    size = libdeflate_zlib_compress(compressor, plain, size, packed, room);
-    libdeflate_free_compressor(compressor);
-    return g_bytes_new_take(g_realloc(packed, size), size);
+    uLongf packed_size = compressBound(size);
+    void *packed = g_malloc(packed_size);
+    if (compress2(packed, &packed_size, plain, size, effort) != Z_OK)
+        memory_exhausted("zlib");
+    return g_bytes_new_take(g_realloc(packed, packed_size), packed_size);
 }

@@ -7,9 +7,7 @@
 // Takes the reference to `value`, which may be any kind of value.
 GBytes *pack_json(json_t *value);
 
-enum pack_effort { PACK_FAST = 1, PACK_SMALL = 6 }; // libdeflate's levels
+enum pack_effort { PACK_FAST = 1, PACK_SMALL = 6 }; // zlib's levels
 
-// For many small streams. Free with libdeflate_free_compressor.
-struct libdeflate_compressor *pack_compressor_new(enum pack_effort effort);
 // A zlib stream: what HTTP and browsers call "deflate".
 GBytes *pack_deflate(GBytes *bytes, enum pack_effort effort);

@@ -20,13 +20,18 @@ static void let_one_thread_pass(void)
         pause();
 }
 
+void memory_exhausted(const char *detail)
+{
+    let_one_thread_pass();
+    message_note("out of memory; raise the limit (ulimit -v), or use fewer threads (%s)", detail);
+    exit(EXIT_FAILURE);
+}
+
 // GLib's fatal errors are failures to allocate or to start a thread.
 static void on_glib_error(const char *domain, GLogLevelFlags level, const char *text, void *unused)
 {
     (void)domain, (void)level, (void)unused;
-    let_one_thread_pass();
-    message_note("out of memory; raise the limit (ulimit -v), or use fewer threads (%s)", text);
-    exit(EXIT_FAILURE);
+    memory_exhausted(text);
 }
 
 // The fault is at a read of the file, so never within malloc or stdio's own data.

@@ -1,11 +1,10 @@
 #include "libcommon/formats/structure/kernel_symbols.h"
 
 #include "libcommon/base/io/mapped_file.h"
+#include "libcommon/base/io/xz.h"
 #include "libcommon/binary/address_search.h"
 
-#include <lzma.h>
-
-enum { MAX_TEXT_BYTES = 256 << 20, UNPACK_STEP = 1 << 20, MAX_DECODER_BYTES = 256 << 20 };
+enum { MAX_TEXT_BYTES = 256 << 20 };
 
 // The last symbol of the list that starts at or below an address.
 struct candidate {
@@ -18,36 +17,22 @@ bool module_is_kernel(const struct measured_module *module)
     return strstr(module->path, KERNEL_SYMBOLS_PREFIX) != NULL;
 }
 
-static bool unpack(const struct mapped_file *file, GString *text, struct error *err)
-{
-    AUTO(lzma_end) lzma_stream stream = LZMA_STREAM_INIT;
-    lzma_ret status = lzma_stream_decoder(&stream, MAX_DECODER_BYTES, 0);
-    stream.next_in = file->bytes;
-    stream.avail_in = file->size;
-    while (status == LZMA_OK && stream.total_out <= MAX_TEXT_BYTES) {
-        g_string_set_size(text, stream.total_out + UNPACK_STEP);
-        stream.next_out = (uint8_t *)text->str + stream.total_out;
-        stream.avail_out = UNPACK_STEP;
-        status = lzma_code(&stream, LZMA_FINISH);
-    }
-    g_string_truncate(text, stream.total_out);
-    return status == LZMA_STREAM_END || status == LZMA_OK ||
-           error_set(err, "the list of kernel symbols is damaged");
-}
-
-static bool read_text(const char *path, GString *text, struct error *err)
+static GString *read_text(const char *path, struct error *err)
 {
     static const uint8_t xz_magic[] = {0xfd, '7', 'z', 'X', 'Z', 0};
     AUTO(mapped_file_close) struct mapped_file file = {0};
     if (!mapped_file_open(&file, path, err))
-        return false;
+        return NULL;
+    if (file.size > MAX_TEXT_BYTES) {
+        error_set(err, "%s holds more than %d MB of symbols", path, MAX_TEXT_BYTES >> 20);
+        return NULL;
+    }
     if (file.size < sizeof xz_magic || memcmp(file.bytes, xz_magic, sizeof xz_magic) != 0)
-        g_string_append_len(text, (const char *)file.bytes,
-                            (gssize)MIN(file.size, MAX_TEXT_BYTES + 1));
-    else if (!unpack(&file, text, err))
-        return error_add_context(err, "reading %s", path);
-    return text->len <= MAX_TEXT_BYTES ||
-           error_set(err, "%s holds more than %d MB of symbols", path, MAX_TEXT_BYTES >> 20);
+        return g_string_new_len((const char *)file.bytes, (gssize)file.size);
+    GString *text = xz_unpack(file.bytes, file.size, err);
+    if (!text)
+        error_add_context(err, "reading the kernel symbols in %s", path);
+    return text;
 }
 
 // Offers each function only to the first address at or after it, so the list need not be sorted.
@@ -88,8 +73,8 @@ static uint32_t add_function(struct structure *structure, const struct candidate
 struct structure *kernel_symbols_load(const char *path, const uint64_t *addresses, size_t count,
                                       struct error *err)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!read_text(path, text, err))
+    g_autoptr(GString) text = read_text(path, err);
+    if (!text)
         return NULL;
     g_autofree struct candidate *candidates = g_new0(struct candidate, count);
     find_candidates(text->str, addresses, count, candidates);

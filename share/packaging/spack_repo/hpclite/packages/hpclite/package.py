@@ -24,7 +24,6 @@ class Hpclite(MakefilePackage):
     depends_on("expat")
     depends_on("glib@2.56:")
     depends_on("jansson")
-    depends_on("libdeflate")
     depends_on("libiberty+pic")
     depends_on("libmicrohttpd")
     depends_on("libpfm4")
@@ -40,7 +39,8 @@ class Hpclite(MakefilePackage):
 
     @property
     def build_targets(self) -> List[str]:
-        return [f"{part.upper()}=" for part in ("mpi", "papi") if self.spec.satisfies(f"~{part}")]
+        mpi = self.spec["mpi"].mpicc if self.spec.satisfies("+mpi") else ""
+        return [f"MPI={mpi}", "PAPI=papi" if self.spec.satisfies("+papi") else "PAPI="]
 
     @property
     def install_targets(self) -> List[str]:
