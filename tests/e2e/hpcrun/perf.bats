@@ -95,6 +95,14 @@ weight_of_a_sample() {
     faults_are_right
 }
 
+@test "a kernel that cannot defer the signal cuts no transfer short" {
+    setarch --uname-2.6 true || skip "this process cannot change its personality"
+    compile life/waits.c
+    ./waits transfers >alone
+    timeout 60 setarch --uname-2.6 hpcrun -q -o m -e task-clock@f5000 ./waits transfers >measured
+    diff alone measured
+}
+
 @test "a clock keeps to its least period, however the rate is written" {
     local rate
     for rate in 1 f90000; do

@@ -1,6 +1,7 @@
 #include "hpcrun/sources/common/check/descriptor.h"
 
 #include "hpcrun/sources/common/check/typed_event.h"
+#include "hpcrun/sources/perf/attr.h"
 
 #include <string.h>
 #include <sys/utsname.h>
@@ -26,11 +27,13 @@ static bool try_events(const struct event_options *options, struct event_list *l
     return true;
 }
 
-// From Linux 5.16 on (5.9 on x86-64), a CPU timer waits for the end of a system call.
+// The wrappers serve any source whose signal can come in the middle of a system call. From Linux
+// 5.16 on (5.9 on x86-64), a CPU timer's waits for the call's end.
 static bool interrupts_transfers(const struct event_list *list)
 {
     struct utsname system;
-    return event_list_find(list, "REALTIME") ||
+    return event_list_find(list, "REALTIME") || event_list_first_of(list, SOURCE_PAPI) ||
+           (event_list_first_of(list, SOURCE_PERF) && !perf_defers_signals()) ||
            (event_list_find(list, "CPUTIME") && uname(&system) == 0 &&
             strverscmp(system.release, "5.16") < 0);
 }

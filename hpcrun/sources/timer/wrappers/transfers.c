@@ -1,4 +1,4 @@
-// libhpcrun_timer.so, preloaded only where a timer's samples also come in the middle of a
+// libhpcrun_timer.so, preloaded only where samples also come in the middle of a
 // blocking transfer. The kernel restarts most of those; here are finished the ones that it does
 // not: a transfer that has moved part of its bytes, and one on a socket with a timeout.
 // Signal-safe.
