@@ -21,6 +21,13 @@ counts_every_call() {
     nm -D io_calls | grep -q __fread_chk
 }
 
+@test "fgets counts the whole of a line that holds a NUL" {
+    known lines.c
+    printf 'a\0bc\n\0\nlonger\0than the room\nend' >input
+    hpcrun -q -o m -e IO ./lines <input
+    is "$(wc -c <input)" 'IO Bytes Read' .
+}
+
 @test "scanf behaves as it does alone, and every byte of a pipe is counted" {
     known scans.c
     { seq -f '%g.5e3 word' 3000 && printf '1e+ %0280d 1e999 x 12' 3; } >input

@@ -46,8 +46,19 @@ PLAIN_BLOCK(IO_WRITE, fwrite_unlocked)
         return result;                                                                             \
     }
 
+// A line may hold NUL bytes. Unless the input has ended, it goes up to a newline or fills its room.
+static size_t line_length(const char *line, int size, FILE *file)
+{
+    size_t length = strlen(line);
+    if ((length && line[length - 1] == '\n') || feof_unlocked(file) || ferror_unlocked(file))
+        return length;
+    const char *newline = memchr(line + length, '\n', size - 1 - length);
+    return newline ? newline + 1 - line : size - 1;
+}
+
 #define GET_LINE(name, parameters, arguments)                                                      \
-    COUNTED(IO_READ, char *, name, parameters, arguments, file, result ? strlen(result) : 0)
+    COUNTED(IO_READ, char *, name, parameters, arguments, file,                                    \
+            result ? line_length(result, size, file) : 0)
 #define GET_RECORD(name, parameters, arguments)                                                    \
     COUNTED(IO_READ, ssize_t, name, parameters, arguments, file, result > 0 ? result : 0)
 #define PUT_TEXT(name)                                                                             \
