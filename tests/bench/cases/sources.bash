@@ -35,6 +35,13 @@ bench_memleak() {
     done
 }
 
+bench_memleak_recursion() {
+    compile recursion.c
+    title 'ten times the depth: MEMLEAK, with an allocation at every level of a recursion'
+    race -n 3 -p 'rm -rf m' 4000 'hpcrun -q -o m -e MEMLEAK ./recursion 4000' \
+        40000 'hpcrun -q -o m -e MEMLEAK ./recursion 40000' alone './recursion 40000'
+}
+
 bench_io() {
     compile churn.c
     local work
