@@ -3,31 +3,12 @@ bats_require_minimum_version 1.5.0
 
 # shellcheck source=../common.bash
 source "$(dirname "${BASH_SOURCE[0]}")/../common.bash"
+# shellcheck source=needs.bash
+source "$(dirname "${BASH_SOURCE[0]}")/needs.bash"
 export BATS_TEST_TIMEOUT=120
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-}
-
-# Skips the test without HPCToolkit's sample data, which is kept outside the repository.
-need_samples() {
-    [[ -d $SAMPLES ]] || skip "HPCToolkit's sample data is not beside the repository"
-}
-
-need_mpi() {
-    [[ -e $BUILD/lib/hpclite/libhpclite_mpi.so ]] || skip "built without MPI"
-}
-
-need_x86() {
-    [[ $(uname -m) == x86_64 ]] || skip "needs an x86-64 compiler"
-}
-
-is_sanitized() {
-    [[ ${HPCLITE_TOOLS-} == *sanitized* ]]
-}
-
-need_memory_cap() {
-    ! is_sanitized || skip "a sanitizer cannot run under a cap on memory"
 }
 
 # between LOW VALUE HIGH

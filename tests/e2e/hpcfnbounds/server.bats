@@ -57,7 +57,7 @@ is_message() {
 }
 
 @test "the server answers for its own vDSO" {
-    grep -qF '[vdso]' /proc/self/maps || skip "this kernel maps no vDSO"
+    need vdso grep -qF '[vdso]' /proc/self/maps
     serve < <(query $QUERY '[vdso]')
     is_message 2 $OK
     ((words[3] > 3))

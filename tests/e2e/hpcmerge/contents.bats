@@ -185,7 +185,8 @@ build() {
 }
 
 @test "costs by variable lie below an entry point and double no total" {
-    hpcrun -q -e DATACENTRIC -o m writes || skip "page faults cannot be sampled here"
+    need_perf software
+    hpcrun -q -e DATACENTRIC -o m writes
     hpcmerge -o db m
     audit check db
     [ "$(total db FAULTS)" = "$(total db 'FAULTS (by variable)')" ]

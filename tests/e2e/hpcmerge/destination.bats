@@ -198,7 +198,7 @@ resume_merge() {
 }
 
 @test "measurements that cannot be written are merged in a temporary folder" {
-    unprivileged true || skip "root cannot drop its capabilities here"
+    need dropping-capabilities unprivileged true
     mkdir locked tmp
     measure locked/m
     chmod a-w locked locked/m

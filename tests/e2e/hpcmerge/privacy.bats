@@ -33,12 +33,15 @@ modes() {
 }
 
 need_acls() {
-    setfacl -m u:65534:r source/writes.c && setfacl -b source/writes.c || skip "the file system has no ACLs"
+    need_program setfacl
+    need access-control-lists setfacl -m u:65534:r source/writes.c
+    setfacl -b source/writes.c
 }
 
 # Sets GROUP to one that we can give files to, and that new files do not get.
 need_second_group() {
-    GROUP=$( ((EUID == 0)) && echo 54321 || id -G | tr ' ' '\n' | grep -vxm 1 "$(id -g)") || skip "the user is in one group only"
+    GROUP=$( ((EUID == 0)) && echo 54321 || id -G | tr ' ' '\n' | grep -vxm 1 "$(id -g)") || true
+    need second-group test "$GROUP"
 }
 
 @test "what comes from public files is as public as the umask allows" {

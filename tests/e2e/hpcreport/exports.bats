@@ -49,7 +49,7 @@ slices() {
 }
 
 @test "the real pprof reads functions, inlining and lines" {
-    command -v go >/dev/null || skip "no go, which holds pprof"
+    need_program go
     hpcreport -f pprof -o profile db
     go tool pprof -top -unit us profile >top
     same_cost Forces "$(awk '/Forces/ { print $4 + 0 }' OFMT=%.0f top)"
@@ -75,7 +75,7 @@ slices() {
 }
 
 @test "a flame graph zooms and searches in a browser" {
-    find_browser >reason || skip "$(<reason)"
+    need browser find_browser
     hpcreport -f svg -o flame.svg db
     timeout -k 5 100 node "$BATS_TEST_DIRNAME/flame.js" "file://$PWD/flame.svg" \
         "$(hpcreport -f folded db | percent MPI_Allreduce)"

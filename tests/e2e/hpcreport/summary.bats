@@ -214,7 +214,7 @@ while time.process_time() < 0.3: sum(range(1000))'
 
 @test "data-centric metrics lead with variables, and who touched them first" {
     gcc -O2 -g -fopenmp "$ROOT/share/examples/first-touch/fields.c" -o fields -lm
-    hpcrun -q -o probe -e DATACENTRIC true || skip "page faults cannot be sampled here"
+    need_perf software
     OMP_NUM_THREADS=2 profile db -e DATACENTRIC ./fields
     same "$(ask '.variables[0] | [.storage, .function, .main_thread]' db)" '["heap","new_field",0]'
     [[ $(finding 'first touch' text) == 'thread 0 alone first touches fields.c:'* ]]
@@ -222,7 +222,7 @@ while time.process_time() < 0.3: sum(range(1000))'
 
 @test "where a variable's paths hold only libraries, their outermost frame stands for the user's" {
     gcc -O2 -fopenmp "$ROOT/share/examples/first-touch/fields.c" -o libc.lookalike -lm
-    hpcrun -q -o probe -e DATACENTRIC true || skip "page faults cannot be sampled here"
+    need_perf software
     OMP_NUM_THREADS=1 profile db -e DATACENTRIC ./libc.lookalike
     same "$(ask '.variables[0] | [.storage, .function, .access]' db)" '["heap","main","main"]'
 }

@@ -10,7 +10,7 @@ setup_file() {
 }
 
 setup() {
-    [[ -e $BATS_FILE_TMPDIR/lib ]] || skip "needs $CROSS and qemu-aarch64"
+    need_program "$CROSS" qemu-aarch64
     cd "$BATS_TEST_TMPDIR" || return
 }
 

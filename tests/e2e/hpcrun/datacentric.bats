@@ -4,8 +4,8 @@ load sources
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    need_event DATACENTRIC
-    [[ $(getconf PAGESIZE) == 4096 ]] || skip "the program assumes pages of 4 KiB"
+    need_perf software
+    need 4-KiB-pages test "$(getconf PAGESIZE)" = 4096
     known variables.c -DLIBRARY -shared -fPIC -o libtable.so
 }
 
@@ -68,7 +68,8 @@ statics_are_named() {
 }
 
 @test "loads and stores are sampled by variable where the hardware can" {
-    ! hpcrun -L | grep -q 'Loads and stores' || skip "no precise memory events on this machine"
+    need_perf hardware
+    need perf-memory-events compgen -G '/sys/bus/event_source/devices/cpu*/events/mem-loads'
     measure
     hpcreport --format json m | grep -q 'MEM-Load (by variable)'
 }

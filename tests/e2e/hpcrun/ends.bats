@@ -127,7 +127,7 @@ has_work() {
 }
 
 @test "a full disk stops the measurement with one message, and not the program" {
-    unshare -rm mount -t tmpfs none . || skip "this user cannot mount a small file system"
+    need user-namespaces unshare -rm mount -t tmpfs none .
     mkdir small
     for storage in mapped write-behind; do
         HPCRUN_STORAGE=$storage run -0 unshare -rm sh -c 'mount -t tmpfs -o size=8k none small &&
@@ -146,7 +146,7 @@ has_work() {
 }
 
 @test "measuring goes on when the program gives up root" {
-    ((EUID == 0)) || skip "only root can change its user"
+    need_root
     run -0 hpcrun -q -t -e REALTIME@100 -o m processes gives_up_root
     [[ ! $output ]]
     spent 200 'main;gives_up_root;in_parent'

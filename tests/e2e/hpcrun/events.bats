@@ -74,7 +74,7 @@ refused() {
 }
 
 @test "all sources combine in one run" {
-    need_event DATACENTRIC task-clock
+    need_perf software
     known workloads.c
     hpcrun -q -t -o m -e 'CPUTIME;IO MEMLEAK' -e DATACENTRIC,task-clock@1000000 \
         ./workloads touch_1000 spin_300ms write_100
@@ -86,7 +86,7 @@ refused() {
 
 # bats test_tags=racy
 @test "no source changes a program that forks among threads, cancels them or has tiny stacks" {
-    need_event DATACENTRIC task-clock
+    need_perf software
     build processes
     build threads
     export OPTIONS='-e REALTIME@200,IO,MEMLEAK,DATACENTRIC,task-clock@f5000'

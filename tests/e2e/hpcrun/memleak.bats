@@ -65,7 +65,7 @@ half_is_leaked() {
 }
 
 @test "an allocator library with its own new is followed" {
-    known news.cpp -std=c++17 -l:libtcmalloc_minimal.so.4 || skip "tcmalloc is not installed"
+    need tcmalloc known news.cpp -std=c++17 -l:libtcmalloc_minimal.so.4
     hpcrun -q -o m -e MEMLEAK ./news
     half_is_leaked news.cpp
 }
@@ -81,7 +81,7 @@ half_is_leaked() {
     [[ $(hpcrun -q -o m -e MEMLEAK,IO,REALTIME@200 ./small_stack) == ok ]]
     is 200000 'Bytes Allocated' in_coroutine
     is 3 'IO Bytes Written' in_coroutine
-    need_event DATACENTRIC
+    need_perf software
     [[ $(hpcrun -q -o faults -e DATACENTRIC ./small_stack) == ok ]]
 }
 

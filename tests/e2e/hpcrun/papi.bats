@@ -8,14 +8,22 @@ load sources
 CLOCK=papi::perf::TASK-CLOCK
 FAULTS=papi::perf::PAGE-FAULTS
 
+need_papi() {
+    need papi test -e "$BUILD/lib/hpclite/libhpcrun_papi.so"
+    need_program papi_component_avail
+}
+
 need_sde() {
-    need_event CPUTIME sde:::demo::steps
+    need_papi
+    need papi-sde-component grep -E '^Name: +sde ' <(papi_component_avail)
     known sde_counts.c -lsde
 }
 
 need_cpu_component() {
     export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$BUILD/libpfm
-    need_event "$CLOCK"
+    need_papi
+    need_perf software
+    need papi-cpu-component grep -E '^Name: +perf_event ' <(papi_component_avail | sed -n '/^Active/,$p')
     known workloads.c
 }
 
@@ -40,7 +48,7 @@ need_cpu_component() {
 }
 
 @test "a mistyped preset gets the nearest name" {
-    [[ -e $BUILD/lib/hpclite/libhpcrun_papi.so ]] || skip "built without PAPI"
+    need_papi
     run -1 hpcrun -o m -e PAPI_TOT_CYK true
     [[ $output == *"did you mean 'PAPI_TOT_CYC'"* ]]
 }
@@ -120,7 +128,7 @@ lifetime_counts() {
 }
 
 @test "the thread that reads shared counters never keeps a process alive" {
-    need_event CPUTIME sde:::demo::absent
+    need_sde
     build ends -Wno-infinite-recursion
     export OPTIONS='-e CPUTIME,sde:::demo::absent'
     unchanged ends main_leaves_first
@@ -142,7 +150,7 @@ lifetime_counts() {
 
 @test "@0 is read at other samples, in its own place beside another component" {
     need_cpu_component
-    need_event CPUTIME sde:::demo::absent
+    need_sde
     hpcrun -q -o m -e sde:::demo::absent -e papi::perf::MINOR-FAULTS@50 -e "$FAULTS@0" \
         ./workloads touch_3000 touch_1000
     between 4000 "$(total 'perf::PAGE-FAULTS (proxy)' .)" 4600
@@ -184,8 +192,9 @@ lifetime_counts() {
 }
 
 @test "presets overflow on hardware counters" {
-    need_event PAPI_TOT_CYC PAPI_TOT_INS@0
-    known workloads.c
+    need_perf hardware
+    need_cpu_component
+    need papi-presets test "$(papi_avail -a | grep -cE '^PAPI_TOT_(CYC|INS) ')" = 2
     hpcrun -q -o m -e PAPI_TOT_CYC -e PAPI_TOT_INS@0 ./workloads spin_300ms spin_100ms
     between 60 "$(paths PAPI_TOT_CYC | percent spin_300ms)" 90
     between 60 "$(paths 'PAPI_TOT_INS (proxy)' | percent spin_300ms)" 90

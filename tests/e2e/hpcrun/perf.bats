@@ -4,7 +4,7 @@ load sources
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    need_event page-faults
+    need_perf software
     known workloads.c
 }
 
@@ -90,13 +90,13 @@ weight_of_a_sample() {
 }
 
 @test "a kernel that cannot defer the signal gives the same counts" {
-    setarch --uname-2.6 true || skip "this process cannot change its personality"
+    need changing-personality setarch --uname-2.6 true
     setarch --uname-2.6 hpcrun -q -o m -e page-faults@1 ./workloads close_all touch_3000 fork touch_1000 3>&-
     faults_are_right
 }
 
 @test "a kernel that cannot defer the signal cuts no transfer short" {
-    setarch --uname-2.6 true || skip "this process cannot change its personality"
+    need changing-personality setarch --uname-2.6 true
     compile life/waits.c
     ./waits transfers >alone
     timeout 60 setarch --uname-2.6 hpcrun -q -o m -e task-clock@f5000 ./waits transfers >measured
@@ -121,14 +121,14 @@ weight_of_a_sample() {
 }
 
 @test "faults within one system call are all counted, and do not cut it short" {
-    need_event BLOCKTIME
+    need_perf kernel
     hpcrun -q -o m -e page-faults@1 ./workloads read_5000_pages touch_1000
     between 5000 "$(total page-faults read_5000_pages)" 5050
     between 1000 "$(total page-faults touch_1000)" 1010
 }
 
 @test "a thread that ends after one long system call has all of its faults" {
-    need_event BLOCKTIME
+    need_perf kernel
     local rate
     for rate in 1 25 f300; do
         rm -rf m
@@ -138,7 +138,7 @@ weight_of_a_sample() {
 }
 
 @test "BLOCKTIME charges waiting to the call that waited, without waking it" {
-    need_event BLOCKTIME
+    need_perf kernel
     hpcrun -q -o m -e BLOCKTIME ./workloads spin_100ms sleep_200ms
     between 195000 "$(total BLOCKTIME sleep_200ms)" 60000000
     between 10 "$(total CNTXT_SWTCH sleep_200ms)" 100
@@ -146,23 +146,23 @@ weight_of_a_sample() {
 }
 
 @test "BLOCKTIME is whole when one call blocks more often than the kernel can report" {
-    need_event BLOCKTIME
+    need_perf kernel
     hpcrun -q -o m -e BLOCKTIME ./workloads write_slowly
     between 450000 "$(total BLOCKTIME 'write_slowly;[^;]*write')" 60000000
 }
 
 @test "kernel frames have names, and no real kernel address is saved" {
-    need_event BLOCKTIME
+    need_perf kernel
     local address
     address=$(awk '$3 == "schedule" { print $1; exit }' /proc/kallsyms)
-    [[ $address == *[1-9a-f]* ]] || skip "the kernel hides its addresses"
+    need kernel-addresses test "${address//0/}"
     hpcrun -q -o m -e BLOCKTIME ./workloads sleep_200ms
     paths BLOCKTIME | grep -E 'sleep_200ms.*nanosleep \[vmlinux\];.*schedule \[vmlinux\]'
     run ! grep -r "$address" m/kernel_symbols
 }
 
 @test "without privileges, events of the kernel are refused instead of staying at 0" {
-    ! counts_in_kernel || skip "this user may count in the kernel"
+    need no-perf-kernel-events fails can_count kernel
     run -1 hpcrun -o m -e context-switches true
     [[ $output == *perf_event_paranoid* || $output == *"Linux 6.1"* ]]
     run -1 hpcrun -o m -e BLOCKTIME true
@@ -170,7 +170,7 @@ weight_of_a_sample() {
 }
 
 @test "cycles and instructions show a known split" {
-    need_event '{cycles,instructions}'
+    need_perf hardware
     hpcrun -q -o m -e '{cycles:P,instructions}@f1000' ./workloads spin_300ms spin_100ms
     between 60 "$(paths cycles | percent spin_300ms)" 90
     between 60 "$(paths instructions | percent spin_300ms)" 90

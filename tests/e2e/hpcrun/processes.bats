@@ -76,7 +76,7 @@ setup_file() {
 }
 
 @test "the write-behind thread does not keep a program from entering a user namespace" {
-    unshare -r true || skip "this user cannot make a user namespace"
+    need user-namespaces unshare -r true
     HPCRUN_STORAGE=write-behind unchanged unshare -r processes program
     spent 20 'main;program;in_program'
     fact '["exec","exit"]' '[.processes[].end] | sort'
@@ -110,7 +110,7 @@ setup_file() {
 }
 
 @test "a static program runs, with a warning that it is not measured" {
-    compile life/processes.c -static -o static || skip "there is no static libc"
+    compile life/processes.c -static -o static
     run -0 hpcrun -o m ./static program
     [[ $output == *"./static is statically linked"*"program ran" ]]
     run -0 hpcrun -o m sh -c './static program'
@@ -129,14 +129,14 @@ setup_file() {
         program=./setuid
         install -m 4755 -o 65534 /bin/true setuid
     fi
-    [[ $program ]] || skip "there is no setuid program"
+    need setuid-program test "$program"
     run hpcrun -o m "$program" --help
     [[ $output == *"$program is setuid"* ]]
 }
 
 @test "a program under AddressSanitizer runs" {
     compile life/processes.c -fsanitize=address -o checked
-    ./checked program || skip "AddressSanitizer does not work here"
+    need working-address-sanitizer ./checked program
     unchanged ./checked program
     spent 20 in_program
 }

@@ -7,7 +7,7 @@ setup_file() {
 
 need_compiler() {
     need_mpi
-    command -v "$1" >/dev/null || skip "there is no $1"
+    need_program "$1"
 }
 
 # rank_is RANK VARIABLE=VALUE... [PROGRAM ARGUMENT...]

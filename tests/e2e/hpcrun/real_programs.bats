@@ -33,7 +33,7 @@ while time.process_time() < 0.6:
 }
 
 @test "paths are whole, and skip no caller, while exceptions land" {
-    [[ $(uname -m) == x86_64 ]] || skip "libgcc's record of a frame is read on x86-64 only"
+    need_x86
     for level in -O0 -O2; do
         rm -rf m db
         compile call_paths/throws.cpp $level
@@ -44,7 +44,7 @@ while time.process_time() < 0.6:
 }
 
 @test "paths in LAMMPS are whole, on two ranks" {
-    command -v lmp || skip "LAMMPS is not installed"
+    need_program lmp
     ranks 2 hpcrun -q -o m -e REALTIME@500 lmp -log none -in "$PROGRAMS/call_paths/melt.lmp" >out
     are_whole
 }

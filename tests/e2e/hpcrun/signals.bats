@@ -117,7 +117,7 @@ setup_file() {
 }
 
 @test "transfers are guarded under CPUTIME too, on a kernel whose CPU timers interrupt them" {
-    setarch --uname-2.6 true || skip "programs cannot be shown an old kernel here"
+    need changing-personality setarch --uname-2.6 true
     [[ $(setarch --uname-2.6 hpcrun -q -o m printenv LD_PRELOAD) == *libhpcrun_timer.so* ]]
 }
 

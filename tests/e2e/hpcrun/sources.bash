@@ -30,16 +30,3 @@ each_is() {
         between "$1" "$(cost ";${name}[; ]" <<<"$folded")" "$1" || { echo "in $name" >&2 && return 1; }
     done
 }
-
-# need_event EVENT...: skips with hpcrun's own reason where this machine cannot count them.
-need_event() {
-    local reason
-    reason=$(hpcrun -q -o probe -e "$*" true 2>&1) && return
-    [[ $reason == "hpcrun: event '"* ]] || return 1
-    skip "$reason"
-}
-
-# Succeeds if the kernel lets this user count what happens inside it.
-counts_in_kernel() {
-    hpcrun -q -o probe -e context-switches true 2>/dev/null
-}

@@ -34,8 +34,8 @@ setup_file() {
 }
 
 @test "threads end cleanly under ThreadSanitizer" {
-    compile life/threads.c -fsanitize=thread -o checked || skip "there is no ThreadSanitizer"
-    ./checked many_short 1 || skip "ThreadSanitizer does not work here"
+    compile life/threads.c -fsanitize=thread -o checked
+    need working-thread-sanitizer ./checked many_short 1
     unchanged ./checked many_short 20
     fact 21 '[.profiles[] | .threads // 1] | add'
 }

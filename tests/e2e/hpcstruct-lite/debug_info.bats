@@ -60,7 +60,8 @@ is_as_whole() {
 @test "each way of compressing sections is read" {
     compile structure/loops.c
     for method in zlib-gnu zlib-gabi zstd; do
-        objcopy --compress-debug-sections=$method loops packed || skip "objcopy lacks $method"
+        [[ $method != zstd ]] || need objcopy-with-zstd objcopy --compress-debug-sections=zstd loops trial
+        objcopy --compress-debug-sections=$method loops packed
         analyse packed
         has loops.c "$INLINED"
     done

@@ -14,7 +14,7 @@ setup_file() {
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
-    find_browser >reason || skip "$(<reason)"
+    need browser find_browser
 }
 
 drive() {

@@ -118,14 +118,17 @@ END
 }
 
 @test "a narrow view of traces that are not cached reads little of them" {
-    command -v fincore >/dev/null || skip "fincore is not installed"
+    need_program fincore
     cached_kib() { echo $(($(fincore -nb -o RES long/trace.db) / 1024)); }
     weave long 8 1 250000
+    cp long/trace.db trial
+    sync trial long/trace.db
+    dd if=trial iflag=nocache count=0 status=none
+    need file-system-on-disk test "$(fincore -nb -o RES trial)" -lt 8000000
     start_viewer hpctraceserver long
-    sync long/trace.db
     dd if=long/trace.db iflag=nocache count=0 status=none
     before=$(cached_kib)
-    ((before < 8000)) || skip "this file system keeps its files in memory"
+    between 0 "$before" 8000
     tile_header 'from=600000000000&to=601000000000' | jq -e '.nodes > 1'
     between -8000 $(($(cached_kib) - before)) 8000 # of 23,000
 }

@@ -138,7 +138,7 @@ END
 }
 
 @test "another user cannot take all the connections" {
-    ((EUID == 0)) || skip "only root can act as another user"
+    need_root
     # shellcheck disable=SC2016 # The inner shell expands it.
     coproc setpriv --reuid 65534 bash -c \
         'for _ in {1..300}; do exec {held}<>"/dev/tcp/127.0.0.1/$0"; done; echo; read -r' "$PORT" 3>&-

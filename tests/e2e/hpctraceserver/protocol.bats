@@ -135,7 +135,7 @@ fingerprints() {
 }
 
 @test "another user is not served" {
-    ((EUID == 0)) || skip "only root can act as another user"
+    need_root
     weave db 1 1 10
     start hpctraceserver -p 0 -x 1 db
     # shellcheck disable=SC2016 # The inner shell expands it.

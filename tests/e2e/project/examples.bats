@@ -60,7 +60,7 @@ summary() {
 }
 
 @test "the array that one thread touched first tops its report" {
-    hpcrun -q -e DATACENTRIC -o probe true || skip "perf events are not permitted here"
+    need_perf software
     enter first-touch
     [[ $(summary '.findings[0].text') == *"thread 0 alone"*"fields.c:10"* ]]
 }

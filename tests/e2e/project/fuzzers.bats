@@ -2,6 +2,6 @@
 load ../helpers
 
 @test "every parser survives a short, seeded fuzzing run" {
-    [[ -d $BUILD/fuzz/tests/fuzz ]] || skip "the fuzzers are not built: make fuzzers"
+    need built-fuzzers test -d "$BUILD/fuzz/tests/fuzz"
     "$ROOT/tests/fuzz/run" -runs=2000
 }

@@ -33,7 +33,7 @@ main_job() {
 }
 
 @test "the Debian package declares its libraries and does the main job" {
-    command -v dpkg-shlibdeps || skip "dpkg-dev is not installed"
+    need_program dpkg-shlibdeps
     make_here deb PACKAGE_DIR="$PWD"
     [[ $(dpkg-deb --field hpclite_*.deb Depends) == *libdw1* ]]
     [[ $(dpkg-deb --field hpclite_*.deb Recommends) == *libpfm4* ]]
@@ -43,7 +43,7 @@ main_job() {
 
 @test "the module file puts its own tree on PATH" {
     local init=/usr/share/modules/init/bash
-    [[ -e $init ]] || skip "Environment Modules is not installed"
+    need environment-modules test -e $init
     run -0 env -i PATH=/usr/bin:/bin bash -c \
         "source $init && module use '$BUILD/share/modulefiles' && module load hpclite && command -v hpcrun"
     [ "$output" = "$BUILD/bin/hpcrun" ]

@@ -99,7 +99,7 @@ is_as_usual() {
 }
 
 @test "a locale with a decimal comma" {
-    localedef -f UTF-8 -i de_DE "$PWD/de_DE.UTF-8" || skip "the sources of locales are not installed"
+    need locales localedef -f UTF-8 -i de_DE "$PWD/de_DE.UTF-8"
     export LOCPATH=$PWD LC_ALL=de_DE.UTF-8
     [ "$(locale decimal_point)" = , ]
     build here
