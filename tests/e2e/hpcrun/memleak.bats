@@ -93,8 +93,7 @@ half_is_leaked() {
         hpcrun -q -r -o m -e MEMLEAK ./deep_allocations
         paths 'Bytes Allocated' | grep ';allocate' >folded
         (($(wc -l <folded) > 1100))
-        run -0 awk '!/main;left;/ || gsub(/;right/, "") + 1 != $NF' folded
-        [[ ! $output ]]
+        awk '!/main;left;/ || gsub(/;right/, "") + 1 != $NF { exit 1 }' folded
     done
 }
 
