@@ -178,8 +178,9 @@ static void number_names(struct file_intake *file, const struct surveyed_process
             file->shared->survey,
             &(struct surveyed_module){measurement->modules[i], process->folder, process->file});
     for (uint32_t i = 0; i < measurement->metric_count; i++)
-        file->metric_numbers[i] = survey_add_metric(
-            file->shared->survey, &(struct surveyed_metric){measurement->metrics[i], i});
+        if (!measurement->metrics[i].facts.is_optional)
+            file->metric_numbers[i] = survey_add_metric(
+                file->shared->survey, &(struct surveyed_metric){measurement->metrics[i], i});
 }
 
 static void enlist_profiles(const struct file_intake *file, const struct surveyed_process *process)

@@ -89,6 +89,9 @@ static void combine_metrics(struct survey *survey, struct surveyed_metric *known
     }
     facts->samples += other->metric.facts.samples;
     facts->multiplexed |= other->metric.facts.multiplexed;
+    facts->unit = MAX(facts->unit, other->metric.facts.unit);
+    facts->role = MAX(facts->role, other->metric.facts.role);
+    facts->by_variable |= other->metric.facts.by_variable;
     known->metric.hidden &= other->metric.hidden;
     known->position = MIN(known->position, other->position);
     if (strcmp(other->metric.description, known->metric.description) < 0)

@@ -111,7 +111,7 @@ static uint32_t node_of_frames(struct unwinder *unwinder, struct wide_hash key,
         return learn_path(unwinder, key, setting);
     unwinder->shows_leaf = known->leaf_mark;
     if (!known->leaf_mark || known->leaf_mark == leaf_mark(leaf_address)) {
-        __builtin_prefetch(known->stored->values, true); // the caller is about to add to them
+        __builtin_prefetch(&known->stored->first_value, true); // a timer is about to add to it
         return known->node;
     }
     uint32_t node = move_leaf(unwinder, known->parent, known->node, leaf_address);

@@ -14,17 +14,18 @@
 #include "hpcrun/runtime/process.h"
 #include "hpcrun/state/thread.h"
 #include "libcommon/primitives/masked_lock.h"
+#include "libcommon/recording/values.h"
 
 // Adds to a node without counting a sample. Accepts CCT_NONE.
 static inline void sample_add(struct thread *thread, uint32_t node, uint32_t metric, double value)
 {
-    if (node != CCT_NONE)
-        cct_node(&thread->profile.bundle.tree, node)->values[metric] += value;
+    double *sum = value != 0 ? profile_values(&thread->profile, node, metric, 1) : NULL;
+    if (sum)
+        *sum += value;
 }
 
-// Counts one sample of `metric`, and adds its value.
-static inline void sample_charge(struct thread *thread, struct call_path path, uint32_t metric,
-                                 double value)
+// Counts one sample of `metric`, or one that was lost if the path has no node.
+static inline void sample_count(struct thread *thread, struct call_path path, uint32_t metric)
 {
     struct stored_profile *stored = thread->profile.stored;
     if (path.node == CCT_NONE) {
@@ -34,6 +35,13 @@ static inline void sample_charge(struct thread *thread, struct call_path path, u
     stored->samples[metric]++;
     if (path.partial)
         stored->partial[path.reason]++;
+}
+
+// Counts one sample of `metric`, and adds its value.
+static inline void sample_charge(struct thread *thread, struct call_path path, uint32_t metric,
+                                 double value)
+{
+    sample_count(thread, path, metric);
     sample_add(thread, path.node, metric, value);
 }
 

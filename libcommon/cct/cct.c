@@ -3,7 +3,8 @@
 
 #include "libcommon/cct/placeholder.h"
 #include "libcommon/primitives/hash.h"
-#include "libcommon/recording/storage/storage.h"
+
+#include <string.h>
 
 #include "libcommon/primitives/signal_safe.h"
 
@@ -20,7 +21,7 @@ static bool make_room_for_pages(struct cct *tree, uint32_t used, uint32_t needed
     if (needed <= tree->page_capacity)
         return true;
     uint32_t capacity = 2 * needed + FIRST_PAGES;
-    uint8_t **pages = arena_allocate(tree->arena, capacity * sizeof *pages);
+    struct stored_node **pages = arena_allocate(tree->arena, capacity * sizeof *pages);
     if (!pages)
         return false;
     if (used)
@@ -33,16 +34,16 @@ static bool make_room_for_pages(struct cct *tree, uint32_t used, uint32_t needed
 // Grows by a quarter, so that little of a small file is unused.
 static bool make_room_for_nodes(struct cct *tree)
 {
-    size_t page_size = (size_t)CCT_PAGE_NODES * tree->node_size;
+    size_t page_size = CCT_PAGE_NODES * sizeof(struct stored_node);
     uint32_t used = tree->node_capacity / CCT_PAGE_NODES;
     uint32_t added = 1 + (used / 4 < CHUNK_GOAL / page_size ? used / 4 : CHUNK_GOAL / page_size);
     if (tree->node_capacity >= NODE_MAX || !make_room_for_pages(tree, used, used + added))
         return false;
-    uint8_t *chunk = storage_add(CHUNK_NODES, tree->profile, added * page_size);
+    struct stored_node *chunk = tree->allocate(tree->profile, added * page_size);
     if (!chunk)
         return false;
     for (uint32_t i = 0; i < added; i++)
-        tree->pages[used + i] = chunk + i * page_size;
+        tree->pages[used + i] = chunk + (size_t)i * CCT_PAGE_NODES;
     tree->node_capacity += added * CCT_PAGE_NODES;
     return true;
 }
@@ -57,13 +58,9 @@ static uint32_t append(struct cct *tree, uint32_t distance, uint32_t module, uin
     return tree->node_count++;
 }
 
-bool cct_init(struct cct *tree, uint32_t profile, uint32_t metric_count, struct arena *arena)
+bool cct_init(struct cct *tree, uint32_t profile, cct_allocate_fn *allocate, struct arena *arena)
 {
-    *tree = (struct cct){
-        .node_size = sizeof(struct stored_node) + metric_count * sizeof(double),
-        .profile = profile,
-        .arena = arena,
-    };
+    *tree = (struct cct){.profile = profile, .arena = arena, .allocate = allocate};
     return append(tree, 1, MODULE_PLACEHOLDER, PLACEHOLDER_TOP) == CCT_TOP;
 }
 

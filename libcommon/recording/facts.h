@@ -4,6 +4,7 @@
 
 #include "libcommon/recording/outcomes.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { NO_RANK = -1 };
@@ -64,9 +65,31 @@ enum sampling {
     SAMPLING_SHARE, // only a random share of the events counts, and is not scaled up
 };
 
+enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
+
+// What a metric means to the analysis, and the word for that in run.json. A new role goes at the
+// end.
+#define METRIC_ROLES(X)                                                                            \
+    X(METRIC_UNSTATED, "unstated") /* nor is its unit known; readers guess both from the name */   \
+    X(METRIC_OTHER, "other")                                                                       \
+    X(METRIC_CPU_TIME, "cpu time")                                                                 \
+    X(METRIC_REAL_TIME, "real time")     /* running or blocked */                                  \
+    X(METRIC_TICKS, "ticks")             /* cycles or a clock's ticks, which pass with CPU time */ \
+    X(METRIC_PAGE_FAULTS, "page faults") /* those that DATACENTRIC samples */                      \
+    X(METRIC_VARIABLE_SIZE, "variable size") /* which is no cost */                                \
+    X(METRIC_ALLOCATED, "allocated")                                                               \
+    X(METRIC_LEAKED, "leaked")
+
+#define ENUM_MEMBER(name, word) name,
+enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
+
 struct metric_facts {
     enum sampling sampling;
     double rate; // the metric's units for each sample, samples a second, or that share
     uint64_t samples;
     uint32_t multiplexed; // not 0 if the values were scaled up from part of the time
+    enum metric_unit unit;
+    enum metric_role role;
+    uint32_t by_variable; // not 0 in a metric's second copy, the one below the data-centric node
+    bool is_optional;     // left out of the database unless it has values
 };

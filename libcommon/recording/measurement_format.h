@@ -2,6 +2,7 @@
 // full description. Numbers are little-endian and naturally aligned.
 #pragma once
 
+#include "libcommon/cct/node.h"
 #include "libcommon/primitives/module_identity.h"
 #include "libcommon/recording/facts.h"
 
@@ -47,6 +48,7 @@ enum chunk_kind {
     CHUNK_NODES,    // more of a profile's stored_nodes
     CHUNK_TRACE,    // more of a profile's stored_events
     CHUNK_CREATION, // stored_creation
+    CHUNK_VALUES,   // a profile's stored_values, up to the first that is not published
 };
 
 struct stored_chunk {
@@ -59,6 +61,9 @@ struct stored_metric {
     uint32_t sampling; // enum sampling
     uint32_t multiplexed;
     double rate;
+    uint8_t unit, role; // from here on, since version 2
+    uint8_t by_variable, is_optional;
+    uint32_t reserved;
 };
 
 struct stored_module {
@@ -81,26 +86,11 @@ struct stored_profile {
     uint64_t samples[]; // for each metric
 };
 
-// Records that fill a chunk bit by bit are published by their first 8 bytes, which are written
-// last and are never all zero.
-typedef uint64_t __attribute__((may_alias)) stored_word;
-
-static inline void stored_publish(void *record, uint32_t first, uint32_t second)
-{
-    __atomic_store_n((stored_word *)record, (uint64_t)second << 32 | first, __ATOMIC_RELEASE);
-}
-
-// Reads a word that its writer may be changing.
-static inline uint64_t stored_word_read(const void *word)
-{
-    return __atomic_load_n((const stored_word *)word, __ATOMIC_ACQUIRE);
-}
-
-struct stored_node {
-    uint32_t distance; // back to its parent; 1 for node 0, which has none
-    uint32_t module;
-    uint64_t elf_addr;
-    double values[]; // for each metric
+// Followed by the values of `count` metrics from `metric` on. A node may have several such records.
+struct stored_values {
+    uint32_t node;
+    uint16_t metric, count;
+    double values[];
 };
 
 // The thread was at `node`, `delay_us` after the event before or the profile's creation.

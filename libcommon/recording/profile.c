@@ -18,6 +18,11 @@ struct known_creation {
     struct stored_creation *stored;
 };
 
+static void *add_nodes(uint32_t profile, size_t size)
+{
+    return storage_add(CHUNK_NODES, profile, size);
+}
+
 bool profile_init(struct profile *profile, uint32_t number, struct arena *arena)
 {
     uint32_t metric_count = recording_metric_count();
@@ -28,7 +33,7 @@ bool profile_init(struct profile *profile, uint32_t number, struct arena *arena)
     profile->number = number;
     profile->stored->created_ns = clock_now_ns();
     trace_init(&profile->trace, number, profile->stored->created_ns);
-    return cct_init(&profile->bundle.tree, number, metric_count, arena);
+    return cct_init(&profile->bundle.tree, number, add_nodes, arena);
 }
 
 static void count_creation(struct profile *profile, struct creation_context creation)

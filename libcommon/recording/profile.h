@@ -3,7 +3,15 @@
 #pragma once
 
 #include "libcommon/cct/epoch.h"
+#include "libcommon/primitives/pair_table.h"
 #include "libcommon/recording/trace.h"
+
+// Records of one kind, which fill chunks of the file. See values.h.
+struct record_store {
+    struct pair_table index;
+    uint8_t *next;
+    uint32_t left, chunk_size;
+};
 
 struct profile {
     struct stored_profile *stored;
@@ -13,6 +21,7 @@ struct profile {
     struct epoch *epochs; // the current one first
     uint32_t number;      // in the process, from 0
     struct known_creation *creations;
+    struct record_store values;
 };
 
 // `profile` starts zeroed. False if there is no room for it.

@@ -32,11 +32,16 @@ static void store_metric(struct metric *metric)
                                         (const char *[]){metric->name, metric->description, NULL});
 }
 
-uint32_t recording_add_metric(const char *name, const char *description, enum sampling sampling,
-                              double rate)
+uint32_t recording_add_metric(const char *name, const char *description, struct metric_facts facts)
 {
-    metrics[metric_count] = (struct metric){
-        .name = name, .description = description, .facts = {.sampling = sampling, .rate = rate}};
+    metrics[metric_count] = (struct metric){.name = name,
+                                            .description = description,
+                                            .facts = {.sampling = facts.sampling,
+                                                      .rate = facts.rate,
+                                                      .unit = facts.unit,
+                                                      .role = facts.role ?: METRIC_OTHER,
+                                                      .by_variable = facts.by_variable,
+                                                      .is_optional = facts.is_optional}};
     store_metric(&metrics[metric_count]);
     return metric_count++;
 }

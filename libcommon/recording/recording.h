@@ -8,9 +8,8 @@
 #include <stdbool.h>
 
 // Returns the metric's number. Only before the first profile is made, and at most
-// MEASUREMENT_METRIC_MAX times. Names are not copied.
-uint32_t recording_add_metric(const char *name, const char *description, enum sampling sampling,
-                              double rate);
+// MEASUREMENT_METRIC_MAX times. Names are not copied. A role that is left out is METRIC_OTHER.
+uint32_t recording_add_metric(const char *name, const char *description, struct metric_facts facts);
 uint32_t recording_metric_count(void);
 // Notes that the metric's values were scaled up from part of the time.
 void recording_mark_multiplexed(uint32_t metric);

@@ -37,19 +37,21 @@ TEST(run_json_gives_back_what_was_written)
     processes[0].command = "app 'a\"\n' \xc3\xa4 \xff";
     struct run_profile profiles[] = {
         {0, {1, 0, 3, 4, 5, 6, {7, 8, 9, 10, UINT64_MAX}, .stream = 2}}, {1, {.thread_count = 1}}};
-    struct run written = {.warnings = (const char *[]){"careful"},
-                          .launches = &(struct run_launch){"run", "app", 1, 2, 3},
-                          .metrics = &(struct run_metric){"time", {SAMPLING_BY_PERIOD, 0.1, 40, 1}},
-                          .processes = processes,
-                          .profiles = profiles,
-                          .creations = &(struct run_creation){2, {1, 77, 5}},
-                          1,
-                          1,
-                          1,
-                          2,
-                          2,
-                          1,
-                          NULL};
+    struct run written = {
+        .warnings = (const char *[]){"careful"},
+        .launches = &(struct run_launch){"run", "app", 1, 2, 3},
+        .metrics =
+            &(struct run_metric){"time", {SAMPLING_BY_PERIOD, 0.1, 40, 1, .unit = UNIT_SECONDS}},
+        .processes = processes,
+        .profiles = profiles,
+        .creations = &(struct run_creation){2, {1, 77, 5}},
+        1,
+        1,
+        1,
+        2,
+        2,
+        1,
+        NULL};
     struct error err;
     g_autofree char *prefix = g_build_filename(g_get_tmp_dir(), "run-", NULL);
     char *folder = scratch_create(prefix, true, (struct audience){0}, &err);

@@ -1,9 +1,9 @@
 #include "libcommon/base/io/process_status.h"
 #include "libcommon/formats/measurement/own/own.h"
 #include "libcommon/primitives/clock.h"
-#include "libcommon/recording/profile.h"
 #include "libcommon/recording/recording.h"
 #include "libcommon/recording/storage/storage.h"
+#include "libcommon/recording/values.h"
 #include "tests/unit/unit.h"
 
 #include <glib/gstdio.h>
@@ -51,7 +51,7 @@ static uint32_t add_path(unsigned choice, int depth)
     uint32_t node = CCT_TOP;
     for (int i = 0; i < depth; i++, choice /= 3)
         node = cct_child(&profile.bundle.tree, node, module, choice % 3);
-    cct_node(&profile.bundle.tree, node)->values[1] += 1;
+    *profile_values(&profile, node, 1, 1) += 1;
     return node;
 }
 
@@ -205,8 +205,8 @@ int main(void)
     };
     folder = g_dir_make_tmp(NULL, NULL);
     g_snprintf(path, sizeof path, "%s/app.hpcrun", folder);
-    recording_add_metric("first", "", SAMPLING_EXACT, 1);
-    recording_add_metric("second", "", SAMPLING_EXACT, 1);
+    recording_add_metric("first", "", (struct metric_facts){.sampling = SAMPLING_EXACT});
+    recording_add_metric("second", "", (struct metric_facts){.sampling = SAMPLING_EXACT});
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     g_unlink(path);
     g_rmdir(folder);

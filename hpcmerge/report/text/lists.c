@@ -23,7 +23,7 @@ void print_section_gap(const struct screen *screen)
 static size_t choose_lists(const struct layout *layout, struct list *lists)
 {
     const struct query *query = layout->report->query;
-    const char *metric = query->metrics[0]->name;
+    const struct db_metric *metric = query->metrics[0];
     const json_t *variable = json_array_get(json_object_get(layout->summary, "variables"), 0);
     size_t count = 0;
     lists[count++] = (struct list){"variables", "Variables", text_in(variable, "metric"),
@@ -39,9 +39,9 @@ static size_t choose_lists(const struct layout *layout, struct list *lists)
     if (query->metrics[0]->unit != UNIT_SECONDS)
         lists[count++] = (struct list){"allocations", "Allocation sites", "bytes allocated",
                                        entry_add_site, .length = 3};
-    if (!g_str_has_suffix(metric, BY_VARIABLE_SUFFIX))
+    if (!metric->by_variable)
         lists[count++] = (struct list){"hot_path", "Hot path", "", .length = 2};
-    if (g_str_equal(metric, "Bytes Allocated") || g_str_equal(metric, "Bytes Leaked"))
+    if (metric->role == METRIC_ALLOCATED || metric->role == METRIC_LEAKED)
         return count;
     lists[count++] = (struct list){"lines", "Lines", "", entry_add_site, .length = 2};
     lists[count++] = (struct list){"loops", "Loops", "", entry_add_site, .length = 1};

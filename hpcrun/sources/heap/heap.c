@@ -21,7 +21,9 @@ struct records {
     struct array array;
 };
 
-static uint32_t allocated_metric, freed_metric, leaked_metric;
+enum { HEAP_ALLOCATED, HEAP_FREED, HEAP_LEAKED, HEAP_VALUE_COUNT }; // metrics, from the first
+
+static uint32_t first_metric;
 static uint64_t tracked_share; // 0 without MEMLEAK
 static THREAD_LOCAL uint64_t random_state;
 static volatile bool wrappers_ran;
@@ -42,20 +44,21 @@ static inline void add_shared(double *value, double amount)
     if (is_only_thread())
         *value += amount;
     else
-        cct_value_add_shared(value, amount);
+        value_add_shared(value, amount);
 }
 
 static void charge_allocation(struct thread *thread, struct call_path path, uintptr_t address,
                               size_t size)
 {
-    struct block block = {.size = size};
-    if (path.node != CCT_NONE)
-        block.values = cct_node(&thread->profile.bundle.tree, path.node)->values;
-    if (block.values && blocks_add(address, block))
-        add_shared(&block.values[leaked_metric], (double)size);
-    else
+    struct block block = {
+        size, profile_values(&thread->profile, path.node, first_metric, HEAP_VALUE_COUNT)};
+    if (block.values && blocks_add(address, block)) {
+        block.values[HEAP_ALLOCATED] += (double)size;
+        add_shared(&block.values[HEAP_LEAKED], (double)size);
+    } else {
         path.node = CCT_NONE;
-    sample_charge(thread, path, allocated_metric, (double)size);
+    }
+    sample_count(thread, path, first_metric + HEAP_ALLOCATED);
 }
 
 void hpcrun_heap_allocated(void *block, size_t size)
@@ -94,8 +97,8 @@ static void charge_release(const struct records *records)
 {
     if (!records->is_block)
         return;
-    add_shared(&records->block.values[freed_metric], (double)records->block.size);
-    add_shared(&records->block.values[leaked_metric], -(double)records->block.size);
+    add_shared(&records->block.values[HEAP_FREED], (double)records->block.size);
+    add_shared(&records->block.values[HEAP_LEAKED], -(double)records->block.size);
 }
 
 void hpcrun_heap_freeing(void *block)
@@ -137,12 +140,15 @@ void heap_check_wrappers(void)
                     "link the allocator as a shared library");
 }
 
-static uint32_t add_metric(const char *name, const char *description)
+static uint32_t add_metric(const char *name, const char *description, enum metric_role role)
 {
-    if (tracked_share == TRACKED_SHARE_ALL)
-        return recording_add_metric(name, description, SAMPLING_EXACT, 0);
-    return recording_add_metric(name, "bytes of the allocations that -mp chose; not scaled up",
-                                SAMPLING_SHARE, (double)tracked_share / TRACKED_SHARE_ALL);
+    struct metric_facts facts = {SAMPLING_EXACT, .unit = UNIT_BYTES, .role = role};
+    if (tracked_share != TRACKED_SHARE_ALL) {
+        description = "bytes of the allocations that -mp chose; not scaled up";
+        facts.sampling = SAMPLING_SHARE;
+        facts.rate = (double)tracked_share / TRACKED_SHARE_ALL;
+    }
+    return recording_add_metric(name, description, facts);
 }
 
 static void forget_blocks(struct thread *inherited)
@@ -159,9 +165,9 @@ static bool process_start_heap(const struct event_list *events)
     first_stdin = stdin;
     first_stdout = stdout;
     tracked_share = events->tracked_share;
-    allocated_metric = add_metric("Bytes Allocated", "bytes asked for");
-    freed_metric = add_metric("Bytes Freed", "bytes freed, by the path that allocated them");
-    leaked_metric = add_metric("Bytes Leaked", "bytes still allocated when the process ended");
+    first_metric = add_metric("Bytes Allocated", "bytes asked for", METRIC_ALLOCATED);
+    add_metric("Bytes Freed", "bytes freed, by the path that allocated them", METRIC_OTHER);
+    add_metric("Bytes Leaked", "bytes still allocated when the process ended", METRIC_LEAKED);
     return true;
 }
 

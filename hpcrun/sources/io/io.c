@@ -44,10 +44,11 @@ void hpcrun_io_unread(FILE *stream)
 static bool process_start_io(const struct event_list *events)
 {
     (void)events;
-    metrics[IO_READ] = recording_add_metric(
-        "IO Bytes Read", "bytes read through descriptors and stdio", SAMPLING_EXACT, 0);
-    metrics[IO_WRITE] = recording_add_metric(
-        "IO Bytes Written", "bytes written through descriptors and stdio", SAMPLING_EXACT, 0);
+    struct metric_facts bytes = {SAMPLING_EXACT, .unit = UNIT_BYTES};
+    metrics[IO_READ] =
+        recording_add_metric("IO Bytes Read", "bytes read through descriptors and stdio", bytes);
+    metrics[IO_WRITE] = recording_add_metric("IO Bytes Written",
+                                             "bytes written through descriptors and stdio", bytes);
     counting = true;
     return true;
 }

@@ -23,12 +23,12 @@ struct account {
     bool is_open;
     clockid_t clock;
     int64_t clock_offset_ns, closed_ns;
-    int64_t divided_ns; // up to which the counts are known
-    uint32_t last_node;
+    int64_t divided_ns;                // up to which the counts are known
+    double *last_values;               // see values_of
     double unsampled[EVENT_COUNT_MAX]; // counted since the last sample
     unsigned waiting_count;
     struct {
-        uint32_t node;
+        double *values;
         int64_t ns;
     } waiting[WAITING_MAX]; // the samples since `divided_ns`
 };
@@ -40,10 +40,20 @@ static int64_t time_of(const struct account *account)
     return MAX(ns, account->divided_ns); // A thread that left by a raw exit has no clock.
 }
 
-static void charge(struct account *account, uint32_t node, double counts[static EVENT_COUNT_MAX])
+// Only a node's own thread may look its values up, but any may add to them later.
+static double *values_of(const struct account *account, uint32_t node)
 {
+    const struct papi_member *members = account->component->members;
+    return profile_values(&account->thread->profile, node, members[0].metric,
+                          members[account->component->count - 1].metric - members[0].metric + 1);
+}
+
+static void charge(struct account *account, double *values, double counts[static EVENT_COUNT_MAX])
+{
+    const struct papi_member *members = account->component->members;
     for (uint32_t i = 0; i < account->component->count; i++) {
-        sample_add(account->thread, node, account->component->members[i].metric, counts[i]);
+        if (values)
+            values[members[i].metric - members[0].metric] += counts[i];
         counts[i] = 0;
     }
 }
@@ -62,12 +72,12 @@ static void thin_out(struct account *account)
             (--account->waiting_count - best) * sizeof *account->waiting);
 }
 
-static void add_sample(struct account *account, uint32_t node)
+static void add_sample(struct account *account, double *values)
 {
-    charge(account, node, account->unsampled);
+    charge(account, values, account->unsampled);
     if (account->waiting_count == WAITING_MAX)
         thin_out(account);
-    account->waiting[account->waiting_count].node = account->last_node = node;
+    account->waiting[account->waiting_count].values = account->last_values = values;
     account->waiting[account->waiting_count++].ns = time_of(account);
 }
 
@@ -75,7 +85,7 @@ void ledger_note_sample(struct account *account, uint32_t node)
 {
     if (!plain_lock_try(&account->lock))
         return; // The next sample stands for this one too.
-    add_sample(account, node);
+    add_sample(account, values_of(account, node));
     plain_lock_release(&account->lock);
 }
 
@@ -90,7 +100,7 @@ bool ledger_open_account(struct ledger *ledger, struct thread *thread,
     plain_lock_take(&ledger->lock);
     account->component = state->component;
     account->thread = thread;
-    account->last_node = component_root_node(thread);
+    account->last_values = values_of(account, component_root_node(thread));
     pthread_getcpuclockid(pthread_self(), &account->clock);
     account->clock_offset_ns = account->closed_ns - clock_read_ns(account->clock);
     account->is_open = true;
@@ -106,7 +116,7 @@ bool ledger_open_account(struct ledger *ledger, struct thread *thread,
 void ledger_close_account(struct account *account)
 {
     plain_lock_take(&account->lock);
-    add_sample(account, account->last_node);
+    add_sample(account, account->last_values);
     account->closed_ns = account->waiting[account->waiting_count - 1].ns;
     account->is_open = false;
     plain_lock_release(&account->lock);
@@ -143,7 +153,7 @@ static bool give_to_samples(struct division *division, struct account *account)
     while (done < account->waiting_count) {
         int64_t ns = account->waiting[done].ns;
         give(division, account, MIN(ns, account->read_ns), account->unsampled);
-        charge(account, account->waiting[done].node, account->unsampled);
+        charge(account, account->waiting[done].values, account->unsampled);
         if (ns > account->read_ns)
             break;
         done++;
@@ -185,7 +195,7 @@ void ledger_settle(struct ledger *ledger)
     plain_lock_take(&ledger->lock);
     for (struct account *account = ledger->accounts; account; account = account->next) {
         plain_lock_take(&account->lock);
-        charge(account, account->last_node, account->unsampled);
+        charge(account, account->last_values, account->unsampled);
         plain_lock_release(&account->lock);
     }
     plain_lock_release(&ledger->lock);

@@ -3,6 +3,7 @@
 #include "hpcrun/sources/papi/papi.h"
 
 #include "hpcrun/runtime/signals.h"
+#include "hpcrun/sources/event_role.h"
 #include "hpcrun/sources/papi/descriptors.h"
 #include "hpcrun/sources/papi/reader.h"
 #include "hpcrun/sources/papi/sde.h"
@@ -203,15 +204,17 @@ static uint32_t add_metric(const struct event *event, bool is_shared)
 {
     static char names[EVENT_COUNT_MAX][EVENT_NAME_MAX + 8];
     if (event->rate.value)
-        return recording_add_metric(event->name, "PAPI event", SAMPLING_BY_PERIOD,
-                                    (double)event->rate.value);
+        return recording_add_metric(event->name, "PAPI event",
+                                    (struct metric_facts){SAMPLING_BY_PERIOD,
+                                                          (double)event->rate.value,
+                                                          .role = event_role(event->name)});
     char *name = names[event->leader];
     snprintf(name, sizeof *names, "%s (proxy)", event->name);
     return recording_add_metric(name,
                                 is_shared ? "PAPI event of the process or node, read at other "
                                             "events' samples and divided among running threads"
                                           : "PAPI event, read at other events' samples",
-                                SAMPLING_UNKNOWN, 0);
+                                (struct metric_facts){.role = event_role(event->name)});
 }
 
 static void add_member(const struct event *event)

@@ -5,7 +5,6 @@
 #include "hpcrun/sources/heap/heap.h"
 #include "hpcrun/unwind/variables.h"
 #include "libcommon/cct/placeholder.h"
-#include "libcommon/formats/database/labels.h"
 #include "libcommon/recording/recording.h"
 
 #include <stdlib.h>
@@ -62,8 +61,9 @@ uint32_t datacentric_node(struct thread *thread, uintptr_t address, uint32_t acc
 
 void datacentric_add_size_metric(void)
 {
-    size_metric = recording_add_metric(VARIABLE_SIZE_METRIC,
-                                       "size of each variable that has samples", SAMPLING_EXACT, 0);
+    size_metric = recording_add_metric(
+        "Size (byte)", "size of each variable that has samples",
+        (struct metric_facts){SAMPLING_EXACT, .unit = UNIT_BYTES, .role = METRIC_VARIABLE_SIZE});
 }
 
 void datacentric_start(void)

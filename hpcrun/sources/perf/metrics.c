@@ -1,8 +1,8 @@
 #include "hpcrun/sources/perf/metrics.h"
 
+#include "hpcrun/sources/event_role.h"
 #include "hpcrun/sources/perf/attr.h"
 #include "hpcrun/sources/perf/datacentric.h"
-#include "libcommon/formats/database/labels.h"
 #include "libcommon/recording/recording.h"
 
 #include <stdio.h>
@@ -20,11 +20,16 @@ static struct metric_pair add_pair(const char *name, const char *description,
                              : rate.value == 1 ? SAMPLING_EXACT
                                                : SAMPLING_BY_PERIOD;
     double value = sampling == SAMPLING_UNKNOWN ? 0 : (double)rate.value;
-    struct metric_pair pair = {recording_add_metric(name, description, sampling, value), 0};
+    struct metric_facts facts = {sampling, value,
+                                 .role = event_is(leader, "DATACENTRIC") && is_leader
+                                             ? METRIC_PAGE_FAULTS
+                                             : event_role(name)};
+    struct metric_pair pair = {recording_add_metric(name, description, facts), 0};
     if (leader->by_variable && is_leader) {
         char *twin = names[names_used++];
-        snprintf(twin, sizeof *names, "%s" BY_VARIABLE_SUFFIX, name);
-        pair.by_variable = recording_add_metric(twin, description, sampling, value);
+        snprintf(twin, sizeof *names, "%s (by variable)", name);
+        facts.by_variable = true;
+        pair.by_variable = recording_add_metric(twin, description, facts);
     }
     return pair;
 }
@@ -52,8 +57,9 @@ void perf_metrics_add(const struct event_list *events)
         const char *name = event_is(event, "DATACENTRIC") ? "FAULTS" : event->name;
         if (event_is(event, "BLOCKTIME")) {
             name = "CNTXT_SWTCH";
-            perf_metrics.blocked_time = recording_add_metric(
-                "BLOCKTIME (sec)", "time from blocking to running again", SAMPLING_EXACT, 0);
+            perf_metrics.blocked_time =
+                recording_add_metric("BLOCKTIME (sec)", "time from blocking to running again",
+                                     (struct metric_facts){SAMPLING_EXACT, .unit = UNIT_SECONDS});
         }
         perf_metrics.of_event[i] =
             add_pair(name, describe(event), &events->events[event->leader], event->leader == i);

@@ -168,10 +168,12 @@ static bool start_process(const struct event_list *events)
     else
         timing.ns_per_thread = WAKE_INTERVAL_MIN_NS / usable_cpu_count();
     timing.tick_ns = timespec_to_ns(&tick);
-    timing.metric =
-        recording_add_metric(cpu ? "CPUTIME (sec)" : "REALTIME (sec)",
-                             cpu ? "Time on a CPU" : "Time, running or blocked", SAMPLING_BY_PERIOD,
-                             (double)MAX(timing.period_ns, timing.tick_ns) / NS_PER_SECOND);
+    timing.metric = recording_add_metric(
+        cpu ? "CPUTIME (sec)" : "REALTIME (sec)",
+        cpu ? "Time on a CPU" : "Time, running or blocked",
+        (struct metric_facts){
+            SAMPLING_BY_PERIOD, (double)MAX(timing.period_ns, timing.tick_ns) / NS_PER_SECOND,
+            .unit = UNIT_SECONDS, .role = cpu ? METRIC_CPU_TIME : METRIC_REAL_TIME});
     signals_claim(TIMER_SIGNAL, is_from_timer, on_timer);
     return true;
 }

@@ -10,14 +10,13 @@
 static double find_seconds_per_unit(const struct summary *summary)
 {
     const struct cost_column *column = summary->costs->columns;
-    const char *name = column->metric->name;
+    enum metric_role role = column->metric->role;
     if (column->metric->unit == UNIT_SECONDS)
-        return summary->query->windowed || strcasestr(name, "CPUTIME") ||
-               strcasestr(name, "REALTIME");
+        return summary->query->windowed || role == METRIC_CPU_TIME || role == METRIC_REAL_TIME;
     double cpu_ns = 0;
     for (uint32_t i = 0; summary->db->run && i < summary->db->profile_count; i++)
         cpu_ns += summary->query->selected[i] ? (double)summary->db->profiles[i].facts->cpu_ns : 0;
-    return metric_ticks(column->metric) && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
+    return role == METRIC_TICKS && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
 }
 
 static json_t *start_document(const struct costs *costs, double left_out)
@@ -43,7 +42,7 @@ json_t *summary_compute(const struct query *query, struct error *err)
     const struct db_metric *metric = query->metrics[0];
     summary.extent = extent_of(query, costs->columns[0].total);
     summary.seconds_per_unit = find_seconds_per_unit(&summary);
-    summary.counts_blocked_time = strcasestr(metric->name, "REALTIME");
+    summary.counts_blocked_time = metric->role == METRIC_REAL_TIME;
 
     g_autofree bool *others = g_new(bool, query->db->profile_count);
     double left_out = thread_table_drop_helpers(costs, summary.threads, others);

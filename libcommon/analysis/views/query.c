@@ -30,16 +30,18 @@ const struct db_metric *metric_named(const struct database *db, const char *name
     return NULL;
 }
 
-bool metric_ticks(const struct db_metric *metric)
+const struct db_metric *metric_with_role(const struct database *db, enum metric_role role)
 {
-    const char *name = metric->name;
-    return strcasestr(name, "-clock") || strcasestr(name, "TOT_CYC") ||
-           (strcasestr(name, "cycles") && !strcasestr(name, "stall"));
+    for (uint32_t i = 0; i < db->metric_count; i++) {
+        if (db->metrics[i].role == role)
+            return &db->metrics[i];
+    }
+    return NULL;
 }
 
 static int closeness_to_time(const struct db_metric *metric)
 {
-    return metric->unit == UNIT_SECONDS ? 2 : metric_ticks(metric);
+    return metric->unit == UNIT_SECONDS ? 2 : metric->role == METRIC_TICKS;
 }
 
 // Of the metrics with values, the first that is closest to time; of bytes, the most.
@@ -49,8 +51,7 @@ static size_t default_metric(const struct database *db)
     double best_total = 0;
     for (uint32_t i = 0; i < db->metric_count; i++) {
         const struct db_metric *metric = &db->metrics[i];
-        bool is_by_variable = g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) ||
-                              strcmp(metric->name, VARIABLE_SIZE_METRIC) == 0;
+        bool is_by_variable = metric->by_variable || metric->role == METRIC_VARIABLE_SIZE;
         double total = is_by_variable ? 0 : metric_total(db, metric);
         bool is_better =
             best_total == 0 || closeness_to_time(metric) > closeness_to_time(best) ||
@@ -112,6 +113,7 @@ static bool use_traced_time(struct query *query, const char *const *texts, struc
     query->traced_time = *metric;
     query->traced_time.name = "traced time (sec)";
     query->traced_time.unit = UNIT_SECONDS;
+    query->traced_time.role = METRIC_OTHER;
     if (!is_time)
         query->traced_time.facts = (struct metric_facts){0};
     query->metrics[0] = &query->traced_time;

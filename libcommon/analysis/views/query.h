@@ -43,5 +43,5 @@ DEFINE_OWNER(query, query_free)
 double metric_total(const struct database *db, const struct db_metric *metric);
 // NULL if the database has none of exactly this name.
 const struct db_metric *metric_named(const struct database *db, const char *name);
-// Whether it counts cycles or a clock's ticks, and so says where CPU time went.
-bool metric_ticks(const struct db_metric *metric);
+// The first that has it, or NULL.
+const struct db_metric *metric_with_role(const struct database *db, enum metric_role role);

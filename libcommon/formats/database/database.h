@@ -76,12 +76,12 @@ static inline bool context_is_main_entry(const struct db_context *context)
     return context->kind == CONTEXT_ENTRY && strcmp(context->function->name, ENTRY_NAME_MAIN) == 0;
 }
 
-enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
-
 struct db_metric {
     const char *name;
     enum metric_unit unit;
-    struct metric_facts facts; // zero without run.json
+    enum metric_role role; // never METRIC_UNSTATED
+    bool by_variable;
+    struct metric_facts facts; // the rest of these is zero without run.json
     uint32_t index;
     int32_t thread_id, summary_id; // of its stored inclusive values, or -1
 };

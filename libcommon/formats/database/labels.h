@@ -13,8 +13,3 @@
 #define LABEL_STATIC "<static variable>"
 #define LABEL_UNKNOWN_DATA "<unknown attribute>"
 #define LABEL_ACCESS "<memory access call-path>"
-
-// Ends the name of a metric's second copy, the one below LABEL_DATACENTRIC.
-#define BY_VARIABLE_SUFFIX " (by variable)"
-// The size of the variables below LABEL_DATACENTRIC, which is no cost.
-#define VARIABLE_SIZE_METRIC "Size (byte)"

@@ -80,7 +80,7 @@ struct stored_scope {
     uint8_t type, propagation_bit, padding[6];
 };
 
-struct stored_metric {
+struct stored_metric_entry {
     uint64_t name_at, instances_at, summaries_at;
     uint16_t instance_count, summary_count;
     uint8_t padding[4];
@@ -169,7 +169,7 @@ struct stored_array_header {
 
 enum { DB_PROFILE_IS_SUMMARY = 1 };
 
-struct stored_profile {
+struct stored_profile_entry {
     uint64_t value_count, values_at;
     uint32_t index_count, padding;
     uint64_t index_at, tuple_at;

@@ -15,6 +15,12 @@ static const char *const sampling_words[] = {
     NULL,
 };
 
+static const char *const unit_words[] = {
+    [UNIT_COUNT] = "count", [UNIT_SECONDS] = "seconds", [UNIT_BYTES] = "bytes", NULL};
+
+#define ENUM_WORD(name, word) word,
+static const char *const role_words[] = {METRIC_ROLES(ENUM_WORD) NULL};
+
 static const char *const end_words[] = {
     [END_UNRECORDED] = "unrecorded",
     [END_RUNNING] = "running",
@@ -42,6 +48,9 @@ static const struct run_field metric_fields[] = {
     {FIELD("rate", REAL, run_metric, facts.rate)},
     {FIELD("samples", I64, run_metric, facts.samples)},
     {FIELD("multiplexed", U32, run_metric, facts.multiplexed)},
+    {FIELD("unit", WORD, run_metric, facts.unit), .words = unit_words},
+    {FIELD("role", WORD, run_metric, facts.role), .words = role_words},
+    {FIELD("by_variable", U32, run_metric, facts.by_variable)},
     {0},
 };
 

@@ -19,8 +19,8 @@ struct measured_module {
 
 struct measured_metric {
     const char *name, *description;
-    struct metric_facts facts;
-    bool hidden; // a viewer does not show it at first
+    struct metric_facts facts; // with a unit and a role; `is_optional` only if it has no values
+    bool hidden;               // a viewer does not show it at first
 };
 
 // A frame: the interrupted address for a leaf, the return address less one for a caller.

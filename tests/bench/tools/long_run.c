@@ -5,9 +5,9 @@
 // Each thread has RECORDS samples of 5 ms, among PATHS call paths. They are DEPTH frames long, and
 // each leaves the one before at a random frame.
 #include "libcommon/messages/message.h"
-#include "libcommon/recording/profile.h"
 #include "libcommon/recording/recording.h"
 #include "libcommon/recording/storage/storage.h"
+#include "libcommon/recording/values.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -33,7 +33,9 @@ static void add_metrics_and_modules(void)
 {
     for (long i = 0; i < sizes[METRICS]; i++)
         recording_add_metric(i ? g_strdup_printf("event %ld", i) : "CPUTIME (sec)", "",
-                             SAMPLING_BY_PERIOD, PERIOD_NS / 1e9);
+                             (struct metric_facts){SAMPLING_BY_PERIOD, PERIOD_NS / 1e9,
+                                                   .unit = i ? UNIT_COUNT : UNIT_SECONDS,
+                                                   .role = i ? METRIC_OTHER : METRIC_CPU_TIME});
     for (long i = 0; i < sizes[MODULES]; i++) {
         g_autofree char *path = g_strdup_printf("/nowhere/lib%ld.so", i);
         recording_add_module(path, &(struct module_identity){.size = 1}, NULL);
@@ -62,7 +64,7 @@ static void sample(struct thread *thread, long first, long end, unsigned *seed)
     struct profile *profile = &thread->profile;
     for (long i = first; i < end; i++) {
         uint32_t node = thread->leaves[rand_r(seed) % sizes[PATHS]];
-        cct_node(&profile->bundle.tree, node)->values[i % sizes[METRICS]] += PERIOD_NS / 1e9;
+        *profile_values(profile, node, i % sizes[METRICS], 1) += PERIOD_NS / 1e9;
         trace_append(&profile->trace, profile->stored->created_ns + (i + 1) * PERIOD_NS, node);
     }
 }

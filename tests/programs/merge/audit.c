@@ -19,7 +19,7 @@ enum { POINT, FUNCTION, LEX_AWARE, EXECUTION, SCOPES };
 
 static const char *meta, *profiles, *cct, *traces;
 static const struct stored_metrics_header *metrics;
-static const struct stored_profile *profile;
+static const struct stored_profile_entry *profile;
 static uint32_t profile_count, context_count;
 static struct context {
     const struct stored_context *record; // NULL if the tree does not list it
@@ -86,7 +86,7 @@ static void print_tuple(uint32_t number)
 // A profile's values by context and metric id.
 static double *spread_out(uint32_t number, size_t id_count)
 {
-    const struct stored_profile *from = &profile[number];
+    const struct stored_profile_entry *from = &profile[number];
     const struct stored_profile_index *index = AT(profiles, profile_index, from->index_at);
     const struct stored_profile_value *values = AT(profiles, profile_value, from->values_at);
     double *table = calloc(context_count * id_count, sizeof *table);
@@ -99,9 +99,9 @@ static double *spread_out(uint32_t number, size_t id_count)
     return table;
 }
 
-static const struct stored_metric *metric_at(uint32_t index)
+static const struct stored_metric_entry *metric_at(uint32_t index)
 {
-    return AT(meta, metric, metrics->metrics_at) + index;
+    return AT(meta, metric_entry, metrics->metrics_at) + index;
 }
 
 static size_t summary_id_count(void)
@@ -115,7 +115,7 @@ static void print_values(uint32_t number, int only_totals)
     double *table = spread_out(number, summary_id_count());
     for (uint32_t id = 0; id < (only_totals ? 1 : context_count); id++) {
         for (uint32_t i = 0; contexts[id].record && i < metrics->metric_count * SCOPES; i++) {
-            const struct stored_metric *metric = metric_at(i / SCOPES);
+            const struct stored_metric_entry *metric = metric_at(i / SCOPES);
             uint16_t metric_id = AT(meta, instance, metric->instances_at)[i % SCOPES].metric_id;
             double value = table[id * summary_id_count() + metric_id];
             if (value == 0 || i % SCOPES == POINT || (number && i % SCOPES == LEX_AWARE))
@@ -253,7 +253,7 @@ int main(int argc, char **argv)
     traces = map(DB_TRACE_FILE, DB_TRACE_FOOTER);
     REQUIRE(meta && profiles && cct);
     metrics = SECTION(meta, metrics_header, DB_META_METRICS);
-    profile = AT(profiles, profile, SECTION(profiles, array_header, 0)->records_at);
+    profile = AT(profiles, profile_entry, SECTION(profiles, array_header, 0)->records_at);
     profile_count = SECTION(profiles, array_header, 0)->count;
     context_count = SECTION(cct, array_header, 0)->count;
     REQUIRE(profile_count > 1 && context_count > 0 && metrics->metric_count > 0);

@@ -3,9 +3,9 @@
 
 static const double ONE_THREAD_PERCENT = 90, NOTABLE_PERCENT = 10;
 
-static bool is_touched_by_one(const json_t *variable)
+static bool is_touched_by_one(const struct database *db, const json_t *variable)
 {
-    return g_str_has_prefix(text_in(variable, "metric"), "FAULTS") &&
+    return metric_named(db, text_in(variable, "metric"))->role == METRIC_PAGE_FAULTS &&
            number_in(variable, "percent") >= NOTABLE_PERCENT &&
            number_in(variable, "main_thread_percent") >= ONE_THREAD_PERCENT &&
            !g_str_equal(text_in(variable, "storage"), "unknown");
@@ -21,7 +21,7 @@ static bool detect(const struct summary *summary, struct findings *findings,
     const json_t *variable;
     json_array_foreach(json_object_get(summary->json, "variables"), i, variable)
     {
-        if (!is_touched_by_one(variable))
+        if (!is_touched_by_one(summary->db, variable))
             continue;
         int32_t thread = (int32_t)number_in(variable, "main_thread");
         g_autofree bool *profiles = g_new(bool, summary->db->profile_count);

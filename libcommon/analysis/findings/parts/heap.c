@@ -4,8 +4,9 @@
 static bool write_heap(struct summary *summary, struct error *err)
 {
     const struct database *db = summary->db;
-    return hotspots_write_sites(summary, "leaks", metric_named(db, "Bytes Leaked"), err) &&
-           hotspots_write_sites(summary, "allocations", metric_named(db, "Bytes Allocated"), err);
+    return hotspots_write_sites(summary, "leaks", metric_with_role(db, METRIC_LEAKED), err) &&
+           hotspots_write_sites(summary, "allocations", metric_with_role(db, METRIC_ALLOCATED),
+                                err);
 }
 
 const struct part heap_part = {

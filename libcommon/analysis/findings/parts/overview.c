@@ -53,8 +53,7 @@ static void write_other_metrics(struct summary *summary)
         return;
     for (const struct db_metric *metric = db->metrics; metric < db->metrics + db->metric_count;
          metric++) {
-        if (metric == summary->query->metrics[0] ||
-            g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX))
+        if (metric == summary->query->metrics[0] || metric->by_variable)
             continue;
         summary_append(summary, "metrics",
                        json_pack("{s:s, s:s, s:o, s:b}", "name", metric->name, "unit",

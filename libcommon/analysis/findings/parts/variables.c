@@ -135,7 +135,7 @@ static const struct db_metric *find_metric_by_variable(const struct summary *sum
     const struct db_metric *found = NULL;
     for (uint32_t i = 0; i < summary->db->metric_count; i++) {
         const struct db_metric *metric = &summary->db->metrics[i];
-        if (g_str_has_suffix(metric->name, BY_VARIABLE_SUFFIX) &&
+        if (metric->by_variable &&
             (!found || g_str_has_prefix(metric->name, summary->query->metrics[0]->name)))
             found = metric;
     }

@@ -30,6 +30,7 @@ static bool read_all(struct database *db, struct error *err)
         return false;
     read_traces_if_any(db);
     read_run(db);
+    describe_metrics(db);
     return true;
 }
 

@@ -1,15 +1,9 @@
 // The metrics, and under which ids their inclusive values are stored.
 #include "libcommon/formats/database/reader/storage.h"
 
-enum { MAX_STORED_METRICS = 1 << 16, MAX_FORMS = 256 }; // forms: a metric's scopes, or statistics
+#include "libcommon/formats/measurement/metric_guess.h"
 
-static enum metric_unit unit_of(const char *name)
-{
-    if (strstr(name, "(sec)") || strstr(name, "(s)"))
-        return UNIT_SECONDS;
-    return strstr(name, "Bytes") || strstr(name, "(B)") || strstr(name, "(byte)") ? UNIT_BYTES
-                                                                                  : UNIT_COUNT;
-}
+enum { MAX_STORED_METRICS = 1 << 16, MAX_FORMS = 256 }; // forms: a metric's scopes, or statistics
 
 static bool is_inclusive(const struct stored_file *meta, uint64_t scope_at)
 {
@@ -19,7 +13,7 @@ static bool is_inclusive(const struct stored_file *meta, uint64_t scope_at)
 
 static bool read_metric(struct database_storage *storage,
                         const struct stored_metrics_header *header,
-                        const struct stored_metric *record, struct db_metric *metric)
+                        const struct stored_metric_entry *record, struct db_metric *metric)
 {
     const struct stored_file *meta = &storage->meta;
     struct stored_table instances = {record->instances_at, record->instance_count,
@@ -32,7 +26,6 @@ static bool read_metric(struct database_storage *storage,
         !stored_table_find(meta, &summaries, sizeof(struct stored_summary)))
         return false;
 
-    metric->unit = unit_of(metric->name);
     metric->thread_id = metric->summary_id = -1;
     for (uint32_t i = 0; i < instances.count; i++) {
         const struct stored_instance *instance = stored_table_record(&instances, i);
@@ -57,7 +50,7 @@ bool read_metrics(struct database *db, struct error *err)
         return stored_file_damaged(&storage->meta, "metrics", err);
     struct stored_table table = {header->metrics_at, header->metric_count, header->metric_size,
                                  NULL};
-    if (!stored_table_find(&storage->meta, &table, sizeof(struct stored_metric)))
+    if (!stored_table_find(&storage->meta, &table, sizeof(struct stored_metric_entry)))
         return stored_file_damaged(&storage->meta, "metrics", err);
 
     struct db_metric *metrics = storage_allocate(storage, table.count, sizeof *metrics);
@@ -70,4 +63,21 @@ bool read_metrics(struct database *db, struct error *err)
             metric->index = db->metric_count++;
     }
     return true;
+}
+
+void describe_metrics(struct database *db)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; db->run && i < db->run->metric_count; i++)
+        g_hash_table_insert(by_name, (char *)db->run->metrics[i].name, &db->run->metrics[i].facts);
+    for (uint32_t i = 0; i < db->metric_count; i++) {
+        struct db_metric *metric = (struct db_metric *)&db->metrics[i];
+        const struct metric_facts *stated = g_hash_table_lookup(by_name, metric->name);
+        if (stated)
+            metric->facts = *stated;
+        metric_guess(metric->name, &metric->facts);
+        metric->unit = metric->facts.unit;
+        metric->role = metric->facts.role;
+        metric->by_variable = metric->facts.by_variable;
+    }
 }

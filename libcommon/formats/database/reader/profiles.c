@@ -62,7 +62,7 @@ bool read_profiles(struct database *db, struct error *err)
     struct database_storage *storage = db->storage;
     if (!find_table(&storage->cct, sizeof(struct stored_cct_slot), &storage->slots))
         return stored_file_damaged(&storage->cct, "list of contexts", err);
-    if (!find_table(&storage->profile, sizeof(struct stored_profile), &storage->profiles) ||
+    if (!find_table(&storage->profile, sizeof(struct stored_profile_entry), &storage->profiles) ||
         storage->profiles.count == 0)
         return stored_file_damaged(&storage->profile, "list of profiles", err);
 
@@ -70,7 +70,7 @@ bool read_profiles(struct database *db, struct error *err)
     struct db_profile *profiles = storage_allocate(storage, db->profile_count, sizeof *profiles);
     uint64_t room = storage->profile.map.size;
     for (uint32_t i = 0; i < db->profile_count; i++) {
-        const struct stored_profile *record = stored_table_record(&storage->profiles, i + 1);
+        const struct stored_profile_entry *record = stored_table_record(&storage->profiles, i + 1);
         if (record->flags & DB_PROFILE_IS_SUMMARY ||
             !take_room(&room, record->value_count, sizeof(struct stored_profile_value)) ||
             !take_room(&room, record->index_count, sizeof(struct stored_profile_index)) ||
@@ -142,13 +142,5 @@ void read_run(struct database *db)
         struct db_profile *profile = (struct db_profile *)&db->profiles[i];
         profile->process = &run->processes[run->profiles[i].process];
         profile->facts = &run->profiles[i].facts;
-    }
-    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < run->metric_count; i++)
-        g_hash_table_insert(by_name, (char *)run->metrics[i].name, &run->metrics[i].facts);
-    for (uint32_t i = 0; i < db->metric_count; i++) {
-        const struct metric_facts *facts = g_hash_table_lookup(by_name, db->metrics[i].name);
-        if (facts)
-            ((struct db_metric *)db->metrics)[i].facts = *facts;
     }
 }

@@ -32,3 +32,4 @@ bool read_profiles(struct database *db, struct error *err);
 bool read_contexts(struct database *db, struct error *err);
 bool read_traces(struct database *db, struct error *err);
 void read_run(struct database *db);
+void describe_metrics(struct database *db);

@@ -14,7 +14,8 @@ static bool add_stored_profile(const struct database *db, uint32_t number, int32
                                double *by_context)
 {
     const struct stored_file *file = &db->storage->profile;
-    const struct stored_profile *profile = stored_table_record(&db->storage->profiles, number);
+    const struct stored_profile_entry *profile =
+        stored_table_record(&db->storage->profiles, number);
     const struct stored_profile_value *values =
         STORED_ARRAY(file, stored_profile_value, profile->values_at, profile->value_count);
     const struct stored_profile_index *index =

@@ -106,11 +106,12 @@ static uint64_t append_scopes(struct builder *meta)
     return append(meta, scopes, sizeof scopes);
 }
 
-static struct stored_metric append_metric(struct builder *meta, uint32_t index, uint64_t scopes_at)
+static struct stored_metric_entry append_metric(struct builder *meta, uint32_t index,
+                                                uint64_t scopes_at)
 {
     const struct metric_list *metrics = meta->contents->metrics;
-    struct stored_metric metric = {.name_at = append_name(meta, metrics->entries[index].name),
-                                   .instance_count = VALUE_SCOPE_COUNT};
+    struct stored_metric_entry metric = {.name_at = append_name(meta, metrics->entries[index].name),
+                                         .instance_count = VALUE_SCOPE_COUNT};
     struct stored_instance instances[VALUE_SCOPE_COUNT];
     struct stored_summary summaries[STAT_COUNT * VALUE_SCOPE_COUNT];
     for (int scope = 0; scope < VALUE_SCOPE_COUNT; scope++)
@@ -137,17 +138,17 @@ static void build_metrics(struct builder *meta)
 {
     struct stored_metrics_header header = {
         .metric_count = meta->contents->metrics->count,
-        .metric_size = sizeof(struct stored_metric),
+        .metric_size = sizeof(struct stored_metric_entry),
         .instance_size = sizeof(struct stored_instance),
         .summary_size = sizeof(struct stored_summary),
         .scope_count = VALUE_SCOPE_COUNT,
         .scope_size = sizeof(struct stored_scope),
     };
     begin_section(meta, DB_META_METRICS, sizeof header);
-    header.metrics_at = reserve(meta, header.metric_count * sizeof(struct stored_metric));
+    header.metrics_at = reserve(meta, header.metric_count * sizeof(struct stored_metric_entry));
     header.scopes_at = append_scopes(meta);
     for (uint32_t i = 0; i < header.metric_count; i++) {
-        struct stored_metric metric = append_metric(meta, i, header.scopes_at);
+        struct stored_metric_entry metric = append_metric(meta, i, header.scopes_at);
         put(meta, header.metrics_at + i * sizeof metric, &metric, sizeof metric);
     }
     end_section(meta, DB_META_METRICS, &header, sizeof header);

@@ -35,12 +35,12 @@ void profile_add_tuple(GString *tuples, const struct stored_identifier *identifi
     g_string_append_len(tuples, (const char *)identifiers, (gssize)(count * sizeof *identifiers));
 }
 
-static struct stored_profile describe(struct rows_size size, uint64_t at)
+static struct stored_profile_entry describe(struct rows_size size, uint64_t at)
 {
-    return (struct stored_profile){.value_count = size.values,
-                                   .values_at = at,
-                                   .index_count = (uint32_t)size.contexts,
-                                   .index_at = at + index_offset(size)};
+    return (struct stored_profile_entry){.value_count = size.values,
+                                         .values_at = at,
+                                         .index_count = (uint32_t)size.contexts,
+                                         .index_at = at + index_offset(size)};
 }
 
 void profile_write_rest(struct shared_file *file, const struct rows_size *sizes, uint32_t count,
@@ -51,9 +51,10 @@ void profile_write_rest(struct shared_file *file, const struct rows_size *sizes,
 
     uint64_t header_at = align_up(offsets[count] + stored_size(summary->size), 8);
     struct stored_array_header header = {align_up(header_at + sizeof header, 8), count + 1,
-                                         sizeof(struct stored_profile)};
-    uint64_t tuples_at = header.records_at + header.count * sizeof(struct stored_profile);
-    g_autofree struct stored_profile *records = g_new(struct stored_profile, header.count);
+                                         sizeof(struct stored_profile_entry)};
+    uint64_t tuples_at = header.records_at + header.count * sizeof(struct stored_profile_entry);
+    g_autofree struct stored_profile_entry *records =
+        g_new(struct stored_profile_entry, header.count);
     records[0] = describe(summary->size, offsets[count]);
     records[0].flags = DB_PROFILE_IS_SUMMARY;
     for (size_t i = 0, tuple_offset = 0; i < count; i++) {

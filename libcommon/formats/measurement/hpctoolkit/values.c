@@ -1,5 +1,6 @@
 // The metrics and the values of an .hpcrun file.
 #include "libcommon/formats/measurement/hpctoolkit/reading.h"
+#include "libcommon/formats/measurement/metric_guess.h"
 
 #include <math.h>
 
@@ -28,6 +29,7 @@ static struct stored_metric_record take_metric(struct hpctoolkit_file *file, str
     cursor_take(in, sizeof(double) + sizeof(uint64_t));
     if (in->overrun)
         return record;
+    metric_guess(record.metric.name, &record.metric.facts);
     record.is_real = flags[FLAG_TYPE] == TYPE_REAL;
     record.metric.hidden = flags[FLAG_SHOW] == SHOW_LATER || flags[FLAG_SHOW] == SHOW_NEVER;
     if (record.period > 1) {

@@ -1,5 +1,6 @@
 // The header, and the chunks that describe the process.
 #include "libcommon/base/io/process_status.h"
+#include "libcommon/formats/measurement/metric_guess.h"
 #include "libcommon/formats/measurement/own/reading.h"
 #include "libcommon/primitives/clock.h"
 
@@ -46,14 +47,21 @@ static bool read_names(struct reading *reading, struct cursor *in)
 
 static bool read_metric(struct reading *reading, struct cursor *in, GArray *metrics)
 {
-    struct stored_metric stored;
-    if (!read_record(in, &stored, sizeof stored) || metrics->len == MEASUREMENT_METRIC_MAX ||
-        reading->profiles->len || stored.sampling > SAMPLING_SHARE || !isfinite(stored.rate))
+    struct stored_metric stored = {0};
+    size_t size =
+        reading->header.version == 1 ? offsetof(struct stored_metric, unit) : sizeof stored;
+    if (!read_record(in, &stored, size) || stored.unit > UNIT_BYTES ||
+        metrics->len == MEASUREMENT_METRIC_MAX || reading->profiles->len ||
+        stored.sampling > SAMPLING_SHARE || !isfinite(stored.rate))
         return false;
     struct measured_metric metric = {
-        .facts = {stored.sampling, stored.rate, .multiplexed = stored.multiplexed}};
+        .facts = {stored.sampling, stored.rate, .multiplexed = stored.multiplexed,
+                  .unit = stored.unit,
+                  .role = stored.role < METRIC_ROLE_COUNT ? stored.role : METRIC_OTHER,
+                  .by_variable = stored.by_variable, .is_optional = stored.is_optional}};
     metric.name = next_string(reading, in);
     metric.description = next_string(reading, in);
+    metric_guess(metric.name, &metric.facts);
     if (!in->overrun)
         g_array_append_val(metrics, metric);
     return !in->overrun;
@@ -101,9 +109,10 @@ static bool note_profile_chunk(struct reading *reading, struct stored_chunk chun
     if (chunk.profile >= reading->profiles->len)
         return false;
     struct profile_chunks *chunks = reading_chunks_of(reading, chunk.profile);
-    GArray **list = chunk.kind == CHUNK_NODES   ? &chunks->nodes
-                    : chunk.kind == CHUNK_TRACE ? &chunks->trace
-                                                : &chunks->creations;
+    GArray **list = chunk.kind == CHUNK_NODES    ? &chunks->nodes
+                    : chunk.kind == CHUNK_TRACE  ? &chunks->trace
+                    : chunk.kind == CHUNK_VALUES ? &chunks->values
+                                                 : &chunks->creations;
     if (!*list)
         *list = g_array_new(false, false, sizeof in);
     g_array_append_val(*list, in);
@@ -125,6 +134,7 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
     case CHUNK_NODES:
     case CHUNK_TRACE:
     case CHUNK_CREATION:
+    case CHUNK_VALUES:
         return note_profile_chunk(reading, chunk, in);
     default:
         return true;
@@ -310,6 +320,7 @@ void own_close(struct measurement *measurement)
         g_clear_pointer(&chunks->nodes, g_array_unref);
         g_clear_pointer(&chunks->trace, g_array_unref);
         g_clear_pointer(&chunks->creations, g_array_unref);
+        g_clear_pointer(&chunks->values, g_array_unref);
         g_free(measurement->profiles[i].creations);
         g_free(measurement->profiles[i].nodes);
         g_free(measurement->profiles[i].values);

@@ -32,10 +32,13 @@ struct tree_builder {
 static void add_value(struct tree_builder *builder, struct measured_value value)
 {
     struct measured_profile *profile = builder->profile;
-    if (!isfinite(value.value)) {
+    const struct measurement *measurement = &builder->reading->measurement;
+    if (!isfinite(value.value) || value.metric >= measurement->metric_count ||
+        value.node >= profile->node_count) {
         builder->reading->bad_records++;
         return;
     }
+    measurement->metrics[value.metric].facts.is_optional = false;
     if (profile->value_count == builder->value_capacity) {
         builder->value_capacity = 2 * builder->value_capacity + 32;
         profile->values = g_renew(struct measured_value, profile->values, builder->value_capacity);
@@ -43,12 +46,34 @@ static void add_value(struct tree_builder *builder, struct measured_value value)
     profile->values[profile->value_count++] = value;
 }
 
+static void add_values(struct tree_builder *builder, uint32_t node, uint32_t metric,
+                       const void *values, size_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        double value = ((const double *)values)[i];
+        if (value != 0)
+            add_value(builder, (struct measured_value){node, metric + i, value});
+    }
+}
+
+static void read_values(struct tree_builder *builder, struct cursor in)
+{
+    for (const uint8_t *head; (head = cursor_take(&in, sizeof(struct stored_values)));) {
+        uint64_t word = stored_word_read(head), count = word >> 48;
+        const uint8_t *values = cursor_take_array(&in, count, sizeof(double));
+        if (!word || !values)
+            return;
+        add_values(builder, word, (uint16_t)(word >> 32), values, count);
+    }
+}
+
 // False at the end of the tree: a node that is not published, or makes no sense.
-static bool add_node(struct tree_builder *builder, const struct stored_node *stored)
+static bool add_node(struct tree_builder *builder, const uint8_t *bytes)
 {
     const struct measurement *measurement = &builder->reading->measurement;
     struct measured_profile *profile = builder->profile;
-    uint64_t word = stored_word_read(stored);
+    struct cursor in = cursor_over(bytes + sizeof(stored_word), sizeof(uint64_t));
+    uint64_t word = stored_word_read(bytes);
     uint32_t index = profile->node_count, distance = word, module = word >> 32;
     if (!word)
         return false;
@@ -57,19 +82,17 @@ static bool add_node(struct tree_builder *builder, const struct stored_node *sto
         return false;
     }
     if (index > 0)
-        profile->nodes[index] = (struct measured_node){index - distance, module, stored->elf_addr};
+        profile->nodes[index] = (struct measured_node){index - distance, module, cursor_u64(&in)};
     profile->node_count++;
-    for (uint32_t metric = 0; metric < measurement->metric_count; metric++) {
-        double value = stored->values[metric];
-        if (value != 0)
-            add_value(builder, (struct measured_value){index, metric, value});
-    }
+    add_values(builder, index, 0, bytes + offsetof(struct stored_node, first_value),
+               reading_values_in_node(builder->reading));
     return true;
 }
 
-static void read_tree(struct reading *reading, const GArray *chunks,
+static void read_tree(struct reading *reading, const struct profile_chunks *parts,
                       struct measured_profile *profile)
 {
+    const GArray *chunks = parts->nodes;
     size_t node_size = reading_node_size(reading);
     size_t chunk_count = chunks ? chunks->len : 0, capacity = 1;
     for (size_t i = 0; i < chunk_count; i++)
@@ -82,9 +105,11 @@ static void read_tree(struct reading *reading, const GArray *chunks,
     for (size_t i = 0; i < chunk_count && goes_on; i++) {
         struct cursor in = g_array_index(chunks, struct cursor, i);
         for (const uint8_t *node; goes_on && (node = cursor_take(&in, node_size));)
-            goes_on = add_node(&builder, (const struct stored_node *)node);
+            goes_on = add_node(&builder, node);
     }
     profile->node_count = MAX(profile->node_count, 1);
+    for (size_t i = 0; parts->values && i < parts->values->len; i++)
+        read_values(&builder, g_array_index(parts->values, struct cursor, i));
 }
 
 void reading_fill_profile(struct reading *reading, size_t index)
@@ -93,7 +118,7 @@ void reading_fill_profile(struct reading *reading, size_t index)
     struct measured_profile *profile = &reading->measurement.profiles[index];
     profile->facts.number = index;
     read_facts(reading, chunks, &profile->facts);
-    read_tree(reading, chunks->nodes, profile);
+    read_tree(reading, chunks, profile);
     reading_measure_trace(reading, index);
 }
 

@@ -10,7 +10,7 @@ struct profile_chunks {
     const struct stored_profile *facts; // up to its numbers
     struct stored_thread_numbers numbers;
     const uint64_t *samples; // for each metric
-    GArray *nodes, *trace, *creations;
+    GArray *nodes, *trace, *creations, *values;
 };
 
 struct reading {
@@ -29,9 +29,16 @@ static inline struct profile_chunks *reading_chunks_of(const struct reading *rea
     return &g_array_index(reading->profiles, struct profile_chunks, profile);
 }
 
+// In version 1 a node held the values of all metrics.
+static inline size_t reading_values_in_node(const struct reading *reading)
+{
+    return reading->header.version == 1 ? reading->measurement.metric_count : 1;
+}
+
 static inline size_t reading_node_size(const struct reading *reading)
 {
-    return sizeof(struct stored_node) + reading->measurement.metric_count * sizeof(double);
+    return offsetof(struct stored_node, first_value) +
+           reading_values_in_node(reading) * sizeof(double);
 }
 
 // Fills in a profile from its chunks. Creations are read once all profiles have their nodes.
