@@ -1,6 +1,6 @@
 #include "hpcmerge/report/folded.h"
 
-#include "hpcmerge/report/printable.h"
+#include "hpcmerge/report/common/printable.h"
 #include "libcommon/analysis/compare/compare.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // The output formats.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 struct format {
     const char *name;

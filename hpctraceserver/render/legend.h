@@ -1,7 +1,7 @@
 // The colours of a picture: one for each of the functions that fill most of it.
 #pragma once
 
-#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/viewer/run_model.h"
 #include "libcommon/analysis/views/query.h"
 
 enum { MAX_LEGEND_ENTRIES = 16 };

@@ -2,7 +2,7 @@
 
 #include "hpctraceserver/render/canvas.h"
 #include "hpctraceserver/render/legend.h"
-#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/viewer/run_model.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/base/io/output.h"
 

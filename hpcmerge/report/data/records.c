@@ -1,6 +1,6 @@
 #include "hpcmerge/report/data/records.h"
 
-#include "hpcmerge/report/printable.h"
+#include "hpcmerge/report/common/printable.h"
 #include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/primitives/hash.h"
 

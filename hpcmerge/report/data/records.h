@@ -1,7 +1,7 @@
 // A table of records, streamed as csv or as the "rows" of a json object.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 // browser, that of share/flame adds zoom and search.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 // In a comparison a frame is as wide as its costs in both runs together, so that what is gone
 // shows as well as what is new, and its colour tells the change.

@@ -2,6 +2,6 @@
 // a track for each thread, and a slice for as long as a frame stays on the stack.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 format_write_fn perfetto_write;

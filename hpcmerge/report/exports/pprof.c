@@ -2,8 +2,8 @@
 // profile of its own.
 #include "hpcmerge/report/exports/pprof.h"
 
+#include "hpcmerge/report/common/printable.h"
 #include "hpcmerge/report/exports/pprof.pb-c.h"
-#include "hpcmerge/report/printable.h"
 #include "libcommon/analysis/views/stacks.h"
 #include "libcommon/base/containers/key_table.h"
 

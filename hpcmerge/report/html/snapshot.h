@@ -2,7 +2,7 @@
 // fixed size. share/viewer/data/snapshot.js reads it.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 // Both are zlib streams.
 struct snapshot {

@@ -1,6 +1,6 @@
 #include "hpcmerge/report/text/screen.h"
 
-#include "hpcmerge/report/printable.h"
+#include "hpcmerge/report/common/printable.h"
 
 #include <string.h>
 #include <sys/ioctl.h>

@@ -1,6 +1,6 @@
 #include "hpcmerge/report/text/table.h"
 
-#include "hpcmerge/report/printable.h"
+#include "hpcmerge/report/common/printable.h"
 #include "libcommon/analysis/views/names.h"
 
 #include <stdint.h>

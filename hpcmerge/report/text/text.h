@@ -1,6 +1,6 @@
 // Every view as text for a terminal or a pipe.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 format_write_fn text_write;

@@ -1,7 +1,7 @@
 // The text of each view, and the pieces that they share.
 #pragma once
 
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 #include "hpcmerge/report/text/table.h"
 #include "libcommon/analysis/views/activity.h"
 

@@ -2,7 +2,7 @@
 // One thread at a time may use it. The JSON is the caller's to release.
 #pragma once
 
-#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/viewer/run_model.h"
 #include "libcommon/analysis/views/source_view.h"
 #include "libcommon/analysis/views/view.h"
 

@@ -7,7 +7,7 @@
 //   the node of each cell, row by row: all the lowest bytes, then the next ones, which packs better
 #pragma once
 
-#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/viewer/run_model.h"
 
 #include <glib.h>
 

@@ -29,7 +29,7 @@ const WAIT_COLORS = [
     "#de7396",
 ];
 
-/** @type {Record<string, string>} libcommon/analysis/viewer/subject.c gives functions the same places. */
+/** @type {Record<string, string>} libcommon/analysis/viewer/run_model.c gives functions the same places. */
 const ACTIVITY_COLORS = {
     work: "#7ea6dd",
     MPI: WAIT_COLORS[0],

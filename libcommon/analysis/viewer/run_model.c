@@ -1,4 +1,4 @@
-#include "libcommon/analysis/viewer/subject.h"
+#include "libcommon/analysis/viewer/run_model.h"
 
 #include "libcommon/analysis/views/activity.h"
 #include "libcommon/analysis/views/names.h"

@@ -1,4 +1,4 @@
-#include "hpcmerge/report/printable.h"
+#include "hpcmerge/report/common/printable.h"
 
 #include <stdbool.h>
 

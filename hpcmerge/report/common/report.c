@@ -1,4 +1,4 @@
-#include "hpcmerge/report/report.h"
+#include "hpcmerge/report/common/report.h"
 
 const char *const report_view_names[REPORT_VIEW_COUNT] = {
     "summary", "top-down", "bottom-up", "flat", "loops", "hot-path", "source", "ranks",
