@@ -19,8 +19,8 @@ static bool is_outdated(const struct call *call)
 static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *err)
 {
     struct error no_metrics;
-    OWNED(query) query = query_parse(call->subject->db, &(struct query_text){0}, &no_metrics);
-    json_t *run = subject_describe(call->subject, query ? query->metrics[0] : NULL);
+    OWNED(query) query = query_parse(call->model->db, &(struct query_text){0}, &no_metrics);
+    json_t *run = run_model_describe(call->model, query ? query->metrics[0] : NULL);
     json_t *databases = json_array();
     for (size_t i = 0; i < engine_database_count(call->engine); i++) {
         g_autofree char *name = g_filename_display_name(engine_database(call->engine, i)->path);
@@ -35,7 +35,7 @@ static struct query *choose_threads(const struct call *call, struct error *err)
 {
     struct query_text text = {.ranks = request_text(call->request, "ranks"),
                               .threads = request_text(call->request, "threads")};
-    return query_parse(call->subject->db, &text, err);
+    return query_parse(call->model->db, &text, err);
 }
 
 static GBytes *answer_check(const struct call *call, struct error *err)
@@ -44,11 +44,11 @@ static GBytes *answer_check(const struct call *call, struct error *err)
     return query ? pack_json(json_true()) : NULL;
 }
 
-static const struct db_file *find_file(const struct request *request, const struct subject *subject,
+static const struct db_file *find_file(const struct request *request, const struct run_model *model,
                                        struct error *err)
 {
     const char *path = request_text(request, "file");
-    const struct db_file *file = path ? subject_find_file(subject, path) : NULL;
+    const struct db_file *file = path ? run_model_find_file(model, path) : NULL;
     if (!file)
         error_set(err, "the database knows no such source file");
     return file;
@@ -56,17 +56,17 @@ static const struct db_file *find_file(const struct request *request, const stru
 
 static GBytes *answer_text(const struct call *call, struct error *err)
 {
-    const struct db_file *file = find_file(call->request, call->subject, err);
+    const struct db_file *file = find_file(call->request, call->model, err);
     if (!file)
         return NULL;
     // The copy that lies there now may be of another version than the costs are.
-    return pack_json(is_outdated(call) ? json_null() : subject_text(call->subject, file));
+    return pack_json(is_outdated(call) ? json_null() : run_model_text(call->model, file));
 }
 
 static bool read_tile(const struct call *call, struct tile *tile, struct error *err)
 {
     const struct request *request = call->request;
-    const struct timeline *timeline = call->subject->timeline;
+    const struct timeline *timeline = call->model->timeline;
     long duration = (long)MIN(timeline->end - timeline->begin, LONG_MAX);
     long first = 0, count = UINT32_MAX, rows = 1000, width = 2000, from = 0, to = duration;
     if (duration == 0)
@@ -96,7 +96,7 @@ static GBytes *answer_tile(const struct call *call, struct error *err)
     if (!query || !read_tile(call, &tile, err))
         return NULL;
     tile.selected = query->selected;
-    tile_choose_lines(&tile, call->subject);
+    tile_choose_lines(&tile, call->model);
 
     struct engine_view view = {.database = call->database,
                                .lines = tile.lines,
@@ -105,7 +105,7 @@ static GBytes *answer_tile(const struct call *call, struct error *err)
                                .begin = tile.begin,
                                .end = tile.end};
     g_autofree uint32_t *grid = engine_sample(call->engine, &view);
-    return tile_encode(&tile, call->subject, grid);
+    return tile_encode(&tile, call->model, grid);
 }
 
 static json_t *answer_summary(G_GNUC_UNUSED const struct request *request,
@@ -197,7 +197,7 @@ static json_t *answer_files(G_GNUC_UNUSED const struct request *request, struct 
 static json_t *answer_lines(const struct request *request, struct analysis *analysis,
                             struct error *err)
 {
-    const struct db_file *file = find_file(request, analysis->subject, err);
+    const struct db_file *file = find_file(request, analysis->model, err);
     return file ? analysis_lines(analysis, file) : NULL;
 }
 

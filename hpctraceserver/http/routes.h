@@ -8,7 +8,7 @@ struct call {
     const struct request *request;
     struct engine *engine;
     size_t database;
-    const struct subject *subject;
+    const struct run_model *model;
 };
 
 // A route has one of the two functions. Those about the profile take turns; the others need not

@@ -13,8 +13,8 @@ struct kept_analysis {
     struct analysis *analysis;
 };
 
-struct shelf {
-    struct subject *subject;
+struct database_cache {
+    struct run_model *model;
     GMutex lock;                              // over the analyses, while any is in use
     struct kept_analysis kept[KEPT_ANALYSES]; // the latest first
 };
@@ -22,17 +22,17 @@ struct shelf {
 struct site {
     struct engine *engine;
     GHashTable *assets;
-    struct shelf *shelves; // by database
+    struct database_cache *caches; // by database
 };
 
 struct site *site_new(struct engine *engine, GHashTable *assets)
 {
     struct site *site = g_new(struct site, 1);
-    *site = (struct site){engine, assets, g_new0(struct shelf, engine_database_count(engine))};
+    *site = (struct site){engine, assets, g_new0(struct database_cache, engine_database_count(engine))};
     for (size_t i = 0; i < engine_database_count(engine); i++) {
         const struct served *served = engine_database(engine, i);
-        site->shelves[i].subject = subject_new(served->db, served->timeline);
-        g_mutex_init(&site->shelves[i].lock);
+        site->caches[i].model = run_model_new(served->db, served->timeline);
+        g_mutex_init(&site->caches[i].lock);
     }
     return site;
 }
@@ -49,12 +49,12 @@ void site_free(struct site *site)
         return;
     for (size_t i = 0; i < engine_database_count(site->engine); i++) {
         for (size_t k = 0; k < KEPT_ANALYSES; k++)
-            forget(&site->shelves[i].kept[k]);
-        subject_free(site->shelves[i].subject);
-        g_mutex_clear(&site->shelves[i].lock);
+            forget(&site->caches[i].kept[k]);
+        run_model_free(site->caches[i].model);
+        g_mutex_clear(&site->caches[i].lock);
     }
     g_hash_table_unref(site->assets);
-    g_free(site->shelves);
+    g_free(site->caches);
     g_free(site);
 }
 
@@ -69,7 +69,7 @@ static char *scope_key(const struct request *request)
     return g_string_free(key, false);
 }
 
-static struct analysis *analyse(const struct subject *subject, const struct request *request,
+static struct analysis *analyse(const struct run_model *model, const struct request *request,
                                 struct error *err)
 {
     struct query_text text = {.ranks = request_text(request, "ranks"),
@@ -78,27 +78,27 @@ static struct analysis *analyse(const struct subject *subject, const struct requ
     const char *metrics[] = {text.time ? NULL : request_text(request, "metric"), NULL};
     text.metrics = metrics;
     bool hide_libraries = request_says(request, "libraries", "hide");
-    return analysis_new(subject, &text, hide_libraries ? HIDE_LIBRARIES : SHOW_LIBRARIES,
+    return analysis_new(model, &text, hide_libraries ? HIDE_LIBRARIES : SHOW_LIBRARIES,
                         request_says(request, "idle", "hide"), err);
 }
 
-static struct analysis *find_analysis(struct shelf *shelf, const struct request *request,
+static struct analysis *find_analysis(struct database_cache *cache, const struct request *request,
                                       struct error *err)
 {
     g_autofree char *scope = scope_key(request);
     size_t place = 0;
-    while (place < KEPT_ANALYSES - 1 && g_strcmp0(shelf->kept[place].scope, scope) != 0)
+    while (place < KEPT_ANALYSES - 1 && g_strcmp0(cache->kept[place].scope, scope) != 0)
         place++;
-    if (g_strcmp0(shelf->kept[place].scope, scope) != 0) {
-        struct analysis *analysis = analyse(shelf->subject, request, err);
+    if (g_strcmp0(cache->kept[place].scope, scope) != 0) {
+        struct analysis *analysis = analyse(cache->model, request, err);
         if (!analysis)
             return NULL;
-        forget(&shelf->kept[place]);
-        shelf->kept[place] = (struct kept_analysis){g_steal_pointer(&scope), analysis};
+        forget(&cache->kept[place]);
+        cache->kept[place] = (struct kept_analysis){g_steal_pointer(&scope), analysis};
     }
-    struct kept_analysis found = shelf->kept[place];
-    memmove(shelf->kept + 1, shelf->kept, place * sizeof found);
-    shelf->kept[0] = found;
+    struct kept_analysis found = cache->kept[place];
+    memmove(cache->kept + 1, cache->kept, place * sizeof found);
+    cache->kept[0] = found;
     return found.analysis;
 }
 
@@ -109,13 +109,13 @@ static GBytes *call_route(struct site *site, const struct route *route,
     if (!request_check(request, err) ||
         !request_number(request, "database", 0, last, &database, err))
         return NULL;
-    struct shelf *shelf = &site->shelves[database];
-    struct call call = {request, site->engine, database, shelf->subject};
+    struct database_cache *cache = &site->caches[database];
+    struct call call = {request, site->engine, database, cache->model};
     if (route->about_database)
         return route->about_database(&call, err);
 
-    HOLD(&shelf->lock);
-    struct analysis *analysis = find_analysis(shelf, request, err);
+    HOLD(&cache->lock);
+    struct analysis *analysis = find_analysis(cache, request, err);
     json_t *answer = analysis ? route->about_profile(request, analysis, err) : NULL;
     return answer ? pack_json(answer) : NULL;
 }

@@ -12,12 +12,12 @@ static const uint32_t palette[MAX_LEGEND_ENTRIES - SHARED_ENTRIES] = {
 enum { OTHER_COLOR = 0x9aa0a6, IDLE_COLOR = 0xf1f2f4 };
 
 // The function that each context is drawn as, or `function_count` for none. Free with g_free.
-static uint32_t *choose_functions(const struct subject *subject, const struct query *query,
+static uint32_t *choose_functions(const struct run_model *model, const struct query *query,
                                   uint32_t depth)
 {
     const struct database *db = query->db;
     g_autofree struct stack_top *stacks = stacks_compute(query, depth);
-    const uint8_t *activities = subject->activities;
+    const uint8_t *activities = model->activities;
     g_autofree uint32_t *sites = g_new0(uint32_t, db->context_count);
     uint32_t *functions = g_new(uint32_t, db->context_count);
     functions[ROOT_CONTEXT] = db->function_count;
@@ -25,7 +25,7 @@ static uint32_t *choose_functions(const struct subject *subject, const struct qu
         const struct db_context *context = &db->contexts[c];
         uint32_t parent = context->parent;
         bool is_detail = activities[c] == ACTIVITY_WORK
-                             ? subject->origins[context->function->index] != ORIGIN_USER
+                             ? model->origins[context->function->index] != ORIGIN_USER
                              : activities[c] == activities[parent];
         bool has_caller = context_is_frame(&db->contexts[db->contexts[sites[parent]].frame]);
         bool folds = is_detail && has_caller && depth == 0 && !query->expand;
@@ -67,11 +67,11 @@ static uint32_t *choose_colors(struct legend *legend, const struct database *db,
     return colors;
 }
 
-void legend_paint(struct legend *legend, const struct subject *subject, const struct query *query,
+void legend_paint(struct legend *legend, const struct run_model *model, const struct query *query,
                   uint32_t depth, uint32_t *grid, size_t pixel_count)
 {
     const struct database *db = query->db;
-    g_autofree uint32_t *functions = choose_functions(subject, query, depth);
+    g_autofree uint32_t *functions = choose_functions(model, query, depth);
     g_autofree double *percents = g_new0(double, db->function_count + 1);
     for (size_t i = 0; i < pixel_count; i++) {
         uint32_t context = database_context(db, grid[i]);

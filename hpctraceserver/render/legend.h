@@ -18,5 +18,5 @@ struct legend {
 
 // Replaces the context ids in `grid` by colours. A pixel stands for the frame at `depth`, where
 // main is 1. At depth 0 that is the user's innermost function, or the call in which it waits.
-void legend_paint(struct legend *legend, const struct subject *subject, const struct query *query,
+void legend_paint(struct legend *legend, const struct run_model *model, const struct query *query,
                   uint32_t depth, uint32_t *grid, size_t pixel_count);

@@ -15,7 +15,7 @@ enum { INK = 0x202428, FAINT_INK = 0x60666d };
 
 struct picture {
     const struct query *query;
-    const struct subject *subject;
+    const struct run_model *model;
     const struct timeline *timeline;
     GArray *lines;       // the chosen ones
     uint32_t idle_count; // of those left out
@@ -53,7 +53,7 @@ static void write_centred(const struct picture *picture, int x, int y, const cha
 static char *line_label(const struct picture *picture, uint32_t position)
 {
     uint32_t line = g_array_index(picture->lines, uint32_t, position);
-    g_autofree char *name = subject_line_label(picture->subject, line);
+    g_autofree char *name = run_model_line_label(picture->model, line);
     return fit_text(name, picture->width / 4);
 }
 
@@ -200,11 +200,11 @@ static GArray *choose_lines(struct picture *picture, bool with_idle)
 {
     const bool *selected = picture->query->selected;
     GArray *lines =
-        subject_choose_lines(picture->subject, selected, with_idle, &picture->idle_count);
+        run_model_choose_lines(picture->model, selected, with_idle, &picture->idle_count);
     if (lines->len > 0)
         return lines;
     g_array_unref(lines);
-    return subject_choose_lines(picture->subject, selected, true, &picture->idle_count);
+    return run_model_choose_lines(picture->model, selected, true, &picture->idle_count);
 }
 
 static bool choose_time(struct picture *picture, struct error *err)
@@ -222,9 +222,9 @@ bool render_picture(struct engine *engine, const struct query *query,
     if (!database_has_traces(query->db, err))
         return false;
     const struct timeline *timeline = engine_database(engine, 0)->timeline;
-    OWNED(subject) subject = subject_new(query->db, timeline);
+    OWNED(run_model) model = run_model_new(query->db, timeline);
     struct picture picture = {
-        .query = query, .subject = subject, .timeline = timeline, .width = settings->width};
+        .query = query, .model = model, .timeline = timeline, .width = settings->width};
     g_autoptr(GArray) lines = picture.lines = choose_lines(&picture, settings->with_idle);
     if (lines->len == 0) {
         error_set(err, "none of the chosen threads has a trace");
@@ -235,7 +235,7 @@ bool render_picture(struct engine *engine, const struct query *query,
     lay_out(&picture, settings->height);
     uint32_t row_count = MIN(lines->len, (uint32_t)picture.plot.height);
     g_autofree uint32_t *grid = sample(engine, &picture, row_count);
-    legend_paint(&picture.legend, subject, query, settings->depth, grid,
+    legend_paint(&picture.legend, model, query, settings->depth, grid,
                  (size_t)row_count * picture.plot.width);
 
     int margins = height_around_plot(&picture, picture.legend.count);

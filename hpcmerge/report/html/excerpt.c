@@ -74,7 +74,7 @@ static json_t *take_sources(const struct excerpt *excerpt, struct analysis *anal
         json_object_set_new(costs, cost->file->path, analysis_lines(analysis, cost->file));
         if (json_object_get(excerpt->texts, cost->file->path))
             continue;
-        json_auto_t *text = subject_text(analysis->subject, cost->file);
+        json_auto_t *text = run_model_text(analysis->model, cost->file);
         if (json_array_size(text) > lines_left) {
             ++*left_out;
             continue;

@@ -14,34 +14,34 @@ enum {
     LATER_METRIC_PART = 4 // The others get a quarter of that.
 };
 
-static GBytes *pack_tile(struct tile *tile, const struct subject *subject)
+static GBytes *pack_tile(struct tile *tile, const struct run_model *model)
 {
     g_autofree uint32_t *grid = g_new(uint32_t, (size_t)tile->row_count * tile->width);
     for (size_t row = 0; row < tile->row_count; row++)
-        timeline_sample(subject->timeline->lines[tile->lines[row]].trace, tile->begin, tile->end,
+        timeline_sample(model->timeline->lines[tile->lines[row]].trace, tile->begin, tile->end,
                         tile->width, grid + row * tile->width);
-    g_autoptr(GBytes) bytes = tile_encode(tile, subject, grid);
+    g_autoptr(GBytes) bytes = tile_encode(tile, model, grid);
     return pack_deflate(bytes, PACK_FAST);
 }
 
-static GBytes *take_tile(const struct subject *subject, const struct report *report,
+static GBytes *take_tile(const struct run_model *model, const struct report *report,
                          json_t *omissions)
 {
     struct tile tile = {.selected = report->query->selected,
                         .with_idle = report->query_text->threads,
                         .count = UINT32_MAX,
                         .row_count = TILE_ROWS,
-                        .begin = subject->timeline->begin,
-                        .end = subject->timeline->end};
-    tile_choose_lines(&tile, subject);
+                        .begin = model->timeline->begin,
+                        .end = model->timeline->end};
+    tile_choose_lines(&tile, model);
     tile.width = MIN(MAX_TILE_WIDTH, TILE_CELLS / MAX(tile.row_count, 1));
-    GBytes *packed = pack_tile(&tile, subject);
+    GBytes *packed = pack_tile(&tile, model);
     while (g_bytes_get_size(packed) > MAX_TILE_BYTES && tile.width > 1) {
         g_bytes_unref(packed);
         tile.width /= 2;
         tile.row_count = (tile.row_count + 1) / 2;
-        tile_choose_lines(&tile, subject);
-        packed = pack_tile(&tile, subject);
+        tile_choose_lines(&tile, model);
+        packed = pack_tile(&tile, model);
     }
     json_array_append_new(omissions,
                           json_sprintf("The timeline holds %u of %u threads, at %u moments each.",
@@ -66,9 +66,9 @@ static json_t *describe_selection(const struct query_text *text)
     return json_string(g_strchomp(options->str));
 }
 
-static json_t *describe_run(const struct subject *subject, const struct report *report)
+static json_t *describe_run(const struct run_model *model, const struct report *report)
 {
-    json_t *run = subject_describe(subject, report->query->metrics[0]), *omissions = json_array();
+    json_t *run = run_model_describe(model, report->query->metrics[0]), *omissions = json_array();
     json_t *metrics = json_object_get(run, "metrics");
     size_t count = json_array_size(metrics), kept = report->query->windowed ? 1 : METRICS;
     while (json_array_size(metrics) > kept)
@@ -89,7 +89,7 @@ static json_t *describe_run(const struct subject *subject, const struct report *
     return run;
 }
 
-static GBytes *pack_answers(const struct subject *subject, const struct report *report,
+static GBytes *pack_answers(const struct run_model *model, const struct report *report,
                             const json_t *run, uint32_t rows, struct error *err)
 {
     json_auto_t *answers = json_pack("{sos{}s[]}", "run", json_deep_copy(run), "texts", "profiles");
@@ -99,7 +99,7 @@ static GBytes *pack_answers(const struct subject *subject, const struct report *
         struct query_text text = *report->query_text;
         const char *chosen[] = {name, NULL};
         text.metrics = i > 0 ? chosen : text.metrics;
-        OWNED(analysis) analysis = analysis_new(subject, &text, SHOW_LIBRARIES, false, err);
+        OWNED(analysis) analysis = analysis_new(model, &text, SHOW_LIBRARIES, false, err);
         struct excerpt excerpt = {
             .limits = {report->depth, MAX(report->min_percent, 0)},
             .rows = i > 0 ? rows / LATER_METRIC_PART : rows,
@@ -117,12 +117,12 @@ static GBytes *pack_answers(const struct subject *subject, const struct report *
 bool snapshot_take(struct snapshot *snapshot, const struct report *report, struct error *err)
 {
     OWNED(timeline) timeline = timeline_new(report->db);
-    OWNED(subject) subject = subject_new(report->db, timeline);
-    json_auto_t *run = describe_run(subject, report);
+    OWNED(run_model) model = run_model_new(report->db, timeline);
+    json_auto_t *run = describe_run(model, report);
     if (json_integer_value(json_object_get(run, "duration")))
-        snapshot->tile = take_tile(subject, report, json_object_get(run, "omissions"));
+        snapshot->tile = take_tile(model, report, json_object_get(run, "omissions"));
     for (uint32_t rows = ROWS;; rows /= 2) {
-        snapshot->answers = pack_answers(subject, report, run, rows, err);
+        snapshot->answers = pack_answers(model, report, run, rows, err);
         if (!snapshot->answers || rows == 0 ||
             g_bytes_get_size(snapshot->answers) <= MAX_ANSWER_BYTES)
             return snapshot->answers;

@@ -10,13 +10,13 @@ const char *const view_names[VIEW_KIND_COUNT] = {
     [VIEW_LOOPS] = "loops",
 };
 
-struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
+struct analysis *analysis_new(const struct run_model *model, const struct query_text *text,
                               enum library_frames libraries, bool hide_idle, struct error *err)
 {
     OWNED(analysis) analysis = g_new0(struct analysis, 1);
-    analysis->subject = subject;
-    analysis->query = query_parse(subject->db, text, err);
-    analysis->summary_query = query_parse(subject->db, text, err);
+    analysis->model = model;
+    analysis->query = query_parse(model->db, text, err);
+    analysis->summary_query = query_parse(model->db, text, err);
     if (!analysis->query)
         return NULL;
     if (hide_idle)
@@ -57,7 +57,7 @@ json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t
 {
     const struct cost_column *column = &analysis->costs->columns[0];
     json_t *answer = json_object();
-    json_object_set_new(answer, "metric", subject_describe_metric(column->metric));
+    json_object_set_new(answer, "metric", run_model_describe_metric(column->metric));
     json_object_set_new(answer, "total", json_real(column->total));
     json_object_set_new(answer, key, value);
     return answer;

@@ -11,7 +11,7 @@ enum { VIEW_KIND_COUNT = VIEW_LOOPS + 1 };
 extern const char *const view_names[VIEW_KIND_COUNT];
 
 struct analysis {
-    const struct subject *subject;
+    const struct run_model *model;
     struct query *query;
     struct query *summary_query; // keeps the idle threads, which the summary counts
     struct costs *costs;
@@ -20,7 +20,7 @@ struct analysis {
     json_t *summary;
 };
 
-struct analysis *analysis_new(const struct subject *subject, const struct query_text *text,
+struct analysis *analysis_new(const struct run_model *model, const struct query_text *text,
                               enum library_frames libraries, bool hide_idle, struct error *err);
 void analysis_free(struct analysis *analysis);
 DEFINE_OWNER(analysis, analysis_free)

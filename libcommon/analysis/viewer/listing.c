@@ -91,7 +91,7 @@ void listing_add_with_siblings(struct listing *listing, struct row *row)
 static double cost_without_helpers(const struct analysis *analysis, const struct row *row)
 {
     const struct costs *costs = analysis->costs;
-    const uint8_t *activities = analysis->subject->activities;
+    const uint8_t *activities = analysis->model->activities;
     uint32_t top = row->members[0].context;
     double cost = activities[top] == ACTIVITY_NONE ? 0 : row->inclusive[0];
     for (uint32_t c = top + 1; row->kind == ROW_ENTRY && c < costs->contexts[top].end;
@@ -106,7 +106,7 @@ static bool is_hot(const struct listing *listing, const struct row *row)
     const struct analysis *analysis = listing->analysis;
     const struct row *parent = row->parent;
     enum view_kind kind = view_kind(listing->view);
-    if (!analysis->subject->idling_costs || (kind != VIEW_TOP_DOWN && kind != VIEW_CALLS) ||
+    if (!analysis->model->idling_costs || (kind != VIEW_TOP_DOWN && kind != VIEW_CALLS) ||
         !parent || (parent->kind != ROW_ROOT && parent->kind != ROW_ENTRY))
         return view_is_hot(row);
     double cost = cost_without_helpers(analysis, row);
@@ -172,7 +172,7 @@ bool listing_add_costliest(struct listing *listing, struct row *start, struct vi
 }
 
 // Many rows have the same names, and share their JSON.
-struct glossary {
+struct name_cache {
     GHashTable *texts;     // by the address of the text
     GHashTable *functions; // by struct db_function
 };
@@ -182,35 +182,35 @@ static void release(void *value)
     json_decref(value);
 }
 
-static json_t *text_of(struct glossary *glossary, const char *text)
+static json_t *text_of(struct name_cache *names, const char *text)
 {
-    json_t *value = g_hash_table_lookup(glossary->texts, text);
+    json_t *value = g_hash_table_lookup(names->texts, text);
     if (!value)
-        g_hash_table_insert(glossary->texts, (void *)text, value = json_string(text));
+        g_hash_table_insert(names->texts, (void *)text, value = json_string(text));
     return value;
 }
 
-static json_t *function_of(const struct listing *listing, struct glossary *glossary,
+static json_t *function_of(const struct listing *listing, struct name_cache *names,
                            const struct db_function *function)
 {
-    json_t *value = g_hash_table_lookup(glossary->functions, function);
+    json_t *value = g_hash_table_lookup(names->functions, function);
     if (!value) {
-        value = subject_describe_function(listing->analysis->subject, function);
-        g_hash_table_insert(glossary->functions, (void *)function, value);
+        value = run_model_describe_function(listing->analysis->model, function);
+        g_hash_table_insert(names->functions, (void *)function, value);
     }
     return value;
 }
 
-static void set_place(json_t *object, struct glossary *glossary, const char *file_key,
+static void set_place(json_t *object, struct name_cache *names, const char *file_key,
                       const struct db_file *file, const char *line_key, uint32_t line)
 {
     if (file)
-        json_object_set(object, file_key, text_of(glossary, file->path));
+        json_object_set(object, file_key, text_of(names, file->path));
     if (file && line)
         json_object_set_new(object, line_key, json_integer(line));
 }
 
-static json_t *describe_row(const struct listing *listing, struct glossary *glossary,
+static json_t *describe_row(const struct listing *listing, struct name_cache *names,
                             const struct row *row)
 {
     json_t *object = json_object();
@@ -218,19 +218,19 @@ static json_t *describe_row(const struct listing *listing, struct glossary *glos
         json_object_set_new(object, "parent", json_integer(number_of(listing, row->parent) - 1));
         json_object_set_new(object, "position", json_integer(row - row->parent->children));
     }
-    json_object_set(object, "kind", text_of(glossary, row_kind_name(row->kind)));
+    json_object_set(object, "kind", text_of(names, row_kind_name(row->kind)));
     if (row->kind == ROW_FUNCTION || row->kind == ROW_INLINED) {
-        json_object_update(object, function_of(listing, glossary, row->function));
+        json_object_update(object, function_of(listing, names, row->function));
     } else {
         g_autofree char *name = row_name(row);
         json_object_set_new(object, "name", json_string(name));
         if (row->module)
-            json_object_set(object, "module", text_of(glossary, row->module->name));
+            json_object_set(object, "module", text_of(names, row->module->name));
     }
     if (row->kind == ROW_LOOP && view_kind(listing->view) == VIEW_LOOPS)
-        json_object_set(object, "owner", function_of(listing, glossary, row->function));
-    set_place(object, glossary, "file", row->file, "line", row->line);
-    set_place(object, glossary, "callFile", row->call_file, "callLine", row->call_line);
+        json_object_set(object, "owner", function_of(listing, names, row->function));
+    set_place(object, names, "file", row->file, "line", row->line);
+    set_place(object, names, "callFile", row->call_file, "callLine", row->call_line);
     json_object_set_new(object, "inclusive", json_real(row->inclusive[0]));
     json_object_set_new(object, "exclusive", json_real(row->exclusive[0]));
     // Looking would read all its contexts, and a row with so many nearly always has children.
@@ -246,10 +246,10 @@ json_t *listing_describe(const struct listing *listing)
 {
     g_autoptr(GHashTable) texts = g_hash_table_new_full(NULL, NULL, NULL, release);
     g_autoptr(GHashTable) functions = g_hash_table_new_full(NULL, NULL, NULL, release);
-    struct glossary glossary = {texts, functions};
+    struct name_cache names = {texts, functions};
     json_t *rows = json_array();
     for (unsigned i = 0; i < listing->rows->len; i++)
-        json_array_append_new(rows, describe_row(listing, &glossary, listing->rows->pdata[i]));
+        json_array_append_new(rows, describe_row(listing, &names, listing->rows->pdata[i]));
     json_t *answer = analysis_answer(listing->analysis, "rows", rows);
     json_object_set(answer, "found", listing->found);
     return answer;

@@ -13,31 +13,31 @@ enum { MAX_NAME_WIDTH = 1000, MAX_PROGRAM_WIDTH = 12 };
 // A caller such as main gets its colour after the functions that hold this share of its cost.
 static const double CALLER_WEIGHT = 0.02;
 
-static bool is_in_library(const struct subject *subject, uint32_t frame)
+static bool is_in_library(const struct run_model *model, uint32_t frame)
 {
-    const struct db_context *context = &subject->db->contexts[frame];
-    return context_is_frame(context) && subject->origins[context->function->index] != ORIGIN_USER;
+    const struct db_context *context = &model->db->contexts[frame];
+    return context_is_frame(context) && model->origins[context->function->index] != ORIGIN_USER;
 }
 
-bool subject_is_inside_library(const struct subject *subject, uint32_t frame)
+bool run_model_is_inside_library(const struct run_model *model, uint32_t frame)
 {
-    const struct db_context *contexts = subject->db->contexts;
+    const struct db_context *contexts = model->db->contexts;
     uint32_t caller = contexts[contexts[frame].parent].frame;
-    return subject->activities[caller] == ACTIVITY_MPI ||
-           (is_in_library(subject, frame) && is_in_library(subject, caller));
+    return model->activities[caller] == ACTIVITY_MPI ||
+           (is_in_library(model, frame) && is_in_library(model, caller));
 }
 
 // How much of the pictures each function fills. Free with g_free.
-static double *weigh_functions(const struct subject *subject, const struct cost_column *column)
+static double *weigh_functions(const struct run_model *model, const struct cost_column *column)
 {
-    const struct database *db = subject->db;
+    const struct database *db = model->db;
     double *weights = g_new0(double, db->function_count);
     g_autofree uint32_t *shown = g_new0(uint32_t, db->context_count);
     for (uint32_t c = 1; column && c < db->context_count; c++) {
         const struct db_context *context = &db->contexts[c];
-        bool is_shown = context->frame == c && !subject_is_inside_library(subject, c);
+        bool is_shown = context->frame == c && !run_model_is_inside_library(model, c);
         shown[c] = is_shown ? context->function->index : shown[context->parent];
-        if (subject->activities[c] == ACTIVITY_NONE)
+        if (model->activities[c] == ACTIVITY_NONE)
             continue;
         weights[shown[c]] += column->own[c];
         if (context_is_frame(context))
@@ -48,61 +48,61 @@ static double *weigh_functions(const struct subject *subject, const struct cost_
 
 // The most visible function of each kind of waiting takes the colour of that kind, so that the two
 // agree wherever they are shown together. The places are those of share/viewer/core/colors.js.
-static void rank_waits(struct subject *subject, const uint32_t *order)
+static void rank_waits(struct run_model *model, const uint32_t *order)
 {
     static const uint8_t kinds[] = {ACTIVITY_MPI, ACTIVITY_OMP_BARRIER, ACTIVITY_OMP_IDLE,
                                     ACTIVITY_OMP_LOCK};
-    const struct database *db = subject->db;
+    const struct database *db = model->db;
     g_autofree uint8_t *activities = g_new0(uint8_t, db->function_count);
     for (uint32_t c = 1; c < db->context_count; c++) {
-        if (subject->activities[c] != ACTIVITY_NONE)
-            activities[db->contexts[c].function->index] = subject->activities[c];
+        if (model->activities[c] != ACTIVITY_NONE)
+            activities[db->contexts[c].function->index] = model->activities[c];
     }
     bool taken[sizeof kinds] = {0};
     g_autoptr(GArray) others = g_array_new(false, false, sizeof(uint32_t));
     for (const uint32_t *f = order; f < order + db->function_count; f++) {
-        if (subject->does_work[*f])
+        if (model->does_work[*f])
             continue;
         const uint8_t *kind = memchr(kinds, activities[*f], sizeof kinds);
         if (kind && !taken[kind - kinds])
-            taken[subject->color_ranks[*f] = kind - kinds] = true;
+            taken[model->color_ranks[*f] = kind - kinds] = true;
         else
             g_array_append_val(others, *f);
     }
     for (uint32_t i = 0, place = 0; i < others->len; place++) {
         if (place >= sizeof kinds || !taken[place])
-            subject->color_ranks[g_array_index(others, uint32_t, i++)] = place;
+            model->color_ranks[g_array_index(others, uint32_t, i++)] = place;
     }
 }
 
-static void rank_colors(struct subject *subject, const struct costs *costs)
+static void rank_colors(struct run_model *model, const struct costs *costs)
 {
-    uint32_t count = subject->db->function_count;
-    g_autofree double *weights = weigh_functions(subject, costs ? costs->columns : NULL);
+    uint32_t count = model->db->function_count;
+    g_autofree double *weights = weigh_functions(model, costs ? costs->columns : NULL);
     g_autofree uint32_t *order = g_new(uint32_t, count);
     for (uint32_t f = 0; f < count; f++)
         order[f] = f;
     g_qsort_with_data(order, count, sizeof *order, weight_order, weights);
     for (uint32_t i = 0, place = 0; i < count; i++) {
-        if (subject->does_work[order[i]])
-            subject->color_ranks[order[i]] = place++;
+        if (model->does_work[order[i]])
+            model->color_ranks[order[i]] = place++;
     }
-    rank_waits(subject, order);
+    rank_waits(model, order);
 }
 
 // NULL without run.json.
-static const char *program_of(const struct subject *subject, uint32_t line)
+static const char *program_of(const struct run_model *model, uint32_t line)
 {
     const struct db_profile *profile =
-        &subject->db->profiles[subject->timeline->lines[line].profile];
+        &model->db->profiles[model->timeline->lines[line].profile];
     return profile->process ? profile->process->program : NULL;
 }
 
-static bool has_several_programs(const struct subject *subject)
+static bool has_several_programs(const struct run_model *model)
 {
     const char *first = NULL;
-    for (uint32_t line = 0; line < subject->timeline->line_count; line++) {
-        const char *program = subject->is_idle[line] ? NULL : program_of(subject, line);
+    for (uint32_t line = 0; line < model->timeline->line_count; line++) {
+        const char *program = model->is_idle[line] ? NULL : program_of(model, line);
         if (first && program && !g_str_equal(first, program))
             return true;
         first = first ? first : program;
@@ -111,26 +111,26 @@ static bool has_several_programs(const struct subject *subject)
 }
 
 // Without readable values, only the length of a trace tells.
-static void find_idle(struct subject *subject, const struct costs *costs)
+static void find_idle(struct run_model *model, const struct costs *costs)
 {
     struct error unused;
     const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
-    for (uint32_t i = 0; i < subject->timeline->line_count; i++) {
-        const struct timeline_line *line = &subject->timeline->lines[i];
+    for (uint32_t i = 0; i < model->timeline->line_count; i++) {
+        const struct timeline_line *line = &model->timeline->lines[i];
         // A GPU stream has metrics of its own.
-        bool is_stream = subject->db->profiles[line->profile].thread == NO_THREAD;
-        subject->is_idle[i] = line->trace->length < 2 ||
+        bool is_stream = model->db->profiles[line->profile].thread == NO_THREAD;
+        model->is_idle[i] = line->trace->length < 2 ||
                               (table && !is_stream && !table->threads[line->profile].is_active);
-        subject->idle_count += subject->is_idle[i];
+        model->idle_count += model->is_idle[i];
     }
-    g_autofree bool *others = g_new(bool, subject->db->profile_count);
-    subject->idling_costs = table && thread_table_drop_helpers(costs, table, others) > 0;
+    g_autofree bool *others = g_new(bool, model->db->profile_count);
+    model->idling_costs = table && thread_table_drop_helpers(costs, table, others) > 0;
 }
 
-struct subject *subject_new(const struct database *db, const struct timeline *timeline)
+struct run_model *run_model_new(const struct database *db, const struct timeline *timeline)
 {
-    struct subject *subject = g_new(struct subject, 1);
-    *subject = (struct subject){.db = db,
+    struct run_model *model = g_new(struct run_model, 1);
+    *model = (struct run_model){.db = db,
                                 .timeline = timeline,
                                 .activities = activity_classify(db),
                                 .origins = origin_classify(db),
@@ -138,39 +138,39 @@ struct subject *subject_new(const struct database *db, const struct timeline *ti
                                 .color_ranks = g_new(uint32_t, db->function_count),
                                 .is_idle = g_new(bool, timeline->line_count)};
     for (uint32_t c = 1; c < db->context_count; c++)
-        subject->does_work[db->contexts[c].function->index] |=
-            subject->activities[c] == ACTIVITY_WORK;
+        model->does_work[db->contexts[c].function->index] |=
+            model->activities[c] == ACTIVITY_WORK;
     struct error unused; // A request for the profile meets it again.
     OWNED(query) query = query_parse(db, &(struct query_text){0}, &unused);
     OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
-    rank_colors(subject, costs);
-    find_idle(subject, costs);
-    subject->has_several_programs = has_several_programs(subject);
-    return subject;
+    rank_colors(model, costs);
+    find_idle(model, costs);
+    model->has_several_programs = has_several_programs(model);
+    return model;
 }
 
-void subject_free(struct subject *subject)
+void run_model_free(struct run_model *model)
 {
-    if (!subject)
+    if (!model)
         return;
-    g_free(subject->activities);
-    g_free(subject->origins);
-    g_free(subject->does_work);
-    g_free(subject->color_ranks);
-    g_free(subject->is_idle);
-    g_free(subject);
+    g_free(model->activities);
+    g_free(model->origins);
+    g_free(model->does_work);
+    g_free(model->color_ranks);
+    g_free(model->is_idle);
+    g_free(model);
 }
 
-GArray *subject_choose_lines(const struct subject *subject, const bool *selected, bool with_idle,
+GArray *run_model_choose_lines(const struct run_model *model, const bool *selected, bool with_idle,
                              uint32_t *idle_count)
 {
-    const struct timeline *timeline = subject->timeline;
+    const struct timeline *timeline = model->timeline;
     GArray *lines = g_array_sized_new(false, false, sizeof(uint32_t), timeline->line_count);
     *idle_count = 0;
     for (uint32_t line = 0; line < timeline->line_count; line++) {
         if (!selected[timeline->lines[line].profile])
             continue;
-        if (with_idle || !subject->is_idle[line])
+        if (with_idle || !model->is_idle[line])
             g_array_append_val(lines, line);
         else
             ++*idle_count;
@@ -178,31 +178,31 @@ GArray *subject_choose_lines(const struct subject *subject, const bool *selected
     return lines;
 }
 
-char *subject_line_label(const struct subject *subject, uint32_t line)
+char *run_model_line_label(const struct run_model *model, uint32_t line)
 {
     g_autofree char *name =
-        database_profile_name(subject->db, subject->timeline->lines[line].profile);
-    const char *program = subject->has_several_programs ? program_of(subject, line) : NULL;
+        database_profile_name(model->db, model->timeline->lines[line].profile);
+    const char *program = model->has_several_programs ? program_of(model, line) : NULL;
     if (!program)
         return g_steal_pointer(&name);
     g_autofree char *folded = name_fold(program, MAX_PROGRAM_WIDTH);
     return g_strconcat(folded, " ", name, NULL);
 }
 
-json_t *subject_describe_metric(const struct db_metric *metric)
+json_t *run_model_describe_metric(const struct db_metric *metric)
 {
     return json_pack("{ssss}", "name", metric->name, "unit", quantity_unit_name(metric->unit));
 }
 
-json_t *subject_describe(const struct subject *subject, const struct db_metric *first)
+json_t *run_model_describe(const struct run_model *model, const struct db_metric *first)
 {
-    const struct database *db = subject->db;
+    const struct database *db = model->db;
     json_t *metrics = json_array(), *activities = json_array();
     if (first)
-        json_array_append_new(metrics, subject_describe_metric(first));
+        json_array_append_new(metrics, run_model_describe_metric(first));
     for (uint32_t i = 0; i < db->metric_count; i++) {
         if (&db->metrics[i] != first && metric_total(db, &db->metrics[i]) > 0)
-            json_array_append_new(metrics, subject_describe_metric(&db->metrics[i]));
+            json_array_append_new(metrics, run_model_describe_metric(&db->metrics[i]));
     }
     for (int activity = 0; activity < ACTIVITY_COUNT; activity++)
         json_array_append_new(activities, json_string(activity_name(activity)));
@@ -210,16 +210,16 @@ json_t *subject_describe(const struct subject *subject, const struct db_metric *
     bool ranked = false;
     for (uint32_t i = 0; i < db->profile_count; i++)
         ranked |= db->profiles[i].rank != NO_RANK;
-    bool traced = subject->timeline->line_count > subject->idle_count;
-    uint64_t duration = traced ? subject->timeline->end - subject->timeline->begin : 0;
+    bool traced = model->timeline->line_count > model->idle_count;
+    uint64_t duration = traced ? model->timeline->end - model->timeline->begin : 0;
     return json_pack("{sssososbsIsIsbsIsb}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
-                     "idle", (json_int_t)subject->idle_count, "idlingCosts", subject->idling_costs,
+                     "idle", (json_int_t)model->idle_count, "idlingCosts", model->idling_costs,
                      "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
                      db->trace_fault != NULL);
 }
 
-json_t *subject_describe_function(const struct subject *subject, const struct db_function *function)
+json_t *run_model_describe_function(const struct run_model *model, const struct db_function *function)
 {
     json_t *object = json_object();
     g_autofree char *name = name_fold(function->name, MAX_NAME_WIDTH);
@@ -229,24 +229,24 @@ json_t *subject_describe_function(const struct subject *subject, const struct db
         json_object_set_new(object, "stem", json_string(stem));
     if (function->module)
         json_object_set_new(object, "module", json_string(function->module->name));
-    json_object_set_new(object, "colorRank", json_integer(subject->color_ranks[function->index]));
-    if (!subject->does_work[function->index])
+    json_object_set_new(object, "colorRank", json_integer(model->color_ranks[function->index]));
+    if (!model->does_work[function->index])
         json_object_set_new(object, "waits", json_true());
     return object;
 }
 
-const struct db_file *subject_find_file(const struct subject *subject, const char *path)
+const struct db_file *run_model_find_file(const struct run_model *model, const char *path)
 {
-    for (uint32_t i = 0; i < subject->db->file_count; i++) {
-        if (g_str_equal(subject->db->files[i].path, path))
-            return &subject->db->files[i];
+    for (uint32_t i = 0; i < model->db->file_count; i++) {
+        if (g_str_equal(model->db->files[i].path, path))
+            return &model->db->files[i];
     }
     return NULL;
 }
 
-json_t *subject_text(const struct subject *subject, const struct db_file *file)
+json_t *run_model_text(const struct run_model *model, const struct db_file *file)
 {
-    OWNED(source_text) text = source_text_load(subject->db, file);
+    OWNED(source_text) text = source_text_load(model->db, file);
     if (!text)
         return json_null();
     json_t *lines = json_array();

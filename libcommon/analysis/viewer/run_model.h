@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <jansson.h>
 
-struct subject {
+struct run_model {
     const struct database *db;
     const struct timeline *timeline;
     uint8_t *activities; // by context
@@ -22,29 +22,29 @@ struct subject {
 };
 
 // `db` and `timeline` must outlive it.
-struct subject *subject_new(const struct database *db, const struct timeline *timeline);
-void subject_free(struct subject *subject);
-DEFINE_OWNER(subject, subject_free)
+struct run_model *run_model_new(const struct database *db, const struct timeline *timeline);
+void run_model_free(struct run_model *model);
+DEFINE_OWNER(run_model, run_model_free)
 
 // Whether a frame lies below the first one of a library, which stands for it in the timeline.
-bool subject_is_inside_library(const struct subject *subject, uint32_t frame);
+bool run_model_is_inside_library(const struct run_model *model, uint32_t frame);
 
 // The lines, as uint32_t, of the profiles that are `selected`. `idle_count` gets how many of those
 // were left out.
-GArray *subject_choose_lines(const struct subject *subject, const bool *selected, bool with_idle,
+GArray *run_model_choose_lines(const struct run_model *model, const bool *selected, bool with_idle,
                              uint32_t *idle_count);
 // Such as "rank 3 thread 1", or "cc1 thread 7" among several programs. Free with g_free.
-char *subject_line_label(const struct subject *subject, uint32_t line);
+char *run_model_line_label(const struct run_model *model, uint32_t line);
 
 // A Run without `databases` and `outdated`. `first`, if given, leads the metrics that have any
 // cost.
-json_t *subject_describe(const struct subject *subject, const struct db_metric *first);
-json_t *subject_describe_metric(const struct db_metric *metric);
+json_t *run_model_describe(const struct run_model *model, const struct db_metric *first);
+json_t *run_model_describe_metric(const struct db_metric *metric);
 // An object with `name`, `stem`, `module`, `colorRank` and `waits`.
-json_t *subject_describe_function(const struct subject *subject,
+json_t *run_model_describe_function(const struct run_model *model,
                                   const struct db_function *function);
 
 // The file with this path, or NULL.
-const struct db_file *subject_find_file(const struct subject *subject, const char *path);
+const struct db_file *run_model_find_file(const struct run_model *model, const char *path);
 // Its lines, or JSON's null if the database has no copy of it.
-json_t *subject_text(const struct subject *subject, const struct db_file *file);
+json_t *run_model_text(const struct run_model *model, const struct db_file *file);

@@ -2,10 +2,10 @@
 
 #include "libcommon/analysis/viewer/packing.h"
 
-void tile_choose_lines(struct tile *tile, const struct subject *subject)
+void tile_choose_lines(struct tile *tile, const struct run_model *model)
 {
     g_autoptr(GArray) chosen =
-        subject_choose_lines(subject, tile->selected, tile->with_idle, &tile->idle_count);
+        run_model_choose_lines(model, tile->selected, tile->with_idle, &tile->idle_count);
     const uint32_t *shown = (const uint32_t *)chosen->data;
     tile->shown_count = chosen->len;
     tile->first = MIN(tile->first, tile->shown_count);
@@ -68,10 +68,10 @@ static struct frames find_frames(const struct database *db, const uint32_t *grid
 }
 
 // Returns the arrays by node, and describes the functions that they name.
-static GBytes *encode_nodes(const struct subject *subject, const struct frames *frames,
+static GBytes *encode_nodes(const struct run_model *model, const struct frames *frames,
                             json_t *functions)
 {
-    const struct database *db = subject->db;
+    const struct database *db = model->db;
     size_t count = frames->contexts->len, size = count * (3 * sizeof(uint32_t) + 2);
     uint32_t *parents = g_malloc(size), *callees = parents + count, *contexts = callees + count;
     uint8_t *activities = (uint8_t *)(contexts + count), *inside_library = activities + count;
@@ -80,23 +80,23 @@ static GBytes *encode_nodes(const struct subject *subject, const struct frames *
         uint32_t c = contexts[node] = g_array_index(frames->contexts, uint32_t, node);
         const struct db_function *function = db->contexts[c].function;
         if (!numbers[function->index]) {
-            json_array_append_new(functions, subject_describe_function(subject, function));
+            json_array_append_new(functions, run_model_describe_function(model, function));
             numbers[function->index] = json_array_size(functions);
         }
         parents[node] = frames->by_context[caller_of(db, c)];
         callees[node] = numbers[function->index] - 1;
-        activities[node] = subject->activities[c];
-        inside_library[node] = subject_is_inside_library(subject, c);
+        activities[node] = model->activities[c];
+        inside_library[node] = run_model_is_inside_library(model, c);
     }
     return g_bytes_new_take(parents, size);
 }
 
-static json_t *describe(const struct tile *tile, const struct subject *subject)
+static json_t *describe(const struct tile *tile, const struct run_model *model)
 {
-    const struct timeline *timeline = subject->timeline;
+    const struct timeline *timeline = model->timeline;
     json_t *labels = json_array();
     for (uint32_t row = 0; row < tile->row_count; row++) {
-        g_autofree char *label = subject_line_label(subject, tile->lines[row]);
+        g_autofree char *label = run_model_line_label(model, tile->lines[row]);
         json_array_append_new(labels, json_string(label));
     }
     return json_pack("{sIsIsIsIsIsIso}", "from", (json_int_t)(tile->begin - timeline->begin), "to",
@@ -110,14 +110,14 @@ static void append_bytes(GByteArray *out, GBytes *bytes)
     g_byte_array_append(out, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
-GBytes *tile_encode(const struct tile *tile, const struct subject *subject, const uint32_t *grid)
+GBytes *tile_encode(const struct tile *tile, const struct run_model *model, const uint32_t *grid)
 {
     size_t cells = (size_t)tile->row_count * tile->width;
-    AUTO(frames_clear) struct frames frames = find_frames(subject->db, grid, cells);
+    AUTO(frames_clear) struct frames frames = find_frames(model->db, grid, cells);
     unsigned planes = (g_bit_storage(frames.contexts->len - 1) + 7) / 8;
 
-    json_t *functions = json_array(), *header = describe(tile, subject);
-    g_autoptr(GBytes) nodes = encode_nodes(subject, &frames, functions);
+    json_t *functions = json_array(), *header = describe(tile, model);
+    g_autoptr(GBytes) nodes = encode_nodes(model, &frames, functions);
     json_object_set_new(header, "functions", functions);
     json_object_set_new(header, "nodes", json_integer(frames.contexts->len));
     json_object_set_new(header, "planes", json_integer(planes));
@@ -132,7 +132,7 @@ GBytes *tile_encode(const struct tile *tile, const struct subject *subject, cons
     for (unsigned plane = 0; plane < planes; plane++) {
         g_byte_array_set_size(out, out->len + cells);
         uint8_t *bytes = out->data + out->len - cells;
-        for (size_t i = 0, id_count = subject->db->id_count; i < cells; i++)
+        for (size_t i = 0, id_count = model->db->id_count; i < cells; i++)
             bytes[i] = frames.by_id[MIN(grid[i], id_count)] >> 8 * plane;
     }
     return g_byte_array_free_to_bytes(out);

@@ -27,7 +27,7 @@ struct tile {
     uint32_t shown_count, idle_count; // of the selected lines: those left, and those left out
 };
 
-void tile_choose_lines(struct tile *tile, const struct subject *subject);
+void tile_choose_lines(struct tile *tile, const struct run_model *model);
 
 // `grid` has the stored context ids of the chosen lines. Free with g_bytes_unref.
-GBytes *tile_encode(const struct tile *tile, const struct subject *subject, const uint32_t *grid);
+GBytes *tile_encode(const struct tile *tile, const struct run_model *model, const uint32_t *grid);

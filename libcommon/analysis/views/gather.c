@@ -44,7 +44,7 @@ static struct row_key lexical_key(const struct db_context *context)
 {
     return (struct row_key){
         .kind = context->kind == CONTEXT_LOOP ? ROW_LOOP : ROW_LINE,
-        .subject = context->function,
+        .item = context->function,
         .file = context->file,
         .line = context->line,
         .elf_addr = context->line ? 0 : context->elf_addr,
@@ -54,7 +54,7 @@ static struct row_key lexical_key(const struct db_context *context)
 static struct row_key function_key(const struct db_context *frame)
 {
     return (struct row_key){.kind = context_is_frame(frame) ? ROW_FUNCTION : ROW_ENTRY,
-                            .subject = frame->function};
+                            .item = frame->function};
 }
 
 static struct row_key at_call_site(struct row_key key, const struct db_context *site)
@@ -147,7 +147,7 @@ struct callers *callers_find(const struct costs *costs)
         struct row_key key = caller_key(costs, c);
         uint64_t place = (uint64_t)(key.file ? key.file->index + 1 : 0) << 32 | key.line;
         uint32_t number =
-            key_table_add(&numbers, (struct key){((const struct db_function *)key.subject)->index,
+            key_table_add(&numbers, (struct key){((const struct db_function *)key.item)->index,
                                                  costs->contexts[c].function->index, place});
         if (number == callers->keys->len)
             g_array_append_val(callers->keys, key);
@@ -201,9 +201,9 @@ static void gather_callers(const struct callers *callers, const struct row *row,
 static struct row_key frame_key(const struct db_context *frame, enum view_kind kind)
 {
     if (kind == VIEW_FILES)
-        return (struct row_key){.kind = ROW_FILE, .subject = frame->function->file};
+        return (struct row_key){.kind = ROW_FILE, .item = frame->function->file};
     if (kind == VIEW_MODULES)
-        return (struct row_key){.kind = ROW_MODULE, .subject = frame->function->module};
+        return (struct row_key){.kind = ROW_MODULE, .item = frame->function->module};
     return function_key(frame);
 }
 

@@ -114,10 +114,10 @@ static void search_tree(struct view *view, const char *text, unsigned most, GPtr
         const struct db_context *context = &costs->contexts[c];
         if (!context_is_frame(context) || costs->hidden[c] || costs->columns[0].inclusive[c] == 0)
             continue;
-        uint8_t *verdict = &by_function[context->function->index];
-        if (*verdict == UNTRIED)
-            *verdict = strcasestr(context->function->name, text) ? MATCHES : DIFFERS;
-        if (*verdict == MATCHES)
+        uint8_t *match = &by_function[context->function->index];
+        if (*match == UNTRIED)
+            *match = strcasestr(context->function->name, text) ? MATCHES : DIFFERS;
+        if (*match == MATCHES)
             g_array_append_val(frames, c);
     }
     g_array_sort_with_data(frames, weight_order, costs->columns[0].inclusive);

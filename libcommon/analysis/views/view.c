@@ -103,7 +103,7 @@ struct row *view_root(struct view *view)
 static guint candidate_hash(const void *candidate)
 {
     const struct row_key *key = &((const struct candidate *)candidate)->key;
-    return (guint)(((uintptr_t)key->subject >> 3) * 31 + ((uintptr_t)key->file >> 3) * 8191 +
+    return (guint)(((uintptr_t)key->item >> 3) * 31 + ((uintptr_t)key->file >> 3) * 8191 +
                    key->line * 131071 + key->elf_addr);
 }
 
@@ -142,12 +142,12 @@ static struct row describe(const struct row_key *key, struct row *parent)
                       .parent = parent,
                       .is_own_cost = key->is_own_cost};
     if (key->kind == ROW_FILE) {
-        row.file = key->subject;
+        row.file = key->item;
     } else if (key->kind == ROW_MODULE) {
-        row.module = key->subject;
+        row.module = key->item;
     } else {
         bool is_lexical = key->kind == ROW_LOOP || key->kind == ROW_LINE;
-        row.function = key->subject;
+        row.function = key->item;
         row.module = row.function->module;
         row.file = is_lexical ? key->file : row.function->file;
         row.line = is_lexical ? key->line : row.function->line;
