@@ -189,6 +189,7 @@ int options_parse(struct options *options, int argc, char **argv)
         if (code >= WIDTH)
             picture_option = long_options[index].name;
     }
+    options->query.all_threads = true; // The picture chooses its own lines.
     options->query.focus = end_list(options->focus);
     options->query.hide = end_list(options->hide);
     options->operand_count = argc - optind;

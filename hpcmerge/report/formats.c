@@ -10,9 +10,19 @@
 #include "libcommon/base/optional.h"
 
 const struct format formats[] = {
-    {.name = "text", .write = text_write, .compares = true, .derives = true, .has_views = true},
+    {.name = "text",
+     .write = text_write,
+     .compares = true,
+     .derives = true,
+     .has_views = true,
+     .tells_choices = true},
     {.name = "csv", .write = csv_write, .compares = true, .derives = true, .has_views = true},
-    {.name = "json", .write = json_write, .compares = true, .derives = true, .has_views = true},
+    {.name = "json",
+     .write = json_write,
+     .compares = true,
+     .derives = true,
+     .has_views = true,
+     .tells_choices = true},
     {.name = "folded", .write = folded_write, .compares = true},
 #if HAVE_PROTOBUF
     {.name = "pprof", .write = pprof_write, .derives = true, .binary = true},
@@ -21,7 +31,7 @@ const struct format formats[] = {
 #endif
     {.name = "svg", .write = flame_write, .compares = true},
     {.name = "perfetto", .write = perfetto_write},
-    {.name = "html", .write = html_write, .binary = true},
+    {.name = "html", .write = html_write, .tells_choices = true, .binary = true},
 };
 
 const size_t format_count = G_N_ELEMENTS(formats);

@@ -9,6 +9,7 @@ struct format {
     bool compares;        // takes --diff and --scaling
     bool derives;         // takes several metrics, and formulas
     bool has_views;       // heeds --view
+    bool tells_choices;   // says itself which threads were left out
     bool binary;          // is not written to a terminal
     const char *left_out; // why this build cannot write it, or NULL
 };

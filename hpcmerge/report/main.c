@@ -1,7 +1,7 @@
 #include "hpcmerge/report/options.h"
 #include "libcommon/analysis/views/extent.h"
+#include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/quantity.h"
-#include "libcommon/analysis/views/threads.h"
 #include "libcommon/base/cli/memory.h"
 #include "libcommon/base/cli/operands.h"
 #include "libcommon/base/io/output.h"
@@ -47,6 +47,13 @@ static void warn_of_shares(const struct query *query)
         message_warn("%s", caveat);
 }
 
+static void tell_idle_threads(const struct query *query)
+{
+    g_autofree char *without = query ? idle_threads_describe(query) : NULL;
+    if (without)
+        message_note("%s is shown %s; --all-threads keeps them", query->db->path, without);
+}
+
 static bool check_metrics(const struct options *options, const struct query *query,
                           struct error *err)
 {
@@ -67,8 +74,7 @@ static struct query *parse_base_query(const struct options *options, const struc
 {
     const char *metrics[] = {query->metrics[0]->name, NULL};
     struct query_text text = options->query;
-    if (!query->windowed)
-        text.metrics = metrics;
+    text.metrics = metrics;
     struct query *base_query = query_parse(base, &text, err);
     if (!base_query)
         error_add_context(err, "in the base %s", options->base);
@@ -102,17 +108,31 @@ static bool write_report(const struct options *options, const struct report *rep
     return options->format->write(report, out.stream, err) && output_commit(&out, err);
 }
 
-static int apply_gate(const struct costs *costs, double fail_above)
+static void tell_growth(const char *what, enum metric_unit unit, double base, double now,
+                        double limit)
 {
-    if (fail_above < 0 || compare_growth_percent(costs) <= fail_above)
+    message_note("%s grew from %s to %s, by more than the %g%% of --fail-above", what,
+                 quantity_brief(unit, base).text, quantity_brief(unit, now).text, limit);
+}
+
+// The wall time is that of the whole run, so it does not count once a metric or a focus is chosen.
+static int apply_gate(const struct options *options, const struct costs *costs)
+{
+    double limit = options->fail_above;
+    if (limit < 0)
         return EXIT_SUCCESS;
-    const struct db_metric *metric = costs->columns[COLUMN_NEW].metric;
-    message_note(
-        "%s grew from %s to %s, by more than the %g%% of --fail-above", metric->name,
-        quantity_brief(metric->unit, costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]).text,
-        quantity_brief(metric->unit, costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT]).text,
-        fail_above);
-    return EXIT_REGRESSION;
+    struct growth growth = compare_growth(costs);
+    const struct compared_run *runs = costs->comparison->runs;
+    const struct cost_column *now = &costs->columns[COLUMN_NEW],
+                             *base = &costs->columns[COLUMN_BASE];
+    bool is_slower = growth.wall_time > limit && !*options->query.metrics && !*options->query.focus;
+    if (is_slower)
+        tell_growth("the wall time", UNIT_SECONDS, runs[COLUMN_BASE].extent.wall_seconds,
+                    runs[COLUMN_NEW].extent.wall_seconds, limit);
+    if (growth.cost > limit)
+        tell_growth(now->metric->name, now->metric->unit, base->inclusive[ROOT_CONTEXT],
+                    now->inclusive[ROOT_CONTEXT], limit);
+    return is_slower || growth.cost > limit ? EXIT_REGRESSION : EXIT_SUCCESS;
 }
 
 static int report_on(const struct options *options, const struct database *db,
@@ -129,22 +149,26 @@ static int report_on(const struct options *options, const struct database *db,
     if (base || options->report.view != REPORT_SUMMARY || !options->format->has_views)
         warn_of_shares(query);
     warn_of_shares(base_query);
-    // The hot path passes over idle threads, but its shares stay those of the other views.
-    bool drops = options->report.view == REPORT_HOT_PATH && !base && !query->focused &&
-                 query->metric_count == 1;
-    double dropped = drops ? query_drop_helpers(query) : 0;
+    // Both runs must count the same kinds of thread.
+    if (base && (query->idle || base_query->idle)) {
+        idle_threads_leave_out(query, true);
+        idle_threads_leave_out(base_query, true);
+    }
+    if (!options->format->tells_choices) {
+        tell_idle_threads(query);
+        tell_idle_threads(base_query);
+    }
 
     OWNED(costs) costs = compute_costs(options, query, base_query, &err);
     if (!costs)
         return message_fail(&err);
-    costs->columns[0].total += dropped;
     struct report report = options->report;
     report.db = db;
     report.query = query;
     report.costs = costs;
     if (!write_report(options, &report, &err))
         return message_fail(&err);
-    return apply_gate(costs, options->fail_above);
+    return apply_gate(options, costs);
 }
 
 int main(int argc, char **argv)

@@ -20,7 +20,9 @@ static const char help[] =
     "                         may be repeated\n"
     "      --rank LIST        only these ranks, such as 0,4-7\n"
     "      --thread LIST      only these threads\n"
-    "      --time FROM:TO     only this part of a traced run, in seconds from its start\n"
+    "      --all-threads      count idle threads too, such as MPI's sleeping helpers\n"
+    "      --time FROM:TO     only this part of a traced run, in seconds from its start;\n"
+    "                         -5: is the last five seconds\n"
     "      --focus PATTERN    only the call paths through a function that matches\n"
     "      --hide PATTERN     charge the functions that match to their callers\n"
     "      --expand           look inside MPI, OpenMP, libc and standard templates\n"
@@ -32,7 +34,7 @@ static const char help[] =
     "      --diff BASE        what changed since the run BASE\n"
     "      --scaling BASE     what scales badly since BASE, a run on fewer ranks or threads\n"
     "      --weak             with --scaling: the problem grew with the run\n"
-    "      --fail-above P     exit with 3 if the total grew by more than P percent\n"
+    "      --fail-above P     exit with 3 if the wall time or the total grew by over P percent\n"
     "\n"
     "Output\n"
     "  -f, --format FORMAT    text (the default), csv, json, folded, pprof, svg, perfetto\n"
@@ -50,6 +52,7 @@ enum long_option {
     BY = 256,
     RANK,
     THREAD,
+    ALL_THREADS,
     TIME,
     FOCUS,
     HIDE,
@@ -69,6 +72,7 @@ static const struct option long_options[] = {
     {"metric", required_argument, NULL, 'm'},
     {"rank", required_argument, NULL, RANK},
     {"thread", required_argument, NULL, THREAD},
+    {"all-threads", no_argument, NULL, ALL_THREADS},
     {"time", required_argument, NULL, TIME},
     {"focus", required_argument, NULL, FOCUS},
     {"hide", required_argument, NULL, HIDE},
@@ -189,6 +193,7 @@ static void take_plain_option(struct options *options, int code)
         options->output = optarg;
         break;
     default:
+        options->query.all_threads |= code == ALL_THREADS;
         options->query.expand |= code == EXPAND;
         options->report.full_names |= code == FULL_NAMES;
     }

@@ -19,7 +19,8 @@ static bool is_outdated(const struct call *call)
 static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *err)
 {
     struct error no_metrics;
-    OWNED(query) query = query_parse(call->model->db, &(struct query_text){0}, &no_metrics);
+    OWNED(query)
+    query = query_parse(call->model->db, &(struct query_text){.all_threads = true}, &no_metrics);
     json_t *run = run_model_describe(call->model, query ? query->metrics[0] : NULL);
     json_t *databases = json_array();
     for (size_t i = 0; i < engine_database_count(call->engine); i++) {
@@ -34,7 +35,8 @@ static GBytes *answer_run(const struct call *call, G_GNUC_UNUSED struct error *e
 static struct query *choose_threads(const struct call *call, struct error *err)
 {
     struct query_text text = {.ranks = request_text(call->request, "ranks"),
-                              .threads = request_text(call->request, "threads")};
+                              .threads = request_text(call->request, "threads"),
+                              .all_threads = true};
     return query_parse(call->model->db, &text, err);
 }
 
@@ -189,16 +191,16 @@ static json_t *answer_spread(const struct request *request, struct analysis *ana
 }
 
 static json_t *answer_files(G_GNUC_UNUSED const struct request *request, struct analysis *analysis,
-                            G_GNUC_UNUSED struct error *err)
+                            struct error *err)
 {
-    return analysis_files(analysis, MAX_FILES);
+    return analysis_files(analysis, MAX_FILES, err);
 }
 
 static json_t *answer_lines(const struct request *request, struct analysis *analysis,
                             struct error *err)
 {
     const struct db_file *file = find_file(request, analysis->model, err);
-    return file ? analysis_lines(analysis, file) : NULL;
+    return file ? analysis_lines(analysis, file, err) : NULL;
 }
 
 #define JSON "application/json"

@@ -28,7 +28,8 @@ struct site {
 struct site *site_new(struct engine *engine, GHashTable *assets)
 {
     struct site *site = g_new(struct site, 1);
-    *site = (struct site){engine, assets, g_new0(struct database_cache, engine_database_count(engine))};
+    *site =
+        (struct site){engine, assets, g_new0(struct database_cache, engine_database_count(engine))};
     for (size_t i = 0; i < engine_database_count(engine); i++) {
         const struct served *served = engine_database(engine, i);
         site->caches[i].model = run_model_new(served->db, served->timeline);
@@ -60,7 +61,8 @@ void site_free(struct site *site)
 
 static char *scope_key(const struct request *request)
 {
-    static const char *const names[] = {"metric", "ranks", "threads", "idle", "time", "libraries"};
+    static const char *const names[] = {"metric", "ranks",     "threads", "idle",
+                                        "time",   "libraries", "expand"};
     GString *key = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *text = request_text(request, names[i]);
@@ -74,12 +76,13 @@ static struct analysis *analyse(const struct run_model *model, const struct requ
 {
     struct query_text text = {.ranks = request_text(request, "ranks"),
                               .threads = request_text(request, "threads"),
-                              .time = request_text(request, "time")};
-    const char *metrics[] = {text.time ? NULL : request_text(request, "metric"), NULL};
+                              .time = request_text(request, "time"),
+                              .expand = request_text(request, "expand"),
+                              .all_threads = request_says(request, "idle", "show")};
+    const char *metrics[] = {request_text(request, "metric"), NULL};
     text.metrics = metrics;
     bool hide_libraries = request_says(request, "libraries", "hide");
-    return analysis_new(model, &text, hide_libraries ? HIDE_LIBRARIES : SHOW_LIBRARIES,
-                        request_says(request, "idle", "hide"), err);
+    return analysis_new(model, &text, hide_libraries ? HIDE_LIBRARIES : SHOW_LIBRARIES, err);
 }
 
 static struct analysis *find_analysis(struct database_cache *cache, const struct request *request,

@@ -136,6 +136,6 @@ bool comparison_records(struct records *records, struct error *err)
                                         "exclusive_significant",
                                         is_scaling ? "exclusive_loss_percent" : NULL, NULL});
     records_add_fields(records, place_fields);
-    records_begin(records, json_pack("{s:o}", "comparison", json_form_comparison(costs)));
+    records_begin(records, json_pack("{s:o}", "comparison", compare_describe(costs)));
     return walk_rows(records, set_compared_row, err);
 }

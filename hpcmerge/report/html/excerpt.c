@@ -15,6 +15,12 @@ struct shortfall {
     bool rows, spreads;
 };
 
+struct sources {
+    json_t *costs; // by path
+    size_t lines_left;
+    uint32_t whole_count; // of the files that have their text too
+};
+
 // The rows are in the order of their weight.
 static bool add_spreads(const struct excerpt *excerpt, const struct listing *listing, json_t *rows,
                         struct shortfall *shortfall, struct error *err)
@@ -57,43 +63,46 @@ static json_t *take_views(const struct excerpt *excerpt, struct analysis *analys
     return json_incref(views);
 }
 
-// Returns the costs by line of each file that fits.
-static json_t *take_sources(const struct excerpt *excerpt, struct analysis *analysis,
-                            uint32_t *left_out)
+// Adds the costs by line, and the text, of each file that fits and is not there yet.
+static bool take_sources(const struct excerpt *excerpt, struct analysis *analysis, bool is_expanded,
+                         struct sources *sources, struct error *err)
 {
-    const struct source_view *source = analysis_source(analysis);
-    size_t lines_left = (size_t)excerpt->rows * SOURCE_LINES_PER_ROW;
-    json_t *costs = json_object();
-    for (uint32_t i = 0; i < source->file_count; i++) {
+    const struct source_view *source = analysis_source(analysis, is_expanded, err);
+    for (uint32_t i = 0; source && i < source->file_count; i++) {
         const struct file_cost *cost = &source->files[i];
-        if (i >= excerpt->rows || cost->line_count > lines_left) {
-            ++*left_out;
+        if (json_object_get(sources->costs, cost->file->path) || i >= excerpt->rows ||
+            cost->line_count > sources->lines_left)
             continue;
-        }
-        lines_left -= cost->line_count;
-        json_object_set_new(costs, cost->file->path, analysis_lines(analysis, cost->file));
-        if (json_object_get(excerpt->texts, cost->file->path))
+        json_t *lines = analysis_lines(analysis, cost->file, err);
+        if (!lines)
+            return false;
+        sources->lines_left -= cost->line_count;
+        json_object_set_new(sources->costs, cost->file->path, lines);
+        json_auto_t *text = json_object_get(excerpt->texts, cost->file->path)
+                                ? NULL
+                                : run_model_text(analysis->model, cost->file);
+        if (json_array_size(text) > sources->lines_left)
             continue;
-        json_auto_t *text = run_model_text(analysis->model, cost->file);
-        if (json_array_size(text) > lines_left) {
-            ++*left_out;
-            continue;
-        }
-        lines_left -= json_array_size(text);
-        json_object_set(excerpt->texts, cost->file->path, text);
+        sources->lines_left -= json_array_size(text);
+        sources->whole_count++;
+        if (text)
+            json_object_set(excerpt->texts, cost->file->path, text);
     }
-    return costs;
+    return source;
 }
 
 json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, struct error *err)
 {
     struct shortfall shortfall = {0};
     json_auto_t *summary = analysis_summary(analysis, err);
-    json_t *views = summary ? take_views(excerpt, analysis, &shortfall, err) : NULL;
-    if (!views)
+    json_auto_t *views = summary ? take_views(excerpt, analysis, &shortfall, err) : NULL;
+    json_auto_t *lines = json_object();
+    struct sources sources = {lines, .lines_left = (size_t)excerpt->rows * SOURCE_LINES_PER_ROW};
+    // The user's own files come first; rows of the tables also lead to those of libraries.
+    if (!views || !take_sources(excerpt, analysis, false, &sources, err) ||
+        !take_sources(excerpt, analysis, true, &sources, err))
         return NULL;
-    uint32_t files_left_out = 0;
-    json_t *lines = take_sources(excerpt, analysis, &files_left_out);
+    uint32_t file_count = analysis->expanded_source->file_count;
 
     const char *metric = analysis->query->metrics[0]->name;
     if (shortfall.rows)
@@ -105,10 +114,10 @@ json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, s
         json_array_append_new(
             excerpt->omissions,
             json_sprintf("%s: only some rows have their spread over the run.", metric));
-    if (files_left_out)
+    if (sources.whole_count < file_count)
         json_array_append_new(excerpt->omissions,
                               json_sprintf("%s: %u of %u source files did not fit.", metric,
-                                           files_left_out, analysis->source->file_count));
-    return json_pack("{sOsososo}", "summary", summary, "views", views, "files",
-                     analysis_files(analysis, excerpt->rows), "lines", lines);
+                                           file_count - sources.whole_count, file_count));
+    return json_pack("{sOsOsosO}", "summary", summary, "views", views, "files",
+                     analysis_files(analysis, excerpt->rows, err), "lines", lines);
 }

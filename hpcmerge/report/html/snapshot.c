@@ -28,7 +28,7 @@ static GBytes *take_tile(const struct run_model *model, const struct report *rep
                          json_t *omissions)
 {
     struct tile tile = {.selected = report->query->selected,
-                        .with_idle = report->query_text->threads,
+                        .with_idle = report->query_text->threads || report->query_text->all_threads,
                         .count = UINT32_MAX,
                         .row_count = TILE_ROWS,
                         .begin = model->timeline->begin,
@@ -63,6 +63,8 @@ static json_t *describe_selection(const struct query_text *text)
         g_string_append_printf(options, "--focus %s ", *pattern);
     for (const char *const *pattern = text->hide; pattern && *pattern; pattern++)
         g_string_append_printf(options, "--hide %s ", *pattern);
+    if (text->all_threads)
+        g_string_append(options, "--all-threads");
     return json_string(g_strchomp(options->str));
 }
 
@@ -83,6 +85,7 @@ static json_t *describe_run(const struct run_model *model, const struct report *
     if (report->min_percent > 0)
         json_array_append_new(omissions,
                               json_sprintf("Rows below %g%% are left out.", report->min_percent));
+    json_object_set_new(run, "leftOutThreads", json_integer(report->query->idle_count));
     json_object_set_new(run, "databases", json_array());
     json_object_set_new(run, "selection", describe_selection(report->query_text));
     json_object_set_new(run, "omissions", omissions);
@@ -99,7 +102,7 @@ static GBytes *pack_answers(const struct run_model *model, const struct report *
         struct query_text text = *report->query_text;
         const char *chosen[] = {name, NULL};
         text.metrics = i > 0 ? chosen : text.metrics;
-        OWNED(analysis) analysis = analysis_new(model, &text, SHOW_LIBRARIES, false, err);
+        OWNED(analysis) analysis = analysis_new(model, &text, SHOW_LIBRARIES, err);
         struct excerpt excerpt = {
             .limits = {report->depth, MAX(report->min_percent, 0)},
             .rows = i > 0 ? rows / LATER_METRIC_PART : rows,

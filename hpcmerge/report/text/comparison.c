@@ -46,6 +46,8 @@ static char *describe_run(const struct compared_run *run)
         list_append_count(size, run->active_threads, "active thread", "active threads");
     if (run->extent.runs > 1)
         list_append(size, "%u runs together", run->extent.runs);
+    if (run->query->idle_count)
+        list_append(size, "without %u idle, which --all-threads keeps", run->query->idle_count);
     g_autofree char *list = g_string_free(size, false);
     return g_strdup_printf("%s (%s)", run->query->db->path, list);
 }
@@ -106,7 +108,7 @@ static void print_totals(const struct report *report, const struct screen *scree
     OWNED(table) table = table_new(screen, true);
     if (isfinite(runs[COLUMN_BASE].extent.wall_seconds + runs[COLUMN_NEW].extent.wall_seconds))
         add_total(table, "wall time", UNIT_SECONDS, runs[COLUMN_BASE].extent.wall_seconds,
-                  runs[COLUMN_NEW].extent.wall_seconds, true);
+                  runs[COLUMN_NEW].extent.wall_seconds, compare_wall_time_changed(costs));
     const struct db_metric *metric = costs->columns[COLUMN_NEW].metric;
     bool is_weak = costs->comparison->kind == COMPARE_WEAK_SCALING;
     double threads = is_weak ? runs[COLUMN_NEW].active_threads : 1;
@@ -214,6 +216,22 @@ static void print_footnotes(const struct walk *walk, const struct screen *screen
     }
 }
 
+// An empty table must not read as if the totals above it had stayed.
+static void print_absence(const struct walk *walk, const struct screen *screen)
+{
+    const struct costs *costs = walk->report->costs;
+    const char *item = walk->report->view == REPORT_LOOPS ? "loop" : "function";
+    const char *degree = walk->left_out ? "much" : "beyond sampling noise";
+    if (compare_is_significant(costs, costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
+                               costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]))
+        screen_line(screen, PLAIN, "The total changed, though no single %s did %s.", item, degree);
+    else if (compare_wall_time_changed(costs))
+        screen_line(screen, PLAIN, "The wall time changed. No %s changed %s in %s.", item, degree,
+                    costs->columns[COLUMN_NEW].metric->name);
+    else
+        screen_line(screen, PLAIN, "No %s changed %s.", item, degree);
+}
+
 bool comparison_text(const struct report *report, const struct screen *screen,
                      G_GNUC_UNUSED struct error *err)
 {
@@ -235,9 +253,7 @@ bool comparison_text(const struct report *report, const struct screen *screen,
     if (table_row_count(table) > 1)
         table_print(table);
     else
-        screen_line(screen, PLAIN, "No %s changed %s.",
-                    report->view == REPORT_LOOPS ? "loop" : "function",
-                    walk.left_out ? "much" : "beyond sampling noise");
+        print_absence(&walk, screen);
     print_footnotes(&walk, screen);
     return true;
 }

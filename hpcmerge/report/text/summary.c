@@ -57,9 +57,6 @@ static void append_size(GString *facts, const json_t *summary)
     double at_a_time = number_in(run, "concurrent_threads");
     if (active > 1 && at_a_time > 0 && at_a_time < 0.75 * active)
         g_string_append_printf(facts, " (%.1f at a time)", at_a_time);
-    if (number_in(summary, "left_out") > 0)
-        g_string_append_printf(facts, " (and %.0f idle, left out below)",
-                               number_in(run, "threads") - active);
 }
 
 static void print_run(const struct report *report, const struct screen *screen,

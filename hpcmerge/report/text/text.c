@@ -1,6 +1,7 @@
 #include "hpcmerge/report/text/text.h"
 
 #include "hpcmerge/report/text/views.h"
+#include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/quantity.h"
 
 enum { MAX_INDENT = 32 };
@@ -27,8 +28,6 @@ char *text_choices(const struct report *report)
         list_append(choices, "rank %s", text->ranks);
     if (text->threads)
         list_append(choices, "thread %s", text->threads);
-    if (query->dropped_count)
-        list_append(choices, "without %u idle threads", query->dropped_count);
     if (query->windowed)
         list_append(choices, "from %g s to %g s",
                     (double)(query->from_ns - report->db->trace_start_ns) / 1e9,
@@ -41,6 +40,9 @@ char *text_choices(const struct report *report)
         g_string_append_printf(
             choices, " (%.1f%% of the total)",
             costs_percent(report->costs, report->costs->columns[0].inclusive[ROOT_CONTEXT]));
+    g_autofree char *without = report->costs->comparison ? NULL : idle_threads_describe(query);
+    if (without)
+        list_append(choices, "%s, which --all-threads keeps", without);
     return g_string_free(choices, false);
 }
 

@@ -1,11 +1,13 @@
 #include "libcommon/analysis/compare/compare.h"
 
+#include "libcommon/analysis/views/idle_threads.h"
+#include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/analysis/views/threads.h"
 
 #include <string.h>
 
 static const double DEVIATIONS = 3.3; // which chance exceeds once in a thousand times
-static const double LONGEST_ASSUMED_PERIOD = 0.01;
+static const double LONGEST_ASSUMED_PERIOD = 0.01, WALL_TIME_NOISE_SECONDS = 0.01;
 
 // Lays the tree out in preorder, and returns where each node went.
 static uint32_t *lay_out(const struct shared_tree *shared, struct costs *costs)
@@ -90,6 +92,12 @@ static bool describe_run(const struct costs *run, struct compared_run *facts, st
     return true;
 }
 
+static void free_comparison(struct comparison *comparison)
+{
+    g_string_chunk_free(comparison->names);
+    g_free(comparison);
+}
+
 static struct costs *combine(const struct costs *const runs[2], enum comparison_kind kind,
                              const struct compared_run facts[2], enum path_detail detail)
 {
@@ -107,6 +115,7 @@ static struct costs *combine(const struct costs *const runs[2], enum comparison_
         .function_count = match.functions->len,
         .column_count = 2,
         .comparison = comparison,
+        .free_comparison = free_comparison,
     };
     AUTO(shared_tree_clear) struct shared_tree tree = {0};
     bool is_exact = match.is_same_build || kind != COMPARE_DIFFERENCE;
@@ -158,10 +167,56 @@ bool compare_is_significant(const struct costs *costs, double new_cost, double b
     return fabs(new_cost - base_cost) > noise(costs, new_cost, base_cost);
 }
 
-double compare_growth_percent(const struct costs *costs)
+static double wall_seconds(const struct costs *costs, unsigned column)
+{
+    return costs->comparison->runs[column].extent.wall_seconds;
+}
+
+bool compare_wall_time_changed(const struct costs *costs)
+{
+    return fabs(wall_seconds(costs, COLUMN_NEW) - wall_seconds(costs, COLUMN_BASE)) >
+           WALL_TIME_NOISE_SECONDS;
+}
+
+// 0 also if either value is NAN.
+static double growth_percent(double now, double base, double uncertainty)
+{
+    double growth = now - base - uncertainty;
+    return !(growth > 0) ? 0 : base > 0 ? 100 * growth / base : INFINITY;
+}
+
+struct growth compare_growth(const struct costs *costs)
 {
     double new_cost = costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT];
     double base_cost = costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT];
-    double growth = new_cost - base_cost - noise(costs, new_cost, base_cost);
-    return growth <= 0 ? 0 : base_cost > 0 ? 100 * growth / base_cost : INFINITY;
+    return (struct growth){
+        growth_percent(new_cost, base_cost, noise(costs, new_cost, base_cost)),
+        growth_percent(wall_seconds(costs, COLUMN_NEW), wall_seconds(costs, COLUMN_BASE),
+                       WALL_TIME_NOISE_SECONDS),
+    };
+}
+
+static json_t *compared_run_form(const struct costs *costs, unsigned column)
+{
+    const struct compared_run *run = &costs->comparison->runs[column];
+    json_t *form = json_object();
+    json_object_set_new(form, "database", json_form_text(run->query->db->path));
+    json_object_set_new(form, "ranks", json_integer(run->ranks));
+    json_object_set_new(form, "active_threads", json_integer(run->active_threads));
+    json_object_set_new(form, "wall_seconds", json_form_number(run->extent.wall_seconds));
+    json_object_set_new(form, "total", json_form_number(costs->columns[column].total / run->scale));
+    json_object_set_new(form, "left_out", json_form_number(idle_threads_cost(run->query)));
+    json_object_set_new(form, "scale", json_form_number(run->scale));
+    return form;
+}
+
+json_t *compare_describe(const struct costs *costs)
+{
+    static const char *const kinds[] = {"diff", "strong scaling", "weak scaling"};
+    bool is_significant =
+        compare_is_significant(costs, costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
+                               costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]);
+    return json_pack("{s:s, s:o, s:o, s:b}", "kind", kinds[costs->comparison->kind], "base",
+                     compared_run_form(costs, COLUMN_BASE), "new",
+                     compared_run_form(costs, COLUMN_NEW), "significant", is_significant);
 }

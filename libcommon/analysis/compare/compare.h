@@ -6,8 +6,7 @@
 #include "libcommon/analysis/views/costs.h"
 #include "libcommon/analysis/views/extent.h"
 
-// The columns of a comparison. Views sort its rows by the size of the difference.
-enum { COLUMN_NEW, COLUMN_BASE };
+#include <jansson.h>
 
 enum comparison_kind {
     COMPARE_DIFFERENCE,
@@ -40,5 +39,15 @@ struct costs *compare_runs(const struct query *query, const struct query *base,
 
 // Whether sampling alone is unlikely to give a difference as large as that between these costs.
 bool compare_is_significant(const struct costs *costs, double new_cost, double base_cost);
-// By how many percent of the base the cost in focus grew, beyond what sampling could account for.
-double compare_growth_percent(const struct costs *costs);
+// Likewise for the wall times, which are only as exact as a process's start and end.
+bool compare_wall_time_changed(const struct costs *costs);
+
+// By how many percent of the base each grew, beyond what chance could account for; else 0.
+struct growth {
+    double cost; // in focus
+    double wall_time;
+};
+struct growth compare_growth(const struct costs *costs);
+
+// A new object: {kind, base, new, significant}, each run with its size, wall time and total.
+json_t *compare_describe(const struct costs *costs);

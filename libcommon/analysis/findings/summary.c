@@ -12,20 +12,19 @@ static double find_seconds_per_unit(const struct summary *summary)
     const struct cost_column *column = summary->costs->columns;
     enum metric_role role = column->metric->role;
     if (column->metric->unit == UNIT_SECONDS)
-        return summary->query->windowed || role == METRIC_CPU_TIME || role == METRIC_REAL_TIME;
-    double cpu_ns = 0;
+        return role == METRIC_CPU_TIME || role == METRIC_REAL_TIME;
+    double cpu_ns = 0, total = metric_total(summary->db, column->metric);
     for (uint32_t i = 0; summary->db->run && i < summary->db->profile_count; i++)
-        cpu_ns += summary->query->selected[i] ? (double)summary->db->profiles[i].facts->cpu_ns : 0;
-    return role == METRIC_TICKS && column->total > 0 ? cpu_ns / 1e9 / column->total : 0;
+        cpu_ns += (double)summary->db->profiles[i].facts->cpu_ns;
+    return role == METRIC_TICKS && total > 0 ? cpu_ns / 1e9 / total : 0;
 }
 
-static json_t *start_document(const struct costs *costs, double left_out)
+static json_t *start_document(const struct costs *costs)
 {
     static const char *const lists[] = {
         "metrics",     "programs", "time",  "findings", "doubts",    "variables", "leaks",
         "allocations", "hot_path", "lines", "loops",    "functions", "sections"};
     json_t *json = json_form_header(costs, "summary");
-    json_object_set_new(json, "left_out", json_form_number(left_out));
     json_object_set_new(json, "run", json_object());
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         json_object_set_new(json, lists[i], json_array());
@@ -44,16 +43,7 @@ json_t *summary_compute(const struct query *query, struct error *err)
     summary.seconds_per_unit = find_seconds_per_unit(&summary);
     summary.counts_blocked_time = metric->role == METRIC_REAL_TIME;
 
-    g_autofree bool *others = g_new(bool, query->db->profile_count);
-    double left_out = thread_table_drop_helpers(costs, summary.threads, others);
-    json_auto_t *json = summary.json = start_document(costs, left_out);
-    AUTO(variant_clear) struct variant without_helpers = {0};
-    if (left_out > 0) {
-        if (!variant_compute(&without_helpers, query, metric, others, summary_libraries(query),
-                             err))
-            return NULL;
-        summary.costs = without_helpers.costs;
-    }
+    json_auto_t *json = summary.json = start_document(costs);
     AUTO(teams_clear) struct teams teams = {0};
     summary.teams = &teams;
     if (!teams_find(&teams, &summary, err) || !parts_write(&summary, err) ||

@@ -2,7 +2,6 @@
 
 #include "libcommon/analysis/findings/summary.h"
 #include "libcommon/analysis/views/spread.h"
-#include "libcommon/analysis/views/threads.h"
 
 const char *const view_names[VIEW_KIND_COUNT] = {
     [VIEW_TOP_DOWN] = "top-down",   [VIEW_CALLS] = "calls", [VIEW_BOTTOM_UP] = "bottom-up",
@@ -11,16 +10,13 @@ const char *const view_names[VIEW_KIND_COUNT] = {
 };
 
 struct analysis *analysis_new(const struct run_model *model, const struct query_text *text,
-                              enum library_frames libraries, bool hide_idle, struct error *err)
+                              enum library_frames libraries, struct error *err)
 {
     OWNED(analysis) analysis = g_new0(struct analysis, 1);
     analysis->model = model;
     analysis->query = query_parse(model->db, text, err);
-    analysis->summary_query = query_parse(model->db, text, err);
     if (!analysis->query)
         return NULL;
-    if (hide_idle)
-        query_drop_helpers(analysis->query);
     analysis->costs = costs_compute(analysis->query, libraries, err);
     return analysis->costs ? g_steal_pointer(&analysis) : NULL;
 }
@@ -33,9 +29,9 @@ void analysis_free(struct analysis *analysis)
         view_free(analysis->views[i]);
     json_decref(analysis->summary);
     source_view_free(analysis->source);
+    source_view_free(analysis->expanded_source);
     costs_free(analysis->costs);
     query_free(analysis->query);
-    query_free(analysis->summary_query);
     g_free(analysis);
 }
 
@@ -46,11 +42,17 @@ struct view *analysis_view(struct analysis *analysis, enum view_kind kind)
     return analysis->views[kind];
 }
 
-const struct source_view *analysis_source(struct analysis *analysis)
+const struct source_view *analysis_source(struct analysis *analysis, bool is_expanded,
+                                          struct error *err)
 {
-    if (!analysis->source)
-        analysis->source = source_view_compute(analysis->costs);
-    return analysis->source;
+    is_expanded |= analysis->query->expand;
+    struct source_view **view = is_expanded ? &analysis->expanded_source : &analysis->source;
+    if (!*view) {
+        OWNED(costs)
+        costs = costs_compute(analysis->query, is_expanded ? SHOW_LIBRARIES : HIDE_LIBRARIES, err);
+        *view = costs ? source_view_compute(costs) : NULL;
+    }
+    return *view;
 }
 
 json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t *value)
@@ -66,7 +68,7 @@ json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t
 json_t *analysis_summary(struct analysis *analysis, struct error *err)
 {
     if (!analysis->summary)
-        analysis->summary = summary_compute(analysis->summary_query, err);
+        analysis->summary = summary_compute(analysis->query, err);
     return json_incref(analysis->summary);
 }
 
@@ -106,9 +108,11 @@ json_t *analysis_spread(const struct view *view, const struct row *row, uint32_t
     return answer ? answer : json_null(); // A sum overflowed.
 }
 
-json_t *analysis_files(struct analysis *analysis, uint32_t most)
+json_t *analysis_files(struct analysis *analysis, uint32_t most, struct error *err)
 {
-    const struct source_view *source = analysis_source(analysis);
+    const struct source_view *source = analysis_source(analysis, false, err);
+    if (!source)
+        return NULL;
     json_t *files = json_array();
     for (uint32_t i = 0; i < MIN(source->file_count, most); i++) {
         const struct file_cost *cost = &source->files[i];
@@ -118,17 +122,29 @@ json_t *analysis_files(struct analysis *analysis, uint32_t most)
     return analysis_answer(analysis, "files", files);
 }
 
-json_t *analysis_lines(struct analysis *analysis, const struct db_file *file)
+static const struct file_cost *find_file(const struct source_view *source,
+                                         const struct db_file *file)
 {
-    const struct source_view *source = analysis_source(analysis);
+    for (uint32_t i = 0; source && i < source->file_count; i++) {
+        if (source->files[i].file == file)
+            return &source->files[i];
+    }
+    return NULL;
+}
+
+json_t *analysis_lines(struct analysis *analysis, const struct db_file *file, struct error *err)
+{
+    const struct source_view *source = analysis_source(analysis, false, err);
+    if (source && !find_file(source, file))
+        source = analysis_source(analysis, true, err);
+    if (!source)
+        return NULL;
+    const struct file_cost *cost = find_file(source, file);
     json_t *lines = json_array();
-    for (uint32_t i = 0; i < source->file_count; i++) {
-        const struct file_cost *cost = &source->files[i];
-        for (uint32_t n = 0; cost->file == file && n < cost->line_count; n++) {
-            const struct line_cost *line = &cost->lines[n];
-            json_array_append_new(lines, json_pack("[Iff]", (json_int_t)line->line, line->inclusive,
-                                                   line->exclusive));
-        }
+    for (uint32_t n = 0; cost && n < cost->line_count; n++) {
+        const struct line_cost *line = &cost->lines[n];
+        json_array_append_new(
+            lines, json_pack("[Iff]", (json_int_t)line->line, line->inclusive, line->exclusive));
     }
     return analysis_answer(analysis, "lines", lines);
 }

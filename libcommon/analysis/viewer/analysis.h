@@ -13,20 +13,22 @@ extern const char *const view_names[VIEW_KIND_COUNT];
 struct analysis {
     const struct run_model *model;
     struct query *query;
-    struct query *summary_query; // keeps the idle threads, which the summary counts
     struct costs *costs;
     struct view *views[VIEW_KIND_COUNT];
-    struct source_view *source;
+    struct source_view *source, *expanded_source;
     json_t *summary;
 };
 
 struct analysis *analysis_new(const struct run_model *model, const struct query_text *text,
-                              enum library_frames libraries, bool hide_idle, struct error *err);
+                              enum library_frames libraries, struct error *err);
 void analysis_free(struct analysis *analysis);
 DEFINE_OWNER(analysis, analysis_free)
 
 struct view *analysis_view(struct analysis *analysis, enum view_kind kind);
-const struct source_view *analysis_source(struct analysis *analysis);
+// As hpcreport's: libraries are charged to the user's lines, unless the query or the caller
+// expands.
+const struct source_view *analysis_source(struct analysis *analysis, bool is_expanded,
+                                          struct error *err);
 
 // An object with the `metric` and its `total`, and `value`, whose reference it takes, under `key`.
 json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t *value);
@@ -36,5 +38,6 @@ json_t *analysis_summary(struct analysis *analysis, struct error *err);
 json_t *analysis_spread(const struct view *view, const struct row *row, uint32_t most_bars,
                         struct error *err);
 // The `most` costliest source files.
-json_t *analysis_files(struct analysis *analysis, uint32_t most);
-json_t *analysis_lines(struct analysis *analysis, const struct db_file *file);
+json_t *analysis_files(struct analysis *analysis, uint32_t most, struct error *err);
+// A library's file, to which a row of a table may lead, has the costs of the expanded view.
+json_t *analysis_lines(struct analysis *analysis, const struct db_file *file, struct error *err);

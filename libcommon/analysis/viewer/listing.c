@@ -1,7 +1,5 @@
 #include "libcommon/analysis/viewer/listing.h"
 
-#include "libcommon/analysis/views/activity.h"
-
 // A table sorts by either cost, so a row beyond the first page must not hide a large one.
 static const double VISIBLE_PERCENT = 0.05;
 enum {
@@ -87,49 +85,12 @@ void listing_add_with_siblings(struct listing *listing, struct row *row)
     }
 }
 
-// Helper threads are told by their first frame.
-static double cost_without_helpers(const struct analysis *analysis, const struct row *row)
-{
-    const struct costs *costs = analysis->costs;
-    const uint8_t *activities = analysis->model->activities;
-    uint32_t top = row->members[0].context;
-    double cost = activities[top] == ACTIVITY_NONE ? 0 : row->inclusive[0];
-    for (uint32_t c = top + 1; row->kind == ROW_ENTRY && c < costs->contexts[top].end;
-         c = costs->contexts[c].end)
-        cost -= activities[c] == ACTIVITY_NONE ? costs->columns[0].inclusive[c] : 0;
-    return cost;
-}
-
-// Like hpcreport's, the hot path passes over idle helper threads.
-static bool is_hot(const struct listing *listing, const struct row *row)
-{
-    const struct analysis *analysis = listing->analysis;
-    const struct row *parent = row->parent;
-    enum view_kind kind = view_kind(listing->view);
-    if (!analysis->model->idling_costs || (kind != VIEW_TOP_DOWN && kind != VIEW_CALLS) ||
-        !parent || (parent->kind != ROW_ROOT && parent->kind != ROW_ENTRY))
-        return view_is_hot(row);
-    double cost = cost_without_helpers(analysis, row);
-    for (const struct row *other = parent->children; other < parent->children + parent->child_count;
-         other++) {
-        double rival = cost_without_helpers(analysis, other);
-        if (rival > cost || (rival == cost && other < row))
-            return false;
-    }
-    return true;
-}
-
 void listing_add_hot_path(struct listing *listing, struct row *row)
 {
-    for (uint32_t i = 0; row->depth < MAX_LISTED_DEPTH;) {
+    for (; row->depth < MAX_LISTED_DEPTH; row = row->costliest) {
         view_open(listing->view, row);
-        if (i == row->child_count)
+        if (!row->costliest || !view_is_hot(row->costliest))
             break;
-        struct row *child = &row->children[i++];
-        if (is_hot(listing, child)) {
-            row = child;
-            i = 0;
-        }
     }
     listing_add_with_siblings(listing, row);
 }
@@ -237,7 +198,7 @@ static json_t *describe_row(const struct listing *listing, struct name_cache *na
     bool is_large = !row->open && row->kind != ROW_LINE && row->member_count > MANY_CONTEXTS;
     if (is_large || view_has_children(listing->view, row))
         json_object_set_new(object, "count", json_integer(row->open ? (long)row->child_count : -1));
-    if (is_hot(listing, row))
+    if (view_is_hot(row))
         json_object_set_new(object, "hot", json_true());
     return object;
 }

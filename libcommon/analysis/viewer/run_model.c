@@ -1,6 +1,7 @@
 #include "libcommon/analysis/viewer/run_model.h"
 
 #include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/analysis/views/quantity.h"
@@ -93,8 +94,7 @@ static void rank_colors(struct run_model *model, const struct costs *costs)
 // NULL without run.json.
 static const char *program_of(const struct run_model *model, uint32_t line)
 {
-    const struct db_profile *profile =
-        &model->db->profiles[model->timeline->lines[line].profile];
+    const struct db_profile *profile = &model->db->profiles[model->timeline->lines[line].profile];
     return profile->process ? profile->process->program : NULL;
 }
 
@@ -120,11 +120,9 @@ static void find_idle(struct run_model *model, const struct costs *costs)
         // A GPU stream has metrics of its own.
         bool is_stream = model->db->profiles[line->profile].thread == NO_THREAD;
         model->is_idle[i] = line->trace->length < 2 ||
-                              (table && !is_stream && !table->threads[line->profile].is_active);
+                            (table && !is_stream && !table->threads[line->profile].is_active);
         model->idle_count += model->is_idle[i];
     }
-    g_autofree bool *others = g_new(bool, model->db->profile_count);
-    model->idling_costs = table && thread_table_drop_helpers(costs, table, others) > 0;
 }
 
 struct run_model *run_model_new(const struct database *db, const struct timeline *timeline)
@@ -138,13 +136,16 @@ struct run_model *run_model_new(const struct database *db, const struct timeline
                                 .color_ranks = g_new(uint32_t, db->function_count),
                                 .is_idle = g_new(bool, timeline->line_count)};
     for (uint32_t c = 1; c < db->context_count; c++)
-        model->does_work[db->contexts[c].function->index] |=
-            model->activities[c] == ACTIVITY_WORK;
+        model->does_work[db->contexts[c].function->index] |= model->activities[c] == ACTIVITY_WORK;
     struct error unused; // A request for the profile meets it again.
-    OWNED(query) query = query_parse(db, &(struct query_text){0}, &unused);
+    OWNED(query) query = query_parse(db, &(struct query_text){.all_threads = true}, &unused);
     OWNED(costs) costs = query ? costs_compute(query, SHOW_LIBRARIES, &unused) : NULL;
     rank_colors(model, costs);
     find_idle(model, costs);
+    if (query) {
+        idle_threads_leave_out(query, false);
+        model->left_out_count = query->idle_count;
+    }
     model->has_several_programs = has_several_programs(model);
     return model;
 }
@@ -162,7 +163,7 @@ void run_model_free(struct run_model *model)
 }
 
 GArray *run_model_choose_lines(const struct run_model *model, const bool *selected, bool with_idle,
-                             uint32_t *idle_count)
+                               uint32_t *idle_count)
 {
     const struct timeline *timeline = model->timeline;
     GArray *lines = g_array_sized_new(false, false, sizeof(uint32_t), timeline->line_count);
@@ -180,8 +181,7 @@ GArray *run_model_choose_lines(const struct run_model *model, const bool *select
 
 char *run_model_line_label(const struct run_model *model, uint32_t line)
 {
-    g_autofree char *name =
-        database_profile_name(model->db, model->timeline->lines[line].profile);
+    g_autofree char *name = database_profile_name(model->db, model->timeline->lines[line].profile);
     const char *program = model->has_several_programs ? program_of(model, line) : NULL;
     if (!program)
         return g_steal_pointer(&name);
@@ -212,14 +212,16 @@ json_t *run_model_describe(const struct run_model *model, const struct db_metric
         ranked |= db->profiles[i].rank != NO_RANK;
     bool traced = model->timeline->line_count > model->idle_count;
     uint64_t duration = traced ? model->timeline->end - model->timeline->begin : 0;
-    return json_pack("{sssososbsIsIsbsIsb}", "title", db->title, "metrics", metrics, "activities",
+    return json_pack("{sssososbsIsIsIsIsb}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
-                     "idle", (json_int_t)model->idle_count, "idlingCosts", model->idling_costs,
-                     "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
+                     "idle", (json_int_t)model->idle_count, "leftOutThreads",
+                     (json_int_t)model->left_out_count, "duration",
+                     (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
                      db->trace_fault != NULL);
 }
 
-json_t *run_model_describe_function(const struct run_model *model, const struct db_function *function)
+json_t *run_model_describe_function(const struct run_model *model,
+                                    const struct db_function *function)
 {
     json_t *object = json_object();
     g_autofree char *name = name_fold(function->name, MAX_NAME_WIDTH);

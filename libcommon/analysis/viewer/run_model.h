@@ -17,7 +17,7 @@ struct run_model {
     uint32_t *color_ranks;
     bool *is_idle;             // by line of the timeline: it is empty, or an idle helper thread
     uint32_t idle_count;       // of those lines
-    bool idling_costs;         // such threads hold a notable part of the profile
+    uint32_t left_out_count;   // the idle threads that the profile leaves out by default
     bool has_several_programs; // among the lines that are not idle
 };
 
@@ -32,7 +32,7 @@ bool run_model_is_inside_library(const struct run_model *model, uint32_t frame);
 // The lines, as uint32_t, of the profiles that are `selected`. `idle_count` gets how many of those
 // were left out.
 GArray *run_model_choose_lines(const struct run_model *model, const bool *selected, bool with_idle,
-                             uint32_t *idle_count);
+                               uint32_t *idle_count);
 // Such as "rank 3 thread 1", or "cc1 thread 7" among several programs. Free with g_free.
 char *run_model_line_label(const struct run_model *model, uint32_t line);
 
@@ -42,7 +42,7 @@ json_t *run_model_describe(const struct run_model *model, const struct db_metric
 json_t *run_model_describe_metric(const struct db_metric *metric);
 // An object with `name`, `stem`, `module`, `colorRank` and `waits`.
 json_t *run_model_describe_function(const struct run_model *model,
-                                  const struct db_function *function);
+                                    const struct db_function *function);
 
 // The file with this path, or NULL.
 const struct db_file *run_model_find_file(const struct run_model *model, const char *path);

@@ -8,7 +8,6 @@
 struct breakdown {
     GArray *focus_roots;          // the outermost contexts in focus, ascending
     GHashTable *block_sums;       // of runs of those, by profile
-    GArray *window_values;        // ascending by context
     struct thread_table *threads; // see threads.h
     struct peer_sum *peer_sums;   // scratch of spread.c: all zero between rows
 };

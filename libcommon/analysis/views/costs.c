@@ -1,6 +1,5 @@
 #include "libcommon/analysis/views/costs.h"
 
-#include "libcommon/analysis/compare/compare.h"
 #include "libcommon/analysis/views/activity.h"
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/analysis/views/origin.h"
@@ -36,32 +35,26 @@ struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
     return (struct hidden_call){costs->contexts[frame].function, cost};
 }
 
-static void add_stretch(uint32_t context, double seconds, void *own)
+static bool read_inclusive(const struct query *query, struct cost_column *column, struct error *err)
 {
-    ((double *)own)[context] += seconds;
-}
-
-static void read_window(const struct costs *costs, struct cost_column *column)
-{
-    const struct database *db = costs->db;
-    for (uint32_t i = 0; i < db->trace_count; i++) {
-        if (costs->query->selected[db->traces[i].profile])
-            window_visit(costs->query, &db->traces[i], add_stretch, column->own);
+    const struct database *db = query->db;
+    if (query->windowed)
+        return window_add_costs(query, column->inclusive, err);
+    if (query->selected_count == db->profile_count)
+        return values_add_profile(db, column->metric, ALL_PROFILES, column->inclusive, err);
+    for (uint32_t i = 0; i < db->profile_count; i++) {
+        if (query->selected[i] &&
+            !values_add_profile(db, column->metric, i, column->inclusive, err))
+            return false;
     }
-    costs_sum_up(costs, column);
+    return true;
 }
 
 static bool read_values(const struct costs *costs, struct cost_column *column, struct error *err)
 {
     const struct database *db = costs->db;
-    bool wants_all = costs->query->selected_count == db->profile_count;
-    if (wants_all && !values_add_profile(db, column->metric, ALL_PROFILES, column->inclusive, err))
+    if (!read_inclusive(costs->query, column, err))
         return false;
-    for (uint32_t i = 0; !wants_all && i < db->profile_count; i++) {
-        if (costs->query->selected[i] &&
-            !values_add_profile(db, column->metric, i, column->inclusive, err))
-            return false;
-    }
     // Other writers charge costs to contexts that they do not list, so only this is always right.
     for (uint32_t c = 1; c < db->context_count; c++)
         column->own[db->contexts[c].parent] += column->inclusive[c];
@@ -159,9 +152,7 @@ struct costs *costs_compute(const struct query *query, enum library_frames libra
         column->metric = query->metrics[i];
         column->inclusive = g_new0(double, db->context_count);
         column->own = g_new0(double, db->context_count);
-        if (query->windowed) {
-            read_window(costs, column);
-        } else if (!read_values(costs, column, err)) {
+        if (!read_values(costs, column, err)) {
             error_add_context(err, "reading %s", db->path);
             return NULL;
         }
@@ -186,7 +177,6 @@ void costs_free(struct costs *costs)
     g_free(costs->in_focus);
     breakdown_free(costs->breakdown);
     if (costs->comparison)
-        g_string_chunk_free(costs->comparison->names);
-    g_free(costs->comparison);
+        costs->free_comparison(costs->comparison);
     g_free(costs);
 }

@@ -14,6 +14,9 @@ struct cost_column {
     double total; // of the chosen threads and time, in focus or not: what shares are taken of
 };
 
+// The columns of a comparison (compare.h). Views sort its rows by the size of the difference.
+enum { COLUMN_NEW, COLUMN_BASE };
+
 struct costs {
     const struct query *query;
     const struct database *db;
@@ -28,6 +31,7 @@ struct costs {
 
     struct breakdown *breakdown;   // see breakdown.h
     struct comparison *comparison; // NULL unless this is one
+    void (*free_comparison)(struct comparison *comparison);
 };
 
 // See origin.h.

@@ -1,7 +1,5 @@
 #include "libcommon/analysis/views/extent.h"
 
-#include "libcommon/analysis/views/window.h"
-
 #include <math.h>
 
 struct span {
@@ -28,7 +26,7 @@ static void count_processes(const struct query *query, struct extent *extent)
     g_autoptr(GHashTable) spans = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (uint32_t i = 0; i < query->db->profile_count; i++) {
         const struct process_facts *process = query->db->profiles[i].process;
-        if (query->selected[i] && process && g_hash_table_add(processes, (void *)process)) {
+        if (query_covers(query, i) && process && g_hash_table_add(processes, (void *)process)) {
             g_hash_table_add(hosts, (char *)process->host);
             widen_span(spans, process);
         }
@@ -64,22 +62,6 @@ char *metric_share_caveat(const struct db_metric *metric)
         "The bytes are not totals: hpcrun -mp tracked only %s of the allocations", share ?: "some");
 }
 
-static void count_stretch(G_GNUC_UNUSED uint32_t context, G_GNUC_UNUSED double seconds, void *count)
-{
-    ++*(double *)count;
-}
-
-// A sample in a trace lasts until the next, which is longer than the period on a shared core.
-static double window_period(const struct query *query, double total)
-{
-    double samples = 0;
-    for (uint32_t i = 0; i < query->db->trace_count; i++) {
-        if (query->selected[query->db->traces[i].profile])
-            window_visit(query, &query->db->traces[i], count_stretch, &samples);
-    }
-    return samples > 0 ? total / samples : NAN;
-}
-
 struct extent extent_of(const struct query *query, double total)
 {
     struct extent extent = {0};
@@ -88,8 +70,7 @@ struct extent extent_of(const struct query *query, double total)
         extent.wall_seconds = (double)(query->to_ns - query->from_ns) / 1e9;
     if (extent.wall_seconds == 0)
         extent.wall_seconds = NAN;
-    extent.period =
-        query->windowed ? window_period(query, total) : metric_period(query->db, query->metrics[0]);
+    extent.period = metric_period(query->db, query->metrics[0]);
     extent.samples = extent.period > 0 ? round(total / extent.period) : NAN;
     return extent;
 }

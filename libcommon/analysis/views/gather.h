@@ -6,7 +6,7 @@
 
 // Candidates with equal keys become one row. It has no padding, so it is compared as bytes.
 struct row_key {
-    const void *item;        // a function, a file or a module
+    const void *item;           // a function, a file or a module
     const struct db_file *file; // of a call site, loop or line
     uint64_t elf_addr;
     uint32_t line;

@@ -7,10 +7,9 @@
 
 enum { JSON_FORM_VERSION = 1 };
 
-// {version, view, title, metric {name, unit, multiplexed}, total}, and in_focus under a focus.
+// {version, view, title, metric {name, unit, multiplexed}, total, left_out, left_out_threads}, and
+// in_focus under a focus.
 json_t *json_form_header(const struct costs *costs, const char *view);
-// {kind, base, new, significant}, each run with its size, wall time and total.
-json_t *json_form_comparison(const struct costs *costs);
 
 // A whole number has no fraction, and NAN is null.
 json_t *json_form_number(double number);

@@ -1,7 +1,9 @@
 #include "libcommon/analysis/views/query.h"
 
+#include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/patterns.h"
 #include "libcommon/analysis/views/selection.h"
+#include "libcommon/analysis/views/window.h"
 #include "libcommon/base/cli/choice.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/values.h"
@@ -102,21 +104,16 @@ static bool choose_metrics(struct query *query, const char *const *texts, struct
     return true;
 }
 
-// A trace says where a thread was, but not what it counted there.
-static bool use_traced_time(struct query *query, const char *const *texts, struct error *err)
+// A trace says when the samples of a clock fell, or else those of the run's only event.
+static bool open_window(struct query *query, struct error *err)
 {
     const struct db_metric *metric = query->metrics[0];
-    bool is_time = metric->unit == UNIT_SECONDS;
-    if (texts && *texts && (!is_time || query->metric_count > 1 || query->formula_count))
+    bool is_traced = metric->unit == UNIT_SECONDS || metric->role == METRIC_TICKS ||
+                     metric->index == default_metric(query->db);
+    if (!is_traced || query->metric_count > 1 || query->formula_count)
         return error_set(err, "a time window is read from the traces, which hold time alone; "
                               "leave out the metric or the window");
-    query->traced_time = *metric;
-    query->traced_time.name = "traced time (sec)";
-    query->traced_time.unit = UNIT_SECONDS;
-    query->traced_time.role = METRIC_OTHER;
-    if (!is_time)
-        query->traced_time.facts = (struct metric_facts){0};
-    query->metrics[0] = &query->traced_time;
+    query->window = window_new(query);
     return true;
 }
 
@@ -129,9 +126,11 @@ struct query *query_parse(const struct database *db, const struct query_text *te
     bool parsed = choose_metrics(query, text->metrics, err) &&
                   selection_parse_profiles(query, text->ranks, text->threads, err) &&
                   selection_parse_window(query, text->time, err) &&
-                  (!query->windowed || use_traced_time(query, text->metrics, err)) &&
+                  (!query->windowed || open_window(query, err)) &&
                   patterns_mark(db, text->focus, &query->focused, err) &&
                   patterns_mark(db, text->hide, &query->hidden, err);
+    if (parsed && !text->all_threads && !text->threads)
+        idle_threads_leave_out(query, false);
     return parsed ? g_steal_pointer(&query) : NULL;
 }
 
@@ -141,7 +140,9 @@ void query_free(struct query *query)
         return;
     for (unsigned i = 0; i < query->formula_count; i++)
         formula_free(query->formulas[i]);
+    window_free(query->window);
     g_free(query->selected);
+    g_free(query->idle);
     g_free(query->focused);
     g_free(query->hidden);
     g_free(query);

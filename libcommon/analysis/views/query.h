@@ -10,24 +10,26 @@
 struct query_text {
     const char *const *metrics;  // names, unique prefixes or NAME=FORMULA; the first one sorts
     const char *ranks, *threads; // such as "0,4-7"
-    const char *time;            // FROM:TO in seconds since the traces start; either may be empty
+    const char *time;            // FROM:TO in seconds since the traces start, or if negative
+                                 // before they end; either may be empty
     const char *const *focus;    // keep only the call paths with a frame that matches a pattern
     const char *const *hide;     // charge the frames that match to their callers
-    bool expand; // do not charge libraries to the user's lines in summary and source
+    bool expand;      // do not charge libraries to the user's lines in summary and source
+    bool all_threads; // keep the idle threads, as a list of `threads` does too
 };
 
 struct query {
     const struct database *db;
-    // With a time window this is one metric that the database does not store: the traced time.
     const struct db_metric *metrics[MAX_METRICS];
     struct formula *formulas[MAX_METRICS]; // over `metrics`
     unsigned metric_count, formula_count;
 
-    bool *selected;                         // by profile
-    uint32_t selected_count, dropped_count; // see query_drop_helpers
+    bool *selected; // by profile
+    bool *idle;     // by profile: chosen, but left out (idle_threads.h); NULL if that was not done
+    uint32_t selected_count, idle_count;
     bool windowed;
     uint64_t from_ns, to_ns; // since 1970; the whole trace without a window
-    struct db_metric traced_time;
+    struct window *window;   // see window.h
 
     bool *focused, *hidden; // by function; NULL without such patterns
     bool expand;
@@ -38,6 +40,12 @@ struct query *query_parse(const struct database *db, const struct query_text *te
                           struct error *err);
 void query_free(struct query *query);
 DEFINE_OWNER(query, query_free)
+
+// Whether the user's choice of ranks and threads takes in the profile, idle or not.
+static inline bool query_covers(const struct query *query, uint32_t profile)
+{
+    return query->selected[profile] || (query->idle && query->idle[profile]);
+}
 
 // A metric's sum over all threads; 0 if it cannot be read.
 double metric_total(const struct database *db, const struct db_metric *metric);

@@ -1,5 +1,6 @@
 #include "libcommon/analysis/views/selection.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_RANGES = 4096 };
@@ -85,8 +86,8 @@ bool selection_parse_profiles(struct query *query, const char *ranks, const char
     return true;
 }
 
-// Leaves `seconds` as it is for an empty text.
-static bool parse_seconds(char *text, double *seconds)
+// Leaves `seconds` as it is for an empty text. A negative time counts back from `length`.
+static bool parse_seconds(char *text, double length, double *seconds)
 {
     static const struct {
         const char *suffix;
@@ -96,9 +97,9 @@ static bool parse_seconds(char *text, double *seconds)
         return true;
     char *end;
     double number = g_ascii_strtod(g_strdelimit(text, ",", '.'), &end);
-    for (size_t i = 0; end != text && number >= 0 && i < G_N_ELEMENTS(units); i++) {
+    for (size_t i = 0; end != text && !isnan(number) && i < G_N_ELEMENTS(units); i++) {
         if (g_str_equal(g_strchug(end), units[i].suffix)) {
-            *seconds = number * units[i].seconds;
+            *seconds = MAX(number * units[i].seconds + (number < 0 ? length : 0), 0);
             return true;
         }
     }
@@ -116,12 +117,16 @@ bool selection_parse_window(struct query *query, const char *text, struct error 
     double length = (double)(db->trace_end_ns - db->trace_start_ns) / 1e9, from = 0,
            to = G_MAXDOUBLE;
     g_auto(GStrv) ends = g_strsplit(text, ":", 2);
-    if (g_strv_length(ends) != 2 || !parse_seconds(ends[0], &from) ||
-        !parse_seconds(ends[1], &to) || from >= to)
+    if (g_strv_length(ends) != 2 || !parse_seconds(ends[0], length, &from) ||
+        !parse_seconds(ends[1], length, &to))
         return error_set(
-            err, "a time window is FROM:TO in seconds, such as 1.5:3 or 10:, not '%.200s'", text);
+            err, "a time window is FROM:TO in seconds, such as 1.5:3, 10: or -5:, not '%.200s'",
+            text);
     if (!database_has_traces(db, err))
         return error_add_context(err, "a time window needs traces");
+    if (from >= to)
+        return error_set(err, "the window from %g s to %g s is empty; the traces last %.3f s", from,
+                         to, length);
     if (from >= length)
         return error_set(err, "the window starts at %g s, and the traces end at %.3f s", from,
                          length);

@@ -196,31 +196,3 @@ void thread_table_free(struct thread_table *table)
     g_free(table->activities);
     g_free(table);
 }
-
-double thread_table_drop_helpers(const struct costs *costs, const struct thread_table *table,
-                                 bool *selected)
-{
-    double cost = 0;
-    for (uint32_t p = 0; p < costs->db->profile_count; p++)
-        cost += table->threads[p].is_active ? 0 : table->threads[p].total;
-    if (cost <= ALL_HELPERS_SHARE * costs->columns[0].total)
-        return 0;
-    for (uint32_t p = 0; p < costs->db->profile_count; p++)
-        selected[p] = table->threads[p].is_active;
-    return cost;
-}
-
-double query_drop_helpers(struct query *query)
-{
-    struct error unused; // The caller meets it when it computes costs.
-    OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &unused);
-    const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
-    if (!table)
-        return 0;
-    double cost = thread_table_drop_helpers(costs, table, query->selected);
-    if (cost > 0) {
-        query->dropped_count = query->selected_count - table->active_count;
-        query->selected_count = table->active_count;
-    }
-    return cost;
-}

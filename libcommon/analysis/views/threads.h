@@ -28,10 +28,3 @@ struct thread_table {
 // Lives as long as `costs`.
 const struct thread_table *thread_table_of(const struct costs *costs, struct error *err);
 void thread_table_free(struct thread_table *table);
-
-// Under REALTIME, threads that sleep in MPI's event loops outweigh the program. If the idle
-// threads' cost is notable, these return it, and else 0. The first clears them in `selected`, which
-// is by profile; the second in the query, of which no costs may exist yet.
-double thread_table_drop_helpers(const struct costs *costs, const struct thread_table *table,
-                                 bool *selected);
-double query_drop_helpers(struct query *query);

@@ -1,6 +1,5 @@
 #include "libcommon/analysis/views/view.h"
 
-#include "libcommon/analysis/compare/compare.h"
 #include "libcommon/analysis/views/gather.h"
 
 #include <inttypes.h>

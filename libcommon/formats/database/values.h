@@ -10,6 +10,12 @@
 bool values_add_profile(const struct database *db, const struct db_metric *metric, uint32_t profile,
                         double *by_context, struct error *err);
 
+// Passes one profile's value at each context to `take`. Zeros are left out.
+typedef void context_value_fn(uint32_t context, double value, void *closure);
+bool values_visit_profile(const struct database *db, const struct db_metric *metric,
+                          uint32_t profile, context_value_fn *take, void *closure,
+                          struct error *err);
+
 // Passes each profile's value at one context to `take`. Zeros are left out.
 typedef void profile_value_fn(uint32_t profile, double value, void *closure);
 bool values_visit_context(const struct database *db, const struct db_metric *metric,

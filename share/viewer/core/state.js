@@ -70,6 +70,7 @@ export const state = {
         idle: state.get("idle"),
         time: state.get("time"),
         libraries: state.get("libraries"),
+        expand: state.get("expand"),
     }),
 };
 

@@ -11,7 +11,7 @@
  * @property {boolean} ranked
  * @property {number} profiles
  * @property {number} idle How many lines the timeline leaves out unless asked for them.
- * @property {boolean} idlingCosts Whether idle threads hold a notable part of the profile.
+ * @property {number} leftOutThreads How many idle threads the profile leaves out by default.
  * @property {number} duration Of the traces; 0 without any.
  * @property {boolean} tracesUnreadable
  * @property {boolean} [outdated] The database has been replaced since the server opened it.
@@ -21,7 +21,8 @@
 
 /**
  * The part of the run that a request is about. An empty string means the default.
- * @typedef {{metric: string, ranks: string, threads: string, idle: string, time: string, libraries: string}} Scope
+ * @typedef {{metric: string, ranks: string, threads: string, idle: string, time: string, libraries: string,
+ *     expand: string}} Scope
  */
 
 /**
@@ -58,6 +59,7 @@
 /**
  * @typedef {Record<ListName, SummaryItem[]> & {
  *     title: string, metric: Metric & {multiplexed: boolean}, total: number, left_out: number,
+ *     left_out_threads: number,
  *     run: {command: string?, hosts: number?, processes: number?, ranks: number?, threads: number,
  *           active_threads: number?, samples: number?, wall_seconds: number?},
  *     time: {activity: string, seconds: number, percent: number, overlaps: boolean}[],

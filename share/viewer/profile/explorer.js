@@ -19,15 +19,13 @@ import { SearchBox } from "./search_box.js";
  */
 
 /** @param {App} app */
-function switches({ source, run }) {
+function switches({ source }) {
     const libraries =
         "Charge MPI, OpenMP, libc and standard templates to the line that called them";
-    const idle = "Leave out helper threads that only sleep, and take shares of the rest";
     if (!source.live) return null;
     return element(
         "div",
         "switches",
-        run.idlingCosts && stateSwitch("idle", "hide", "Hide idle threads", idle),
         stateSwitch("libraries", "hide", "Hide libraries", libraries),
     );
 }

@@ -5,7 +5,7 @@ import { baseName, percent } from "../core/format.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
 import { VirtualList } from "../core/virtual_list.js";
-import { bar, icon, notice } from "../core/widgets.js";
+import { bar, icon, notice, stateSwitch } from "../core/widgets.js";
 import { SourceListing } from "./source_listing.js";
 
 const FILE_HEIGHT = 30;
@@ -64,7 +64,14 @@ export function sourcePage({ source }) {
     );
     const listing = new SourceListing(source);
     const empty = notice("This profile has no source lines. Compile with -g, and measure again.");
-    const heading = element("div", "heading", "Files by exclusive cost");
+    const hint =
+        "Show the lines of MPI, OpenMP, libc and templates, instead of charging your calls";
+    const heading = element(
+        "div",
+        "heading",
+        "Files by exclusive cost",
+        source.live && stateSwitch("expand", "1", "Libraries", hint),
+    );
     const columns = element(
         "div",
         "sources",

@@ -1,8 +1,9 @@
 // The bar above every page: the views, and the part of the run that they show.
 /** @import { App } from "../data/types.js" */
 import { element, setAttributes } from "../core/dom.js";
+import { counted } from "../core/format.js";
 import { state } from "../core/state.js";
-import { icon, iconButton } from "../core/widgets.js";
+import { icon, iconButton, stateSwitch } from "../core/widgets.js";
 import { toggleTheme } from "./theme.js";
 import { toast } from "./toast.js";
 
@@ -74,6 +75,16 @@ function windowChip() {
 }
 
 /** @param {App} app */
+function idleThreads({ run, source }) {
+    if (!run.leftOutThreads) return null;
+    const threads = counted(run.leftOutThreads, "idle thread");
+    if (source.live)
+        return stateSwitch("idle", "show", threads, "Count the idle threads in every view");
+    const hint = "hpcreport --all-threads keeps them";
+    return element("span", { class: "badge", title: hint }, `without ${threads}`);
+}
+
+/** @param {App} app */
 function scopeControls(app) {
     const { run, source } = app;
     const metrics = menu(
@@ -82,12 +93,16 @@ function scopeControls(app) {
         run.metrics.map(({ name }) => [name, name]),
         (metric) => state.go({ metric, row: "" }),
     );
-    // The profile of a time window comes from the traces, which have no metrics.
-    state.watch(() => (metrics.hidden = !run.metrics.length || !!state.get("time")));
+    metrics.hidden = !run.metrics.length;
     if (!source.live)
-        return [!!run.selection && element("code", "badge warning", run.selection), metrics];
+        return [
+            !!run.selection && element("code", "badge warning", run.selection),
+            idleThreads(app),
+            metrics,
+        ];
     return [
         windowChip(),
+        idleThreads(app),
         metrics,
         run.ranked && filter(app, "ranks", "Ranks"),
         run.profiles > 1 && filter(app, "threads", "Threads"),

@@ -7,7 +7,13 @@ import { bar, functionName } from "../core/widgets.js";
 
 /** @param {SummaryItem} item */
 function showCallers({ name, function: owner }) {
-    state.go({ view: "bottom-up", find: owner ?? name, row: "" });
+    // The summary charges libraries to their callers, and so must the table that it leads to.
+    state.go({
+        view: "bottom-up",
+        find: owner ?? name,
+        row: "",
+        libraries: state.get("expand") ? "" : "hide",
+    });
 }
 
 /** @param {SummaryItem} item */

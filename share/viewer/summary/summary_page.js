@@ -2,7 +2,7 @@
 /** @import { App, Page, Summary } from "../data/types.js" */
 import { activityColor } from "../core/colors.js";
 import { element, fill } from "../core/dom.js";
-import { quantity, whole } from "../core/format.js";
+import { counted, quantity, whole } from "../core/format.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
 import { icon, swatch } from "../core/widgets.js";
@@ -65,14 +65,14 @@ function warningsCallout(warnings) {
     return element("div", "callout alert", icon("alert"), element("div", {}, paragraphs));
 }
 
-/** @param {Summary} summary */
-function helpersRemark({ left_out, metric }) {
-    const cost = quantity(left_out, metric.unit);
-    return element(
-        "p",
-        "muted",
-        `Idle helper threads hold ${cost}. The shares below are of the rest.`,
-    );
+/**
+ * @param {Summary} summary
+ * @param {boolean} live
+ */
+function helpersRemark({ left_out, left_out_threads, metric }, live) {
+    const threads = `${counted(left_out_threads, "idle thread")} (${quantity(left_out, metric.unit)})`;
+    const remedy = live ? "Tick them in the top bar" : "Export with --all-threads";
+    return element("p", "muted", `Every view leaves out ${threads}. ${remedy} to count them.`);
 }
 
 /** @param {string[]} omissions */
@@ -116,7 +116,7 @@ export function summaryPage(app) {
             summary.findings.map(findingCallout),
             parts.length > 0 && card("Where the time went", hint, ...parts),
             summary.doubts.length > 0 && warningsCallout(summary.doubts),
-            summary.left_out > 0 && helpersRemark(summary),
+            summary.left_out > 0 && helpersRemark(summary, source.live),
             element("div", "cards", listCards(summary)),
             !!run.omissions?.length && omissionsCard(run.omissions),
         );

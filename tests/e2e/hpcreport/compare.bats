@@ -82,16 +82,25 @@ changes() {
     [[ $output == *'wall time'*'CPUTIME'*'second'* && $output != *first* ]]
     run -3 --separate-stderr hpcreport --diff base --fail-above 50 db
     [[ $stderr == *'by more than the 50%'* && $output == *'wall time'* ]]
-    run -0 hpcreport --diff base --fail-above 200 db
+    run -0 hpcreport --diff base --fail-above 200 --metric CPUTIME db
     run -0 hpcreport --diff base --fail-above 20 --focus first db
-    run -0 hpcreport --diff db --fail-above 0 base
+    run -0 hpcreport --diff db --fail-above 0 --metric CPUTIME base
+}
+
+@test "the gate trips on the wall time too, unless a metric is named, and says on what" {
+    compile report/phases.c
+    profile base ./phases 20 20 0
+    profile db sh -c './phases 20 20 0; sleep 1.5'
+    run -3 --separate-stderr hpcreport --diff base --fail-above 100 db
+    [[ $stderr == *'the wall time grew from'* && $stderr != *CPUTIME* ]]
+    run -0 hpcreport --diff base --fail-above 100 --metric CPUTIME db
 }
 
 @test "sampling noise is no change" {
     compile report/phases.c
     profile base ./phases 100 100 0
     profile db ./phases 103 100 0
-    run -0 hpcreport --diff base --fail-above 0 --hide 'spin|ms_on' db
+    run -0 hpcreport --diff base --fail-above 0 --metric CPUTIME --hide 'spin|ms_on' db
     [[ $output == *'No function changed beyond sampling noise'* ]]
 }
 

@@ -195,7 +195,7 @@ while time.process_time() < 0.3: sum(range(1000))'
     compile report/phases.c
     profile db -t ./phases 200 200 0
     same "$(hpcreport --format folded --time :100ms db | cost second)" 0
-    between 0 "$(hpcreport --format folded --time :100ms db | cost .)" 100010
+    between 0 "$(hpcreport --format folded --time :100ms db | cost .)" 110000
     between 50000 "$(hpcreport --format folded --time 100ms: db | cost second)" 1e9
     local whole early late
     whole=$(ask .total --time : db) early=$(ask .total --time 0:0.3 db) late=$(ask .total --time 0.3: db)

@@ -46,15 +46,15 @@ END
     [[ $(tile_header 'first=8' | jq -c .labels) == '[]' ]]
 }
 
-@test "idle helper threads count in every total, as in hpcreport, unless they are hidden" {
+@test "idle helper threads are in no total, as in hpcreport, unless they are asked for" {
     need_samples
     start_viewer hpctraceserver "$SAMPLES/cpi/database"
     total=$(hpcreport --view top-down --format json "$SAMPLES/cpi/database" | jq '.total * 1e6 | round')
     for query in summary rows 'rows?view=calls' files; do
         [[ $(ask "$query" | jq '.total * 1e6 | round') == "$total" ]]
     done
-    [[ $(ask run | jq .idlingCosts) == true ]]
-    [[ $total == 325975 && $(ask 'rows?idle=hide' | jq .total) == 0.28182 ]]
+    [[ $(ask run | jq .leftOutThreads) -gt 0 ]]
+    [[ $total == 281820 && $(ask 'rows?idle=show' | jq '.total * 1e6 | round') == 325975 ]]
 }
 
 @test "idle threads are left out of the timeline until they are asked for" {

@@ -37,7 +37,8 @@ static void write_run(struct summary *summary)
     json_object_set_new(facts, "hosts", known_count(summary->extent.hosts));
     json_object_set_new(facts, "processes", known_count(summary->extent.processes));
     json_object_set_new(facts, "ranks", json_integer(summary->threads->rank_count));
-    json_object_set_new(facts, "threads", json_integer(summary->query->selected_count));
+    json_object_set_new(facts, "threads",
+                        json_integer(summary->query->selected_count + summary->query->idle_count));
     json_object_set_new(facts, "active_threads", json_integer(summary->threads->active_count));
     double at_a_time = summary->threads->wall_seconds / summary->extent.wall_seconds;
     json_object_set_new(facts, "concurrent_threads", known_count(round(10 * at_a_time) / 10));
@@ -49,7 +50,8 @@ static void write_run(struct summary *summary)
 static void write_other_metrics(struct summary *summary)
 {
     const struct database *db = summary->db;
-    if (summary->query->windowed || summary->query->selected_count < db->profile_count)
+    if (summary->query->windowed ||
+        summary->query->selected_count + summary->query->idle_count < db->profile_count)
         return;
     for (const struct db_metric *metric = db->metrics; metric < db->metrics + db->metric_count;
          metric++) {

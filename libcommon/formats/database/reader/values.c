@@ -10,8 +10,8 @@ static bool is_sane(double value)
     return fabs(value) < 1e100;
 }
 
-static bool add_stored_profile(const struct database *db, uint32_t number, int32_t metric_id,
-                               double *by_context)
+static inline bool visit_stored_profile(const struct database *db, uint32_t number,
+                                        int32_t metric_id, context_value_fn *take, void *closure)
 {
     const struct stored_file *file = &db->storage->profile;
     const struct stored_profile_entry *profile =
@@ -36,11 +36,30 @@ static bool add_stored_profile(const struct database *db, uint32_t number, int32
                 continue;
             if (!is_sane(values[v].value))
                 return false;
-            by_context[context] += values[v].value;
+            take(context, values[v].value, closure);
             break;
         }
     }
     return true;
+}
+
+bool values_visit_profile(const struct database *db, const struct db_metric *metric,
+                          uint32_t profile, context_value_fn *take, void *closure,
+                          struct error *err)
+{
+    return visit_stored_profile(db, profile + 1, metric->thread_id, take, closure) ||
+           stored_file_damaged(&db->storage->profile, "values", err);
+}
+
+static void add_value(uint32_t context, double value, void *by_context)
+{
+    ((double *)by_context)[context] += value;
+}
+
+static bool add_stored_profile(const struct database *db, uint32_t number, int32_t metric_id,
+                               double *by_context)
+{
+    return visit_stored_profile(db, number, metric_id, add_value, by_context);
 }
 
 bool values_add_profile(const struct database *db, const struct db_metric *metric, uint32_t profile,
