@@ -63,3 +63,6 @@ $(BUILD)/include/hpctoolkit.h: hpcrun/api/hpctoolkit.h
 TOOL_ARCHIVES += $(OBJ)/events.a
 $(OBJ)/events.a: $(call objects_of,$(sort $(CHECK_SOURCES) $(UNIT_TESTED)))
 	$(ARCHIVE)
+
+# Its dlmopen has to end in a jump.
+$(GUEST_OBJ)/hpcrun/interpose/private_scopes.o: GUEST_OVERRIDES += -O2 -foptimize-sibling-calls

@@ -3,14 +3,15 @@
 
 #include "hpcrun/settings/settings.h"
 #include "hpcrun/settings/variables.h"
+#include "libcommon/primitives/text.h"
 
 #include "libcommon/primitives/signal_safe.h"
 
-// A list of the dynamic loader's that lacks `ours`.
-struct loader_list {
+// A variable that holds a list, and lacks `ours`.
+struct lacking_list {
     const char *name, *ours;
 };
-enum { LOADER_LIST_COUNT = 2 };
+enum { LIST_COUNT = 3 };
 
 static const char *value_in(char *const *environment, const char *name)
 {
@@ -18,14 +19,18 @@ static const char *value_in(char *const *environment, const char *name)
     return value ? value : "";
 }
 
-static size_t find_lacking_lists(char *const *given, struct loader_list *lacking)
+static size_t find_lacking_lists(char *const *given, enum preloads preloads,
+                                 struct lacking_list *lacking)
 {
     size_t count = 0;
     if (!strstr(value_in(given, "LD_PRELOAD"), CORE_PRELOAD))
-        lacking[count++] = (struct loader_list){"LD_PRELOAD=", settings.preloads};
+        lacking[count++] = (struct lacking_list){"LD_PRELOAD=", settings.preloads};
     if (!strchr(settings.preloads, '/') &&
         !strstr(value_in(given, "LD_LIBRARY_PATH"), settings.libraries))
-        lacking[count++] = (struct loader_list){"LD_LIBRARY_PATH=", settings.libraries};
+        lacking[count++] = (struct lacking_list){"LD_LIBRARY_PATH=", settings.libraries};
+    if (preloads == PRELOADS_BEFORE_ASAN &&
+        !strstr(value_in(given, "ASAN_OPTIONS"), ASAN_ACCEPTS_PRELOADS))
+        lacking[count++] = (struct lacking_list){"ASAN_OPTIONS=", ASAN_ACCEPTS_PRELOADS};
     return count;
 }
 
@@ -39,16 +44,49 @@ static size_t count_of(char *const *environment)
 
 static size_t pointer_count(char *const *given)
 {
-    return count_of(given) + count_of(settings.variables) + LOADER_LIST_COUNT + 1;
+    return count_of(given) + count_of(settings.variables) + LIST_COUNT + 1;
 }
 
-size_t child_environment_size(char *const *given)
+// Copies LD_PRELOAD's definition, without our libraries, to `text`.
+static void drop_our_preloads(const char *list, char *text)
+{
+    char *start = text = stpcpy(text, "LD_PRELOAD=");
+    for (size_t length; *list; list += length + strspn(list + length, " :")) {
+        length = strcspn(list, " :");
+        char *item = text + (text != start);
+        *(char *)mempcpy(item, list, length) = '\0';
+        if (strncmp(base_name(item), "libhpcrun", strlen("libhpcrun")) == 0)
+            continue;
+        if (text != start)
+            *text = ':';
+        text = item + length;
+    }
+    *text = '\0';
+}
+
+static char **without_preloads(char *const *given, void *space)
+{
+    char **result = space, **next = result, *text = (char *)(result + pointer_count(given));
+    drop_our_preloads(value_in(given, "LD_PRELOAD"), text);
+    for (char *const *variable = given; variable && *variable; variable++)
+        if (!variable_find((char *[]){text, NULL}, *variable))
+            *next++ = *variable;
+    if (text[strlen("LD_PRELOAD=")])
+        *next++ = text;
+    *next = NULL;
+    return result;
+}
+
+size_t child_environment_size(char *const *given, enum preloads preloads)
 {
     if (!settings.events.count)
         return 0;
-    struct loader_list lacking[LOADER_LIST_COUNT];
+    if (preloads == PRELOADS_REFUSED)
+        return pointer_count(given) * sizeof(char *) +
+               sizeof "LD_PRELOAD=" + strlen(value_in(given, "LD_PRELOAD"));
+    struct lacking_list lacking[LIST_COUNT];
     size_t size = 0;
-    for (size_t i = find_lacking_lists(given, lacking); i-- > 0;)
+    for (size_t i = find_lacking_lists(given, preloads, lacking); i-- > 0;)
         size += strlen(lacking[i].name) + strlen(lacking[i].ours) +
                 strlen(value_in(given, lacking[i].name)) + sizeof ":";
     bool is_complete = size == 0;
@@ -57,17 +95,19 @@ size_t child_environment_size(char *const *given)
     return is_complete ? 0 : size + pointer_count(given) * sizeof(char *);
 }
 
-char **child_environment(char *const *given, void *space)
+char **child_environment(char *const *given, enum preloads preloads, void *space)
 {
+    if (preloads == PRELOADS_REFUSED)
+        return without_preloads(given, space);
     char **result = space, **next = result, *text = (char *)(result + pointer_count(given));
-    struct loader_list lacking[LOADER_LIST_COUNT];
-    for (size_t i = find_lacking_lists(given, lacking); i-- > 0;) {
+    struct lacking_list lacking[LIST_COUNT];
+    for (size_t i = find_lacking_lists(given, preloads, lacking); i-- > 0;) {
         const char *theirs = value_in(given, lacking[i].name);
         *next++ = text;
         text = stpcpy(stpcpy(text, lacking[i].name), lacking[i].ours);
         text = stpcpy(stpcpy(text, *theirs ? ":" : ""), theirs) + 1;
     }
-    char *replaced[LOADER_LIST_COUNT + 1] = {0};
+    char *replaced[LIST_COUNT + 1] = {0};
     memcpy(replaced, result, (next - result) * sizeof *next);
     for (char *const *variable = given; variable && *variable; variable++)
         if (!variable_find(replaced, *variable))

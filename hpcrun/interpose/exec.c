@@ -6,6 +6,7 @@
 #include "hpcrun/runtime/sources.h"
 #include "hpcrun/settings/program.h"
 #include "libcommon/primitives/masked_lock.h"
+#include "libcommon/primitives/text.h"
 
 #include <alloca.h>
 #include <errno.h>
@@ -17,20 +18,34 @@
 #include "libcommon/primitives/signal_safe.h"
 
 // In the caller's frame.
-#define COMPLETED(environment)                                                                     \
+#define COMPLETED(environment, preloads)                                                           \
     ({                                                                                             \
-        size_t size = child_environment_size(environment);                                         \
-        size ? child_environment(environment, alloca(size)) : (environment);                       \
+        size_t size = child_environment_size(environment, preloads);                               \
+        size ? child_environment(environment, preloads, alloca(size)) : (environment);             \
     })
 
-static void warn_if_unmeasurable(const char *name, bool search)
+// Warns if the program cannot be measured.
+static enum preloads examine(const char *name, bool search)
 {
     char path[PATH_MAX];
     if (!settings.events.count || thread_is_inside() || (search && !program_find(name, path)))
-        return;
-    const char *obstacle = program_obstacle(search ? path : name);
-    if (obstacle)
-        PROCESS_SAY("warning: ", name, obstacle);
+        return PRELOADS_TAKEN;
+    struct obstacle obstacle = program_obstacle(search ? path : name);
+    if (obstacle.words)
+        PROCESS_SAY("warning: ", name, obstacle.words);
+    return obstacle.preloads;
+}
+
+static enum preloads examine_at(int folder, const char *name)
+{
+    if (folder == AT_FDCWD || *name == '/')
+        return examine(name, false);
+    char buffer[NAME_MAX + 64];
+    struct text path = text_over(buffer, sizeof buffer);
+    TEXT_ADD(&path, "/proc/self/fd/");
+    text_add_number(&path, (unsigned)folder, 10, 1);
+    TEXT_ADD(&path, *name ? "/" : "", name);
+    return examine(buffer, false);
 }
 
 // The next program inherits the signal mask that this one believes it has.
@@ -81,30 +96,30 @@ static void survive(const struct attempt *attempt)
 
 EXPORT int execve(const char *path, char *const argv[], char *const envp[])
 {
-    warn_if_unmeasurable(path, false);
+    enum preloads preloads = examine(path, false);
     ATTEMPT_EXEC;
-    return NEXT(execve)(path, argv, COMPLETED(envp));
+    return NEXT(execve)(path, argv, COMPLETED(envp, preloads));
 }
 
 EXPORT int execvpe(const char *name, char *const argv[], char *const envp[])
 {
-    warn_if_unmeasurable(name, true);
+    enum preloads preloads = examine(name, true);
     ATTEMPT_EXEC;
-    return NEXT(execvpe)(name, argv, COMPLETED(envp));
+    return NEXT(execvpe)(name, argv, COMPLETED(envp, preloads));
 }
 
 EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 {
+    enum preloads preloads = examine_at(fd, "");
     ATTEMPT_EXEC;
-    return NEXT(fexecve)(fd, argv, COMPLETED(envp));
+    return NEXT(fexecve)(fd, argv, COMPLETED(envp, preloads));
 }
 
 EXPORT int execveat(int folder, const char *path, char *const argv[], char *const envp[], int flags)
 {
-    if (folder == AT_FDCWD || *path == '/')
-        warn_if_unmeasurable(path, false);
+    enum preloads preloads = examine_at(folder, path);
     ATTEMPT_EXEC;
-    return NEXT_IF_ANY(execveat, folder, path, argv, COMPLETED(envp), flags);
+    return NEXT_IF_ANY(execveat, folder, path, argv, COMPLETED(envp, preloads), flags);
 }
 
 EXPORT int execv(const char *path, char *const argv[])
@@ -152,10 +167,10 @@ DEFINE_LISTED_EXEC(execlp, execvpe, false)
                         const posix_spawnattr_t *attributes, char *const argv[],                   \
                         char *const envp[])                                                        \
     {                                                                                              \
-        warn_if_unmeasurable(name, search);                                                        \
+        enum preloads preloads = examine(name, search);                                            \
         uint64_t revealed = reveal_mask();                                                         \
         int error = NEXT_OF_VERSION(function, "GLIBC_2.2.5", "GLIBC_2.15")(                        \
-            pid, name, actions, attributes, argv, COMPLETED(envp));                                \
+            pid, name, actions, attributes, argv, COMPLETED(envp, preloads));                      \
         signal_mask_change(SIG_UNBLOCK, revealed);                                                 \
         return error;                                                                              \
     }

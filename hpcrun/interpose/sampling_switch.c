@@ -13,6 +13,7 @@ static void set_paused(bool paused)
     struct thread *thread = thread_enter();
     unsigned before = paused ? atomic_fetch_or(&process_holds, HOLD_PAUSED)
                              : atomic_fetch_and(&process_holds, ~HOLD_PAUSED);
+    storage_header()->numbers.was_paused |= paused;
     bool changed = thread && paused != !!(before & HOLD_PAUSED);
     if (changed && paused)
         SOURCES_CALL(pause, thread);

@@ -16,10 +16,10 @@ static struct loan lend_environment(void)
 {
     static THREAD_LOCAL struct arena arena;
     struct loan loan = {.own = environ};
-    size_t size = child_environment_size(loan.own);
+    size_t size = child_environment_size(loan.own, PRELOADS_TAKEN);
     void *space = size ? arena_allocate(&arena, size) : NULL;
     if (space)
-        environ = loan.lent = child_environment(loan.own, space);
+        environ = loan.lent = child_environment(loan.own, PRELOADS_TAKEN, space);
     return loan;
 }
 

@@ -22,10 +22,7 @@ EXPORT int pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
 
 EXPORT int sigprocmask(int how, const sigset_t *set, sigset_t *old)
 {
-    int error = pthread_sigmask(how, set, old);
-    if (error)
-        errno = error;
-    return error ? -1 : 0;
+    return fail_with(pthread_sigmask(how, set, old));
 }
 
 EXPORT int signalfd(int fd, const sigset_t *set, int flags)

@@ -27,13 +27,6 @@ static int sleep_on(clockid_t clock, int flags, const struct timespec *time,
     return error;
 }
 
-static int fail_with(int error)
-{
-    if (error)
-        errno = error;
-    return error ? -1 : 0;
-}
-
 EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time,
                            struct timespec *remaining)
 {

@@ -84,6 +84,10 @@ long wrapped_syscall(long number, long a, long b, long c, long d, long e, long f
         return wait_on_futex(a, b, c, (const struct timespec *)d, e, f);
     if (number == SYS_io_getevents)
         return wait_for_io(a, b, c, d, (const struct timespec *)e);
+    if (number == SYS_nanosleep)
+        return nanosleep((const struct timespec *)a, (struct timespec *)b);
+    if (number == SYS_clock_nanosleep)
+        return fail_with(clock_nanosleep(a, b, (const struct timespec *)c, (struct timespec *)d));
     if (is_fork(number, a, b))
         return FORK_BY(NEXT(syscall)(number, a, b, c, d, e, f));
     if (number == SYS_exit_group)

@@ -27,6 +27,14 @@ EXPORT void hpcrun_wait_begin(struct blocking_call *wait, clockid_t clock,
 // the next sample ends the wait.
 EXPORT bool hpcrun_wait_resumes(struct blocking_call *wait, int error);
 
+// From an errno value or 0, the result of a function that sets errno.
+static inline int fail_with(int error)
+{
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
 // The result of `call`, which fails with -1 and errno.
 #define WAIT_ON(call) WAIT_FOR(NULL, call)
 

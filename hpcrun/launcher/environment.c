@@ -31,7 +31,8 @@ static void prepend(const char *name, const char *items)
         set(name, "%s", items);
 }
 
-bool environment_add_preloads(const struct event_list *events, struct error *err)
+bool environment_add_preloads(const struct event_list *events, enum preloads preloads,
+                              struct error *err)
 {
     char core[PATH_MAX];
     if (!installation_find("lib/hpclite/" CORE_PRELOAD, core, err))
@@ -55,7 +56,10 @@ bool environment_add_preloads(const struct event_list *events, struct error *err
 
     set(LIBRARIES_VARIABLE, "%s", folder);
     set(PRELOAD_VARIABLE, "%s", ours);
-    prepend("LD_PRELOAD", ours);
+    if (preloads != PRELOADS_REFUSED)
+        prepend("LD_PRELOAD", ours);
+    if (preloads == PRELOADS_BEFORE_ASAN)
+        prepend("ASAN_OPTIONS", ASAN_ACCEPTS_PRELOADS);
     if (by_search)
         prepend("LD_LIBRARY_PATH", folder);
     return true;

@@ -23,10 +23,12 @@ static int execute(char **command)
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
 }
 
-static bool prepare(const struct options *options, struct event_list *events, struct error *err)
+static bool prepare(const struct options *options, struct event_list *events,
+                    enum preloads preloads, struct error *err)
 {
     struct directory directory;
-    if (!events_check(&options->events, events, err) || !environment_add_preloads(events, err) ||
+    if (!events_check(&options->events, events, err) ||
+        !environment_add_preloads(events, preloads, err) ||
         !directory_prepare(options->output, base_name(options->command[0]), &directory, err))
         return false;
     environment_add_settings(options, events, &directory);
@@ -51,11 +53,11 @@ int main(int argc, char **argv)
     // A program that cannot be run leaves no directory behind.
     char path[PATH_MAX];
     if (events.count && program_find(options.command[0], path)) {
-        if (!prepare(&options, &events, &err))
+        struct obstacle obstacle = program_obstacle(path);
+        if (!prepare(&options, &events, obstacle.preloads, &err))
             return message_fail(&err);
-        const char *obstacle = program_obstacle(path);
-        if (obstacle)
-            message_warn("%s%s", options.command[0], obstacle);
+        if (obstacle.words)
+            message_warn("%s%s", options.command[0], obstacle.words);
     } else if (options.pipe) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
     }

@@ -57,6 +57,11 @@ static const struct image *find_permanent(uintptr_t address)
     return NULL;
 }
 
+bool image_is_permanent(uintptr_t address)
+{
+    return find_permanent(address);
+}
+
 // Where the program has its own __gmon_start__, we start after the libraries' constructors, which
 // may have opened others. Those are listed after the dynamic loader.
 void images_start(void)
@@ -67,6 +72,29 @@ void images_start(void)
     if (loader && find_permanent(start_hook) != find_permanent((uintptr_t)images_start))
         permanent_count = loader + 1 - permanent;
     image_search_start();
+}
+
+// The program is listed first.
+static int find_go_note(struct dl_phdr_info *program, size_t size, void *found)
+{
+    (void)size;
+    enum { GO_BUILD_ID = 4 };
+    for (unsigned i = 0; i < program->dlpi_phnum; i++) {
+        const Elf64_Phdr *segment = &program->dlpi_phdr[i];
+        const void *notes = (const void *)(program->dlpi_addr + segment->p_vaddr);
+        *(bool *)found |=
+            segment->p_type == PT_NOTE &&
+            note_find(cursor_over(notes, segment->p_filesz), segment->p_align, "Go\0", GO_BUILD_ID)
+                .size;
+    }
+    return 1;
+}
+
+bool images_program_is_go(void)
+{
+    bool found = false;
+    dl_iterate_phdr(find_go_note, &found);
+    return found;
 }
 
 int images_close_own_handle(void *handle)

@@ -21,12 +21,18 @@ struct image {
     uint64_t fingerprint;
 };
 
+// May come before the next.
+bool images_program_is_go(void);
+
 // Notes the modules that are loaded with the program.
 void images_start(void);
 
 // Signal-safe. The image that holds `address`, in any namespace. `last_start` is where one began
 // that held it before, or 0; it saves a search on glibc before 2.35.
 bool image_find(uintptr_t address, uintptr_t last_start, struct image *image);
+
+// Signal-safe. Whether `address` lies in a module that was loaded with the program.
+bool image_is_permanent(uintptr_t address);
 
 // Signal-safe. The first segment of the type that has all of `flags`, or NULL.
 const Elf64_Phdr *image_segment(const struct image *image, uint32_t type, uint32_t flags);

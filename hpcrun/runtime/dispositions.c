@@ -2,7 +2,9 @@
 #include "hpcrun/runtime/dispositions.h"
 
 #include "hpcrun/runtime/process.h"
+#include "hpcrun/runtime/restart.h"
 #include "hpcrun/runtime/signals.h"
+#include "hpcrun/state/arch/arch.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include "libcommon/primitives/signal_safe.h"
@@ -20,11 +22,6 @@ static struct disposition asked[NSIG];
 // Apart from `asked`, for a signal that is delivered just as its disposition changes.
 static signal_handler *latest_handlers[NSIG];
 static struct masked_lock lock;
-
-static int real_sigaction(int number, const struct sigaction *action, struct sigaction *old)
-{
-    return NEXT(sigaction)(number, action, old);
-}
 
 static bool is_handler(sighandler_t handler)
 {
@@ -44,7 +41,7 @@ static int install(int number, signal_handler *handler)
     struct sigaction action = {.sa_sigaction = handler,
                                .sa_mask = {{UINT64_MAX}},
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
-    return real_sigaction(number, &action, NULL);
+    return __sigaction(number, &action, NULL);
 }
 
 static bool is_faulting_instruction(int number, const siginfo_t *info)
@@ -64,7 +61,7 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
         return;
     }
     process_end(END_SIGNAL, number);
-    real_sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    __sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     if (!is_faulting_instruction(number, info) &&
         (!info || RAW_SYSCALL(rt_tgsigqueueinfo, pid, tid, number, info) != 0))
         RAW_SYSCALL(tgkill, pid, tid, number);
@@ -96,6 +93,10 @@ __attribute__((noinline)) static signal_handler *prepare_delivery(int number, si
     if (postpone(number, info, context))
         return NULL;
     thread_signals.handlers_run++;
+    if (context && thread_signals.sampled_pc == context_pc(context) &&
+        !(asked[number].flags & SA_RESTART))
+        restart_undo(context);
+    thread_signals.sampled_pc = 0;
     signal_handler *handler = latest_handlers[number];
     if (asked[number].flags & SA_RESETHAND) {
         asked[number].plain = SIG_DFL;
@@ -140,14 +141,17 @@ static void remember(int number, const struct sigaction *action)
 // What the kernel has, as the program would have found it.
 static int query(int number, struct sigaction *old)
 {
-    if (real_sigaction(number, NULL, old) != 0)
+    if (__sigaction(number, NULL, old) != 0)
+        return -1;
+    bool is_ours = old->sa_sigaction == on_fatal_signal || claimed_signals & signal_bit(number);
+    if (!is_ours && NEXT(sigaction)(number, NULL, old) != 0)
         return -1;
     const struct disposition *disposition = &asked[number];
     if (old->sa_sigaction == on_program_signal) {
         old->sa_sigaction = latest_handlers[number];
         old->sa_flags &= ~SA_SIGINFO | disposition->flags;
         old->sa_mask.__val[0] |= disposition->mask & claimed_signals;
-    } else if (old->sa_sigaction == on_fatal_signal || claimed_signals & signal_bit(number)) {
+    } else if (is_ours) {
         *old = (struct sigaction){.sa_handler = disposition->plain,
                                   .sa_mask = {{disposition->mask}},
                                   .sa_flags = disposition->flags};
@@ -168,7 +172,7 @@ static int change(int number, const struct sigaction *action)
         real.sa_flags |= SA_SIGINFO;
     }
     signals_without_claimed(&action->sa_mask, &real.sa_mask);
-    return real_sigaction(number, &real, NULL);
+    return NEXT(sigaction)(number, &real, NULL);
 }
 
 int dispositions_change(int number, const struct sigaction *action, struct sigaction *old)
@@ -178,7 +182,7 @@ int dispositions_change(int number, const struct sigaction *action, struct sigac
     struct sigaction was;
     int result = query(number, &was);
     if (result == 0 && action && !process_owns_state()) {
-        result = real_sigaction(number, action, NULL);
+        result = NEXT(sigaction)(number, action, NULL);
     } else if (result == 0 && action) {
         masked_lock_take(&lock);
         result = change(number, action);
@@ -192,7 +196,7 @@ int dispositions_change(int number, const struct sigaction *action, struct sigac
 bool dispositions_is_fatal(int number)
 {
     struct sigaction real = {0};
-    return is_watched_as_fatal(number) && real_sigaction(number, NULL, &real) == 0 &&
+    return is_watched_as_fatal(number) && __sigaction(number, NULL, &real) == 0 &&
            real.sa_sigaction == on_fatal_signal;
 }
 
@@ -208,7 +212,7 @@ void dispositions_start(void)
 {
     for (int number = 1; number < NSIG; number++) {
         struct sigaction was;
-        if (is_watched_as_fatal(number) && real_sigaction(number, NULL, &was) == 0 &&
+        if (is_watched_as_fatal(number) && __sigaction(number, NULL, &was) == 0 &&
             was.sa_handler == SIG_DFL)
             install(number, on_fatal_signal);
     }

@@ -1,5 +1,6 @@
 #include "hpcrun/runtime/measurement_file.h"
 
+#include "hpcrun/loader/image.h"
 #include "hpcrun/runtime/process.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
@@ -18,6 +19,7 @@ enum { COMMAND_SIZE = 4096, PROGRAM_SIZE = 128, GENERATIONS_MAX = 1000000 };
 
 static char program_name[PROGRAM_SIZE], command[COMMAND_SIZE + sizeof " ..."], path[PATH_MAX];
 static struct utsname host;
+static bool ends_unseen;
 
 static void read_command(void)
 {
@@ -38,6 +40,7 @@ static void read_command(void)
 
 void measurement_file_prepare(const char *program)
 {
+    ends_unseen = images_program_is_go(); // Its runtime makes the last system call by itself.
     struct text name = text_over(program_name, sizeof program_name);
     TEXT_ADD(&name, *program ? program : "program");
     read_command();
@@ -71,7 +74,7 @@ static void on_storage_failure(int error, bool in_background)
 bool measurement_file_open(int32_t rank)
 {
     struct stored_header header = {
-        .flags = settings.trace ? STORED_TRACED : 0,
+        .flags = (settings.trace ? STORED_TRACED : 0) | (ends_unseen ? STORED_ENDS_UNSEEN : 0),
         .host_id = hash_string(0, host.nodename),
         .pid = RAW_SYSCALL(getpid),
         .rank = rank,

@@ -1,13 +1,17 @@
 #include "hpcrun/runtime/process.h"
 
 #include "hpcrun/loader/copy.h"
+#include "hpcrun/loader/linkage.h"
+#include "hpcrun/runtime/cpu_time.h"
 #include "hpcrun/runtime/dispositions.h"
 #include "hpcrun/runtime/measurement_file.h"
+#include "hpcrun/runtime/own_imports.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/runtime/sources.h"
 #include "hpcrun/runtime/threads.h"
 #include "hpcrun/settings/ranks.h"
+#include "hpcrun/settings/variables.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/masked_lock.h"
@@ -99,7 +103,7 @@ void process_expect_end(enum process_end end, int status)
 {
     if (!process_is_measured())
         return;
-    threads_update_cpu_time();
+    cpu_time_update_all();
     struct stored_header *header = storage_header();
     header->end_clock_ns = clock_now_ns();
     stored_publish(&header->end, end, end == END_EXIT ? status & 0xff : status);
@@ -189,13 +193,18 @@ static void start_measuring(void)
     struct ranks ranks = ranks_find(program_invocation_short_name);
     if (!is_chosen(ranks.local_rank))
         return;
+    messages_prepare();
+    if (!linkage_of(_r_debug.r_map).needs_libraries) { // Go makes such programs.
+        PROCESS_SAY("warning: ", program_invocation_name,
+                    " does not use the C library and runs unmeasured: build it with cgo");
+        return;
+    }
     rank = ranks.rank;
     process_id = RAW_SYSCALL(getpid);
     owes_summary = process_id == settings.first_pid && rank <= 0 && !settings.quiet;
     process_holds |= settings.delay_sampling ? HOLD_PAUSED : 0;
 
     threads_prepare();
-    messages_prepare();
     measurement_file_prepare(program_invocation_short_name);
     open_file_by_chance();
     dispositions_start();
@@ -215,6 +224,7 @@ __attribute__((constructor)) void process_start(void)
     if (started || !environ) // libc's own constructor sets that
         return;
     started = true;
+    own_imports_bind();
     int saved_errno = errno;
     next_functions_find_all();
     uint64_t float_flags = float_flags_get();
@@ -224,15 +234,8 @@ __attribute__((constructor)) void process_start(void)
     errno = saved_errno;
 }
 
-// A preload's constructor runs after those of the program's libraries. But the start-up code of
-// each library first calls this hook of gprof's, if anything defines it.
-EXPORT void __gmon_start__(void)
-{
-    process_start();
-}
-
-// AddressSanitizer otherwise ends a program in which it is not the first library.
+// For an AddressSanitizer that is preloaded too, or whose program was started behind our back.
 EXPORT const char *__asan_default_options(void)
 {
-    return "verify_asan_link_order=0";
+    return ASAN_ACCEPTS_PRELOADS;
 }

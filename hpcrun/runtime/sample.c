@@ -1,8 +1,8 @@
 // Signal-safe.
 #include "hpcrun/runtime/sample.h"
 
+#include "hpcrun/runtime/cpu_time.h"
 #include "hpcrun/runtime/sources.h"
-#include "hpcrun/runtime/threads.h"
 #include "libcommon/primitives/clock.h"
 
 #include "libcommon/primitives/signal_safe.h"
@@ -16,9 +16,7 @@ void sample_finish(struct thread *thread, const struct event *event, uint32_t no
     thread->profile.stored->last_seen_ns = now_ns;
     if (event->traced)
         profile_trace(&thread->profile, node, now_ns, interval_ns);
-    if (now_ns - thread->cpu_read_ns > CPU_TIME_AGE_MAX_NS) {
-        thread->cpu_read_ns = now_ns;
-        thread_update_cpu_time(thread);
-    }
+    if (now_ns - thread->cpu_read_ns > CPU_TIME_AGE_MAX_NS)
+        cpu_time_keep_fresh(thread, now_ns);
     SOURCES_CALL(at_sample, thread, node);
 }

@@ -1,5 +1,6 @@
 #include "hpcrun/runtime/threads.h"
 
+#include "hpcrun/runtime/cpu_time.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/runtime/sources.h"
@@ -32,33 +33,19 @@ static struct threads {
     // other tools wrap those, and have forgotten an ending thread before we have.
     struct plain_lock lock;
 } threads;
+// Each copy of libc that dlmopen loads numbers its keys from 0, though all share a thread's values.
+// So ours is the highest for which libc allocates nothing.
+enum { LAST_CHEAP_KEY = 31 };
 static pthread_key_t end_key;
 
-// The kernel's name for the CPU clock of a thread of this process.
-static clockid_t cpu_clock_of(pid_t tid)
+// `stack` is one that it can take over, or 0.
+static struct thread *thread_new(uintptr_t stack)
 {
-    enum { PER_THREAD = 4, EXACT = 2 };
-    return (clockid_t)(~(unsigned)tid << 3 | PER_THREAD | EXACT);
-}
-
-void thread_update_cpu_time(struct thread *thread)
-{
-    struct timespec time = {0};
-    if (thread->tid && RAW_SYSCALL(clock_gettime, cpu_clock_of(thread->tid), &time) == 0)
-        thread->profile.stored->cpu_ns = timespec_to_ns(&time) + thread->cpu_offset_ns;
-}
-
-void threads_update_cpu_time(void)
-{
-    for (struct thread *thread = newest_thread; thread; thread = thread->next)
-        thread_update_cpu_time(thread);
-}
-
-static struct thread *thread_new(void)
-{
-    struct thread *thread = arena_allocate(&threads.arena, FIRST_MEMORY_SIZE);
+    stack = stack ? stack : own_stack_create();
+    struct thread *thread = stack ? arena_allocate(&threads.arena, FIRST_MEMORY_SIZE) : NULL;
     if (!thread)
         return NULL;
+    own_stack_assign(thread, stack);
     thread->arena = (struct arena){(uint8_t *)(thread + 1), FIRST_MEMORY_SIZE - sizeof *thread};
     if (!profile_init(&thread->profile, threads.profile_count, &thread->arena))
         return NULL;
@@ -68,14 +55,6 @@ static struct thread *thread_new(void)
     return thread;
 }
 
-static struct thread *with_own_stack(struct thread *thread)
-{
-    if (thread && own_stack_create(thread))
-        return thread;
-    process_stop_measuring("cannot measure another thread", ENOMEM);
-    return NULL;
-}
-
 struct thread *thread_acquire(void)
 {
     plain_lock_take(&threads.lock);
@@ -83,9 +62,14 @@ struct thread *thread_acquire(void)
     if (thread)
         threads.idle = thread->next_idle;
     else
-        thread = thread_new();
+        thread = thread_new(0);
+    bool is_first_left_out = !thread && !(process_holds & HOLD_STOPPED) &&
+                             storage_header()->numbers.unmeasured_threads++ == 0;
     plain_lock_release(&threads.lock);
-    return with_own_stack(thread);
+    if (is_first_left_out)
+        PROCESS_SAY("further threads run unmeasured, to leave the program its address space "
+                    "(see ulimit -v)");
+    return thread;
 }
 
 void thread_release(struct thread *thread)
@@ -134,7 +118,7 @@ static void end(void *state)
     struct thread *thread = current_thread;
     if (!thread)
         return;
-    // The program's own destructors are part of the thread, and come later in each round.
+    // The program's own destructors are part of the thread, and may need every round.
     if (++destructor_rounds < PTHREAD_DESTRUCTOR_ITERATIONS) {
         pthread_setspecific(end_key, state);
         return;
@@ -144,7 +128,7 @@ static void end(void *state)
     thread->inside = true;
     atomic_signal_fence(memory_order_seq_cst);
     SOURCES_CALL(thread_stop, thread);
-    thread_update_cpu_time(thread);
+    cpu_time_update_thread(thread);
     profile_end_thread(&thread->profile, clock_now_ns());
     current_thread = NULL;
     own_stack_uninstall();
@@ -157,10 +141,34 @@ static void end(void *state)
         own_stack_destroy(thread);
 }
 
+// Takes key number `wanted`, or the next that is free. 0 if there is none.
+static pthread_key_t take_key(__typeof__(pthread_key_create) *create,
+                              __typeof__(pthread_key_delete) *delete, pthread_key_t wanted)
+{
+    pthread_key_t key, lower[LAST_CHEAP_KEY];
+    size_t count = 0;
+    int error;
+    while (!(error = create(&key, end)) && key < wanted && count < LAST_CHEAP_KEY)
+        lower[count++] = key;
+    while (count)
+        delete (lower[--count]);
+    return error ? 0 : key;
+}
+
+bool threads_serve_libc(void *key_create, void *key_delete)
+{
+    if (!key_create || !key_delete)
+        return false;
+    pthread_key_t key = take_key(key_create, key_delete, end_key);
+    if (key && key != end_key) // It has been served before.
+        ((__typeof__(pthread_key_delete) *)key_delete)(key);
+    return true;
+}
+
 void threads_prepare(void)
 {
     is_starting_process = true;
-    pthread_key_create(&end_key, end);
+    end_key = take_key(pthread_key_create, pthread_key_delete, LAST_CHEAP_KEY);
     struct rlimit limit = {0};
     RAW_SYSCALL(prlimit64, 0, RLIMIT_STACK, NULL, &limit);
     stacks.high = (uintptr_t)__libc_stack_end;
@@ -169,15 +177,15 @@ void threads_prepare(void)
 
 void thread_start_main(void)
 {
-    struct thread *thread = process_holds & HOLD_UNMEASURED ? NULL : thread_new();
+    struct thread *thread = process_holds & HOLD_UNMEASURED ? NULL : thread_new(stacks.own_low);
     if (thread) {
-        thread->own_stack_low = stacks.own_low;
-        thread->own_stack_high = stacks.own_high;
         thread->is_main = true;
         thread->launch.creation.node = CCT_NONE;
         thread->launch.hidden_signals = thread_signals.hidden;
-        if (with_own_stack(thread))
-            begin(thread, clock_read_ns(CLOCK_THREAD_CPUTIME_ID));
+        cpu_time_start();
+        begin(thread, clock_read_ns(CLOCK_THREAD_CPUTIME_ID));
+    } else if (!(process_holds & HOLD_UNMEASURED)) {
+        process_stop_measuring("cannot measure the main thread", ENOMEM);
     }
     is_starting_process = false;
 }

@@ -5,6 +5,9 @@
 
 // Once for each program. Until thread_start_main the caller is inside hpcrun.
 void threads_prepare(void);
+// Has the threads of another copy of libc, which has these two functions, tell us of their end.
+bool threads_serve_libc(void *key_create, void *key_delete);
+
 // Measures the only thread of a new program or forked child, if the process is measured.
 void thread_start_main(void);
 // In a forked child: forgets every thread.
@@ -16,7 +19,3 @@ struct thread *thread_acquire(void);
 void thread_release(struct thread *thread);
 // Measures the calling thread until it ends, however it does.
 void thread_start(struct thread *thread);
-
-// Brings the CPU time of a running thread, or of all, up to date. Signal-safe.
-void thread_update_cpu_time(struct thread *thread);
-void threads_update_cpu_time(void);

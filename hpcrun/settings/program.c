@@ -8,12 +8,14 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "libcommon/primitives/signal_safe.h"
 
 enum { INTERPRETERS_MAX = 4, FIRST_BYTES = 256 }; // both as in the kernel
+enum { SEGMENTS_MAX = 32, DYNAMIC_ENTRIES_MAX = 128 };
 
 static bool is_program(const char *path, struct stat *status)
 {
@@ -46,38 +48,65 @@ static bool changes_privileges(const char *path, const struct stat *status)
            (user != 0 && RAW_SYSCALL(getxattr, path, "security.capability", NULL, 0) > 0);
 }
 
-static bool is_static(int fd, const Elf64_Ehdr *elf)
+struct elf_file {
+    int fd;
+    size_t segment_count;
+    Elf64_Phdr segments[SEGMENTS_MAX];
+};
+
+// The file offset of the first segment of that type, or of `elf_addr` in a loaded one; or -1.
+static int64_t find_offset(const struct elf_file *file, uint32_t type, uint64_t elf_addr)
 {
-    for (size_t i = 0; i < elf->e_phnum; i++) {
-        Elf64_Phdr segment = {0};
-        long size =
-            RAW_SYSCALL(pread64, fd, &segment, sizeof segment, elf->e_phoff + i * elf->e_phentsize);
-        if (size != sizeof segment || segment.p_type == PT_INTERP)
-            return false;
+    for (const Elf64_Phdr *at = file->segments; at < file->segments + file->segment_count; at++) {
+        uint64_t inside = type == PT_LOAD ? elf_addr - at->p_vaddr : 0;
+        if (at->p_type == type && inside < at->p_filesz)
+            return (int64_t)(at->p_offset + inside);
     }
-    return true;
+    return -1;
 }
 
-static const char *elf_obstacle(const char *path, int fd, const Elf64_Ehdr *elf)
+// AddressSanitizer's runtime has to be the first library that a program names.
+static bool links_asan(const struct elf_file *file)
+{
+    Elf64_Dyn entries[DYNAMIC_ENTRIES_MAX] = {0};
+    RAW_SYSCALL(pread64, file->fd, entries, sizeof entries, find_offset(file, PT_DYNAMIC, 0));
+    char name[32] = "";
+    for (size_t i = 1; i < DYNAMIC_ENTRIES_MAX && entries[0].d_tag == DT_NEEDED; i++)
+        if (entries[i].d_tag == DT_STRTAB && !*name)
+            RAW_SYSCALL(pread64, file->fd, name, sizeof name - 1,
+                        find_offset(file, PT_LOAD, entries[i].d_un.d_ptr + entries[0].d_un.d_val));
+    return strstr(name, "libasan.") || strstr(name, "libclang_rt.asan");
+}
+
+static struct obstacle elf_obstacle(const char *path, int fd, const Elf64_Ehdr *elf)
 {
     if (elf->e_ident[EI_CLASS] == ELFCLASS32)
-        return " is a 32-bit program and runs unmeasured: build it for 64 bits";
-    bool is_loader = strncmp(base_name(path), "ld-", 3) == 0 || !strcmp(base_name(path), "ld.so");
-    if (!is_loader && is_static(fd, elf))
-        return " is statically linked and runs unmeasured: link it dynamically";
-    return NULL;
+        return (struct obstacle){" is a 32-bit program and runs unmeasured: build it for 64 bits",
+                                 PRELOADS_REFUSED};
+    struct elf_file file = {.fd = fd, .segment_count = MIN(elf->e_phnum, SEGMENTS_MAX)};
+    RAW_SYSCALL(pread64, fd, file.segments, sizeof file.segments, elf->e_phoff);
+    char loader[FIRST_BYTES] = "";
+    RAW_SYSCALL(pread64, fd, loader, sizeof loader - 1, find_offset(&file, PT_INTERP, 0));
+    const char *name = base_name(*loader ? loader : path);
+    if (strncmp(name, "ld-musl", strlen("ld-musl")) == 0)
+        return (struct obstacle){" is linked with musl and runs unmeasured: link it with glibc",
+                                 PRELOADS_REFUSED};
+    if (!*loader && strncmp(name, "ld-", 3) != 0 && strcmp(name, "ld.so") != 0)
+        return (struct obstacle){
+            .words = " is statically linked and runs unmeasured: link it dynamically"};
+    return (struct obstacle){.preloads = links_asan(&file) ? PRELOADS_BEFORE_ASAN : PRELOADS_TAKEN};
 }
 
-static const char *obstacle(const char *path, int interpreters)
+static struct obstacle obstacle(const char *path, int interpreters)
 {
     struct stat status = {0};
     if (interpreters > INTERPRETERS_MAX || !is_program(path, &status))
-        return NULL;
+        return (struct obstacle){0};
     union {
         Elf64_Ehdr elf;
         char text[FIRST_BYTES + 1];
     } start = {.text = ""};
-    const char *found = NULL;
+    struct obstacle found = {0};
     long fd = RAW_SYSCALL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
     if (fd >= 0) {
         RAW_SYSCALL(read, fd, &start, FIRST_BYTES);
@@ -91,11 +120,12 @@ static const char *obstacle(const char *path, int interpreters)
         return obstacle(interpreter, interpreters + 1);
     }
     if (changes_privileges(path, &status))
-        return " is setuid, setgid or has capabilities, and runs unmeasured: run a plain copy";
+        found.words =
+            " is setuid, setgid or has capabilities, and runs unmeasured: run a plain copy";
     return found;
 }
 
-const char *program_obstacle(const char *path)
+struct obstacle program_obstacle(const char *path)
 {
     return obstacle(path, 0);
 }

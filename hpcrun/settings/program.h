@@ -8,5 +8,15 @@
 // The file that execvp would run for `name`. False if there is none.
 bool program_find(const char *name, char path[static PATH_MAX]);
 
-// Why no preload can enter the program, as words that follow its name, or NULL if one can.
-const char *program_obstacle(const char *path);
+enum preloads {
+    PRELOADS_TAKEN,
+    PRELOADS_BEFORE_ASAN, // only with ASAN_ACCEPTS_PRELOADS among its ASAN_OPTIONS
+    PRELOADS_REFUSED,     // its loader would complain or fail, so it must not be given them
+};
+
+struct obstacle {
+    const char *words; // why it cannot be measured, to follow its name; NULL if it can
+    enum preloads preloads;
+};
+
+struct obstacle program_obstacle(const char *path);

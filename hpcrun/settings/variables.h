@@ -15,6 +15,8 @@
 #define SWITCHES_VARIABLE "HPCRUN_SWITCHES"           // a letter for each that is on
 
 #define CORE_PRELOAD "libhpcrun.so"
+// AddressSanitizer otherwise ends a program in which it is not the first library.
+#define ASAN_ACCEPTS_PRELOADS "verify_asan_link_order=0"
 
 enum switch_letter {
     SWITCH_TRACE = 't',

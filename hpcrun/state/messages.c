@@ -83,7 +83,7 @@ static void add_error(struct text *text, int error)
         {ENOENT, "No such file or directory"},
         {EIO, "Input/output error"},
         {EINVAL, "Invalid argument"},
-        {ENOMEM, "Cannot allocate memory"},
+        {ENOMEM, "Cannot allocate memory (see ulimit -v)"},
         {EMFILE, "Too many open files (see ulimit -n)"},
         {EAGAIN, "Resource temporarily unavailable (see ulimit -a)"},
     };

@@ -1,13 +1,8 @@
 // Signal-safe.
 #include "hpcrun/state/own_stack.h"
 
+#include "hpcrun/state/arch/arch.h"
 #include "libcommon/primitives/masked_lock.h"
-
-#if defined(__x86_64__)
-#include "hpcrun/state/arch/x86_64.h"
-#else
-#include "hpcrun/state/arch/aarch64.h"
-#endif
 
 #include <sys/mman.h>
 
@@ -15,17 +10,38 @@
 
 enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
 
-bool own_stack_create(struct thread *thread)
+// A guarded stack takes two of the mappings that the kernel allows a process, as each of the
+// program's own does. So in a program with very many threads the later ones go without a guard, and
+// many share a mapping.
+enum { GUARDED_MAX = 1024, STACKS_PER_MAPPING = 64 };
+
+static uint8_t *map_stack(void)
 {
-    if (thread->own_stack_low)
-        return true;
-    uint8_t *pages = pages_map(GUARD_SIZE + STACK_SIZE);
-    if (!pages)
-        return false;
-    RAW_SYSCALL(mprotect, pages, GUARD_SIZE, PROT_NONE);
-    thread->own_stack_low = (uintptr_t)pages + GUARD_SIZE;
-    thread->own_stack_high = thread->own_stack_low + STACK_SIZE;
-    return true;
+    static uint8_t *spare;
+    static unsigned spare_count;
+    enum { SIZE = GUARD_SIZE + STACK_SIZE };
+    if (!spare_count) {
+        unsigned count = live_thread_count < GUARDED_MAX ? 1 : STACKS_PER_MAPPING;
+        // The other half is for the call paths of the threads that are measured.
+        if (!address_space_has_room((size_t)count * SIZE, 2) ||
+            !(spare = pages_map((size_t)count * SIZE)))
+            return NULL;
+        RAW_SYSCALL(mprotect, spare, GUARD_SIZE, PROT_NONE);
+        spare_count = count;
+    }
+    return spare + (size_t)--spare_count * SIZE;
+}
+
+uintptr_t own_stack_create(void)
+{
+    uint8_t *pages = map_stack();
+    return pages ? (uintptr_t)pages + GUARD_SIZE : 0;
+}
+
+void own_stack_assign(struct thread *thread, uintptr_t low)
+{
+    thread->own_stack_low = low;
+    thread->own_stack_high = low + STACK_SIZE;
 }
 
 void own_stack_destroy(struct thread *thread)

@@ -5,8 +5,9 @@
 
 #include "hpcrun/state/thread.h"
 
-// Does nothing for a thread that has one. False without memory.
-bool own_stack_create(struct thread *thread);
+// The lowest address of a new one, or 0 without memory. One thread at a time may call this.
+uintptr_t own_stack_create(void);
+void own_stack_assign(struct thread *thread, uintptr_t low);
 void own_stack_destroy(struct thread *thread);
 
 // For the calling thread. Installing returns 0 or a negated errno.

@@ -2,8 +2,16 @@
 // Signal-safe. An arena has one user at a time.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// Under `ulimit -v` or `-d` the measurement keeps to a sixteenth of the limit, so that it runs out
+// before the program does. This says whether `size` more bytes leave it within one of `parts`
+// equal parts of that share.
+bool address_space_has_room(size_t size, unsigned parts);
+// Counts a mapping that is made elsewhere against the share. False if it does not fit.
+bool address_space_take(size_t size);
 
 // Zeroed pages, or NULL.
 void *pages_map(size_t size);

@@ -7,9 +7,10 @@
 
 #include <elf.h>
 
-// `alignment` is that of the notes' segment or section. The id's first bytes, at most BUILD_ID_MAX
-// of them; none if there is no id.
-static inline struct cursor build_id_find(struct cursor notes, uint64_t alignment)
+// The contents of the first note of that type whose owner is the four bytes of `owner`, or none.
+// `alignment` is that of the notes' segment or section.
+static inline struct cursor note_find(struct cursor notes, uint64_t alignment,
+                                      const char owner[static 4], uint32_t wanted)
 {
     size_t padding = alignment == 8 ? 7 : 3;
     while (cursor_left(&notes)) {
@@ -17,10 +18,18 @@ static inline struct cursor build_id_find(struct cursor notes, uint64_t alignmen
         uint32_t type = cursor_u32(&notes);
         const uint8_t *name = cursor_take(&notes, name_size);
         cursor_take(&notes, -notes.offset & padding);
-        const uint8_t *id = cursor_take(&notes, size);
-        if (id && type == NT_GNU_BUILD_ID && name_size == 4 && memcmp(name, "GNU", 4) == 0)
-            return cursor_over(id, size < BUILD_ID_MAX ? size : BUILD_ID_MAX);
+        const uint8_t *contents = cursor_take(&notes, size);
+        if (contents && type == wanted && name_size == 4 && memcmp(name, owner, 4) == 0)
+            return cursor_over(contents, size);
         cursor_take(&notes, -notes.offset & padding);
     }
     return (struct cursor){0};
+}
+
+// The id's first bytes, at most BUILD_ID_MAX of them; none if there is no id.
+static inline struct cursor build_id_find(struct cursor notes, uint64_t alignment)
+{
+    struct cursor id = note_find(notes, alignment, "GNU", NT_GNU_BUILD_ID);
+    id.size = id.size < BUILD_ID_MAX ? id.size : BUILD_ID_MAX;
+    return id;
 }

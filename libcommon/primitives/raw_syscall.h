@@ -29,3 +29,6 @@ static inline bool raw_failed(long result)
 
 // glibc's clone by its second name, which neither our wrapper nor a sanitizer's takes for a fork.
 int __clone(int (*routine)(void *), void *stack, int flags, void *argument, ...);
+// Likewise sigaction, for hpcrun's own handlers. A sanitizer would run them in its own time.
+struct sigaction;
+int __sigaction(int number, const struct sigaction *action, struct sigaction *old);

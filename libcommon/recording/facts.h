@@ -18,12 +18,17 @@ enum { NO_RANK = -1 };
     X(host)
 
 #define PROCESS_NUMBERS(X)                                                                         \
-    X(cpu_ns)          /* that the kernel charged to the process */                                \
-    X(children_cpu_ns) /* and to the children that it waited for */
+    X(cpu_ns)             /* that the kernel charged to the process */                             \
+    X(children_cpu_ns)    /* and to the children that it waited for */                             \
+    X(unmeasured_cpu_ns)  /* the part of the first that no measured thread accounts for */         \
+    X(unmeasured_threads) /* that there was no address space to measure */                         \
+    X(is_child)           /* 1 unless hpcrun itself started it */                                  \
+    X(was_paused)         /* 1 if the program or -ds ever turned sampling off */
 
 #define THREAD_NUMBERS(X)                                                                          \
-    X(device) /* of a stream: which of the process's devices runs it */                            \
-    X(stream) /* and its number there */
+    X(device)      /* of a stream: which of the process's devices runs it */                       \
+    X(stream)      /* and its number there */                                                      \
+    X(interval_ns) /* for which its last traced sample stands; 0 for until the next */
 
 #define TEXT_MEMBER(name) const char *name;
 #define EMPTY_TEXT(name) .name = "",

@@ -18,7 +18,13 @@ enum {
     STORED_REASON_COUNT = 8, // room for every enum partial_reason
 };
 
-enum stored_flag { STORED_TRACED = 1, STORED_WRITE_BEHIND = 2 };
+enum stored_flag {
+    STORED_TRACED = 1,
+    STORED_WRITE_BEHIND = 2,
+    // Even a normal end cannot be recorded from within. With write-behind storage, the writer then
+    // outlives the program, and holds a lock on the file until it has saved the rest.
+    STORED_ENDS_UNSEEN = 4,
+};
 
 struct stored_header {
     char magic[8];

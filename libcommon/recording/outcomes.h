@@ -16,5 +16,5 @@ enum process_end {
     END_EXIT,       // with its status
     END_SIGNAL,     // with its number
     END_EXEC,
-    END_UNKNOWN, // never stored; HPCToolkit's measurements do not say
+    END_UNKNOWN, // HPCToolkit's measurements do not say, nor do those of a Go program
 };

@@ -71,7 +71,7 @@ void profile_trace_no_activity(struct profile *profile, int64_t time_ns)
 
 static void mark_gap(struct profile *profile, int64_t now_ns)
 {
-    int64_t interval_ns = profile->interval_ns;
+    int64_t interval_ns = profile->stored->numbers.interval_ns;
     if (interval_ns && now_ns - profile->trace.last_ns > INTERVALS_IN_A_GAP * interval_ns)
         profile_trace_no_activity(profile, profile->trace.last_ns + interval_ns);
 }
@@ -94,13 +94,13 @@ void profile_end_thread(struct profile *profile, int64_t now_ns)
     stored->last_seen_ns = now_ns;
     mark_gap(profile, now_ns);
     trace_root(profile, now_ns, ROOT_NO_THREAD);
-    profile->interval_ns = 0;
+    profile->stored->numbers.interval_ns = 0;
 }
 
 void profile_trace(struct profile *profile, uint32_t node, int64_t now_ns, int64_t interval_ns)
 {
     mark_gap(profile, now_ns);
-    profile->interval_ns = interval_ns;
+    profile->stored->numbers.interval_ns = interval_ns;
     if (node != CCT_NONE && node != CCT_TOP)
         trace_append(&profile->trace, now_ns, node);
 }

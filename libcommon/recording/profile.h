@@ -16,7 +16,6 @@ struct record_store {
 struct profile {
     struct stored_profile *stored;
     struct trace trace;
-    int64_t interval_ns; // after the last traced sample
     struct bundle bundle;
     struct epoch *epochs; // the current one first
     uint32_t number;      // in the process, from 0

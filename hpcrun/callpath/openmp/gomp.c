@@ -132,6 +132,13 @@ enum { TASK_FLAG_NOGROUP = 1 << 11 };
               (void *body, void *data, void *copy, long size, long alignment, unsigned flags,      \
                unsigned long count, int priority, long start, long end, long step),                \
               body, data, copy, size, alignment, flags, count, priority, start, end, step)
+// It takes a number for each loop of the nest. Both ports pass those like fixed arguments, and
+// Fortran's limit of 15 dimensions is taken as the deepest nest.
+#define DOACROSS(name)                                                                             \
+    WAIT_WITH(WAIT_MUTEX, void, name,                                                              \
+              (long a, long b, long c, long d, long e, long f, long g, long h, long i, long j,     \
+               long k, long l, long m, long n, long o),                                            \
+              a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
 
 WAIT(WAIT_BARRIER, void, GOMP_barrier)
 WAIT(WAIT_BARRIER, void, GOMP_loop_end)
@@ -156,6 +163,8 @@ NEXT_IN_ORDER(GOMP_loop_ull_ordered_static_next)
 NEXT_IN_ORDER(GOMP_loop_ull_ordered_dynamic_next)
 NEXT_IN_ORDER(GOMP_loop_ull_ordered_guided_next)
 NEXT_IN_ORDER(GOMP_loop_ull_ordered_runtime_next)
+DOACROSS(GOMP_doacross_wait)
+DOACROSS(GOMP_doacross_ull_wait)
 LOCK(GOMP_critical_name_start)
 LOCK(omp_set_lock)
 LOCK(omp_set_lock_)

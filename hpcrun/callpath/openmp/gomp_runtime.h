@@ -25,6 +25,8 @@
     X(GOMP_taskwait, "GOMP_2.0")                                                                   \
     X(GOMP_taskgroup_end, "GOMP_4.0")                                                              \
     X(GOMP_taskwait_depend, "GOMP_5.0")                                                            \
+    X(GOMP_doacross_wait, "GOMP_4.5")                                                              \
+    X(GOMP_doacross_ull_wait, "GOMP_4.5")                                                          \
     X(GOMP_taskloop, "GOMP_4.5")                                                                   \
     X(GOMP_taskloop_ull, "GOMP_4.5")                                                               \
     X(GOMP_critical_start, "GOMP_1.0")                                                             \

@@ -29,15 +29,17 @@ static void *open_library(int flags)
     return library ? library : dlopen("libpapi.so", RTLD_NOW | RTLD_LOCAL | flags);
 }
 
-const char *papi_library_load(bool with_sde)
+const char *papi_library_load(bool with_sde, void (*adopt)(void *handle))
 {
     if (handle)
         return NULL;
     if (with_sde && !dlsym(RTLD_DEFAULT, "papi_sde_init"))
         dlopen(SDE_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
-    void *library = open_library(0);
+    void *programs = open_library(RTLD_NOLOAD), *library = programs ? programs : open_library(0);
     if (!library)
         return "libpapi.so is not installed or not on LD_LIBRARY_PATH";
+    if (adopt && !programs)
+        adopt(library);
     bool complete = true;
 #define FIND(name) complete &= (papi.name = dlsym(library, "PAPI_" #name)) != NULL;
     EACH_PAPI_FUNCTION(FIND)

@@ -39,7 +39,8 @@ extern struct papi_library {
 
 // Loads and initialises PAPI, once; `with_sde` makes software-defined events possible even if the
 // program links libsde only in a plug-in. Returns NULL, or why it failed.
-const char *papi_library_load(bool with_sde);
+// `adopt`, which may be NULL, is given a PAPI that the program had not loaded, before it starts.
+const char *papi_library_load(bool with_sde, void (*adopt)(void *handle));
 
 // Forgets PAPI without calling it, so that the next load starts afresh. False if the program itself
 // keeps the library loaded.

@@ -2,6 +2,7 @@
 
 #include "hpcrun/sources/papi/papi.h"
 
+#include "hpcrun/runtime/own_imports.h"
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/sources/event_role.h"
 #include "hpcrun/sources/papi/descriptors.h"
@@ -22,6 +23,8 @@ static bool uses_sde, uses_thread_counters, is_inherited;
 static atomic_bool is_off;
 static atomic_uint pause_count;
 static THREAD_LOCAL bool is_in_fork;
+
+void __tsan_init(void) __attribute__((weak, visibility("default")));
 
 static void switch_off(const char *reason, const char *detail)
 {
@@ -74,7 +77,7 @@ static void load_anew_in_child(void)
 {
     is_inherited = false;
     const char *problem = papi_library_unload()
-                              ? papi_library_load(uses_sde)
+                              ? papi_library_load(uses_sde, own_imports_bind_library)
                               : "the program links PAPI, which cannot start again after fork";
     if (problem)
         switch_off(problem, "; perf events need no PAPI");
@@ -243,7 +246,9 @@ static bool process_start_papi(const struct event_list *events)
     for (const struct event *event = events->events; event < end; event++)
         uses_sde |= papi_name_is_sde(event->name);
     papi_is_called_by_us = true;
-    const char *problem = papi_library_load(uses_sde);
+    // PAPI allocates when a thread starts and ends, where that sanitizer's malloc would crash.
+    const char *problem = __tsan_init ? "the program runs under ThreadSanitizer"
+                                      : papi_library_load(uses_sde, own_imports_bind_library);
     if (problem)
         switch_off(problem, "");
     for (const struct event *event = events->events; event < end && !problem; event++)

@@ -132,10 +132,8 @@ static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context
         stand_by(&thread->profile, now);
         return;
     }
-    if (timing.counts_cpu) {
+    if (timing.counts_cpu)
         thread->profile.stored->cpu_ns = reading + thread->cpu_offset_ns;
-        thread->cpu_read_ns = now;
-    }
     struct call_path path = call_path_of_signal(thread, context);
     sample_charge(thread, path, timing.metric, (double)weight * (1.0 / NS_PER_SECOND));
     trace_sample(thread, path.node, now, elapsed);

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "libcommon/primitives/signal_safe.h"
@@ -36,4 +37,18 @@ bool is_last_thread(int *status)
     *status = WEXITSTATUS(number_in(line, FIELD_EXIT_CODE));
     // The main thread is counted until the process ends.
     return *field(line, FIELD_STATE) == 'Z' && number_in(line, FIELD_THREADS) == 2;
+}
+
+bool has_outlived(int parent)
+{
+    char buffer[32];
+    struct text path = text_over(buffer, sizeof buffer);
+    TEXT_ADD(&path, "/proc/");
+    text_add_number(&path, parent, 10, 1);
+    TEXT_ADD(&path, "/exe");
+    struct stat theirs = {0}, ours = {0};
+    return RAW_SYSCALL(getppid) != parent ||
+           (RAW_SYSCALL(newfstatat, AT_FDCWD, buffer, &theirs, 0) == 0 &&
+            RAW_SYSCALL(newfstatat, AT_FDCWD, "/proc/self/exe", &ours, 0) == 0 &&
+            (theirs.st_ino != ours.st_ino || theirs.st_dev != ours.st_dev));
 }

@@ -1,6 +1,7 @@
 // The file as a shared mapping. It grows by its path and through the mapping itself: a descriptor,
 // however brief, could be closed and reused by another of the program's threads.
 // Signal-safe.
+#include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/map_files.h"
 #include "libcommon/primitives/raw_syscall.h"
 #include "libcommon/recording/storage/backend.h"
@@ -33,6 +34,8 @@ static int open_mapping(int fd, char *path, struct segment *first)
 
 static int extend(const struct segment *last, struct segment *next)
 {
+    if (!address_space_take(next->size))
+        return ENOMEM;
     long bytes = RAW_SYSCALL(mremap, last->bytes + last->size, getpagesize(),
                              next->size + getpagesize(), MREMAP_MAYMOVE);
     next->bytes = (uint8_t *)bytes;

@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "libcommon/recording/storage/storage.h"
 
+#include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/masked_lock.h"
 #include "libcommon/recording/storage/backend.h"
 
@@ -155,6 +156,8 @@ static int add_segment(void)
     struct segment *last = &segments[storage.segment_count - 1], *next = last + 1;
     *next = (struct segment){.offset = last->offset + last->size,
                              .size = MIN(2 * last->size, SEGMENT_SIZE_MAX)};
+    if (!address_space_has_room(next->size, 1))
+        next->size = FIRST_SEGMENT_SIZE;
     int error = pad_to(next->offset);
     if (error || (error = storage.backend->extend(last, next)))
         return error;

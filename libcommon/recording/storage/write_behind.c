@@ -7,6 +7,7 @@
 #include "libcommon/primitives/descriptors.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/masked_lock.h"
+#include "libcommon/recording/outcomes.h"
 #include "libcommon/recording/storage/backend.h"
 #include "libcommon/recording/storage/last_thread.h"
 
@@ -16,6 +17,7 @@
 #include <linux/futex.h>
 #include <linux/magic.h>
 #include <sched.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
@@ -52,6 +54,7 @@ static struct writer {
     const char *path;
     int fd, error;
     bool is_local;
+    pid_t program; // 0 unless the thread is a process of its own, which outlives that one
     uint64_t saved_size;
     // Copies of neighbouring chunks, on their way to the file.
     uint8_t *buffer;
@@ -160,11 +163,27 @@ static void serve(unsigned request)
     RAW_SYSCALL(futex, &writer.served, FUTEX_WAKE_PRIVATE, INT_MAX);
 }
 
+static void wake(int number)
+{
+    (void)number;
+    writer.requested++;
+}
+
+static void prepare_to_outlive(void)
+{
+    RAW_SYSCALL(flock, writer.fd, LOCK_EX | LOCK_NB);
+    __sigaction(__SIGRTMAX, &(struct sigaction){.sa_handler = wake}, NULL);
+    RAW_SYSCALL(prctl, PR_SET_PDEATHSIG, __SIGRTMAX);
+    signal_mask_change(SIG_UNBLOCK, signal_bit(__SIGRTMAX));
+}
+
 static int run_writer(void *unused)
 {
     (void)unused;
     descriptors_close_all_but(writer.fd);
     RAW_SYSCALL(prctl, PR_SET_NAME, "hpcrun-writer");
+    if (writer.program)
+        prepare_to_outlive();
     serve(writer.requested); // The program's pipes, sockets and locks are its own again.
     for (int64_t pause_ms = writer.is_local ? LOCAL_PAUSE_MS : FIRST_PAUSE_MS;;) {
         wait_while_equal(&writer.requested, writer.served, pause_ms);
@@ -172,8 +191,13 @@ static int run_writer(void *unused)
         if (request != writer.served && !writer.thread)
             return 0;
         int64_t cpu_before_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
-        int status;
-        bool has_ended = request == writer.served && is_last_thread(&status);
+        int status = 0;
+        bool has_ended = writer.program ? has_outlived(writer.program)
+                                        : request == writer.served && is_last_thread(&status);
+        if (has_ended && writer.program && !writer.header->end) {
+            writer.header->end_clock_ns = read_clock_ns(CLOCK_MONOTONIC);
+            writer.header->end = END_UNKNOWN;
+        }
         save_changes();
         if (has_ended)
             RAW_SYSCALL(exit_group, status);
@@ -237,8 +261,8 @@ static int start_thread(void)
     unsigned request = ++writer.requested;
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
     // Its stack lies below the buffer.
-    pid_t thread =
-        __clone(run_writer, writer.buffer, CLONE_VM | CLONE_SIGHAND | CLONE_THREAD, NULL);
+    pid_t thread = __clone(run_writer, writer.buffer,
+                           CLONE_VM | (writer.program ? 0 : CLONE_SIGHAND | CLONE_THREAD), NULL);
     int error = thread < 0 ? errno : 0;
     signal_mask_change(SIG_SETMASK, mask);
     if (error)
@@ -251,6 +275,7 @@ static int start_thread(void)
 static int start(storage_failure_fn *on_failure)
 {
     writer.on_failure = on_failure;
+    writer.program = writer.header->flags & STORED_ENDS_UNSEEN ? RAW_SYSCALL(getpid) : 0;
     uint8_t *stack = pages_map(STACK_SIZE + BUFFER_SIZE);
     if (!stack)
         return ENOMEM;

@@ -73,6 +73,8 @@ waiting_scenario() {
     done
     runtime=gomp waiting_scenario awaiting_order
     share 30 "^main;awaiting_order;$BODY<omp mutex wait> " 60
+    runtime=gomp waiting_scenario awaiting_sink
+    share 30 "^main;awaiting_sink;$BODY<omp mutex wait> " 60
 }
 
 @test "tasks that run at a barrier are work of their region" {

@@ -199,3 +199,10 @@ lifetime_counts() {
     between 60 "$(paths PAPI_TOT_CYC | percent spin_300ms)" 90
     between 60 "$(paths 'PAPI_TOT_INS (proxy)' | percent spin_300ms)" 90
 }
+
+@test "a program under ThreadSanitizer goes without PAPI's events, unharmed" {
+    need_sde
+    COMPILER=clang compile life/plain.c -fsanitize=thread -DROUNDS=100
+    run -0 hpcrun -o m -e CPUTIME -e sde:::demo::steps setarch -R ./plain
+    [[ $output == *"runs under ThreadSanitizer"*ok* ]]
+}

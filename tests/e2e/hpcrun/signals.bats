@@ -109,6 +109,12 @@ setup_file() {
 }
 
 # bats test_tags=racy
+@test "an alarm that coincides with a sample interrupts what it does alone, and nothing else" {
+    unchanged waits times_out
+    unchanged waits never_interrupted
+}
+
+# bats test_tags=racy
 @test "samples cut no transfer short" {
     unchanged waits transfers
     spent 20 'main;transfers;'

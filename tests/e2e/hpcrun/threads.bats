@@ -80,3 +80,20 @@ setup_file() {
     OPTIONS='-m 0 -e REALTIME@200' unchanged threads many_short 200
     fact 201 '.profiles | length'
 }
+
+# bats test_tags=racy
+@test "threads that libc starts for SIGEV_THREAD are measured" {
+    unchanged threads notifications
+    spent 60 'work_when_notified;in_thread'
+}
+
+@test "the trace of a thread that is alive at exit ends with an idle record" {
+    OPTIONS=-t unchanged threads outlived
+    traces=$(hpcmerge m)/trace.db
+    # The second trace's header says where it ends; a record is a time and a context.
+    number() { od -An -t "u$2" -j "$1" -N "$2" "$traces" | tr -d ' '; }
+    section=$(number 24 8)
+    end=$(number $(($(number "$section" 8) + $(number $((section + 12)) 1) + 16)) 8)
+    [[ $(number $((end - 4)) 4) == 0 && $(number $((end - 16)) 4) != 0 ]]
+    between 1 $(($(number $((end - 12)) 8) - $(number $((end - 24)) 8))) 1e7
+}

@@ -147,6 +147,16 @@ FRAME void awaiting_order(void)
     }
 }
 
+FRAME void awaiting_sink(void)
+{
+#pragma omp parallel for ordered(1) schedule(static, 1) num_threads(2)
+    for (int i = 0; i < 2; i++) {
+#pragma omp ordered depend(sink : i - 1)
+        parallel_work(i ? 1 : 150);
+#pragma omp ordered depend(source)
+    }
+}
+
 FRAME void copying_out(void)
 {
 #pragma omp parallel num_threads(2)
@@ -210,5 +220,5 @@ FRAME void run(double ms)
 
 PLAY(SCENARIO(two_callers), SCENARIO(idling), SCENARIO(uneven_region), SCENARIO(uneven_phase),
      SCENARIO(tasks), SCENARIO(in_turn), SCENARIO(locked), SCENARIO(awaiting_task),
-     SCENARIO(copying_out), SCENARIO(awaiting_taskloop), SCENARIO(awaiting_order), SCENARIO(nested),
-     SCENARIO(constructs))
+     SCENARIO(copying_out), SCENARIO(awaiting_taskloop), SCENARIO(awaiting_order),
+     SCENARIO(awaiting_sink), SCENARIO(nested), SCENARIO(constructs))

@@ -1,8 +1,11 @@
 // Threads of every kind and number.
+#include "libcommon/primitives/raw_syscall.h"
 #include "scenario.h"
 
 #include <execinfo.h>
 #include <limits.h>
+#include <sched.h>
+#include <semaphore.h>
 #include <sys/resource.h>
 #include <threads.h>
 
@@ -104,6 +107,10 @@ static void thousand_live(void)
     static pthread_t threads[COUNT];
     REQUIRE(setrlimit(RLIMIT_NOFILE, &(struct rlimit){3, 3}) == 0);
     pthread_barrier_init(&barrier, NULL, COUNT);
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 128 * 1024);
+    pthread_setattr_default_np(&small);
     for (int i = 0; i < COUNT; i++)
         threads[i] = start_thread(work_and_meet);
     for (int i = 0; i < COUNT; i++)
@@ -150,5 +157,71 @@ static void leaves(void)
     pthread_join(start_thread(leave_with_data), NULL);
 }
 
-PLAY(SCENARIO(creator), SCENARIO(tiny_stack), SCENARIO(cancelled), SCENARIO(thousand_live),
+static sem_t notified;
+
+static void work_when_notified(union sigval value)
+{
+    in_thread(value.sival_int);
+    sem_post(&notified);
+}
+
+static void notifications(void)
+{
+    timer_t timer;
+    struct sigevent notice = {.sigev_notify = SIGEV_THREAD,
+                              .sigev_notify_function = work_when_notified,
+                              .sigev_value.sival_int = 30};
+    REQUIRE(sem_init(&notified, 0, 0) == 0 && timer_create(CLOCK_MONOTONIC, &notice, &timer) == 0);
+    for (int i = 0; i < 2; i++) {
+        timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL);
+        sem_wait(&notified);
+    }
+}
+
+static volatile bool clone_has_ended;
+
+// It shares its creator's thread-local storage, and so calls nothing that needs its own.
+static int work_in_clone(void *unused)
+{
+    (void)unused;
+    spin(300);
+    clone_has_ended = true;
+    return 0;
+}
+
+static void raw_clone(void)
+{
+    static _Alignas(16) char stack[1 << 16];
+    REQUIRE(clone(work_in_clone, stack + sizeof stack,
+                  CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD, NULL) > 0);
+    in_thread(30);
+    while (!clone_has_ended)
+        usleep(1000);
+}
+
+static void blocks_unseen(void)
+{
+    in_thread(30);
+    RAW_SYSCALL(rt_sigprocmask, SIG_BLOCK, &(uint64_t){UINT64_MAX}, NULL, sizeof(uint64_t));
+    in_thread(300);
+}
+
+static void *work_and_stay(void *unused)
+{
+    in_thread(40);
+    sem_post(&notified);
+    pause();
+    return unused;
+}
+
+static void outlived(void)
+{
+    sem_init(&notified, 0, 0);
+    start_thread(work_and_stay);
+    sem_wait(&notified);
+    in_destructor(100);
+}
+
+PLAY(SCENARIO(notifications), SCENARIO(raw_clone), SCENARIO(blocks_unseen), SCENARIO(outlived),
+     SCENARIO(creator), SCENARIO(tiny_stack), SCENARIO(cancelled), SCENARIO(thousand_live),
      SCENARIO(many_short), SCENARIO(leaves))

@@ -7,11 +7,14 @@
 #include <poll.h>
 #include <semaphore.h>
 #include <sys/epoll.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <sys/sem.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/uio.h>
@@ -93,6 +96,8 @@ NAMED static void by_number(void)
     WAIT(syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, SPAN));
     WAIT(syscall(SYS_futex, &word, FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME, 0, deadline(), NULL,
                  FUTEX_BITSET_MATCH_ANY));
+    WAIT(syscall(SYS_nanosleep, SPAN, NULL));
+    WAIT(syscall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, SPAN, NULL));
     aio_context_t context = 0;
     if (syscall(SYS_io_setup, 1, &context) == 0)
         WAIT(syscall(SYS_io_getevents, context, 1L, 1L, &(struct io_event){0}, SPAN));
@@ -116,6 +121,79 @@ NAMED static void interrupted(void)
     INTERRUPTED(sigsuspend(&none));
     INTERRUPTED(sleep(100) > 90);
     INTERRUPTED(poll(NULL, 0, -1));
+}
+
+static volatile sig_atomic_t is_waiting, alarms_while_waiting;
+
+// An alarm that finds the call not yet begun is lost alone too, and on a busy machine the thread
+// can be held up there for long. So only alarms count that follow a sleep of the thread.
+static long sleeps_before;
+
+static long sleep_count(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
+
+static void count_alarm(int number)
+{
+    (void)number;
+    alarms_while_waiting += is_waiting && sleep_count() > sleeps_before;
+}
+
+// A second alarm ends a call that the first should have.
+#define TIMED_OUT(call)                                                                            \
+    do {                                                                                           \
+        int missed = 0;                                                                            \
+        for (int i = 0; i < 60; i++) {                                                             \
+            alarms_while_waiting = 0;                                                              \
+            sleeps_before = sleep_count();                                                         \
+            is_waiting = true;                                                                     \
+            setitimer(ITIMER_REAL, &(struct itimerval){{0, 50000}, {0, 600 + 7 * i}}, NULL);       \
+            bool is_interrupted = (call) == -1 && errno == EINTR;                                  \
+            is_waiting = false;                                                                    \
+            setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);                                  \
+            missed += !is_interrupted || alarms_while_waiting > 1;                                 \
+        }                                                                                          \
+        printf("%s missed %d\n", #call, missed);                                                   \
+    } while (0)
+
+// The usual timeout: an alarm whose handler does not ask for a restart.
+NAMED static void times_out(void)
+{
+    int empty[2], full[2], locked = open("lock", O_RDWR | O_CREAT, 0600);
+    char byte = 0;
+    sem_t semaphore;
+    REQUIRE(pipe(empty) == 0 && pipe2(full, O_NONBLOCK) == 0 && sem_init(&semaphore, 0, 0) == 0);
+    while (write(full[1], (char[4096]){0}, 4096) > 0)
+        ;
+    REQUIRE(fcntl(full[1], F_SETFL, 0) == 0 && flock(open("lock", O_RDONLY), LOCK_EX) == 0);
+    mkfifo("fifo", 0600);
+    pid_t child = fork();
+    if (!child)
+        _exit(close(empty[1]) || read(empty[0], &byte, 1));
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_alarm}, NULL);
+    TIMED_OUT(read(empty[0], &byte, 1));
+    TIMED_OUT(write(full[1], &byte, 1));
+    TIMED_OUT(waitpid(child, NULL, 0));
+    TIMED_OUT(sem_wait(&semaphore));
+    TIMED_OUT(flock(locked, LOCK_EX));
+    TIMED_OUT(open("fifo", O_RDONLY));
+    close(empty[1]);
+    report_child(child);
+}
+
+// Calls that cannot block never fail, whatever signals coincide.
+NAMED static void never_interrupted(void)
+{
+    int file = open("/proc/self/exe", O_RDONLY), failures = 0;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 190}, {0, 190}}, NULL);
+    FOR_MS(100)
+    failures += syscall(SYS_read, file, &(char){0}, 1) < 0 || syscall(SYS_getppid) < 0;
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    printf("%d failures\n", failures);
 }
 
 static char sent[LARGE], received[2 * LARGE];
@@ -172,4 +250,5 @@ NAMED static void batches(void)
 }
 
 PLAY(SCENARIO(sleeps), SCENARIO(polls), SCENARIO(timed_waits), SCENARIO(by_number),
-     SCENARIO(interrupted), SCENARIO(transfers), SCENARIO(batches))
+     SCENARIO(interrupted), SCENARIO(times_out), SCENARIO(never_interrupted), SCENARIO(transfers),
+     SCENARIO(batches))

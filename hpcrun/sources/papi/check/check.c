@@ -19,7 +19,7 @@ static bool loaded;
 
 static bool load(struct error *err)
 {
-    const char *problem = papi_library_load(true);
+    const char *problem = papi_library_load(true, NULL);
     loaded = !problem;
     return loaded || error_set(err, "%s", problem);
 }

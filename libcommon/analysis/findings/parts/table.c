@@ -8,6 +8,7 @@
     ROW(heap)                                                                                      \
     ROW(hotspots)                                                                                  \
     ROW(ending)                                                                                    \
+    ROW(unmeasured)                                                                                \
     ROW(warnings)
 
 #define DECLARE(name) extern const struct part name##_part;

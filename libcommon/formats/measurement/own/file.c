@@ -4,8 +4,10 @@
 #include "libcommon/formats/measurement/own/reading.h"
 #include "libcommon/primitives/clock.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
@@ -194,7 +196,7 @@ static bool read_header(struct stored_header *header, const char *path, const vo
         return error_set(err, "%s has format version %u, and this hpclite reads up to version %d",
                          path, header->version, MEASUREMENT_VERSION);
     if (header->header_size < fixed_size || header->header_size % sizeof(stored_word) ||
-        header->size < header->header_size || header->end > END_EXEC)
+        header->size < header->header_size || header->end > END_UNKNOWN)
         return error_set(err, "%s has a damaged header", path);
     memcpy(&header->numbers, (const char *)bytes + fixed_size,
            MIN(MIN(size, header->header_size) - fixed_size, sizeof header->numbers));
@@ -233,7 +235,10 @@ static void describe_process(struct reading *reading)
     process->rank = MAX(header->rank, NO_RANK);
     process->start_ns = header->start_ns;
     process->end_ns = reading_date_of(reading, header->end_clock_ns);
-    process->end = header->end == END_UNRECORDED && is_running(reading) ? END_RUNNING : header->end;
+    process->end = header->end != END_UNRECORDED        ? header->end
+                   : is_running(reading)                ? END_RUNNING
+                   : header->flags & STORED_ENDS_UNSEEN ? END_UNKNOWN
+                                                        : END_UNRECORDED;
     process->end_status = header->end_status;
 }
 
@@ -300,9 +305,26 @@ static bool has_outgrown(const char *path, const struct mapped_file *file)
            (size_t)status.st_size > file->size;
 }
 
+// The program has just ended, and its writer may still be saving.
+static bool is_being_finished(const struct measurement *measurement)
+{
+    const struct stored_header *header = &((const struct reading *)measurement)->header;
+    return header->flags & STORED_WRITE_BEHIND && header->end == END_UNRECORDED &&
+           measurement->process.end == END_UNKNOWN &&
+           strcmp(measurement->process.host, g_get_host_name()) == 0;
+}
+
 struct measurement *own_adopt(const char *path, struct mapped_file *file, struct error *err)
 {
     struct measurement *measurement = parse(path, file->bytes, file->size, *file, err);
+    if (measurement && is_being_finished(measurement)) {
+        own_close(measurement);
+        AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+        flock(fd, LOCK_SH);
+        if (!mapped_file_open(file, path, err))
+            return NULL;
+        measurement = parse(path, file->bytes, file->size, *file, err);
+    }
     if (!measurement) {
         mapped_file_close(file);
         return NULL;

@@ -11,6 +11,7 @@ struct profile_chunks {
     struct stored_thread_numbers numbers;
     const uint64_t *samples; // for each metric
     GArray *nodes, *trace, *creations, *values;
+    uint32_t closing_node; // of the event that is added to end the trace, or 0
 };
 
 struct reading {

@@ -1,4 +1,5 @@
 // A profile's trace, which stays in the file until it is asked for.
+#include "libcommon/cct/placeholder.h"
 #include "libcommon/formats/measurement/own/reading.h"
 #include "libcommon/primitives/clock.h"
 
@@ -6,14 +7,31 @@
 
 enum { MIN_COPIED_CHUNK = 16 << 10, MAX_COPIED_CHUNK = 64 << 10 };
 
+// A thread that was alive at the end could not close its trace, and readers would stretch its last
+// sample. This is the node for the event that does so, or 0 if none is needed.
+static uint32_t closing_node(const struct reading *reading, size_t index)
+{
+    const struct measured_profile *profile = &reading->measurement.profiles[index];
+    if (!reading_chunks_of(reading, index)->facts->active_since_ns)
+        return 0;
+    for (uint32_t node = 1; node < profile->node_count; node++)
+        if (profile->nodes[node].module == MODULE_PLACEHOLDER &&
+            profile->nodes[node].elf_addr == PLACEHOLDER_NO_ACTIVITY)
+            return node;
+    return 0;
+}
+
 // Every chunk but the last was full before the file was opened. In that one, a running process may
 // have added events for nodes that have not been read.
 void reading_measure_trace(struct reading *reading, size_t index)
 {
-    const GArray *chunks = reading_chunks_of(reading, index)->trace;
+    struct profile_chunks *parts = reading_chunks_of(reading, index);
+    const GArray *chunks = parts->trace;
     struct measured_profile *profile = &reading->measurement.profiles[index];
     if (!chunks)
         return;
+    parts->closing_node = closing_node(reading, index);
+    profile->trace_length = parts->closing_node != 0;
     for (size_t i = 0; i + 1 < chunks->len; i++)
         profile->trace_length +=
             g_array_index(chunks, struct cursor, i).size / sizeof(struct stored_event);
@@ -98,9 +116,15 @@ void own_read_trace(const struct measurement *measurement, size_t index, trace_b
     const GArray *chunks = parts->trace;
     struct replay replay = {take, context, profile->node_count,
                             reading_date_of(reading, parts->facts->created_ns),
-                            profile->trace_length};
+                            profile->trace_length - (parts->closing_node != 0)};
     AUTO(chunk_copier_clear) struct chunk_copier copier = {.fd = -1};
     for (size_t i = 0; replay.left && i < chunks->len; i++)
         replay_chunk(&replay,
                      copy_if_large(&copier, reading, g_array_index(chunks, struct cursor, i)));
+    uint64_t last_ns = replay.time_ns, end_ns = MAX(last_ns, (uint64_t)measurement->process.end_ns);
+    uint64_t interval_ns = profile->facts.interval_ns;
+    if (interval_ns && interval_ns < end_ns - last_ns)
+        end_ns = last_ns + interval_ns;
+    if (parts->closing_node)
+        take(&(struct measured_event){end_ns, parts->closing_node}, 1, context);
 }
