@@ -1,7 +1,8 @@
 // One line table of DWARF 2 to 5: its files, and the source position of each address.
 //
-// libdw is not used for this. It runs the whole program to name one file, keeps every row of every
-// table, and mixes the rows of functions that the linker dropped into those of the others.
+// This is here to be right, not to be fast. libdw sorts the rows of all sequences together, so the
+// lines of a function that the linker dropped, whose addresses count from 0, land on other code,
+// and its interface cannot tell them apart again.
 #pragma once
 
 #include "libcommon/binary/binary.h"

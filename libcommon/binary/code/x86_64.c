@@ -148,8 +148,9 @@ static void classify(const ZydisDecodedInstruction *decoded, struct instruction 
 }
 
 // The first bytes of most instructions decide all that matters of them, but for a constant at their
-// end, and few such beginnings are common. Remembering them spares most calls to Zydis. Any thread
-// may overwrite an entry.
+// end, and few such beginnings are common. Remembering them spares most calls to Zydis, without
+// which hpcfnbounds takes twice as long on code that has no unwind tables (`make bench
+// CASES=substitutes`). Any thread may overwrite an entry.
 enum ending {
     ENDS_PLAINLY,
     ENDS_IN_SHORT_DISTANCE,

@@ -1,5 +1,6 @@
 // Shortens a structure file to the functions that matter. HPCToolkit's describe whole binaries, of
-// which a run samples little, and looking only at addresses is many times faster than parsing XML.
+// which a run samples little, and with Expat alone their merge takes about six times as long
+// (`make bench CASES=substitutes`).
 #pragma once
 
 #include <glib.h>
