@@ -4,6 +4,7 @@
 #include "hpcstruct-lite/scopes/function_scopes.h"
 #include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/debug_file.h"
 #include "libcommon/formats/structure/writer.h"
 #include "libcommon/messages/progress.h"
 
@@ -22,6 +23,8 @@ struct batch {
 };
 
 struct analysis {
+    const struct binary *binary;
+    struct binary *debug_file;
     struct findings *findings;
     struct bounds *bounds;
     struct debug_info *debug_info;
@@ -136,18 +139,29 @@ static void write_awaited(struct analysis *analysis)
         structure_writer_await(analysis->writer, path->data);
 }
 
+// Functions are found while the debug sections are unpacked.
+static void load_part(size_t part, void *context)
+{
+    struct analysis *analysis = context;
+    const struct binary *binary = analysis->binary;
+    if (part == 1) {
+        analysis->bounds = bounds_load(binary, ALL_SOURCES);
+        return;
+    }
+    analysis->debug_file = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
+    analysis->debug_info = debug_info_open(binary, analysis->debug_file, analysis->findings);
+}
+
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
                    const GArray *elf_addrs, FILE *stream)
 {
-    OWNED(bounds) bounds = bounds_load(binary, ALL_SOURCES);
-    const struct binary *debug_file = bounds->symbols->debug_file;
     OWNED(findings) findings = findings_new(subject->path, binary->identity.modified_ns);
-    g_autofree _Atomic uint8_t *verdicts = g_malloc0(bounds->count);
-    struct analysis analysis = {.findings = findings,
-                                .bounds = bounds,
-                                .debug_info = debug_info_open(binary, debug_file, findings),
-                                .verdicts = verdicts,
-                                .writer = structure_writer_begin(subject, stream)};
+    struct analysis analysis = {.binary = binary, .findings = findings};
+    tasks_run(2, load_part, &analysis);
+    OWNED(bounds) bounds = analysis.bounds;
+    OWNED(binary) debug_file = analysis.debug_file;
+    g_autofree _Atomic uint8_t *verdicts = analysis.verdicts = g_malloc0(bounds->count);
+    analysis.writer = structure_writer_begin(subject, stream);
     g_mutex_init(&analysis.output_lock);
 
     g_autoptr(GArray) jobs = list_jobs(&analysis, elf_addrs);
