@@ -1,8 +1,8 @@
 #include "hpcstruct-lite/operand.h"
 
-#include "hpcstruct-lite/analysis.h"
+#include "hpcstruct-lite/binary/analysis.h"
+#include "hpcstruct-lite/binary/structure_file.h"
 #include "hpcstruct-lite/measurements/directory.h"
-#include "hpcstruct-lite/structure_file.h"
 #include "libcommon/formats/structure/catalog.h"
 #include "libcommon/messages/progress.h"
 #include "libcommon/recording/measurement_format.h"

@@ -1,6 +1,6 @@
 #include "hpcstruct-lite/dwarf/sections.h"
 
-#include "hpcstruct-lite/tasks.h"
+#include "hpcstruct-lite/common/tasks.h"
 #include "libcommon/base/cli/memory.h"
 #include "libcommon/base/optional.h"
 

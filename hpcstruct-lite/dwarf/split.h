@@ -5,8 +5,8 @@
 // looked, and keeps every file in memory to the end.
 #pragma once
 
+#include "hpcstruct-lite/common/findings.h"
 #include "hpcstruct-lite/dwarf/sections.h"
-#include "hpcstruct-lite/findings.h"
 
 // A .dwo or .dwp file. Threads may share it.
 struct split_file {

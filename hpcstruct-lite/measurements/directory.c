@@ -1,10 +1,10 @@
 #include "hpcstruct-lite/measurements/directory.h"
 
-#include "hpcstruct-lite/analysis.h"
+#include "hpcstruct-lite/binary/analysis.h"
+#include "hpcstruct-lite/binary/structure_file.h"
+#include "hpcstruct-lite/common/tasks.h"
 #include "hpcstruct-lite/measurements/samples.h"
 #include "hpcstruct-lite/measurements/stand_in.h"
-#include "hpcstruct-lite/structure_file.h"
-#include "hpcstruct-lite/tasks.h"
 #include "libcommon/base/cli/replacement.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/formats/structure/catalog.h"

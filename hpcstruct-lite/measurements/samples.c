@@ -1,6 +1,6 @@
 #include "hpcstruct-lite/measurements/samples.h"
 
-#include "hpcstruct-lite/tasks.h"
+#include "hpcstruct-lite/common/tasks.h"
 #include "libcommon/base/containers/key_table.h"
 #include "libcommon/binary/binary.h"
 #include "libcommon/formats/structure/kernel_symbols.h"

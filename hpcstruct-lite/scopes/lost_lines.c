@@ -1,6 +1,6 @@
 #include "hpcstruct-lite/scopes/lost_lines.h"
 
-#include "hpcstruct-lite/scopes/outline.h"
+#include "hpcstruct-lite/common/outline.h"
 #include "libcommon/binary/bounds/imports.h"
 
 enum { SETUP_REACH = 4096, EPILOGUE_PIECES = 32 }; // in pieces

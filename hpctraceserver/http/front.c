@@ -2,7 +2,7 @@
 
 #include "hpctraceserver/http/guard.h"
 #include "hpctraceserver/http/site.h"
-#include "hpctraceserver/loopback.h"
+#include "hpctraceserver/sockets/loopback.h"
 #include "libcommon/analysis/viewer/assets.h"
 #include "libcommon/analysis/viewer/packing.h"
 

@@ -1,8 +1,8 @@
 #include "hpctraceserver/protocol/front.h"
 
-#include "hpctraceserver/loopback.h"
 #include "hpctraceserver/protocol/session.h"
 #include "hpctraceserver/protocol/wire.h"
+#include "hpctraceserver/sockets/loopback.h"
 #include "libcommon/messages/message.h"
 
 #include <errno.h>

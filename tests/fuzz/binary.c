@@ -1,5 +1,5 @@
 // Analyses an ELF file: symbols, discovery, control flow and DWARF. The result must be readable.
-#include "hpcstruct-lite/analysis.h"
+#include "hpcstruct-lite/binary/analysis.h"
 #include "libcommon/binary/variables.h"
 #include "libcommon/formats/structure/reader.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,5 +1,5 @@
 // Finds the loop statements of a source file, as C and as Fortran.
-#include "hpcstruct-lite/scopes/outline.h"
+#include "hpcstruct-lite/common/outline.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -1,5 +1,5 @@
 // Takes the bytes as the .dwp package of the library that the seeds left in this folder.
-#include "hpcstruct-lite/analysis.h"
+#include "hpcstruct-lite/binary/analysis.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

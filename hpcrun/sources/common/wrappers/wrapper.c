@@ -1,4 +1,4 @@
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 
 #include <dlfcn.h>
 

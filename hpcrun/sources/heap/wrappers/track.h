@@ -1,7 +1,7 @@
 // How the allocation wrappers report a block.
 #pragma once
 
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/heap/heap.h"
 
 // Tells an outer wrapper that an inner one has already reported the block.

@@ -1,5 +1,5 @@
 // Counts the bytes of formatted output.
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/io/io.h"
 
 #include <stdarg.h>

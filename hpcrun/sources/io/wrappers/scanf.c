@@ -1,6 +1,6 @@
 // Counts the bytes of formatted input. scanf does not say how many it took, and a pipe has no
 // position to compare, so it reads from a stream of ours that hands on the program's bytes.
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/io/io.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 // Counts the bytes of stdio's block, line and character calls. libc's own reads and writes below
 // them bypass the wrappers, so nothing is counted twice.
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/io/io.h"
 
 #include <stdio.h>

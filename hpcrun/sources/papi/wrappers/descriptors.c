@@ -1,5 +1,5 @@
 // Keeps PAPI's descriptors and the program's apart.
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/papi/papi.h"
 
 #include <errno.h>

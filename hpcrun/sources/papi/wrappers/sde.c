@@ -1,6 +1,6 @@
 // The calls of libsde that hpcrun's reading of a counter has to make way for.
 #include "hpcrun/sources/papi/sde.h"
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/papi/library.h"
 #include "hpcrun/sources/papi/sde_callbacks.h"
 

@@ -1,5 +1,5 @@
 // A thread can run only one event set for each component, so ours make way for the program's.
-#include "hpcrun/sources/common/wrappers/wrapper.h"
+#include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/papi/papi.h"
 
 #include <papi.h>

@@ -1,4 +1,4 @@
-#include "hpctraceserver/loopback.h"
+#include "hpctraceserver/sockets/loopback.h"
 
 #include "libcommon/base/io/cleanup.h"
 

@@ -1,4 +1,4 @@
-#include "hpcstruct-lite/scopes/outline.h"
+#include "hpcstruct-lite/common/outline.h"
 
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/binary.h"

@@ -1,7 +1,7 @@
-#include "hpcstruct-lite/structure_file.h"
+#include "hpcstruct-lite/binary/structure_file.h"
 
-#include "hpcstruct-lite/analysis.h"
-#include "hpcstruct-lite/cache.h"
+#include "hpcstruct-lite/binary/analysis.h"
+#include "hpcstruct-lite/binary/cache.h"
 #include "libcommon/base/io/output.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"

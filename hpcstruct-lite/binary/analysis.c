@@ -1,8 +1,8 @@
-#include "hpcstruct-lite/analysis.h"
+#include "hpcstruct-lite/binary/analysis.h"
 
+#include "hpcstruct-lite/common/tasks.h"
 #include "hpcstruct-lite/dwarf/debug_info.h"
 #include "hpcstruct-lite/scopes/function_scopes.h"
-#include "hpcstruct-lite/tasks.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/debug_file.h"
 #include "libcommon/formats/structure/writer.h"

@@ -1,4 +1,4 @@
-#include "hpcstruct-lite/tasks.h"
+#include "hpcstruct-lite/common/tasks.h"
 
 #include <omp.h>
 #include <stdatomic.h>

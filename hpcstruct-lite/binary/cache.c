@@ -1,4 +1,4 @@
-#include "hpcstruct-lite/cache.h"
+#include "hpcstruct-lite/binary/cache.h"
 
 #include "libcommon/base/io/output.h"
 #include "libcommon/binary/debug_file.h"

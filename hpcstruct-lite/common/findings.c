@@ -1,6 +1,6 @@
-#include "hpcstruct-lite/findings.h"
+#include "hpcstruct-lite/common/findings.h"
 
-#include "hpcstruct-lite/scopes/outline.h"
+#include "hpcstruct-lite/common/outline.h"
 
 struct findings *findings_new(const char *path, int64_t built_ns)
 {
