@@ -36,6 +36,15 @@ folders() {
     PROGRAM=./orted rank_is null SLURM_PROCID=0 SLURM_STEP_ID=0
 }
 
+@test "the tasks of an srun that is typed in an interactive allocation are ranks, and its shell is none" {
+    local step=(SLURM_PTY_PORT=1 SLURM_NODELIST=n1 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 PMI_RANK=0 PMIX_RANK=0)
+    rank_is null "${step[@]}" SLURM_STEP_ID=4294967290
+    rank_is 0 "${step[@]}" SLURM_STEP_ID=1 setsid -w
+    rank_is 3 "${step[@]}" SLURM_STEP_ID=1 SLURM_PROCID=3
+    # The shell of `srun --pty` has an ordinary step, and a terminal.
+    rank_is null "${step[@]}" SLURM_STEP_ID=0 python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' </dev/null
+}
+
 @test "the ranks of mpirun agree on a directory, a second run gets another, and rank 0 speaks" {
     need_compiler mpicc
     COMPILER=mpicc compile life/ranked.c
@@ -113,6 +122,15 @@ launch() {
         PALS_APID=1 PALS_RANKID=$rank PALS_LOCAL_RANKID=$rank hpcrun -q -olr 2,10 -o m processes program
     done
     fact '[2,10]' '[.processes[].rank] | sort'
+}
+
+@test "-olr takes the local rank from Slurm or Flux where they imitate PALS" {
+    for rank in 4 5; do
+        PALS_RANKID=$rank SLURM_STEP_ID=0 SLURM_PROCID=$rank SLURM_LOCALID=$((rank - 4)) hpcrun -q -olr 1 -o m processes program
+        PALS_RANKID=$rank FLUX_TASK_RANK=$rank FLUX_TASK_LOCAL_ID=$((rank - 4)) hpcrun -q -olr 0 -o flux processes program
+    done
+    fact '[5]' '[.processes[].rank]'
+    fact '[4]' '[.processes[].rank]' flux
 }
 
 @test "-f measures a share of the processes" {

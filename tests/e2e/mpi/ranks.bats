@@ -44,6 +44,13 @@ setup_file() {
     run -1 bin/hpctraceserver --mpi --render a.png db
 }
 
+@test "MPI is asked for the number of ranks where the launcher does not tell it" {
+    need_mpi
+    # shellcheck disable=SC2016 # For the inner shell.
+    [[ $(ranks 2 sh -c 'exec env -u OMPI_COMM_WORLD_RANK PALS_RANKID=$OMPI_COMM_WORLD_RANK \
+        PALS_LOCAL_RANKID=$OMPI_COMM_WORLD_RANK "$0" 100' "$DRILL") == '2 ranks' ]]
+}
+
 @test "the stages that rank 0 runs do not take themselves for ranks" {
     need_mpi
     hpcrun -q -t -e REALTIME -o m sleep 0.2
