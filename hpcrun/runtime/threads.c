@@ -193,7 +193,8 @@ void thread_start_main(void)
 void threads_forget(void)
 {
     is_starting_process = true;
-    current_thread = newest_thread = NULL;
+    current_thread = NULL;
+    newest_thread = NULL;
     live_thread_count = 0;
     threads = (struct threads){.profile_count = 0};
 }

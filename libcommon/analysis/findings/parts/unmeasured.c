@@ -53,8 +53,10 @@ static bool add_silent_threads(const struct summary *summary, double *seconds, s
 static bool write_unmeasured(struct summary *summary, struct error *err)
 {
     const struct run *run = summary->db->run;
+    if (!run)
+        return true;
     double charged = 0, seconds[CAUSE_COUNT] = {0};
-    for (size_t i = 0; run && i < run->process_count; i++) {
+    for (size_t i = 0; i < run->process_count; i++) {
         const struct process_facts *process = &run->processes[i];
         double own = (double)process->cpu_ns / NS_PER_SECOND;
         double children = (double)process->children_cpu_ns / NS_PER_SECOND;
