@@ -57,6 +57,13 @@ static bool is_new_file(struct key_table *seen, const struct stat *status)
     return key_table_add(seen, key) == known;
 }
 
+// HPCToolkit's databases before version 4 are a folder with this file.
+static bool is_older_database(const char *operand)
+{
+    g_autofree char *inside = g_build_filename(operand, "experiment.xml", NULL);
+    return g_file_test(inside, G_FILE_TEST_EXISTS) || g_str_has_suffix(operand, "/experiment.xml");
+}
+
 static bool add_operand(struct inputs *inputs, guint number, struct key_table *seen,
                         struct error *err)
 {
@@ -66,6 +73,12 @@ static bool add_operand(struct inputs *inputs, guint number, struct key_table *s
         return false;
     if (paths->len == 0 && database_is_at(operand))
         return error_set(err, "%s is a database already; hpcreport prints it", operand);
+    if ((paths->len == 0 || g_str_has_suffix(operand, ".xml")) && is_older_database(operand))
+        return error_set(
+            err,
+            "%s is a database in HPCToolkit's older format (experiment.xml), and only version 4 "
+            "(meta.db) can be read; give the measurements that it was made from",
+            operand);
     if (paths->len == 0 && inputs->operands->len > 1)
         message_warn("%s holds no measurements", operand);
     uint32_t folder = inputs->folder_of_operand[number] = folder_of(inputs, operand);

@@ -20,8 +20,8 @@ static bool explain_no_samples(const struct survey *survey, struct error *err)
         cpu_ns ? g_strdup_printf(" (%.3g s of CPU time)", (double)cpu_ns / 1e9) : g_strdup("");
     return error_set(err,
                      "the run was too short for its sampling rate%s, the event never occurred, or "
-                     "-ds left sampling off. Run longer, sample faster (hpcrun -e CPUTIME@f1000), "
-                     "or count waiting too (hpcrun -e REALTIME)",
+                     "-ds left sampling off. Run longer, or sample faster and count waiting too "
+                     "(hpcrun -e REALTIME@1000)",
                      detail);
 }
 

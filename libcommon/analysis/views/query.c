@@ -41,9 +41,12 @@ const struct db_metric *metric_with_role(const struct database *db, enum metric_
     return NULL;
 }
 
+// Other times, such as a GPU's or that blocked in the kernel, cover only a part of the run.
 static int closeness_to_time(const struct db_metric *metric)
 {
-    return metric->unit == UNIT_SECONDS ? 2 : metric->role == METRIC_TICKS;
+    if (metric->role == METRIC_CPU_TIME || metric->role == METRIC_REAL_TIME)
+        return 3;
+    return metric->role == METRIC_TICKS ? 2 : metric->unit == UNIT_SECONDS;
 }
 
 // Of the metrics with values, the first that is closest to time; of bytes, the most.

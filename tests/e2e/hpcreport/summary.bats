@@ -145,7 +145,7 @@ END
     hpcrun -q -o m ./phases 100 0 0
     run -99 hpcrun -q -o m ./phases
     hpcmerge -o db m
-    [[ $(warning 'few samples') == *'CPUTIME@1000'* ]]
+    [[ $(warning 'few samples') == *'REALTIME@1000'* ]]
     [[ $(warning 'no debug information') == 'phases has no debug information'*' -g '* ]]
     [[ $(warning ending) == *'exit status 99'* ]]
     [[ $(warning 'several runs') == *'2 runs'* ]]

@@ -50,7 +50,7 @@ static bool check_waiting(const struct summary *summary, struct findings *findin
                   json_form_text(summary->db->contexts[calls.costliest].function->name),
                   "of_cpu_time", !summary->counts_blocked_time, "on_cpu_percent",
                   json_form_number(100 * table->cpu_seconds / table->wall_seconds), "work_is_even",
-                  is_even, "traced", summary->db->trace_count > 0);
+                  is_even, "traced", summary->db->trace_end_ns > summary->db->trace_start_ns);
     findings_add(findings, (struct finding){.evidence = evidence,
                                             .saving_seconds = certain / table->active_count,
                                             .explains = activity,

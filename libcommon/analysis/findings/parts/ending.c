@@ -5,6 +5,7 @@
 
 #include <signal.h>
 
+static const double NOTABLE_SHARE = 0.25; // of the costliest process
 // A parent need not wait for the worker that it has told to end.
 static const int64_t PARENT_SLACK_NS = 1000000000;
 
@@ -71,13 +72,20 @@ static bool was_dismissed(const struct run *run, const struct process_facts *wor
 }
 
 // An `enum severity` for each process. That a script's grep found nothing is no failure of the
-// run, so only a crash counts in a process that neither was launched nor did notable work.
+// run, so in a process that was not launched an exit status counts only after notable work, and an
+// end other than a crash only if it was active.
 static uint8_t *judge_processes(const struct summary *summary)
 {
     const struct run *run = summary->db->run;
+    g_autofree double *costs = g_new0(double, run->process_count);
     g_autofree bool *is_active = g_new0(bool, run->process_count);
-    for (size_t i = 0; i < run->profile_count; i++)
-        is_active[run->profiles[i].process] |= summary->threads->threads[i].is_active;
+    double most = 0;
+    for (size_t i = 0; i < run->profile_count; i++) {
+        uint32_t process = run->profiles[i].process;
+        is_active[process] |= summary->threads->threads[i].is_active;
+        costs[process] += summary->threads->threads[i].total;
+        most = MAX(most, costs[process]);
+    }
     g_autoptr(GHashTable) starts = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (size_t i = 0; i < run->launch_count; i++)
         g_hash_table_add(starts, &run->launches[i].start_ns);
@@ -86,8 +94,10 @@ static uint8_t *judge_processes(const struct summary *summary)
     for (size_t i = 0; i < run->process_count; i++) {
         const struct process_facts *process = &run->processes[i];
         enum severity severity = severity_of(process);
+        bool is_minor =
+            severity == FAILED && process->rank == NO_RANK && costs[i] < NOTABLE_SHARE * most;
         if (severity == CRASHED || g_hash_table_contains(starts, &process->start_ns) ||
-            (is_active[i] && !(severity == TERMINATED && was_dismissed(run, process))))
+            (is_active[i] && !is_minor && !(severity == TERMINATED && was_dismissed(run, process))))
             severities[i] = severity;
     }
     return severities;

@@ -9,6 +9,7 @@
 
 enum { FEW_SAMPLES = 100, FEW_LOST_SAMPLES = 10 };
 static const double NOTABLE_PARTIAL_PERCENT = 1, NOTABLE_PERCENT = 20;
+static const double LONGEST_TICK_SECONDS = 0.0101;
 
 static const struct {
     const char *cause, *remedy;
@@ -59,18 +60,28 @@ static void check_run(struct summary *summary)
                      "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
 }
 
+// A CPU timer fires only at the kernel's tick, so asking it for more than the default gains little.
+static const char *how_to_get_samples(const struct summary *summary)
+{
+    const struct metric_facts *facts = &summary->query->metrics[0]->facts;
+    if (summary->query->windowed)
+        return "Choose a longer window.";
+    if (summary->query->metrics[0]->unit != UNIT_SECONDS)
+        return "Run longer, or sample more often.";
+    if (facts->sampling == SAMPLING_BY_PERIOD && facts->rate > LONGEST_TICK_SECONDS)
+        return "Run longer, or sample at the default rate.";
+    return summary->extent.period < 0.002 ? "Run longer."
+                                          : "Run longer, or use hpcrun -e REALTIME@1000.";
+}
+
 static void check_sampling(struct summary *summary)
 {
     const struct db_metric *metric = summary->query->metrics[0];
     double samples = summary->extent.samples;
-    const char *remedy = "Run longer, or sample more often.";
-    if (metric->unit == UNIT_SECONDS && !(summary->extent.period < 0.002))
-        remedy = summary->counts_blocked_time ? "Run longer, or use hpcrun -e REALTIME@1000."
-                                              : "Run longer, or use hpcrun -e CPUTIME@1000.";
     if (summary->costs->columns[0].total == 0)
         summary_note(summary, "no samples", NULL, "Nothing was recorded in %s here.", metric->name);
     else if (samples < FEW_SAMPLES) // Two deviations of a share of one half.
-        summary_note(summary, "few samples", remedy,
+        summary_note(summary, "few samples", how_to_get_samples(summary),
                      "Too few samples: with only %.0f, a share can be off by %.0f points.", samples,
                      100 / sqrt(MAX(samples, 1)));
     if (metric->facts.multiplexed)
@@ -105,9 +116,25 @@ static double percent_below(const struct costs *costs, const char *prefix)
     return costs_percent(costs, cost);
 }
 
+// HPCToolkit files its idle OpenMP workers with the partial paths.
+static double partial_percent(const struct costs *costs)
+{
+    const double *inclusive = costs->columns[0].inclusive;
+    double cost = 0;
+    for (uint32_t entry = 1; entry < costs->context_count; entry = costs->contexts[entry].end) {
+        if (!g_str_equal(costs->contexts[entry].function->name, ENTRY_NAME_PARTIAL))
+            continue;
+        cost += inclusive[entry];
+        for (uint32_t c = entry + 1; c < costs->contexts[entry].end; c = costs->contexts[c].end)
+            cost -=
+                g_str_equal(costs->contexts[c].function->name, LABEL_OMP_IDLE) ? inclusive[c] : 0;
+    }
+    return costs_percent(costs, cost);
+}
+
 static void check_partial_paths(struct summary *summary)
 {
-    double percent = percent_below(summary->costs, ENTRY_NAME_PARTIAL);
+    double percent = partial_percent(summary->costs);
     if (percent < NOTABLE_PARTIAL_PERCENT)
         return;
     double counts[PARTIAL_REASON_COUNT] = {0};

@@ -1,6 +1,8 @@
 // The context tree, and the functions that its frames belong to.
 #include "libcommon/formats/database/reader/storage.h"
 
+#include "libcommon/formats/database/labels.h"
+
 #include <inttypes.h>
 
 // How structure files name a function without a symbol.
@@ -206,6 +208,14 @@ static const struct db_function *named_function(struct tree_reader *reader, cons
     return intern_function(reader, (struct db_function){.name = name});
 }
 
+// HPCToolkit files its idle OpenMP workers with the partial paths, though theirs are whole.
+static bool holds_only_idling(const struct db_context *contexts, uint32_t entry)
+{
+    uint32_t first = entry + 1;
+    return first < contexts[entry].end && contexts[first].end == contexts[entry].end &&
+           g_str_equal(contexts[first].function->name, LABEL_OMP_IDLE);
+}
+
 static bool read_entry(struct tree_reader *reader, const struct stored_entry *entry)
 {
     static const char *const names[] = {[DB_ENTRY_UNKNOWN] = ENTRY_NAME_PARTIAL,
@@ -218,6 +228,7 @@ static bool read_entry(struct tree_reader *reader, const struct stored_entry *en
         return false;
     struct db_context context = {
         .kind = CONTEXT_ENTRY, .function = named_function(reader, name), .id = entry->id};
+    uint32_t index = reader->db->context_count;
     if (!enter(reader, context, entry->children_at, entry->children_size))
         return false;
 
@@ -231,6 +242,8 @@ static bool read_entry(struct tree_reader *reader, const struct stored_entry *en
             return false;
         }
     }
+    if (entry->kind == DB_ENTRY_UNKNOWN && holds_only_idling(reader->contexts, index))
+        reader->contexts[index].function = named_function(reader, ENTRY_NAME_THREAD);
     return true;
 }
 

@@ -72,7 +72,8 @@ bool database_has_traces(const struct database *db, struct error *err)
 {
     return db->trace_count > 0 ||
            error_set(err, "%s has no traces%s", db->path,
-                     db->trace_fault ? " that can be read" : "; measure with 'hpcrun -t'");
+                     db->trace_fault ? " that can be read"
+                                     : "; measure with 'hpcrun -t', and merge without --no-traces");
 }
 
 char *database_profile_name(const struct database *db, uint32_t profile)

@@ -91,6 +91,7 @@ bool read_traces(struct database *db, struct error *err)
 
     struct db_trace *traces = storage_allocate(db->storage, table.count, sizeof *traces);
     uint64_t room = file->map.size;
+    bool has_records = false; // Without any, the header's times mean nothing.
     for (uint32_t i = 0; i < table.count; i++) {
         const struct stored_trace *record = stored_table_record(&table, i);
         uint64_t length = (record->events_end - record->events_at) / TRACE_RECORD_BYTES;
@@ -102,10 +103,11 @@ bool read_traces(struct database *db, struct error *err)
         if (!traces[i].records || traces[i].profile >= db->profile_count ||
             !take_room(&room, length, TRACE_RECORD_BYTES))
             return stored_file_damaged(file, "list of traces", err);
+        has_records |= length > 0;
     }
     db->traces = traces;
     db->trace_count = table.count;
-    if (header->earliest_ns <= header->latest_ns) {
+    if (has_records && header->earliest_ns <= header->latest_ns) {
         db->trace_start_ns = header->earliest_ns;
         db->trace_end_ns = header->latest_ns;
     }
