@@ -65,6 +65,13 @@ edit_run() {
     [[ $(ending) == 'abnormally: '*'exit status 1; 3 were still running.' ]]
 }
 
+@test "work is the same in the summary as in the ranks view, with blocked time within it" {
+    compile report/phases.c
+    profile db -e REALTIME ./phases 30 0 100
+    same "$(ask '.time[] | select(.activity == "work").seconds' db)" "$(ask '.rows[0].work' --view ranks db)"
+    [[ $(hpcreport db) == *'Time: work '*'(100%), within these blocked '* ]]
+}
+
 @test "empty traces give no wall time" {
     compile report/phases.c
     profile db -t ./phases 30 0 0

@@ -4,7 +4,7 @@
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
 
-static const double NEGLIGIBLE_SHARE = 0.005, MOSTLY_BLOCKED_SHARE = 0.3;
+static const double MOSTLY_BLOCKED_SHARE = 0.3;
 
 static json_t *known_count(double count)
 {
@@ -97,25 +97,20 @@ static void write_wall_time(struct summary *summary)
     double seconds[ACTIVITY_COUNT] = {0};
     sum_activities(summary, seconds);
     double blocked = summary->threads->wall_seconds - summary->threads->cpu_seconds;
-    double sampled = 0, *work = &seconds[ACTIVITY_WORK];
+    double sampled = 0;
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
         sampled += seconds[a];
     double whole = summary->counts_blocked_time ? sampled : sampled + blocked;
     if (sampled <= 0)
         return;
 
-    // Wall-clock samples do not say which of them found the thread blocked, unless all are work.
-    bool overlaps = summary->counts_blocked_time && *work < (1 - NEGLIGIBLE_SHARE) * sampled;
-    if (summary->counts_blocked_time)
-        blocked = MIN(blocked, overlaps ? sampled : *work);
-    if (summary->counts_blocked_time && !overlaps)
-        *work -= blocked;
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {
         if (seconds[a] > 0 || a == ACTIVITY_WORK)
             add_share(summary, activity_name(a), seconds[a], whole, false);
     }
+    // Wall-clock samples do not say which of them found the thread blocked.
     if (summary->threads->wall_seconds > 0)
-        add_share(summary, "blocked", blocked, whole, overlaps);
+        add_share(summary, "blocked", MIN(blocked, whole), whole, summary->counts_blocked_time);
     if (!summary->counts_blocked_time && blocked > MOSTLY_BLOCKED_SHARE * whole)
         note_blocked_time(summary, seconds, 100 * blocked / whole);
 }
