@@ -87,11 +87,11 @@ static struct costs *compute_costs(const struct options *options, const struct q
     if (!base)
         return costs_compute(query, SHOW_LIBRARIES, err);
     // A summary is in the user's terms; the exports have no views, and keep every frame.
-    enum report_view view = options->report.view;
-    bool hides = view == REPORT_SUMMARY && options->format->has_views && !query->expand;
-    enum path_detail detail = view == REPORT_SUMMARY || !options->format->has_views ? FRAMES_ONLY
-                              : view == REPORT_LOOPS || view == REPORT_FLAT         ? OWN_LOOPS
-                                                                                    : NEW_LOOPS;
+    enum tree_layout layout = options->report.view.layout;
+    bool hides = layout == LAYOUT_SUMMARY && options->format->has_views && !query->expand;
+    enum path_detail detail = layout == LAYOUT_SUMMARY || !options->format->has_views ? FRAMES_ONLY
+                              : layout == LAYOUT_LOOPS || layout == LAYOUT_FLAT       ? OWN_LOOPS
+                                                                                      : NEW_LOOPS;
     return compare_runs(query, base, options->comparison, hides ? SHOW_ONLY_WAITS : SHOW_LIBRARIES,
                         detail, err);
 }
@@ -146,7 +146,7 @@ static int report_on(const struct options *options, const struct database *db,
     if (base && !base_query)
         return message_fail(&err);
     warn_of_idle_patterns(query, base_query);
-    if (base || options->report.view != REPORT_SUMMARY || !options->format->has_views)
+    if (base || options->report.view.layout != LAYOUT_SUMMARY || !options->format->has_views)
         warn_of_shares(query);
     warn_of_shares(base_query);
     // Both runs must count the same kinds of thread.

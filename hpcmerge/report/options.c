@@ -1,5 +1,6 @@
 #include "hpcmerge/report/options.h"
 
+#include "hpcmerge/report/views.h"
 #include "libcommon/base/cli/choice.h"
 #include "libcommon/base/cli/operands.h"
 #include "libcommon/base/cli/options.h"
@@ -7,15 +8,14 @@
 
 #include <getopt.h>
 
-static const char help[] =
+static const char help_start[] =
     "Usage: hpcreport [OPTION...] DATABASE\n"
     "       hpcreport [OPTION...] MEASUREMENTS...\n"
     "Says where a run's time went. Without an operand it reads paths from stdin.\n"
     "\n"
     "What to show\n"
-    "  -v, --view VIEW        summary (the default), top-down, bottom-up, flat, loops,\n"
-    "                         hot-path, source or ranks\n"
-    "      --by KIND          group the flat view by function (the default), file or module\n"
+    "  -v, --view VIEW        one of the views below\n"
+    "      --by KIND          what the view's rows stand for, where it has a choice\n"
     "  -m, --metric NAME      the metric; or NAME=FORMULA, such as CPI=cycles/instructions;\n"
     "                         may be repeated\n"
     "      --rank LIST        only these ranks, such as 0,4-7\n"
@@ -43,10 +43,12 @@ static const char help[] =
     "  -h, --help             print this help\n"
     "  -V, --version          print the version\n"
     "\n"
-    "Examples\n"
-    "  hpcrun --pipe ./app | hpcreport\n"
-    "  hpcreport --view bottom-up --focus MPI_Wait --rank 3 db\n"
-    "  hpcreport --diff before --fail-above 5 after\n";
+    "Views\n";
+static const char help_end[] = "\n"
+                               "Examples\n"
+                               "  hpcrun --pipe ./app | hpcreport\n"
+                               "  hpcreport --view bottom-up --focus MPI_Wait --rank 3 db\n"
+                               "  hpcreport --diff before --fail-above 5 after\n";
 
 enum long_option {
     BY = 256,
@@ -91,26 +93,49 @@ static const struct option long_options[] = {
     {0},
 };
 
+static size_t count_groupings(const struct report_view *view)
+{
+    size_t count = 0;
+    while (count < MAX_GROUPINGS && view->groupings[count])
+        count++;
+    return count;
+}
+
+// The shell's completion reads the views and their groupings from this.
+static char *compose_help(void)
+{
+    GString *help = g_string_new(help_start);
+    for (size_t i = 0; i < views_count(); i++) {
+        struct report_view view = views_at(i);
+        g_string_append_printf(help, "  %-22s %s", view.name, view.help);
+        for (size_t g = 0; g < count_groupings(&view); g++)
+            g_string_append_printf(help, "%s%s", g ? "|" : "; --by ", view.groupings[g]);
+        g_string_append_c(help, '\n');
+    }
+    return g_string_free(g_string_append(help, help_end), false);
+}
+
 static bool parse_view(const char *text, struct report *report, struct error *err)
 {
+    g_autofree const char **names = g_new(const char *, views_count());
+    for (size_t i = 0; i < views_count(); i++)
+        names[i] = views_at(i).name;
     size_t index;
-    if (!choice_find("view", text, report_view_names, REPORT_VIEW_COUNT, &index, err))
+    if (!choice_find("view", text, names, views_count(), &index, err))
         return false;
-    report->view = (enum report_view)index;
+    report->view = views_at(index);
     return true;
 }
 
+// Without --view, it groups the flat view.
 static bool parse_grouping(const char *text, struct report *report, struct error *err)
 {
-    static const char *const names[] = {"function", "file", "module"};
-    static const enum view_kind kinds[] = {VIEW_FUNCTIONS, VIEW_FILES, VIEW_MODULES};
-    size_t index;
-    if (!choice_find("grouping", text, names, G_N_ELEMENTS(names), &index, err))
+    if (report->view.layout == LAYOUT_SUMMARY && !parse_view("flat", report, err))
         return false;
-    report->flat_by = kinds[index];
-    if (report->view == REPORT_SUMMARY)
-        report->view = REPORT_FLAT;
-    return true;
+    size_t count = count_groupings(&report->view);
+    if (count == 0)
+        return error_set(err, "the %s view takes no --by", report->view.name);
+    return choice_find("grouping", text, report->view.groupings, count, &report->grouping, err);
 }
 
 static bool parse_format(const char *text, const struct format **format, struct error *err)
@@ -186,6 +211,9 @@ static void take_plain_option(struct options *options, int code)
     case THREAD:
         options->query.threads = extend_list(options->threads, optarg);
         break;
+    case BY:
+        options->grouping = optarg;
+        break;
     case TIME:
         options->query.time = optarg;
         break;
@@ -204,8 +232,6 @@ static bool take_option(struct options *options, int code, struct error *err)
     switch (code) {
     case 'v':
         return parse_view(optarg, &options->report, err);
-    case BY:
-        return parse_grouping(optarg, &options->report, err);
     case 'f':
         return parse_format(optarg, &options->format, err);
     case DEPTH:
@@ -225,24 +251,23 @@ static bool take_option(struct options *options, int code, struct error *err)
 
 static bool check_together(struct options *options, bool weak, struct error *err)
 {
-    enum report_view view = options->report.view;
     if (weak && options->comparison != COMPARE_STRONG_SCALING)
         return error_set(err, "--weak goes with --scaling BASE");
     if (weak)
         options->comparison = COMPARE_WEAK_SCALING;
-    if (options->report.flat_by != VIEW_FUNCTIONS && view != REPORT_FLAT)
-        return error_set(err, "--by goes with --view flat");
+    if (options->grouping && !parse_grouping(options->grouping, &options->report, err))
+        return false;
     if (!options->base)
         return options->fail_above < 0 || error_set(err, "--fail-above goes with --diff BASE");
     if (!options->format->compares)
         return error_set(err,
                          "the %s format shows one run; compare as text, csv, json, folded or svg",
                          options->format->name);
-    if (view == REPORT_SOURCE || view == REPORT_RANKS)
+    if (options->report.view.layout == LAYOUT_NONE)
         return error_set(err,
                          "the %s view shows one run; compare in summary, top-down, bottom-up, "
                          "flat, loops or hot-path",
-                         report_view_names[view]);
+                         options->report.view.name);
     return true;
 }
 
@@ -255,7 +280,7 @@ static const char *const *finish_list(GPtrArray *list)
 int options_read(struct options *options, int argc, char **argv)
 {
     *options = (struct options){
-        .report = {.query_text = &options->query, .flat_by = VIEW_FUNCTIONS, .min_percent = -1},
+        .report = {.query_text = &options->query, .view = views_at(0), .min_percent = -1},
         .fail_above = -1,
         .metrics = g_ptr_array_new(),
         .focus = g_ptr_array_new(),
@@ -263,6 +288,7 @@ int options_read(struct options *options, int argc, char **argv)
         .ranks = g_string_new(NULL),
         .threads = g_string_new(NULL),
     };
+    g_autofree char *help = compose_help();
     struct error err;
     bool weak = false;
     opterr = 0;

@@ -10,7 +10,7 @@ struct options {
     struct report report;     // all that does not need the database
     struct query_text query;
     const struct format *format;
-    const char *output;
+    const char *grouping, *output;
 
     const char *base; // or NULL
     enum comparison_kind comparison;

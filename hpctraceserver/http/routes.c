@@ -1,6 +1,7 @@
 #include "hpctraceserver/http/routes.h"
 
 #include "libcommon/analysis/viewer/packing.h"
+#include "libcommon/analysis/viewer/plain_table.h"
 #include "libcommon/analysis/viewer/tile.h"
 
 enum {
@@ -203,6 +204,17 @@ static json_t *answer_lines(const struct request *request, struct analysis *anal
     return file ? analysis_lines(analysis, file, err) : NULL;
 }
 
+static json_t *answer_table(const struct request *request, struct analysis *analysis,
+                            struct error *err)
+{
+    for (size_t i = 0; i < table_view_count; i++) {
+        if (request_says(request, "view", table_views[i].name))
+            return plain_table_describe(&table_views[i], analysis, err);
+    }
+    error_set(err, "there is no such table");
+    return NULL;
+}
+
 #define JSON "application/json"
 
 static const struct route routes[] = {
@@ -215,6 +227,7 @@ static const struct route routes[] = {
     {"/api/spread", JSON, .about_profile = answer_spread},
     {"/api/files", JSON, .about_profile = answer_files},
     {"/api/lines", JSON, .about_profile = answer_lines},
+    {"/api/table", JSON, .about_profile = answer_table},
 };
 
 const struct route *route_find(const char *path)

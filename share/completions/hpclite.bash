@@ -14,10 +14,10 @@ _hpclite() {
     COMPREPLY=()
     case ${tool##*/}:$before in
     hpcreport:-v | hpcreport:--view)
-        _hpclite_offer "$word" "summary top-down bottom-up flat loops hot-path source ranks"
+        _hpclite_offer "$word" "$("$tool" --help | sed -nE '/^Views/,/^$/s/^  ([^ ]+).*/\1/p')"
         ;;
     hpcreport:--by)
-        _hpclite_offer "$word" "function file module"
+        _hpclite_offer "$word" "$("$tool" --help | sed -n 's/.*; --by //p' | tr '|' ' ')"
         ;;
     hpcreport:-f | hpcreport:--format)
         _hpclite_offer "$word" "text csv json folded pprof svg perfetto html"

@@ -6,6 +6,7 @@ import { tooltip } from "./core/widgets.js";
 import { serverSource } from "./data/server.js";
 import { snapshotSource } from "./data/snapshot.js";
 import { flamePage } from "./profile/flame_page.js";
+import { plainTablePage } from "./profile/plain_table_page.js";
 import { sourcePage } from "./profile/source_page.js";
 import { tablePage } from "./profile/table_page.js";
 import { header } from "./shell/header.js";
@@ -52,6 +53,8 @@ function open(view) {
 /** @param {App} app */
 function start(app) {
     const database = state.get("database");
+    for (const { name, title } of app.run.tables)
+        PAGES.push({ name, title, create: () => plainTablePage(app, name) });
     const help = helpDialog();
     const top = header(app, PAGES, open, () => help.showModal());
     const main = element("main");

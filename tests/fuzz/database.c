@@ -2,6 +2,7 @@
 // a separator after each.
 #include "hpcmerge/report/formats.h"
 #include "hpcmerge/report/html/snapshot.h"
+#include "hpcmerge/report/views.h"
 #include "libcommon/analysis/compare/compare.h"
 #include "libcommon/formats/database/layout.h"
 #include "tests/fuzz/fuzz.h"
@@ -45,8 +46,10 @@ static void write_views(struct report report, FILE *out)
     if (!report.costs)
         return;
     write_exports(&report, out);
-    enum report_view end = report.costs->comparison ? REPORT_SOURCE : REPORT_VIEW_COUNT;
-    for (report.view = 0; report.view < end; report.view++) {
+    for (size_t view = 0; view < views_count(); view++) {
+        report.view = views_at(view);
+        if (report.costs->comparison && report.view.layout == LAYOUT_NONE)
+            continue;
         for (size_t i = 0; i < format_count; i++) {
             if (formats[i].has_views)
                 formats[i].write(&report, out, &err);
@@ -63,7 +66,7 @@ static void report_on(const struct database *db, const struct query_text *text, 
     OWNED(costs) costs = costs_compute(query, SHOW_LIBRARIES, &err);
     OWNED(costs)
     comparison = compare_runs(query, query, COMPARE_WEAK_SCALING, SHOW_ONLY_WAITS, OWN_LOOPS, &err);
-    struct report report = {db, text, query, costs, .flat_by = VIEW_FUNCTIONS, .min_percent = -1};
+    struct report report = {db, text, query, costs, .view = views_at(0), .min_percent = -1};
     write_views(report, out);
     report.costs = comparison;
     write_views(report, out);

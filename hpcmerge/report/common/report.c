@@ -1,9 +1,5 @@
 #include "hpcmerge/report/common/report.h"
 
-const char *const report_view_names[REPORT_VIEW_COUNT] = {
-    "summary", "top-down", "bottom-up", "flat", "loops", "hot-path", "source", "ranks",
-};
-
 struct view_limits report_limits(const struct report *report, double min_percent)
 {
     return (struct view_limits){report->depth,
@@ -12,26 +8,16 @@ struct view_limits report_limits(const struct report *report, double min_percent
 
 struct view *report_open_view(const struct report *report)
 {
-    switch (report->view) {
-    case REPORT_TOP_DOWN:
-    case REPORT_HOT_PATH:
-        return view_new(report->costs, VIEW_TOP_DOWN);
-    case REPORT_BOTTOM_UP:
-        return view_new(report->costs, VIEW_BOTTOM_UP);
-    case REPORT_LOOPS:
-        return view_new(report->costs, VIEW_LOOPS);
-    default:
-        return view_new(report->costs, report->flat_by);
-    }
+    return view_new(report->costs, report->view.trees[report->grouping]);
 }
 
 bool report_walk(const struct report *report, struct view *view, struct view_limits limits,
                  row_visit_fn *visit, void *closure)
 {
-    bool is_flat = report->view == REPORT_FLAT || report->view == REPORT_SUMMARY;
+    bool is_flat = report->view.layout == LAYOUT_FLAT || report->view.layout == LAYOUT_SUMMARY;
     if (is_flat && !report->depth)
         limits.depth = 1;
-    if (report->view != REPORT_HOT_PATH)
+    if (report->view.layout != LAYOUT_HOT_PATH)
         return view_walk(view, view_root(view), limits, visit, closure);
 
     g_autoptr(GPtrArray) path = g_ptr_array_new();

@@ -5,19 +5,37 @@
 
 #include <stdio.h>
 
-enum report_view {
-    REPORT_SUMMARY,
-    REPORT_TOP_DOWN,
-    REPORT_BOTTOM_UP,
-    REPORT_FLAT,
-    REPORT_LOOPS,
-    REPORT_HOT_PATH,
-    REPORT_SOURCE,
-    REPORT_RANKS,
-    REPORT_VIEW_COUNT
+struct records;
+struct report;
+struct screen;
+struct table_view;
+
+typedef bool view_text_fn(const struct report *report, const struct screen *screen,
+                          struct error *err);
+typedef bool view_records_fn(struct records *records, struct error *err);
+
+// How a view that is a tree of rows lists them. Only such views can compare two runs.
+enum tree_layout {
+    LAYOUT_NONE,
+    LAYOUT_SUMMARY, // a tree only in a comparison
+    LAYOUT_NESTED,
+    LAYOUT_FLAT, // the first level, unless the user gave a depth
+    LAYOUT_LOOPS,
+    LAYOUT_HOT_PATH,
 };
 
-extern const char *const report_view_names[REPORT_VIEW_COUNT];
+enum { MAX_GROUPINGS = 3 };
+
+// One value of --view. views.c has them all.
+struct report_view {
+    const char *name, *help;
+    const char *groupings[MAX_GROUPINGS]; // what --by takes, the default first
+    view_text_fn *text;
+    view_records_fn *records; // for csv and json
+    enum tree_layout layout;
+    enum view_kind trees[MAX_GROUPINGS]; // by grouping
+    const struct table_view *table;      // if it is a plain table
+};
 
 struct report {
     const struct database *db;
@@ -25,8 +43,8 @@ struct report {
     const struct query *query;
     // With library frames. Under --diff and --scaling, a comparison (compare.h).
     const struct costs *costs;
-    enum report_view view;
-    enum view_kind flat_by;
+    struct report_view view;
+    size_t grouping;    // among the view's
     uint32_t depth;     // 0 unless the user gave one
     double min_percent; // negative unless the user gave one
     bool full_names;
@@ -38,7 +56,7 @@ typedef bool format_write_fn(const struct report *report, FILE *out, struct erro
 // The user's limits, with `min_percent` if they gave none.
 struct view_limits report_limits(const struct report *report, double min_percent);
 
-// The tree behind every view but summary, source and ranks; for a comparison, behind those too.
+// The tree behind a view that has a layout.
 struct view *report_open_view(const struct report *report);
 // Visits the rows of that tree which the report shows, in order.
 bool report_walk(const struct report *report, struct view *view, struct view_limits limits,

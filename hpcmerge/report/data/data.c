@@ -7,18 +7,7 @@ static bool write_records(const struct report *report, enum records_syntax synta
 {
     AUTO(records_clear) struct records records;
     records_open(&records, report, syntax, out);
-    if (report->costs->comparison)
-        return comparison_records(&records, err);
-    switch (report->view) {
-    case REPORT_SUMMARY:
-        return summary_records(&records, err);
-    case REPORT_SOURCE:
-        return source_records(&records, err);
-    case REPORT_RANKS:
-        return thread_records(&records, err);
-    default:
-        return tree_records(&records, err);
-    }
+    return (report->costs->comparison ? comparison_records : report->view.records)(&records, err);
 }
 
 bool csv_write(const struct report *report, FILE *out, struct error *err)

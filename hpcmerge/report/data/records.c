@@ -90,7 +90,7 @@ void records_add_fields(struct records *records, const char *const *names)
 void records_begin(struct records *records, json_t *more)
 {
     const struct report *report = records->report;
-    json_auto_t *header = json_form_header(report->costs, report_view_names[report->view]);
+    json_auto_t *header = json_form_header(report->costs, report->view.name);
     json_object_update(header, more);
     json_decref(more);
     if (records->syntax == RECORDS_CSV) {

@@ -3,8 +3,5 @@
 
 #include "hpcmerge/report/data/records.h"
 
-bool tree_records(struct records *records, struct error *err);
-bool comparison_records(struct records *records, struct error *err);
-bool source_records(struct records *records, struct error *err);
-bool thread_records(struct records *records, struct error *err);
-bool summary_records(struct records *records, struct error *err);
+view_records_fn tree_records, comparison_records, source_records, plain_table_records,
+    summary_records;

@@ -1,6 +1,7 @@
 #include "hpcmerge/report/html/excerpt.h"
 
 #include "libcommon/analysis/viewer/listing.h"
+#include "libcommon/analysis/viewer/plain_table.h"
 #include "libcommon/analysis/views/spread.h"
 
 enum {
@@ -91,15 +92,31 @@ static bool take_sources(const struct excerpt *excerpt, struct analysis *analysi
     return source;
 }
 
+static json_t *take_tables(const struct analysis *analysis, struct error *err)
+{
+    json_auto_t *tables = json_object();
+    for (const struct table_view *view = table_views; view < table_views + table_view_count;
+         view++) {
+        if (!view->has_data(analysis->query->db))
+            continue;
+        json_t *table = plain_table_describe(view, analysis, err);
+        if (!table)
+            return NULL;
+        json_object_set_new(tables, view->name, table);
+    }
+    return json_incref(tables);
+}
+
 json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, struct error *err)
 {
     struct shortfall shortfall = {0};
     json_auto_t *summary = analysis_summary(analysis, err);
     json_auto_t *views = summary ? take_views(excerpt, analysis, &shortfall, err) : NULL;
+    json_auto_t *tables = views ? take_tables(analysis, err) : NULL;
     json_auto_t *lines = json_object();
     struct sources sources = {lines, .lines_left = (size_t)excerpt->rows * SOURCE_LINES_PER_ROW};
     // The user's own files come first; rows of the tables also lead to those of libraries.
-    if (!views || !take_sources(excerpt, analysis, false, &sources, err) ||
+    if (!tables || !take_sources(excerpt, analysis, false, &sources, err) ||
         !take_sources(excerpt, analysis, true, &sources, err))
         return NULL;
     uint32_t file_count = analysis->expanded_source->file_count;
@@ -118,6 +135,6 @@ json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, s
         json_array_append_new(excerpt->omissions,
                               json_sprintf("%s: %u of %u source files did not fit.", metric,
                                            file_count - sources.whole_count, file_count));
-    return json_pack("{sOsOsosO}", "summary", summary, "views", views, "files",
+    return json_pack("{sOsOsOsosO}", "summary", summary, "tables", tables, "views", views, "files",
                      analysis_files(analysis, excerpt->rows, err), "lines", lines);
 }

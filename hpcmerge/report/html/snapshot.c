@@ -28,7 +28,7 @@ static GBytes *take_tile(const struct run_model *model, const struct report *rep
                          json_t *omissions)
 {
     struct tile tile = {.selected = report->query->selected,
-                        .with_idle = report->query_text->threads || report->query_text->all_threads,
+                        .with_idle = report->query->keeps_idle,
                         .count = UINT32_MAX,
                         .row_count = TILE_ROWS,
                         .begin = model->timeline->begin,

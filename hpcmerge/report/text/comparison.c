@@ -155,7 +155,7 @@ static bool add_row(struct row *row, void *closure)
 {
     struct walk *walk = closure;
     const struct costs *costs = walk->report->costs;
-    if (walk->report->view == REPORT_SUMMARY) {
+    if (walk->report->view.layout == LAYOUT_SUMMARY) {
         if (!is_real_change(costs, row->exclusive))
             return true;
         if (fabs(row->exclusive[COLUMN_NEW] - row->exclusive[COLUMN_BASE]) < walk->smallest ||
@@ -175,7 +175,7 @@ static bool add_row(struct row *row, void *closure)
 static void add_header(const struct report *report, struct table *table)
 {
     bool is_loss = report->costs->comparison->kind != COMPARE_DIFFERENCE;
-    for (unsigned i = report->view == REPORT_SUMMARY; i < 2; i++) {
+    for (unsigned i = report->view.layout == LAYOUT_SUMMARY; i < 2; i++) {
         table_number(table, BOLD, "%s %s", i ? "excl." : "incl.", is_loss ? "loss" : "change");
         table_cell(table, RIGHT, BOLD,
                    report->costs->comparison->kind == COMPARE_WEAK_SCALING ? "ideal" : "base");
@@ -203,7 +203,7 @@ static void print_footnotes(const struct walk *walk, const struct screen *screen
 {
     const struct compared_run *runs = walk->report->costs->comparison->runs;
     g_autoptr(GString) notes = g_string_new(NULL);
-    if (walk->report->view != REPORT_SUMMARY)
+    if (walk->report->view.layout != LAYOUT_SUMMARY)
         g_string_append(notes, "~ marks a difference within sampling noise.");
     else if (table_row_count(walk->table) > 1)
         tell_the_rest(walk, notes);
@@ -220,7 +220,7 @@ static void print_footnotes(const struct walk *walk, const struct screen *screen
 static void print_absence(const struct walk *walk, const struct screen *screen)
 {
     const struct costs *costs = walk->report->costs;
-    const char *item = walk->report->view == REPORT_LOOPS ? "loop" : "function";
+    const char *item = walk->report->view.layout == LAYOUT_LOOPS ? "loop" : "function";
     const char *degree = walk->left_out ? "much" : "beyond sampling noise";
     if (compare_is_significant(costs, costs->columns[COLUMN_NEW].inclusive[ROOT_CONTEXT],
                                costs->columns[COLUMN_BASE].inclusive[ROOT_CONTEXT]))
@@ -244,7 +244,7 @@ bool comparison_text(const struct report *report, const struct screen *screen,
     struct walk walk = {report, table, .smallest = limits.min_percent / 100 * smaller_total,
                         .most = MAX(screen->height, ROWS_BESIDE_THE_LIST + SHORTEST_LIST) -
                                 ROWS_BESIDE_THE_LIST};
-    if (report->view == REPORT_SUMMARY)
+    if (report->view.layout == LAYOUT_SUMMARY)
         limits = (struct view_limits){0};
     add_header(report, table);
     report_walk(report, view, limits, add_row, &walk);

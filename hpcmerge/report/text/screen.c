@@ -99,18 +99,3 @@ void screen_line(const struct screen *screen, enum style style, const char *form
     va_end(arguments);
     screen_paragraph(screen, PLAIN, "", style, text);
 }
-
-void list_append(GString *list, const char *format, ...)
-{
-    if (list->len)
-        g_string_append(list, ", ");
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append_vprintf(list, format, arguments);
-    va_end(arguments);
-}
-
-void list_append_count(GString *list, double count, const char *one, const char *many)
-{
-    list_append(list, "%.0f %s", count, count == 1 ? one : many);
-}

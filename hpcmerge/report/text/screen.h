@@ -29,7 +29,3 @@ void screen_paragraph(const struct screen *screen, enum style lead_style, const 
                       enum style style, const char *text);
 PRINTF_LIKE(3)
 void screen_line(const struct screen *screen, enum style style, const char *format, ...);
-
-// "1 rank", "2 ranks"; appended to a comma-separated list.
-void list_append_count(GString *list, double count, const char *one, const char *many);
-PRINTF_LIKE(2) void list_append(GString *list, const char *format, ...);

@@ -8,15 +8,8 @@ enum { MAX_INDENT = 32 };
 
 bool text_write(const struct report *report, FILE *out, struct error *err)
 {
-    static text_view_fn *const views[REPORT_VIEW_COUNT] = {
-        [REPORT_SUMMARY] = summary_text, [REPORT_TOP_DOWN] = tree_text,
-        [REPORT_BOTTOM_UP] = tree_text,  [REPORT_FLAT] = tree_text,
-        [REPORT_LOOPS] = tree_text,      [REPORT_HOT_PATH] = tree_text,
-        [REPORT_SOURCE] = source_text,   [REPORT_RANKS] = ranks_text,
-    };
     struct screen screen = screen_for(out);
-    return (report->costs->comparison ? comparison_text : views[report->view])(report, &screen,
-                                                                               err);
+    return (report->costs->comparison ? comparison_text : report->view.text)(report, &screen, err);
 }
 
 char *text_choices(const struct report *report)
@@ -56,8 +49,8 @@ void text_heading(const struct report *report, const struct screen *screen)
                     column->metric->facts.multiplexed ? " (multiplexed: scaled up)" : "");
     }
     g_autofree char *choices = text_choices(report);
-    screen_line(screen, BOLD, "%s, %s: total %s%s%s", report->db->title,
-                report_view_names[report->view], totals->str, *choices ? "; " : "", choices);
+    screen_line(screen, BOLD, "%s, %s: total %s%s%s", report->db->title, report->view.name,
+                totals->str, *choices ? "; " : "", choices);
     fputc('\n', screen->out);
 }
 
@@ -74,15 +67,9 @@ void text_percent(struct table *table, double percent)
         table_number(table, text_heat(percent), "%.1f%%", percent);
 }
 
-enum style text_activity_style(enum activity activity)
-{
-    static const enum style styles[ACTIVITY_COUNT] = {GREEN, RED, MAGENTA, CYAN, YELLOW, FAINT};
-    return styles[activity];
-}
-
 static char *describe_place(const struct report *report, const struct row *row)
 {
-    bool is_call = row->depth > 1 && report->view != REPORT_FLAT;
+    bool is_call = row->depth > 1 && report->view.layout != LAYOUT_FLAT;
     const char *inlined = row->kind == ROW_INLINED ? "inlined " : "";
     if (row->kind == ROW_FILE || row->kind == ROW_MODULE || row->kind == ROW_LINE ||
         row->kind == ROW_LOOP)
@@ -106,8 +93,8 @@ void text_end_tree_row(const struct report *report, struct table *table, const s
     static const enum style styles[] = {
         [ROW_LOOP] = CYAN, [ROW_LINE] = FAINT, [ROW_MODULE] = PLAIN};
     g_autofree char *name = row_name(row), *place = describe_place(report, row);
-    unsigned level = report->view == REPORT_HOT_PATH ? 0 : row->depth - 1;
-    if (report->view == REPORT_LOOPS) {
+    unsigned level = report->view.layout == LAYOUT_HOT_PATH ? 0 : row->depth - 1;
+    if (report->view.layout == LAYOUT_LOOPS) {
         table_cell(table, LEFT, CYAN, name);
         table_end_row(table, (struct table_tail){.name = row->function->name});
         return;

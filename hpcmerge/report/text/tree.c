@@ -105,7 +105,7 @@ static void print_footnotes(const struct report *report, const struct screen *sc
         g_string_append_printf(notes, "Min, mean and max are of the inclusive cost, over %u %s. ",
                                peers.count,
                                peers.are_ranks ? "ranks (their active threads)" : "active threads");
-    if (report->view == REPORT_LOOPS)
+    if (report->view.layout == LAYOUT_LOOPS)
         g_string_append(notes,
                         "A loop's exclusive cost takes in inlined calls, but no inner loops. ");
     if (limits.min_percent > 0)
@@ -120,7 +120,7 @@ static void print_footnotes(const struct report *report, const struct screen *sc
 bool tree_text(const struct report *report, const struct screen *screen, struct error *err)
 {
     struct view_limits limits =
-        report_limits(report, report->view == REPORT_HOT_PATH ? 0 : MIN_PERCENT);
+        report_limits(report, report->view.layout == LAYOUT_HOT_PATH ? 0 : MIN_PERCENT);
     // The threshold follows the focus, or a small focus would show nothing.
     if (report->min_percent < 0 && report->query->focused)
         limits.min_percent *=
@@ -137,7 +137,7 @@ bool tree_text(const struct report *report, const struct screen *screen, struct 
     text_heading(report, screen);
     if (table_row_count(table) == header_rows) {
         screen_line(screen, PLAIN, "No %s has a cost%s.",
-                    report->view == REPORT_LOOPS ? "loop" : "function",
+                    report->view.layout == LAYOUT_LOOPS ? "loop" : "function",
                     limits.min_percent > 0 ? " above the threshold (--min-percent)" : "");
         return true;
     }

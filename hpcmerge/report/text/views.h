@@ -3,11 +3,8 @@
 
 #include "hpcmerge/report/common/report.h"
 #include "hpcmerge/report/text/table.h"
-#include "libcommon/analysis/views/activity.h"
 
-typedef bool text_view_fn(const struct report *report, const struct screen *screen,
-                          struct error *err);
-text_view_fn summary_text, tree_text, source_text, ranks_text, comparison_text;
+view_text_fn summary_text, tree_text, source_text, plain_table_text, comparison_text;
 
 // The metric, its total, and what was chosen of the run.
 void text_heading(const struct report *report, const struct screen *screen);
@@ -18,6 +15,5 @@ char *text_choices(const struct report *report);
 enum style text_heat(double percent);
 // A share as a cell; 0 is blank.
 void text_percent(struct table *table, double percent);
-enum style text_activity_style(enum activity activity);
 // Ends a row of a tree with its name and place, indented by its depth.
 void text_end_tree_row(const struct report *report, struct table *table, const struct row *row);

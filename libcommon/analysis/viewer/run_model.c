@@ -1,5 +1,6 @@
 #include "libcommon/analysis/viewer/run_model.h"
 
+#include "libcommon/analysis/tables/table_views.h"
 #include "libcommon/analysis/views/activity.h"
 #include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/names.h"
@@ -194,6 +195,18 @@ json_t *run_model_describe_metric(const struct db_metric *metric)
     return json_pack("{ssss}", "name", metric->name, "unit", quantity_unit_name(metric->unit));
 }
 
+static json_t *list_tables(const struct database *db)
+{
+    json_t *tables = json_array();
+    for (const struct table_view *view = table_views; view < table_views + table_view_count;
+         view++) {
+        if (view->has_data(db))
+            json_array_append_new(tables,
+                                  json_pack("{ssss}", "name", view->name, "title", view->title));
+    }
+    return tables;
+}
+
 json_t *run_model_describe(const struct run_model *model, const struct db_metric *first)
 {
     const struct database *db = model->db;
@@ -212,12 +225,12 @@ json_t *run_model_describe(const struct run_model *model, const struct db_metric
         ranked |= db->profiles[i].rank != NO_RANK;
     bool traced = model->timeline->line_count > model->idle_count;
     uint64_t duration = traced ? model->timeline->end - model->timeline->begin : 0;
-    return json_pack("{sssososbsIsIsIsIsb}", "title", db->title, "metrics", metrics, "activities",
+    return json_pack("{sssososbsIsIsIsIsbso}", "title", db->title, "metrics", metrics, "activities",
                      activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
                      "idle", (json_int_t)model->idle_count, "leftOutThreads",
                      (json_int_t)model->left_out_count, "duration",
                      (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
-                     db->trace_fault != NULL);
+                     db->trace_fault != NULL, "tables", list_tables(db));
 }
 
 json_t *run_model_describe_function(const struct run_model *model,

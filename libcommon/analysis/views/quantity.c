@@ -1,6 +1,5 @@
 #include "libcommon/analysis/views/quantity.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -61,4 +60,19 @@ struct quantity quantity_derived(double value)
 const char *quantity_unit_name(enum metric_unit unit)
 {
     return unit == UNIT_SECONDS ? "seconds" : unit == UNIT_BYTES ? "bytes" : "count";
+}
+
+void list_append(GString *list, const char *format, ...)
+{
+    if (list->len)
+        g_string_append(list, ", ");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(list, format, arguments);
+    va_end(arguments);
+}
+
+void list_append_count(GString *list, double count, const char *one, const char *many)
+{
+    list_append(list, "%.0f %s", count, count == 1 ? one : many);
 }

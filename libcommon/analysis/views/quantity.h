@@ -1,7 +1,9 @@
-// Costs as people read them.
+// Costs, and lists of facts, as people read them.
 #pragma once
 
 #include "libcommon/formats/database/database.h"
+
+#include <glib.h>
 
 struct quantity {
     char text[48];
@@ -16,3 +18,7 @@ struct quantity quantity_derived(double value);
 
 // "seconds", "bytes" or "count"
 const char *quantity_unit_name(enum metric_unit unit);
+
+// "1 rank", "2 ranks"; appended to a comma-separated list.
+void list_append_count(GString *list, double count, const char *one, const char *many);
+PRINTF_LIKE(2) void list_append(GString *list, const char *format, ...);

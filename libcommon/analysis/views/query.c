@@ -126,13 +126,14 @@ struct query *query_parse(const struct database *db, const struct query_text *te
     OWNED(query) query = g_new0(struct query, 1);
     query->db = db;
     query->expand = text->expand;
+    query->keeps_idle = text->all_threads || text->threads;
     bool parsed = choose_metrics(query, text->metrics, err) &&
                   selection_parse_profiles(query, text->ranks, text->threads, err) &&
                   selection_parse_window(query, text->time, err) &&
                   (!query->windowed || open_window(query, err)) &&
                   patterns_mark(db, text->focus, &query->focused, err) &&
                   patterns_mark(db, text->hide, &query->hidden, err);
-    if (parsed && !text->all_threads && !text->threads)
+    if (parsed && !query->keeps_idle)
         idle_threads_leave_out(query, false);
     return parsed ? g_steal_pointer(&query) : NULL;
 }

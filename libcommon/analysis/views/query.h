@@ -32,7 +32,7 @@ struct query {
     struct window *window;   // see window.h
 
     bool *focused, *hidden; // by function; NULL without such patterns
-    bool expand;
+    bool expand, keeps_idle;
 };
 
 // A failure is the user's mistake, and lists the choices. `db` must outlive the result.

@@ -47,6 +47,7 @@ export function serverSource(database) {
         spread: (scope, view, row) => ask("spread", { ...scope, view, row }),
         files: (scope) => ask("files", scope),
         lines: (scope, file) => ask("lines", { ...scope, file }),
+        table: (scope, view) => ask("table", { ...scope, view }),
         text: (file) => ask("text", { file }),
         tile: async (request) => new Tile(await ask("tile", request)),
     };

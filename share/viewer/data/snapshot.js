@@ -1,5 +1,5 @@
 // Answers from the data that `hpcreport --format html` put into the page.
-/** @import { LineCosts, Listing, Run, Scope, Source, SourceFiles, Summary } from "./types.js" */
+/** @import { LineCosts, Listing, PlainTable, Run, Scope, Source, SourceFiles, Summary } from "./types.js" */
 import { Tile } from "./tile.js";
 
 /**
@@ -7,7 +7,8 @@ import { Tile } from "./tile.js";
  * @property {Run} run
  * @property {Record<string, string[]>} texts
  * @property {{summary: Summary, views: Record<string, Listing>, files: SourceFiles,
- *             lines: Record<string, LineCosts>}[]} profiles One for each of the run's metrics.
+ *             lines: Record<string, LineCosts>, tables: Record<string, PlainTable>}[]} profiles
+ *     One for each of the run's metrics.
  */
 
 /** @param {string} id Of an element that holds deflated bytes in base 64. */
@@ -44,6 +45,7 @@ export async function snapshotSource() {
         spread: async () => null,
         files: async (scope) => profile(scope).files,
         lines: async (scope, file) => lookUp(profile(scope).lines, file),
+        table: async (scope, view) => profile(scope).tables[view],
         text: async (file) => lookUp(texts, file),
         tile: async () => tile ?? Promise.reject(new Error("This page holds no timeline.")),
     };

@@ -8,6 +8,7 @@
  * @property {string[]} databases The paths of all that are served.
  * @property {Metric[]} metrics Those that have any cost.
  * @property {string[]} activities By the number that a tile gives; the first is work.
+ * @property {{name: string, title: string}[]} tables The plain tables that have data.
  * @property {boolean} ranked
  * @property {number} profiles
  * @property {number} idle How many lines the timeline leaves out unless asked for them.
@@ -120,6 +121,16 @@
 /** @typedef {[line: number, inclusive: number, exclusive: number]} LineCost */
 /** @typedef {{metric: Metric, total: number, lines: LineCost[]}} LineCosts */
 
+/** @typedef {string | number | null} PlainCell */
+/**
+ * @typedef {object} PlainTable
+ * @property {{heading: string?, unit: Metric["unit"]?, activity: string?}[]} columns Text has no
+ *     unit. A column with an activity is a part of the bar, and without a heading nothing else.
+ * @property {PlainCell[][]} rows
+ * @property {number} largest What a bar of full length stands for.
+ * @property {string[]} notes
+ */
+
 /**
  * @typedef {object} TileRequest
  * @property {string} ranks
@@ -144,6 +155,7 @@
  * @property {(scope: Scope, view: string, row: string) => Promise<Spread?>} spread
  * @property {(scope: Scope) => Promise<SourceFiles>} files
  * @property {(scope: Scope, file: string) => Promise<LineCosts?>} lines
+ * @property {(scope: Scope, view: string) => Promise<PlainTable>} table
  * @property {(file: string) => Promise<string[]?>} text
  * @property {(request: TileRequest) => Promise<import("./tile.js").Tile>} tile
  */

@@ -4,7 +4,7 @@ import { iconButton } from "../core/widgets.js";
 /** @type {Record<string, [keys: string, action: string][]>} */
 const SHORTCUTS = {
     Everywhere: [
-        ["1 2 3 4 5 6 7", "Change the view"],
+        ["1 2 … 9", "Change the view"],
         ["/", "Search; Enter goes to the next match"],
         ["t", "Light or dark"],
         ["?", "This help"],

@@ -43,7 +43,7 @@ pair_percent() {
 
 @test "the URL restores the view, Back undoes a step, and markup in a name stays text" {
     start_viewer hpctraceserver "$DB"
-    drive url,names "$URL"
+    drive url,names,ranks "$URL"
 }
 
 @test "a database without traces opens, with its source as text" {
@@ -53,7 +53,7 @@ pair_percent() {
 
 @test "an exported page works from its file alone" {
     hpcreport --format html -o woven.html "$DB"
-    drive names,tables,exported "file://$PWD/woven.html" "$(pair_percent)"
+    drive names,tables,exported,ranks "file://$PWD/woven.html" "$(pair_percent)"
     hpcreport --format html -o untraced.html "$BATS_FILE_TMPDIR/untraced"
     drive source "file://$PWD/untraced.html"
 }

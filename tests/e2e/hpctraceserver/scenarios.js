@@ -39,6 +39,15 @@ function colorOf(page, name) {
 }
 
 const scenarios = {
+    async ranks(page) {
+        await tab(page, "Ranks");
+        await see(page, "p", "Work over 4 ranks");
+        assert.equal(await shown(page, "tbody tr").count(), 8);
+        await see(page, "tbody tr:first-child", "rank 0 thread 0");
+        await shown(page, "th button").getByText("work").click();
+        await see(page, "tbody tr:first-child", "rank 3");
+    },
+
     async timeline(page) {
         await see(page, ".legend", "MPI_Allreduce");
         await shown(page, ".preview").click();

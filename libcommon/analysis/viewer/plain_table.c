@@ -1,0 +1,62 @@
+#include "libcommon/analysis/viewer/plain_table.h"
+
+#include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/analysis/views/quantity.h"
+
+static bool is_sent(const struct data_column *column)
+{
+    return column->heading || column->is_in_bar;
+}
+
+static json_t *describe_columns(const struct data_table *table, enum metric_unit cost_unit)
+{
+    json_t *columns = json_array();
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const struct data_column *column = data_table_column(table, i);
+        const char *unit = quantity_unit_name(column->type == CELL_COST ? cost_unit : column->unit);
+        if (is_sent(column))
+            json_array_append_new(
+                columns, json_pack("{ss?ss?ss?}", "heading", column->heading, "unit",
+                                   data_column_is_text(column) ? NULL : unit, "activity",
+                                   column->is_in_bar ? activity_name(column->activity) : NULL));
+    }
+    return columns;
+}
+
+static json_t *describe_row(const struct data_table *table, const union cell *cells)
+{
+    json_t *row = json_array();
+    for (unsigned i = 0; i < table->columns->len; i++) {
+        const struct data_column *column = data_table_column(table, i);
+        if (is_sent(column))
+            json_array_append_new(row, data_column_is_text(column)
+                                           ? json_form_text(cells[i].text)
+                                           : json_form_number(cells[i].number));
+    }
+    return row;
+}
+
+json_t *plain_table_describe(const struct table_view *view, const struct analysis *analysis,
+                             struct error *err)
+{
+    OWNED(costs) costs = costs_compute(analysis->query, SHOW_LIBRARIES, err);
+    struct table_request request = {costs, .min_percent = -1};
+    OWNED(data_table) table = costs ? table_view_compute(view, &request, err) : NULL;
+    if (!table)
+        return NULL;
+    unsigned count = data_table_row_count(table);
+    if (count > MAX_PLAIN_ROWS)
+        data_table_note(table, "These are the first %d of %u rows; hpcreport --view %s has all.",
+                        MAX_PLAIN_ROWS, count, view->name);
+    json_t *rows = json_array(), *notes = json_array();
+    for (unsigned row = 0; row < MIN(count, MAX_PLAIN_ROWS); row++)
+        json_array_append_new(rows, describe_row(table, data_table_row(table, row)));
+    for (unsigned i = 0; i < table->notes->len; i++)
+        json_array_append_new(notes, json_form_text(table->notes->pdata[i]));
+
+    json_t *answer = analysis_answer(analysis, "rows", rows);
+    json_object_set_new(answer, "columns", describe_columns(table, costs->columns[0].metric->unit));
+    json_object_set_new(answer, "largest", json_form_number(data_table_largest_cost(table)));
+    json_object_set_new(answer, "notes", notes);
+    return answer;
+}

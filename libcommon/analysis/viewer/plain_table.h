@@ -1,0 +1,11 @@
+// The views of libcommon/analysis/tables, for the page.
+#pragma once
+
+#include "libcommon/analysis/tables/table_views.h"
+#include "libcommon/analysis/viewer/analysis.h"
+
+enum { MAX_PLAIN_ROWS = 2000 }; // A note counts the others.
+
+// A PlainTable.
+json_t *plain_table_describe(const struct table_view *view, const struct analysis *analysis,
+                             struct error *err);
