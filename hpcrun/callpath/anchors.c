@@ -93,17 +93,15 @@ bool anchors_walk(struct thread *thread, const struct registers *start, struct w
     return false;
 }
 
-bool anchors_resume(struct thread *thread, struct setting *setting, struct wide_hash *hash)
+bool anchors_resume(struct thread *thread, struct path_request *request)
 {
     const struct anchor *anchor = thread->anchors->innermost;
-    if (setting->root != thread->anchors->root) {
-        anchors_drop(thread);
+    if (request->root != thread->anchors->root)
         return false;
-    }
-    setting->root = anchor->parent;
-    setting->is_whole = false;
-    setting->caller_function = anchor->caller_function;
-    wide_hash_add(hash, anchor->caller_function);
+    request->root = anchor->parent;
+    request->is_whole = false;
+    request->caller_function = anchor->caller_function;
+    wide_hash_add(&request->key, anchor->caller_function);
     return true;
 }
 
@@ -123,7 +121,7 @@ static uintptr_t choose_frame(struct unwinder *unwinder)
 }
 
 static bool describe(struct anchor *anchor, struct unwinder *unwinder,
-                     const struct registers *start, const struct setting *setting)
+                     const struct registers *start, const struct path_request *request)
 {
     uintptr_t sp = anchor->registers.sp = choose_frame(unwinder);
     struct walk_result walk;
@@ -134,7 +132,7 @@ static bool describe(struct anchor *anchor, struct unwinder *unwinder,
     anchor->has_trail = anchor->outer && trail_record(&anchor->trail, unwinder);
     struct site caller = unwinder_frame_site(unwinder, 1);
     anchor->caller_function = site_function(&caller);
-    uint32_t node = insert_frames(unwinder, setting).node;
+    uint32_t node = insert_frames(request).node;
     if (node != CCT_NONE)
         anchor->parent = cct_parent(&unwinder->thread->profile.bundle.tree, node);
     return node != CCT_NONE;
@@ -143,7 +141,7 @@ static bool describe(struct anchor *anchor, struct unwinder *unwinder,
 struct addition {
     struct thread *thread;
     const struct registers *start;
-    const struct setting *setting;
+    const struct path_request *request;
 };
 
 static void add(void *argument)
@@ -151,8 +149,8 @@ static void add(void *argument)
     const struct addition *addition = argument;
     struct thread *thread = addition->thread;
     struct anchors *anchors = thread->anchors;
-    if (addition->setting->is_whole) {
-        anchors->root = addition->setting->root;
+    if (addition->request->is_whole) {
+        anchors->root = addition->request->root;
         anchors->epoch_changes = thread->unwinder->epoch_changes;
     }
     struct anchor *anchor = anchors->spare;
@@ -162,15 +160,15 @@ static void add(void *argument)
         return;
     anchor->outer = anchors->innermost;
     anchors->innermost = anchor;
-    if (!describe(anchor, thread->unwinder, addition->start, addition->setting))
+    if (!describe(anchor, thread->unwinder, addition->start, addition->request))
         drop_until(anchors, anchor->outer);
 }
 
 void anchors_add(struct thread *thread, const struct registers *start,
-                 const struct setting *setting)
+                 const struct path_request *request)
 {
     if (!thread->anchors)
         thread->anchors = arena_allocate(&thread->arena, sizeof *thread->anchors);
     if (thread->anchors && is_on_threads_stack(thread, start))
-        thread_run_on_own_stack(thread, add, &(struct addition){thread, start, setting});
+        thread_run_on_own_stack(thread, add, &(struct addition){thread, start, request});
 }

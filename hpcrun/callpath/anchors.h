@@ -17,12 +17,12 @@ enum { ANCHOR_WORTH_FRAMES = 256 };
 bool anchors_walk(struct thread *thread, const struct registers *start, struct walk_result *walk);
 
 // After such a walk: turns what would serve a whole walk into what goes on from the anchor. False,
-// with nothing changed, if the anchors were made below another root; they are then dropped.
-bool anchors_resume(struct thread *thread, struct setting *setting, struct wide_hash *hash);
+// with nothing changed, if the anchors were made below another root.
+bool anchors_resume(struct thread *thread, struct path_request *request);
 
-// After a walk from `start` that was not partial, and was inserted with `setting`. Overwrites its
+// After a walk from `start` that was not partial, and was inserted with `request`. Overwrites its
 // frames.
 void anchors_add(struct thread *thread, const struct registers *start,
-                 const struct setting *setting);
+                 const struct path_request *request);
 
 void anchors_drop(struct thread *thread);

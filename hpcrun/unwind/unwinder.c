@@ -5,16 +5,11 @@
 
 enum { FIRST_FRAMES = 64, GROWTH = 2 };
 
-struct unwinder *unwinder_new(struct thread *thread)
+bool unwinder_init(struct unwinder *unwinder, struct thread *thread)
 {
-    struct unwinder *unwinder = arena_allocate(&thread->arena, sizeof *unwinder);
-    if (!unwinder)
-        return NULL;
     unwinder->thread = thread;
     stack_memory_init(&unwinder->memory, thread);
-    bool has_memory = site_cache_init(&unwinder->sites) && unwinder_grow_frames(unwinder) &&
-                      path_cache_init(&unwinder->paths, &thread->arena);
-    return has_memory ? unwinder : NULL;
+    return site_cache_init(&unwinder->sites) && unwinder_grow_frames(unwinder);
 }
 
 bool unwinder_grow_frames(struct unwinder *unwinder)
@@ -40,7 +35,6 @@ const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t addr
     if (unwinder->epoch_changes != unwinder->modules.epoch_changes) {
         unwinder->epoch_changes = unwinder->modules.epoch_changes;
         site_cache_clear(&unwinder->sites);
-        path_cache_clear(&unwinder->paths);
     }
     return mapping;
 }

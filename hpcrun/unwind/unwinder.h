@@ -1,8 +1,7 @@
-// A thread's state for finding call paths. Private to this folder.
+// A thread's state for walking its stack.
 // Signal-safe.
 #pragma once
 
-#include "hpcrun/callpath/path_cache.h"
 #include "hpcrun/loader/modules.h"
 #include "hpcrun/unwind/site_cache.h"
 #include "hpcrun/unwind/stack_memory.h"
@@ -17,23 +16,21 @@ struct frame {
 
 struct unwinder {
     struct site_cache sites;
-    struct path_cache paths;
     struct stack_memory memory;
     struct modules modules;
     struct frame *frames; // of the last walk, the innermost first
     uint32_t frame_count, frame_capacity;
-    bool shows_leaf; // the last path ends with the innermost frame
     struct thread *thread;
-    uint64_t epoch_changes; // that the caches have followed
+    uint64_t epoch_changes; // that the cache has followed
 };
 
-// NULL without memory.
-struct unwinder *unwinder_new(struct thread *thread);
+// `unwinder` starts zeroed. False without memory.
+bool unwinder_init(struct unwinder *unwinder, struct thread *thread);
 
 // False at MAX_FRAMES, or without memory.
 bool unwinder_grow_frames(struct unwinder *unwinder);
 
-// As modules_find; it also empties the caches when the epoch changes.
+// As modules_find; it also empties the cache when the epoch changes.
 const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t address);
 
 // As site_describe, through the cache. Generated code is looked at anew each time.

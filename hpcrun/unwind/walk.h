@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hpcrun/unwind/unwinder.h"
+#include "hpcrun/unwind/wide_hash.h"
 #include "libcommon/recording/outcomes.h"
 
 struct walk_result {

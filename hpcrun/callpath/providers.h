@@ -1,0 +1,10 @@
+// The frame providers, in the order in which they are asked. The table is in a header so that the
+// compiler calls each directly, and one that has nothing to do costs a sample almost nothing.
+#pragma once
+
+#include "hpcrun/callpath/openmp/frames.h"
+
+static const struct frame_provider providers[] = {
+    {openmp_observe, openmp_visit, team_after_fork},
+};
+enum { PROVIDER_COUNT = sizeof providers / sizeof *providers };
