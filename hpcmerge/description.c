@@ -6,6 +6,7 @@
 #include "hpcmerge/survey/verdict.h"
 #include "hpcmerge/threads/run_facts.h"
 #include "hpcmerge/threads/tuples.h"
+#include "hpcmerge/values/keyed.h"
 #include "libcommon/formats/database/writer/columns_writer.h"
 #include "libcommon/messages/message.h"
 
@@ -146,6 +147,7 @@ static bool describe_contexts(struct describer *describer, struct error *err)
     const struct survey *survey = describer->survey;
     phase_begin(plan->settings, "finding structure", 0);
     AUTO(sites_clear) struct sites sites = sites_of(&survey->calls);
+    keyed_add_sites(survey, &sites);
     OWNED(modules) modules = modules_study(plan->settings, describer->inputs, survey, &sites, err);
     if (!modules)
         return false;
@@ -155,6 +157,7 @@ static bool describe_contexts(struct describer *describer, struct error *err)
         describer->description->is_provisional = true;
 
     phase_begin(plan->settings, "naming contexts", 0);
+    describer->description->key_names = keyed_names_of(survey, modules, &plan->numbering);
     OWNED(sources) sources = sources_new(plan->settings);
     OWNED(labeller) labeller = labeller_new(&sites, modules, sources);
     AUTO(context_tree_clear) struct context_tree tree = {0};
@@ -197,5 +200,6 @@ void description_clear(struct description *description)
 {
     if (description->tuples)
         g_string_free(description->tuples, TRUE);
+    g_clear_pointer(&description->key_names, g_ptr_array_unref);
     g_clear_pointer(&description->awaited, g_ptr_array_unref);
 }

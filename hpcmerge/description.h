@@ -9,6 +9,7 @@ struct description {
     const char *replaced;     // set by the caller: where the database will stand
     struct audience audience; // of all that it is made from, but the sources
     GString *tuples;
+    GPtrArray *key_names;
     GPtrArray *awaited;  // files whose change could make a better database
     bool is_provisional; // merging again could, even if no file seems to change
 };

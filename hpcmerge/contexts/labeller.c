@@ -147,10 +147,22 @@ static void label_code(struct labeller *labeller, const struct known_module *kno
     }
 }
 
-static char *variable_name(const struct known_module *known, uint64_t elf_addr)
+static void label_logical_frame(struct labeller *labeller, const struct known_module *known,
+                                uint32_t line)
 {
-    char *name = known->variables ? variables_name_at(known->variables, elf_addr) : NULL;
-    return name ?: g_strdup_printf("%s+0x%jx", basename(known->moved.path), (uintmax_t)elf_addr);
+    const struct logical_function *function = &known->moved.function;
+    g_autofree char *name = known_module_name_at(known, 0);
+    const char *file =
+        *function->file ? sources_add(labeller->sources, function->file, known->built_ns) : NULL;
+    extend_chain(labeller, (struct context_label){.name = name,
+                                                  .module = known->moved.path,
+                                                  .file = file,
+                                                  .line = file ? function->line : 0,
+                                                  .relation = DB_CALLED});
+    if (file)
+        extend_chain(labeller,
+                     (struct context_label){
+                         .file = file, .line = line, .type = DB_LINE, .relation = DB_INSIDE});
 }
 
 static void label_site(struct labeller *labeller, struct key site)
@@ -159,8 +171,10 @@ static void label_site(struct labeller *labeller, struct key site)
     if (site.group == MODULE_PLACEHOLDER) {
         g_autofree char *name = placeholder_name(site.value);
         extend_chain(labeller, (struct context_label){.name = name, .relation = DB_CALLED});
+    } else if (known->moved.function.name) {
+        label_logical_frame(labeller, known, (uint32_t)site.value);
     } else if (site.parent == SITE_VARIABLE) {
-        g_autofree char *name = variable_name(known, site.value);
+        g_autofree char *name = known_module_name_at(known, site.value);
         extend_chain(labeller, (struct context_label){.name = name,
                                                       .module = known->moved.path,
                                                       .elf_addr = site.value,

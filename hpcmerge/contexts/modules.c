@@ -5,6 +5,7 @@
 #include "libcommon/base/io/permissions.h"
 #include "libcommon/base/io/scratch.h"
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/demangle.h"
 #include "libcommon/formats/structure/catalog.h"
 #include "libcommon/formats/structure/kernel_symbols.h"
 #include "libcommon/formats/structure/logical_frames.h"
@@ -156,7 +157,7 @@ static bool study_module(const struct study *study, struct known_module *known, 
 {
     GArray *addrs = known->uncovered;
     g_array_sort(addrs, address_compare);
-    if (addrs->len && module_is_kernel(&known->moved)) {
+    if (addrs->len && !known->moved.function.name && module_is_kernel(&known->moved)) {
         struct structure *symbols = kernel_symbols_load(known->moved.kept_path ?: known->moved.path,
                                                         (const void *)addrs->data, addrs->len, err);
         if (symbols)
@@ -164,6 +165,10 @@ static bool study_module(const struct study *study, struct known_module *known, 
         return symbols != NULL;
     }
     const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
+    if (known->moved.function.name) {
+        known->built_ns = known->moved.function.modified_ns ?: path_modified_ns(measurement);
+        return true;
+    }
     if (addrs->len)
         known->built_ns = find_build_time(&known->moved, measurement);
     if (addrs->len && load_logical_frames(known))
@@ -319,4 +324,13 @@ const struct structure *known_module_find(const struct known_module *known, uint
             return known->structures->pdata[i];
     }
     return NULL;
+}
+
+char *known_module_name_at(const struct known_module *known, uint64_t elf_addr)
+{
+    const struct logical_function *function = &known->moved.function;
+    if (function->name)
+        return function->is_mangled ? demangle(function->name) : g_strdup(function->name);
+    char *name = known->variables ? variables_name_at(known->variables, elf_addr) : NULL;
+    return name ?: g_strdup_printf("%s+0x%jx", basename(known->moved.path), (uintmax_t)elf_addr);
 }

@@ -42,3 +42,6 @@ void modules_narrow(const struct modules *modules, struct audience *audience);
 // The structure that has a line for `elf_addr`, and that line; or NULL.
 const struct structure *known_module_find(const struct known_module *known, uint64_t elf_addr,
                                           uint32_t *line);
+
+// The name of a logical function, or of a binary's variable at an address. Free with g_free.
+char *known_module_name_at(const struct known_module *known, uint64_t elf_addr);

@@ -123,6 +123,31 @@ static void spool_values(const struct file_intake *file, const struct measured_p
     shared_file_write(spool, calls, spooled->node_count * sizeof *calls, spooled_nodes_at(spooled));
 }
 
+static uint32_t number_key(struct intake *intake, uint32_t module, uint64_t elf_addr)
+{
+    HOLD(&intake->lock);
+    return key_table_add(&intake->survey->keys, (struct key){.group = module, .value = elf_addr});
+}
+
+static void spool_keyed_values(const struct file_intake *file,
+                               const struct measured_profile *profile,
+                               const struct spooled_profile *spooled, const uint32_t *calls)
+{
+    g_autofree struct keyed_value *values = g_new(struct keyed_value, profile->keyed_count);
+    for (size_t i = 0; i < profile->keyed_count; i++) {
+        const struct measured_keyed_value *value = &profile->keyed[i];
+        uint32_t module = file->module_numbers[value->module];
+        values[i] = (struct keyed_value){
+            .context_id = calls[value->node],
+            .kind = value->kind,
+            .is_named = module != MODULE_PLACEHOLDER,
+            .key = module ? number_key(file->shared, module, value->value) : value->value,
+            .amounts = value->amounts};
+    }
+    shared_file_write(&file->shared->spool->file, values, profile->keyed_count * sizeof *values,
+                      spooled_keyed_at(spooled));
+}
+
 static struct creation_facts *creation_at(const struct file_intake *file, uint32_t index)
 {
     return &g_array_index(file->creations, struct surveyed_creation, index).facts;
@@ -136,6 +161,8 @@ static void take_profile(struct file_intake *file, uint32_t index)
         count_trace(file, index, is_used);
     for (size_t i = 0; i < profile->value_count; i++)
         is_used[profile->values[i].node] = true;
+    for (size_t i = 0; i < profile->keyed_count; i++)
+        is_used[profile->keyed[i].node] = true;
     uint32_t first = file->first_creations[index], end = file->first_creations[index + 1];
     for (uint32_t i = first; i < end; i++)
         is_used[creation_at(file, i)->context] = true;
@@ -143,6 +170,7 @@ static void take_profile(struct file_intake *file, uint32_t index)
     g_autofree uint32_t *calls = unify(file, profile, is_used);
     spool_reserve(file->shared->spool, profile, &file->spooled[index]);
     spool_values(file, profile, &file->spooled[index], calls);
+    spool_keyed_values(file, profile, &file->spooled[index], calls);
     for (uint32_t i = first; i < end; i++)
         creation_at(file, i)->context = calls[creation_at(file, i)->context];
 }
@@ -190,8 +218,8 @@ static void enlist_profiles(const struct file_intake *file, const struct surveye
     uint32_t number = survey_add_process(survey, process), first = survey->profiles->len;
     for (size_t i = 0; i < file->measurement->profile_count; i++) {
         const struct measured_profile *measured = &file->measurement->profiles[i];
-        struct surveyed_profile profile = {measured->facts, measured->placement, number,
-                                           measured->value_count};
+        struct surveyed_profile profile = {measured->facts, measured->kind, measured->placement,
+                                           number, measured->value_count};
         g_array_append_val(survey->profiles, profile);
     }
     for (uint32_t i = 0; i < file->creations->len; i++) {

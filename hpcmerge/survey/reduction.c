@@ -6,14 +6,15 @@
 // A rank whose survey went into ours, and the numbers that its things have here.
 struct branch {
     int rank;
-    uint32_t *calls, *metrics;
-    uint32_t call_count, metric_count, first_profile, profile_count;
+    uint32_t *calls, *keys, *metrics;
+    uint32_t call_count, key_count, metric_count, first_profile, profile_count;
 };
 
 static void branch_clear(void *pointer)
 {
     struct branch *branch = pointer;
     g_free(branch->calls);
+    g_free(branch->keys);
     g_free(branch->metrics);
 }
 
@@ -37,6 +38,10 @@ static void put_names(GString *parcel, const struct survey *survey)
         parcel_put_string(parcel, entry->module.path);
         if (entry->module.kept_path)
             parcel_put_string(parcel, entry->module.kept_path);
+        if (entry->module.function.name) {
+            parcel_put_string(parcel, entry->module.function.name);
+            parcel_put_string(parcel, entry->module.function.file);
+        }
     }
     parcel_put_count(parcel, survey->metrics->len);
     for (uint32_t i = 0; i < survey->metrics->len; i++) {
@@ -57,6 +62,11 @@ static uint32_t *take_names(struct cursor *in, struct survey *survey, struct bra
         parcel_take(in, &entry, sizeof entry);
         entry.module.path = cursor_string(in);
         entry.module.kept_path = entry.module.kept_path ? cursor_string(in) : NULL;
+        if (entry.module.function.name) {
+            entry.module.function.name = cursor_string(in);
+            entry.module.function.module = entry.module.path;
+            entry.module.function.file = cursor_string(in);
+        }
         modules[i] = survey_add_module(survey, &entry);
     }
     branch->metric_count = (uint32_t)cursor_u64(in);
@@ -83,6 +93,19 @@ static void take_calls(struct cursor *in, struct survey *survey, struct branch *
             branch->calls[i] =
                 key_table_add(&survey->calls, (struct key){branch->calls[call.parent],
                                                            modules[call.group], call.value});
+    }
+}
+
+static void take_keys(struct cursor *in, struct survey *survey, struct branch *branch,
+                      const uint32_t *modules)
+{
+    branch->key_count = (uint32_t)cursor_u64(in);
+    branch->keys = g_new(uint32_t, branch->key_count);
+    for (uint32_t i = 0; i < branch->key_count; i++) {
+        struct key key;
+        parcel_take(in, &key, sizeof key);
+        key.group = modules[key.group];
+        branch->keys[i] = key_table_add(&survey->keys, key);
     }
 }
 
@@ -136,6 +159,7 @@ static void send_survey(const struct survey *survey, int rank)
     g_autoptr(GString) parcel = g_string_new(NULL);
     put_names(parcel, survey);
     put_array(parcel, survey->calls.keys, survey->calls.count, sizeof(struct key));
+    put_array(parcel, survey->keys.keys, survey->keys.count, sizeof(struct key));
     put_threads(parcel, survey);
     for (guint i = 0; i < survey->damage->len; i++)
         parcel_put_string(parcel, survey->damage->pdata[i]);
@@ -149,6 +173,7 @@ static struct branch receive_survey(struct survey *survey, int rank)
     struct cursor in = parcel_open(parcel);
     g_autofree uint32_t *modules = take_names(&in, survey, &branch);
     take_calls(&in, survey, &branch, modules);
+    take_keys(&in, survey, &branch, modules);
     take_threads(&in, survey, &branch);
     while (cursor_left(&in))
         g_ptr_array_add(survey->damage, g_strdup(cursor_string(&in)));
@@ -190,6 +215,7 @@ void reduction_hand_down(const GArray *branches, struct numbering *numbering)
         g_autoptr(GBytes) parcel = ranks_receive(parent_rank());
         struct cursor in = parcel_open(parcel);
         numbering->context_of_call = take_numbers(&in);
+        numbering->name_of_key = take_numbers(&in);
         numbering->metric = take_numbers(&in);
         numbering->profile = take_numbers(&in);
     }
@@ -197,6 +223,7 @@ void reduction_hand_down(const GArray *branches, struct numbering *numbering)
         const struct branch *branch = &g_array_index(branches, struct branch, i);
         g_autoptr(GString) parcel = g_string_new(NULL);
         put_renumbered(parcel, branch->calls, branch->call_count, numbering->context_of_call);
+        put_renumbered(parcel, branch->keys, branch->key_count, numbering->name_of_key);
         put_renumbered(parcel, branch->metrics, branch->metric_count, numbering->metric);
         put_array(parcel, branch->profile_count ? &numbering->profile[branch->first_profile] : NULL,
                   branch->profile_count, sizeof(uint32_t));

@@ -31,9 +31,12 @@ void spool_reserve(struct spool *spool, const struct measured_profile *profile,
                    struct spooled_profile *place)
 {
     place->value_count = profile->value_count;
+    place->keyed_count = profile->keyed_count;
+    place->measured_trace_length = profile->trace_length;
     place->node_count = place->trace_length ? profile->node_count : 0;
     place->at = atomic_fetch_add(&spool->size, place->value_count * sizeof(struct measured_value) +
-                                                   place->node_count * sizeof(uint32_t));
+                                                   place->node_count * sizeof(uint32_t) +
+                                                   place->keyed_count * sizeof(struct keyed_value));
 }
 
 void spool_add_file(struct spool *spool, uint32_t input, const struct spooled_profile *profiles,

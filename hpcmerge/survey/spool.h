@@ -5,13 +5,15 @@
 
 #include "libcommon/base/io/cleanup.h"
 #include "libcommon/base/io/shared_file.h"
+#include "libcommon/formats/database/keyed_values.h"
 #include "libcommon/formats/measurement/measurement.h"
 
 // From `at` lie its measured_values, which name surveyed calls and metrics; then, if it has a
-// trace, the call of each of its nodes.
+// trace, the call of each of its nodes; then its keyed_values, with surveyed calls and keys.
 struct spooled_profile {
-    uint64_t at, value_count, node_count;
+    uint64_t at, value_count, node_count, keyed_count;
     uint64_t trace_length; // in the database
+    uint64_t measured_trace_length;
 };
 
 // An input with traces. Its profiles follow each other in the spool.
@@ -45,4 +47,9 @@ static inline const struct spooled_profile *spool_profile(const struct spool *sp
 static inline uint64_t spooled_nodes_at(const struct spooled_profile *profile)
 {
     return profile->at + profile->value_count * sizeof(struct measured_value);
+}
+
+static inline uint64_t spooled_keyed_at(const struct spooled_profile *profile)
+{
+    return spooled_nodes_at(profile) + profile->node_count * sizeof(uint32_t);
 }

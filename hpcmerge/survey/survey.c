@@ -5,12 +5,24 @@
 static guint hash_module(const void *key)
 {
     const struct surveyed_module *entry = key;
-    return g_str_hash(entry->module.path);
+    const struct logical_function *function = &entry->module.function;
+    return function->name
+               ? g_str_hash(function->name) * 31 + g_str_hash(function->file) + function->line
+               : g_str_hash(entry->module.path);
+}
+
+static bool is_same_function(const struct logical_function *a, const struct logical_function *b)
+{
+    return g_strcmp0(a->name, b->name) == 0 && g_str_equal(a->module, b->module) &&
+           g_str_equal(a->file, b->file) && a->line == b->line &&
+           a->modified_ns == b->modified_ns && a->is_mangled == b->is_mangled;
 }
 
 static gboolean is_same_module(const void *left, const void *right)
 {
     const struct surveyed_module *a = left, *b = right;
+    if (a->module.function.name || b->module.function.name)
+        return is_same_function(&a->module.function, &b->module.function);
     return strcmp(a->module.path, b->module.path) == 0 &&
            module_identity_equal(&a->module.identity, &b->module.identity) &&
            (module_has_identity(&a->module.identity) || a->folder == b->folder);
@@ -40,6 +52,7 @@ void survey_free(struct survey *survey)
     if (!survey)
         return;
     key_table_clear(&survey->calls);
+    key_table_clear(&survey->keys);
     g_array_unref(survey->modules);
     g_array_unref(survey->metrics);
     g_array_unref(survey->processes);
@@ -66,6 +79,9 @@ uint32_t survey_add_module(struct survey *survey, const struct surveyed_module *
     *entry = *module;
     entry->module.path = keep(survey, module->module.path);
     entry->module.kept_path = keep(survey, module->module.kept_path);
+    entry->module.function.name = keep(survey, module->module.function.name);
+    entry->module.function.module = entry->module.path;
+    entry->module.function.file = keep(survey, module->module.function.file);
     if (!number) {
         number = survey->modules->len;
         g_array_set_size(survey->modules, number + 1);
@@ -126,5 +142,6 @@ void numbering_clear(struct numbering *numbering)
 {
     g_clear_pointer(&numbering->context_of_call, g_free);
     g_clear_pointer(&numbering->metric, g_free);
+    g_clear_pointer(&numbering->name_of_key, g_free);
     g_clear_pointer(&numbering->profile, g_free);
 }

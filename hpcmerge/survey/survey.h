@@ -28,6 +28,7 @@ struct surveyed_process {
 
 struct surveyed_profile {
     struct thread_facts facts;
+    enum profile_kind kind;
     struct placement placement;
     uint32_t process;
     uint64_t value_count;
@@ -42,6 +43,7 @@ struct surveyed_creation {
 struct survey {
     // A call is the key {calling call, module, ELF address}. A caller has a lower number.
     struct key_table calls;
+    struct key_table keys; // of keyed values that are no plain number: {0, module, ELF address}
     GArray *modules, *metrics, *processes, *profiles, *creations; // of the structs above
     GPtrArray *damage;                                            // a sentence for each such file
     GHashTable *module_numbers, *metric_numbers;
@@ -51,6 +53,7 @@ struct survey {
 // From the numbers of a survey to those of the database.
 struct numbering {
     uint32_t *context_of_call, *metric;
+    uint32_t *name_of_key;
     uint32_t *profile; // from 0: its number in the database, less one
 };
 

@@ -96,8 +96,7 @@ static int compare_profiles(const void *left, const void *right, void *context)
     const struct surveyed_profile *a = left, *b = right;
     const struct profile_ordering *by = context;
     return BY_FIELDS(COMPARE(by->process_of[a->process], by->process_of[b->process]),
-                     COMPARE(a->placement.on_gpu, b->placement.on_gpu),
-                     COMPARE(a->placement.gpu_context, b->placement.gpu_context),
+                     COMPARE(a->kind, b->kind), COMPARE(a->facts.device, b->facts.device),
                      COMPARE(a->facts.number, b->facts.number),
                      COMPARE(survey_process(by->survey, a->process)->file,
                              survey_process(by->survey, b->process)->file));

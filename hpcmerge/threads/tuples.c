@@ -34,7 +34,7 @@ static uint16_t identify_thread(struct tuple_maker *maker, const struct surveyed
 static uint16_t identify_stream(struct tuple_maker *maker, const struct surveyed_profile *profile,
                                 struct stored_identifier *identifiers)
 {
-    uint32_t context = maker->gpu_contexts.first_of_process + profile->placement.gpu_context;
+    uint32_t context = maker->gpu_contexts.first_of_process + profile->facts.device;
     uint32_t stream = context < maker->gpu_contexts.next
                           ? MAX(profile->facts.number, maker->next_stream)
                           : profile->facts.number;
@@ -56,12 +56,12 @@ static void add_tuple(struct tuple_maker *maker, const struct surveyed_process *
     }};
     uint16_t count = 1;
     int32_t rank = process->facts.rank;
-    if (maker->has_cores && !profile->placement.on_gpu)
+    if (maker->has_cores && profile->kind == PROFILE_THREAD)
         identifiers[count++] = logical(DB_KIND_CORE, profile->placement.core);
     if (maker->has_ranks)
         identifiers[count++] = logical(DB_KIND_RANK, rank == NO_RANK ? DB_NO_RANK : rank);
-    count += profile->placement.on_gpu ? identify_stream(maker, profile, identifiers + count)
-                                       : identify_thread(maker, profile, identifiers + count);
+    count += profile->kind == PROFILE_STREAM ? identify_stream(maker, profile, identifiers + count)
+                                             : identify_thread(maker, profile, identifiers + count);
     profile_add_tuple(tuples, identifiers, count);
 }
 
@@ -71,7 +71,7 @@ GString *tuples_of(const struct survey *survey, const struct roster *roster)
     for (uint32_t i = 0; i < survey->profiles->len; i++) {
         const struct surveyed_profile *profile = survey_profile(survey, i);
         maker.has_ranks |= survey_process(survey, profile->process)->facts.rank != NO_RANK;
-        maker.has_cores &= profile->placement.pinned || profile->placement.on_gpu;
+        maker.has_cores &= profile->placement.pinned || profile->kind == PROFILE_STREAM;
     }
     GString *tuples = g_string_new(NULL);
     const struct surveyed_process *previous = NULL;

@@ -81,7 +81,9 @@ static bool copy_trace(struct trace_output *out, const struct measurement *measu
     const struct spooled_profile *spooled = spool_profile(out->plan->spool, spooled_index);
     if (spooled->trace_length == 0 || out->file->failure)
         return true;
-    const struct measured_profile *profile = &measurement->profiles[index];
+    struct measured_profile *profile = &measurement->profiles[index];
+    if (profile->kind == PROFILE_STREAM) // A running job's new intervals fall among the old ones.
+        profile->trace_length = MIN(profile->trace_length, spooled->measured_trace_length);
     g_autofree uint32_t *contexts = contexts_of_nodes(out->plan, spooled, profile->node_count);
     g_autofree struct stored_trace_event *batch =
         g_new(struct stored_trace_event, MIN(profile->trace_length, BATCH));

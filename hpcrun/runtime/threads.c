@@ -27,9 +27,8 @@ static THREAD_LOCAL struct stacks {
 
 static struct threads {
     struct thread *idle;
-    uint32_t profile_count;
     struct arena arena;
-    // Guards `idle`, `arena`, and making profiles in the order of their numbers. No mutex will do:
+    // Guards `idle`, `arena`, and adding to the list of threads. No mutex will do:
     // other tools wrap those, and have forgotten an ending thread before we have.
     struct plain_lock lock;
 } threads;
@@ -47,9 +46,8 @@ static struct thread *thread_new(uintptr_t stack)
         return NULL;
     own_stack_assign(thread, stack);
     thread->arena = (struct arena){(uint8_t *)(thread + 1), FIRST_MEMORY_SIZE - sizeof *thread};
-    if (!profile_init(&thread->profile, threads.profile_count, &thread->arena))
+    if (!profile_init(&thread->profile, &thread->arena))
         return NULL;
-    threads.profile_count++;
     thread->next = newest_thread;
     newest_thread = thread;
     return thread;
@@ -196,5 +194,5 @@ void threads_forget(void)
     current_thread = NULL;
     newest_thread = NULL;
     live_thread_count = 0;
-    threads = (struct threads){.profile_count = 0};
+    threads = (struct threads){.idle = NULL};
 }

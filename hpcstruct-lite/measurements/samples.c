@@ -53,8 +53,8 @@ static struct sampled_module *find_module(struct collection *all, const char *fi
         g_free((char *)sampled->module.path);
         g_free((char *)sampled->module.kept_path);
         g_free(sampled->measurement_file);
-        sampled->module = (struct measured_module){g_strdup(module->path),
-                                                   g_strdup(module->kept_path), module->identity};
+        sampled->module = (struct measured_module){
+            g_strdup(module->path), g_strdup(module->kept_path), .identity = module->identity};
         sampled->measurement_file = g_strdup(file);
     }
     return sampled;
@@ -107,7 +107,7 @@ static void add_file(size_t index, void *context)
     for (uint32_t i = 0; i < seen.count; i++) {
         struct key key = seen.keys[i];
         const struct measured_module *module = &measurement->modules[key.group];
-        if (!found[key.group] && !module_is_kernel(module))
+        if (!found[key.group] && !module_is_kernel(module) && !module->function.name)
             found[key.group] = find_module(all, file, module);
         struct sampled_module *sampled = found[key.group];
         if (sampled)

@@ -45,9 +45,14 @@ struct process_facts {
     int32_t end_status;
 };
 
+enum profile_kind {
+    PROFILE_THREAD,
+    PROFILE_STREAM, // a queue of work on a device, such as a GPU
+};
+
 // Of one profile. Under `hpcrun -m 1` that is several threads, one after the other.
 struct thread_facts {
-    uint32_t number; // 0 is the main thread
+    uint32_t number; // 0 is the main thread; of a stream, the same as `stream`
     uint32_t thread_count;
     uint64_t wall_ns, cpu_ns; // while measured, summed over those threads
     uint64_t samples, lost_samples;
@@ -97,4 +102,28 @@ struct metric_facts {
     enum metric_role role;
     uint32_t by_variable; // not 0 in a metric's second copy, the one below the data-centric node
     bool is_optional;     // left out of the database unless it has values
+};
+
+// A function that is not machine code in a module: one of Python's, a GPU kernel, generated code.
+struct logical_function {
+    const char *name;
+    const char *module;  // what it is listed under, such as "python"
+    const char *file;    // "" if it has none; its frames then have no lines
+    int64_t modified_ns; // of that file, since 1970, or 0; a newer one is not shown as its source
+    uint32_t line;       // where it starts
+    bool is_mangled;     // hpcmerge demangles the name
+};
+
+// What the key of a node's keyed value is. Files hold these numbers, so a new one goes at the end.
+enum key_kind {
+    KEY_PEER = 1,   // the rank that messages were sent to
+    KEY_FILE_READ,  // a file's path
+    KEY_FILE_WRITE, // likewise
+    KEY_FILE_OTHER, // likewise, for calls that move no data
+    KEY_LOCK,       // a lock's variable or name, or else its address
+};
+
+// What a node has for one key.
+struct keyed_amounts {
+    uint64_t count, bytes, time_ns;
 };

@@ -15,7 +15,8 @@ enum {
     MEASUREMENT_VERSION = 2,
     MEASUREMENT_METRIC_MAX = 256,
     MEASUREMENT_PROFILE_MAX = 1 << 24,
-    STORED_REASON_COUNT = 8, // room for every enum partial_reason
+    MEASUREMENT_MODULE_MAX = 1 << 20, // with the logical functions
+    STORED_REASON_COUNT = 8,          // room for every enum partial_reason
 };
 
 enum stored_flag {
@@ -52,9 +53,11 @@ enum chunk_kind {
     CHUNK_MODULE,   // stored_module, path, name of the kept copy or ""
     CHUNK_PROFILE,  // stored_profile; before the profile's other chunks
     CHUNK_NODES,    // more of a profile's stored_nodes
-    CHUNK_TRACE,    // more of a profile's stored_events
+    CHUNK_TRACE,    // more of a thread's stored_events, or of the words of a stream's intervals
     CHUNK_CREATION, // stored_creation
     CHUNK_VALUES,   // a profile's stored_values, up to the first that is not published
+    CHUNK_KEYED,    // likewise, its stored_keyed_values
+    CHUNK_FUNCTION, // stored_function, name, module, file
 };
 
 struct stored_chunk {
@@ -77,6 +80,14 @@ struct stored_module {
     struct module_identity identity;
 };
 
+// It is numbered among the modules. A node names it as its module, with a line as its address.
+struct stored_function {
+    uint64_t number;
+    int64_t modified_ns;
+    uint32_t line;
+    uint32_t is_mangled;
+};
+
 struct stored_profile {
     uint64_t thread_count;
     int64_t created_ns;
@@ -87,6 +98,7 @@ struct stored_profile {
     uint64_t lost_samples;
     uint64_t partial[STORED_REASON_COUNT];
     struct stored_thread_numbers {
+        int64_t kind; // enum profile_kind
         THREAD_NUMBERS(NUMBER_MEMBER)
     } numbers;          // as many as come before `samples`, which end the chunk
     uint64_t samples[]; // for each metric
@@ -99,10 +111,24 @@ struct stored_values {
     double values[];
 };
 
+// With module 0 the key is the number `value`. With a logical function it is that one's name, and
+// with another module the variable at that ELF address.
+struct stored_keyed_value {
+    uint32_t node;
+    uint32_t kind : 8, module : 24;
+    uint64_t value;
+    struct keyed_amounts amounts;
+};
+
 // The thread was at `node`, `delay_us` after the event before or the profile's creation.
 struct stored_event {
     uint32_t delay_us;
     uint32_t node;
+};
+
+// The stream worked on `node` between two times. No word is 0, and they may lie in two chunks.
+struct stored_interval {
+    uint64_t start_ns, end_ns, node;
 };
 
 struct stored_creation {

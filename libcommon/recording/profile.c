@@ -5,6 +5,8 @@
 #include "libcommon/recording/recording.h"
 #include "libcommon/recording/storage/storage.h"
 
+#include <sys/param.h>
+
 #include "libcommon/primitives/signal_safe.h"
 
 _Static_assert((int)PARTIAL_REASON_COUNT <= STORED_REASON_COUNT, "the format has room for them");
@@ -23,17 +25,34 @@ static void *add_nodes(uint32_t profile, size_t size)
     return storage_add(CHUNK_NODES, profile, size);
 }
 
-bool profile_init(struct profile *profile, uint32_t number, struct arena *arena)
+bool profile_init(struct profile *profile, struct arena *arena)
 {
-    uint32_t metric_count = recording_metric_count();
-    size_t size = sizeof *profile->stored + metric_count * sizeof *profile->stored->samples;
-    if (number >= MEASUREMENT_PROFILE_MAX ||
-        !(profile->stored = storage_add(CHUNK_PROFILE, number, size)))
+    profile->stored = recording_add_profile(&profile->number);
+    if (!profile->stored)
         return false;
-    profile->number = number;
     profile->stored->created_ns = clock_now_ns();
-    trace_init(&profile->trace, number, profile->stored->created_ns);
-    return cct_init(&profile->bundle.tree, number, add_nodes, arena);
+    trace_init(&profile->trace, profile->number, profile->stored->created_ns);
+    return cct_init(&profile->bundle.tree, profile->number, add_nodes, arena);
+}
+
+bool profile_init_stream(struct profile *profile, uint32_t device, uint32_t stream,
+                         struct arena *arena)
+{
+    if (!profile_init(profile, arena))
+        return false;
+    profile->stored->thread_count = 1;
+    profile->stored->numbers =
+        (struct stored_thread_numbers){PROFILE_STREAM, .device = device, .stream = stream};
+    return true;
+}
+
+void profile_trace_interval(struct profile *profile, uint32_t node, int64_t start_ns,
+                            int64_t end_ns)
+{
+    if (storage_header()->flags & STORED_TRACED && node != CCT_NONE && node != CCT_TOP &&
+        start_ns > 0)
+        trace_append_interval(&profile->trace,
+                              (struct stored_interval){start_ns, MAX(start_ns, end_ns), node});
 }
 
 static void count_creation(struct profile *profile, struct creation_context creation)

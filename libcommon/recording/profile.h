@@ -1,4 +1,4 @@
-// All that is recorded about one thread, or about several that follow each other.
+// All that is recorded about one thread, about several that follow each other, or about a stream.
 // Signal-safe.
 #pragma once
 
@@ -20,11 +20,21 @@ struct profile {
     struct epoch *epochs; // the current one first
     uint32_t number;      // in the process, from 0
     struct known_creation *creations;
-    struct record_store values;
+    struct record_store values, keyed;
 };
 
-// `profile` starts zeroed. False if there is no room for it.
-bool profile_init(struct profile *profile, uint32_t number, struct arena *arena);
+// `profile` starts zeroed. False if there is no room for it. Any thread may call this, but no
+// handler.
+bool profile_init(struct profile *profile, struct arena *arena);
+// The same for a stream. It has a tree and values like a thread, for one thread at a time to
+// change.
+bool profile_init_stream(struct profile *profile, uint32_t device, uint32_t stream,
+                         struct arena *arena);
+
+// Adds to a stream's trace that it worked on `node` between two times on CLOCK_MONOTONIC. Intervals
+// may come in any order and overlap. Does nothing without a trace.
+void profile_trace_interval(struct profile *profile, uint32_t node, int64_t start_ns,
+                            int64_t end_ns);
 
 // A thread that was created at `creation` starts to use the profile, or stops.
 void profile_begin_thread(struct profile *profile, struct creation_context creation,

@@ -1,5 +1,5 @@
-// The measurement of this process as a whole: its header, metrics and modules.
-// Signal-safe. A forked child starts a recording of its own with the same metrics and modules.
+// The measurement of this process as a whole: its header, metrics, modules and logical functions.
+// Signal-safe. A forked child starts a recording of its own with all but the profiles.
 #pragma once
 
 #include "libcommon/recording/facts.h"
@@ -20,6 +20,15 @@ void recording_mark_multiplexed(uint32_t metric);
 uint32_t recording_add_module(const char *path, const struct module_identity *identity,
                               const char *kept_name);
 
+// Returns a number that serves as the function's module: a frame at one of its lines is
+// cct_child(tree, parent, number, line). It is the same for an equal function, also in a forked
+// child, and 0 if there is no room for another. Strings are copied, and NULL is "". Any thread may
+// call this; it costs two system calls, so remember the result.
+uint32_t recording_add_function(const struct logical_function *function);
+
+// The record of a new profile, or NULL if there is no room. For profile_init.
+struct stored_profile *recording_add_profile(uint32_t *number);
+
 struct recording_names {
     PROCESS_TEXTS(TEXT_MEMBER)
 };
@@ -28,5 +37,6 @@ struct recording_names {
 // them. Numbers are simply stored in storage_header()->numbers.
 void recording_set_names(const struct recording_names *names);
 
-// Writes the names, and the metrics and modules so far, to the storage that was just opened.
+// Writes the names, and the metrics, modules and functions so far, to the storage that was just
+// opened.
 void recording_begin(const struct recording_names *names);

@@ -43,3 +43,10 @@ void trace_append(struct trace *trace, int64_t time_ns, uint32_t node)
     put(trace, delay_us, node);
     trace->last_node = node;
 }
+
+void trace_append_interval(struct trace *trace, struct stored_interval interval)
+{
+    put(trace, interval.start_ns, interval.start_ns >> 32);
+    put(trace, interval.end_ns, interval.end_ns >> 32);
+    put(trace, interval.node, 0);
+}

@@ -1,5 +1,5 @@
-// Where a profile's threads were, in the order of time. Only its newest part takes up memory.
-// Signal-safe.
+// Where a profile's threads were, in the order of time, or what a stream did, in any order. Only
+// its newest part takes up memory. Signal-safe.
 #pragma once
 
 #include "libcommon/recording/measurement_format.h"
@@ -16,3 +16,4 @@ void trace_init(struct trace *trace, uint32_t profile, int64_t created_ns);
 // `node` is neither CCT_TOP nor CCT_NONE. The time is on CLOCK_MONOTONIC; one that is earlier than
 // the last counts as equal to it. It is kept to the microsecond.
 void trace_append(struct trace *trace, int64_t time_ns, uint32_t node);
+void trace_append_interval(struct trace *trace, struct stored_interval interval);

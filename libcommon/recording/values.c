@@ -49,3 +49,19 @@ double *profile_values_apart(struct profile *profile, uint32_t node, uint32_t me
     stored_publish(record, node, metrics);
     return record->values;
 }
+
+struct keyed_amounts *profile_keyed_amounts(struct profile *profile, uint32_t node,
+                                            struct value_key key)
+{
+    uint32_t kind_and_module = key.module << 8 | key.kind;
+    uint64_t head = (uint64_t)kind_and_module << 32 | node;
+    struct stored_keyed_value *record = pair_table_find(&profile->keyed.index, head, key.value);
+    if (record)
+        return &record->amounts;
+    if (node == CCT_NONE || !(record = add_record(profile, &profile->keyed, CHUNK_KEYED,
+                                                  sizeof *record, head, key.value)))
+        return NULL;
+    record->value = key.value;
+    stored_publish(record, node, kind_and_module);
+    return &record->amounts;
+}

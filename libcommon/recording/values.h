@@ -20,6 +20,19 @@ static inline double *profile_values(struct profile *profile, uint32_t node, uin
                                      : profile_values_apart(profile, node, metric, count);
 }
 
+struct value_key {
+    enum key_kind kind;
+    // With module 0 the key is the number `value`. A text is the module that recording_add_function
+    // gives for it as a name. In a real module, `value` is the ELF address of a variable.
+    uint32_t module;
+    uint64_t value;
+};
+
+// What a node has for a key, which may be at CCT_TOP for something that concerns no call path.
+// Amounts that are all 0 are left out of the database. NULL for CCT_NONE, or if there is no room.
+struct keyed_amounts *profile_keyed_amounts(struct profile *profile, uint32_t node,
+                                            struct value_key key);
+
 // Adds to one of a node's values from any thread. A metric that uses this uses nothing else.
 static inline void value_add_shared(double *value, double amount)
 {

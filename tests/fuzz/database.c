@@ -4,6 +4,7 @@
 #include "hpcmerge/report/html/snapshot.h"
 #include "hpcmerge/report/views.h"
 #include "libcommon/analysis/compare/compare.h"
+#include "libcommon/formats/database/keyed_values.h"
 #include "libcommon/formats/database/layout.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -13,8 +14,8 @@
 static void unpack(const uint8_t *bytes, size_t size)
 {
     static const char separator[] = "<next file>";
-    static const char *const names[] = {DB_META_FILE, DB_PROFILE_FILE, DB_CCT_FILE, DB_TRACE_FILE,
-                                        DB_RUN_FILE};
+    static const char *const names[] = {DB_META_FILE,  DB_PROFILE_FILE, DB_CCT_FILE,
+                                        DB_TRACE_FILE, DB_RUN_FILE,     DB_KEYED_FILE};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const uint8_t *end = memmem(bytes, size, separator, strlen(separator));
         unlink(names[i]);
@@ -90,6 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     unpack(bytes, size);
     struct error err;
     OWNED(database) db = database_open(".", &err);
+    keyed_values_close(db ? keyed_values_open(db, &err) : NULL);
     if (db && size % 2)
         report_on(db, &(struct query_text){.focus = none, .hide = none}, out);
     else if (db)

@@ -34,6 +34,9 @@ static void check_profile(const struct measurement *measurement, size_t index)
     for (size_t i = 0; i < profile->value_count; i++)
         require(profile->values[i].node < profile->node_count &&
                 profile->values[i].metric < measurement->metric_count);
+    for (size_t i = 0; i < profile->keyed_count; i++)
+        require(profile->keyed[i].node < profile->node_count &&
+                profile->keyed[i].module < measurement->module_count);
     for (size_t i = 0; i < profile->creation_count; i++)
         require(profile->creations[i].creator < measurement->profile_count &&
                 profile->creations[i].context <

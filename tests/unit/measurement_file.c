@@ -9,7 +9,7 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
-enum { START_NS = 1000000, CLOCK_START_NS = 500 };
+enum { START_NS = 1000000, CLOCK_START_NS = 500, METRICS = 40 };
 
 static char *folder, path[PATH_MAX];
 static struct arena arena;
@@ -32,7 +32,7 @@ static void start_recording(enum storage_mode mode)
     recording_begin(&(struct recording_names){.program = "app", .command = "app 'a b'"});
     module = recording_add_module("/bin/app", &(struct module_identity){.size = 7}, "kept/app");
     profile = (struct profile){0};
-    assert_true(profile_init(&profile, 0, &arena));
+    assert_true(profile_init(&profile, &arena));
 }
 
 static struct measurement *read_back(void)
@@ -176,6 +176,81 @@ TEST(facts_can_be_added_and_replaced_while_the_process_runs)
     assert_int_equal(measurement->metrics[1].facts.samples, 7);
 }
 
+TEST(a_node_takes_room_only_for_the_values_that_it_has)
+{
+    enum { NODES = 10000 };
+    start_recording(STORAGE_MAPPED);
+    uint32_t node = CCT_TOP;
+    for (int i = 0; i < NODES; i++)
+        node = cct_child(&profile.bundle.tree, node, module, i);
+    for (uint32_t metric = 0; metric < METRICS; metric++)
+        *profile_values(&profile, node, metric, 1) += 1 + metric;
+    assert_true(storage_header()->size < (size_t)NODES * 4 * sizeof(double));
+    OWNED(measurement) measurement = read_back();
+    assert_int_equal(measurement->profiles[0].value_count, METRICS);
+    for (uint32_t metric = 0; metric < METRICS; metric++) {
+        struct measured_value value = measurement->profiles[0].values[metric];
+        assert_true(value.node == node && value.metric == metric && value.value == 1 + metric);
+    }
+}
+
+TEST(a_function_keeps_its_number_in_the_recording_of_a_child)
+{
+    g_autofree char *long_name = g_strnfill(CHUNK_SIZE_MAX, 'x');
+    struct logical_function function = {long_name, "python", "/a.py", .line = 3};
+    start_recording(STORAGE_MAPPED);
+    uint32_t number = recording_add_function(&function);
+    start_recording(STORAGE_MAPPED);
+    assert_int_equal(recording_add_function(&function), number);
+    function.line++;
+    assert_int_not_equal(recording_add_function(&function), number);
+    OWNED(measurement) measurement = read_back();
+    assert_int_equal(strlen(measurement->modules[number].function.name), 16 * 1024);
+    assert_string_equal(measurement->modules[number].function.file, "/a.py");
+    assert_int_equal(measurement->modules[number].function.line, 3);
+}
+
+struct painting {
+    uint32_t *nodes; // by nanosecond
+    struct measured_event last;
+    uint64_t count;
+};
+
+static void check_painting(const struct measured_event *events, size_t count, void *context)
+{
+    struct painting *painting = context;
+    for (size_t i = 0; i < count; painting->last = events[i++], painting->count++) {
+        assert_true(events[i].time_ns >= painting->last.time_ns);
+        for (uint64_t ns = painting->last.time_ns; ns < events[i].time_ns; ns++)
+            assert_int_equal(painting->nodes[ns - START_NS], painting->last.node);
+    }
+}
+
+TEST(a_stream_shows_the_latest_start_among_intervals_in_any_order)
+{
+    enum { INTERVALS = 50000, STEP_NS = 4, LONGEST_NS = 11 };
+    static struct profile stream;
+    start_recording(STORAGE_MAPPED);
+    assert_true(profile_init_stream(&stream, 0, 0, &arena));
+    g_autofree uint32_t *nodes = g_new0(uint32_t, INTERVALS * STEP_NS + LONGEST_NS);
+    for (unsigned i = 0; i < INTERVALS; i++) {
+        for (unsigned ns = 0; ns <= i * i % LONGEST_NS; ns++)
+            nodes[i * STEP_NS + ns] = cct_child(&stream.bundle.tree, CCT_TOP, module, i % 5);
+    }
+    for (unsigned turn = 0; turn < INTERVALS; turn++) {
+        unsigned i = turn * 7919 % INTERVALS, start_ns = CLOCK_START_NS + i * STEP_NS;
+        profile_trace_interval(&stream, cct_child(&stream.bundle.tree, CCT_TOP, module, i % 5),
+                               start_ns, start_ns + 1 + i * i % LONGEST_NS);
+    }
+    profile_trace_interval(&stream, 1, CLOCK_START_NS + 2, START_NS);
+    OWNED(measurement) measurement = read_back();
+    measurement->profiles[1].trace_length -= 2; // as it was before the last
+    struct painting painting = {nodes, .last.time_ns = START_NS};
+    measurement_read_trace(measurement, 1, check_painting, &painting);
+    assert_int_equal(painting.count, 2 * INTERVALS);
+    assert_int_equal(painting.last.node, 0);
+}
+
 TEST(a_later_version_is_refused_by_its_number)
 {
     start_recording(STORAGE_MAPPED);
@@ -200,13 +275,16 @@ int main(void)
         cmocka_unit_test(a_cut_file_gives_what_is_left_and_says_so),
         cmocka_unit_test(a_trace_keeps_its_time_over_a_gap_of_days),
         cmocka_unit_test(facts_can_be_added_and_replaced_while_the_process_runs),
+        cmocka_unit_test(a_node_takes_room_only_for_the_values_that_it_has),
+        cmocka_unit_test(a_function_keeps_its_number_in_the_recording_of_a_child),
+        cmocka_unit_test(a_stream_shows_the_latest_start_among_intervals_in_any_order),
         cmocka_unit_test(a_later_version_is_refused_by_its_number),
         cmocka_unit_test(a_file_written_behind_holds_its_tree_and_a_long_trace),
     };
     folder = g_dir_make_tmp(NULL, NULL);
     g_snprintf(path, sizeof path, "%s/app.hpcrun", folder);
-    recording_add_metric("first", "", (struct metric_facts){.sampling = SAMPLING_EXACT});
-    recording_add_metric("second", "", (struct metric_facts){.sampling = SAMPLING_EXACT});
+    for (int i = 0; i < METRICS; i++)
+        recording_add_metric("metric", "", (struct metric_facts){.sampling = SAMPLING_EXACT});
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     g_unlink(path);
     g_rmdir(folder);

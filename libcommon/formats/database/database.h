@@ -102,6 +102,7 @@ struct db_profile {
     int32_t thread;                      // or NO_THREAD
     const struct process_facts *process; // NULL without run.json
     const struct thread_facts *facts;    // likewise
+    enum profile_kind kind;
 };
 
 // Read it with trace.h.

@@ -15,6 +15,8 @@ struct measured_module {
     const char *path;      // as the process saw it
     const char *kept_path; // a link or copy that the measurement directory may hold, or NULL
     struct module_identity identity;
+    // With a name, this is no binary but one logical function, and a node's address is a line.
+    struct logical_function function;
 };
 
 struct measured_metric {
@@ -36,25 +38,35 @@ struct measured_value {
     double value;
 };
 
+// See struct stored_keyed_value. The same node and key may come more than once.
+struct measured_keyed_value {
+    uint32_t node, kind, module;
+    uint64_t value;
+    struct keyed_amounts amounts;
+};
+
+// A stream has one at the start and one at the end of each interval. Node 0 is idle.
 struct measured_event {
     uint64_t time_ns; // since 1970, ascending
     uint32_t node;
 };
 
-// Only HPCToolkit records this. The number of a GPU stream is its thread_facts.number.
+// Only HPCToolkit records this.
 struct placement {
-    bool pinned, on_gpu;
-    uint32_t core, gpu_context;
+    bool pinned;
+    uint32_t core;
 };
 
 struct measured_profile {
     struct thread_facts facts;
+    enum profile_kind kind;
     struct placement placement;
     struct creation_facts *creations;
     struct measured_node *nodes;
     struct measured_value *values;
-    size_t creation_count, node_count, value_count;
-    uint64_t trace_length;
+    struct measured_keyed_value *keyed;
+    size_t creation_count, node_count, value_count, keyed_count;
+    uint64_t trace_length; // Lowering a stream's gives its trace as it was at that length.
 };
 
 struct measurement {

@@ -84,7 +84,7 @@ int main(int argc, char **argv)
     static struct arena arena;
     struct thread *threads = g_new0(struct thread, sizes[THREADS]);
     for (long i = 0; i < sizes[THREADS]; i++) {
-        profile_init(&threads[i].profile, (uint32_t)i, &arena);
+        profile_init(&threads[i].profile, &arena);
         grow_tree(&threads[i]);
     }
     // Taking turns mingles the threads' chunks in the file, as a real run does.

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     bool is_mapped = argc > 1 && strcmp(argv[1], "mapped") == 0;
     int error = storage_open(path, is_mapped ? STORAGE_MAPPED : STORAGE_WRITE_BEHIND,
                              &(struct stored_header){.flags = STORED_TRACED}, give_up);
-    if (error || !profile_init(&profile, 0, &(struct arena){0}))
+    if (error || !profile_init(&profile, &(struct arena){0}))
         give_up(error, false);
     int64_t samples = 0;
     for (int i = 2; i < argc; i++) {

@@ -27,3 +27,22 @@ check_report() {
         check_report "$version/database"
     done
 }
+
+@test "streams, logical frames and keyed values of version 2 can be merged and read" {
+    stored=$ROOT/tests/stored/2
+    "$BUILD/tests/bench/tools/every_record" "$stored/records-database" >stored
+    grep -qx 'rank 1 gpucontext 2 gpustream 5: axpy(float\*):0 from 250' stored
+    grep -qx 'rank 1 thread 0: <module>:30 kind 3 key /out/größe.1: 2 10 14' stored
+    hpcmerge -o db "$stored/records"
+    "$BUILD/tests/bench/tools/every_record" db | diff stored -
+}
+
+@test "the units and roles of version 1 are guessed" {
+    cp -r "$ROOT/tests/stored/1/measurements" .
+    hpcmerge -o db measurements
+    for database in db "$ROOT/tests/stored/1/database"; do
+        "$BUILD/tests/bench/tools/every_record" "$database" >found
+        grep -qx 'REALTIME (sec): unit 1 role 3' found
+        grep -qx 'IO Bytes Written: unit 2 role 1' found
+    done
+}

@@ -4,5 +4,5 @@ seeds_measurement() {
     HPCRUN_STORAGE=write-behind hpcrun -q -o m -e MEMLEAK ./threads many_short 3
     compile merge/forge.c -O0
     ./forge forged 1 2 20
-    cp {m,forged}/*.hpcrun "$1"
+    cp {m,forged}/*.hpcrun "$ROOT"/tests/stored/{1/measurements,2/records}/*.hpcrun "$1"
 }

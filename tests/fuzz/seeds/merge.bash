@@ -6,11 +6,12 @@ seeds_merge() {
         cat "$profile" "${profile%.*}.hpctrace" >"$1/${profile##*/}"
     done
     rm m/*.hpc*
-    cp "$ROOT"/tests/stored/1/measurements/*.hpcrun "$1"
+    cp "$ROOT"/tests/stored/{*/measurements,2/records}/*.hpcrun "$1"
 }
 
 seeds_run_json() {
     cp "$ROOT/tests/stored/1/database/run.json" "$1"
+    cp "$ROOT/tests/stored/2/records-database/run.json" "$1/records.json"
 }
 
 seeds_kernel_symbols() {

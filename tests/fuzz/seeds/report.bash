@@ -8,7 +8,7 @@ seeds_formula() {
 # pack_database DATABASE SEED: twice, since the target takes an odd size for one query and an even one for another.
 pack_database() {
     local name
-    for name in meta.db profile.db cct.db trace.db run.json; do
+    for name in meta.db profile.db cct.db trace.db run.json keyed_values.bin; do
         cat "$1/$name" 2>/dev/null || true
         printf '<next file>'
     done >"$2"
@@ -24,6 +24,7 @@ seeds_database() {
     for name in exact timed; do
         pack_database "$(hpcmerge "$name")" "$1/$name"
     done
+    pack_database "$ROOT/tests/stored/2/records-database" "$1/records"
     for name in small ping-pong; do
         [[ ! -d $SAMPLES ]] || pack_database "$SAMPLES/$name/database" "$1/$name"
     done

@@ -28,7 +28,8 @@ static bool read_tuple(struct database_storage *storage, uint64_t at, struct db_
 
     struct db_identifier *identifiers =
         storage_allocate(storage, tuple->count, sizeof *identifiers);
-    *profile = (struct db_profile){identifiers, tuple->count, NO_RANK, NO_THREAD, NULL, NULL};
+    *profile =
+        (struct db_profile){identifiers, tuple->count, NO_RANK, NO_THREAD, .kind = PROFILE_THREAD};
     for (unsigned i = 0; i < tuple->count; i++) {
         const char *kind = storage->kind_names[stored[i].kind];
         if (!kind)
@@ -42,6 +43,8 @@ static bool read_tuple(struct database_storage *storage, uint64_t at, struct db_
         };
         if (stored[i].logical_id < DB_NO_RANK && g_str_equal(kind, "RANK"))
             profile->rank = (int32_t)stored[i].logical_id;
+        if (g_str_equal(kind, "GPUSTREAM"))
+            profile->kind = PROFILE_STREAM;
         if (stored[i].logical_id < INT32_MAX && g_str_equal(kind, "THREAD"))
             profile->thread = (int32_t)stored[i].logical_id;
     }

@@ -129,10 +129,11 @@ static void read_identifier(struct hpctoolkit_file *file, int kind, uint32_t phy
         file->profile.facts.number = logical;
         break;
     case KIND_GPU_CONTEXT:
-        placement->gpu_context = logical;
+        file->profile.facts.device = logical;
         break;
     case KIND_GPU_STREAM:
-        placement->on_gpu = true;
+        file->profile.kind = PROFILE_STREAM;
+        file->profile.facts.stream = logical;
         file->profile.facts.number = logical;
         break;
     case KIND_CORE:

@@ -12,7 +12,6 @@
 #include <sys/stat.h>
 
 enum {
-    MODULE_MAX = 1 << 20,
     RELEASE_EVERY = 4 << 20,
     START_SLACK_NS = NS_PER_SECOND, // between two accounts of when a process started
     HEARTBEAT_SECONDS = 15,         // a write-behind process saves well within this
@@ -69,11 +68,20 @@ static bool read_metric(struct reading *reading, struct cursor *in, GArray *metr
     return !in->overrun;
 }
 
+static bool put_module(GArray *modules, uint64_t number, const struct measured_module *module)
+{
+    if (number == MODULE_PLACEHOLDER || number >= MEASUREMENT_MODULE_MAX)
+        return false;
+    while (modules->len <= number)
+        g_array_append_val(modules, (struct measured_module){.path = ""});
+    g_array_index(modules, struct measured_module, number) = *module;
+    return true;
+}
+
 static bool read_module(struct reading *reading, struct cursor *in, GArray *modules)
 {
     struct stored_module stored;
-    if (!read_record(in, &stored, sizeof stored) || stored.number == MODULE_PLACEHOLDER ||
-        stored.number >= MODULE_MAX || stored.identity.build_id_size > BUILD_ID_MAX)
+    if (!read_record(in, &stored, sizeof stored) || stored.identity.build_id_size > BUILD_ID_MAX)
         return false;
     struct measured_module module = {.path = next_string(reading, in), .identity = stored.identity};
     const char *kept_name = cursor_string(in);
@@ -84,10 +92,21 @@ static bool read_module(struct reading *reading, struct cursor *in, GArray *modu
         g_autofree char *kept_path = g_build_filename(directory, kept_name, NULL);
         module.kept_path = g_string_chunk_insert(reading->strings, kept_path);
     }
-    while (modules->len <= stored.number)
-        g_array_append_val(modules, (struct measured_module){.path = ""});
-    g_array_index(modules, struct measured_module, stored.number) = module;
-    return true;
+    return put_module(modules, stored.number, &module);
+}
+
+static bool read_function(struct reading *reading, struct cursor *in, GArray *modules)
+{
+    struct stored_function stored;
+    if (!read_record(in, &stored, sizeof stored))
+        return false;
+    struct measured_module module = {.function = {.modified_ns = stored.modified_ns,
+                                                  .line = stored.line,
+                                                  .is_mangled = stored.is_mangled}};
+    module.function.name = next_string(reading, in);
+    module.path = module.function.module = next_string(reading, in);
+    module.function.file = next_string(reading, in);
+    return !in->overrun && put_module(modules, stored.number, &module);
 }
 
 static bool note_profile(struct reading *reading, struct stored_chunk chunk, struct cursor in,
@@ -110,11 +129,7 @@ static bool note_profile_chunk(struct reading *reading, struct stored_chunk chun
 {
     if (chunk.profile >= reading->profiles->len)
         return false;
-    struct profile_chunks *chunks = reading_chunks_of(reading, chunk.profile);
-    GArray **list = chunk.kind == CHUNK_NODES    ? &chunks->nodes
-                    : chunk.kind == CHUNK_TRACE  ? &chunks->trace
-                    : chunk.kind == CHUNK_VALUES ? &chunks->values
-                                                 : &chunks->creations;
+    GArray **list = &reading_chunks_of(reading, chunk.profile)->of_kind[chunk.kind];
     if (!*list)
         *list = g_array_new(false, false, sizeof in);
     g_array_append_val(*list, in);
@@ -131,12 +146,15 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
         return read_metric(reading, &in, tables->metrics);
     case CHUNK_MODULE:
         return read_module(reading, &in, tables->modules);
+    case CHUNK_FUNCTION:
+        return read_function(reading, &in, tables->modules);
     case CHUNK_PROFILE:
         return note_profile(reading, chunk, in, tables->metrics->len);
     case CHUNK_NODES:
     case CHUNK_TRACE:
     case CHUNK_CREATION:
     case CHUNK_VALUES:
+    case CHUNK_KEYED:
         return note_profile_chunk(reading, chunk, in);
     default:
         return true;
@@ -339,10 +357,9 @@ void own_close(struct measurement *measurement)
     struct reading *reading = (struct reading *)measurement;
     for (size_t i = 0; i < measurement->profile_count; i++) {
         struct profile_chunks *chunks = reading_chunks_of(reading, i);
-        g_clear_pointer(&chunks->nodes, g_array_unref);
-        g_clear_pointer(&chunks->trace, g_array_unref);
-        g_clear_pointer(&chunks->creations, g_array_unref);
-        g_clear_pointer(&chunks->values, g_array_unref);
+        for (int kind = 0; kind < CHUNK_LIST_COUNT; kind++)
+            g_clear_pointer(&chunks->of_kind[kind], g_array_unref);
+        g_free(measurement->profiles[i].keyed);
         g_free(measurement->profiles[i].creations);
         g_free(measurement->profiles[i].nodes);
         g_free(measurement->profiles[i].values);

@@ -92,7 +92,7 @@ static bool add_node(struct tree_builder *builder, const uint8_t *bytes)
 static void read_tree(struct reading *reading, const struct profile_chunks *parts,
                       struct measured_profile *profile)
 {
-    const GArray *chunks = parts->nodes;
+    const GArray *chunks = parts->of_kind[CHUNK_NODES], *values = parts->of_kind[CHUNK_VALUES];
     size_t node_size = reading_node_size(reading);
     size_t chunk_count = chunks ? chunks->len : 0, capacity = 1;
     for (size_t i = 0; i < chunk_count; i++)
@@ -108,24 +108,51 @@ static void read_tree(struct reading *reading, const struct profile_chunks *part
             goes_on = add_node(&builder, node);
     }
     profile->node_count = MAX(profile->node_count, 1);
-    for (size_t i = 0; parts->values && i < parts->values->len; i++)
-        read_values(&builder, g_array_index(parts->values, struct cursor, i));
+    for (size_t i = 0; values && i < values->len; i++)
+        read_values(&builder, g_array_index(values, struct cursor, i));
+}
+
+static void read_keyed_values(struct reading *reading, const GArray *chunks,
+                              struct measured_profile *profile)
+{
+    if (!chunks)
+        return;
+    GArray *values = g_array_new(false, false, sizeof *profile->keyed);
+    for (size_t i = 0; i < chunks->len; i++) {
+        struct cursor in = g_array_index(chunks, struct cursor, i);
+        for (const struct stored_keyed_value *stored;
+             (stored = (const void *)cursor_take(&in, sizeof *stored)) &&
+             stored_word_read(stored);) {
+            struct measured_keyed_value value = {stored->node, stored->kind, stored->module,
+                                                 stored->value, stored->amounts};
+            if (value.node >= profile->node_count ||
+                value.module >= reading->measurement.module_count)
+                reading->bad_records++;
+            else if (value.amounts.count || value.amounts.bytes || value.amounts.time_ns)
+                g_array_append_val(values, value);
+        }
+    }
+    profile->keyed_count = values->len;
+    profile->keyed = (void *)g_array_free(values, false);
 }
 
 void reading_fill_profile(struct reading *reading, size_t index)
 {
     const struct profile_chunks *chunks = reading_chunks_of(reading, index);
     struct measured_profile *profile = &reading->measurement.profiles[index];
-    profile->facts.number = index;
+    profile->kind = chunks->numbers.kind == PROFILE_STREAM ? PROFILE_STREAM : PROFILE_THREAD;
+    profile->facts.number =
+        profile->kind == PROFILE_STREAM ? chunks->numbers.stream : reading->thread_count++;
     read_facts(reading, chunks, &profile->facts);
     read_tree(reading, chunks, profile);
+    read_keyed_values(reading, chunks->of_kind[CHUNK_KEYED], profile);
     reading_measure_trace(reading, index);
 }
 
 void reading_fill_creations(struct reading *reading, size_t index)
 {
     const struct measurement *measurement = &reading->measurement;
-    const GArray *chunks = reading_chunks_of(reading, index)->creations;
+    const GArray *chunks = reading_chunks_of(reading, index)->of_kind[CHUNK_CREATION];
     if (!chunks)
         return;
     struct measured_profile *profile = &measurement->profiles[index];

@@ -5,13 +5,15 @@
 #include "libcommon/primitives/cursor.h"
 #include "libcommon/recording/measurement_format.h"
 
-// A profile's chunks. The arrays hold cursors over their insides, and are NULL when empty.
+enum { CHUNK_LIST_COUNT = CHUNK_KEYED + 1 };
+
+// A profile's chunks.
 struct profile_chunks {
     const struct stored_profile *facts; // up to its numbers
     struct stored_thread_numbers numbers;
-    const uint64_t *samples; // for each metric
-    GArray *nodes, *trace, *creations, *values;
-    uint32_t closing_node; // of the event that is added to end the trace, or 0
+    const uint64_t *samples;           // for each metric
+    GArray *of_kind[CHUNK_LIST_COUNT]; // cursors over their insides; NULL when empty
+    uint32_t closing_node;             // of the event that is added to end the trace, or 0
 };
 
 struct reading {
@@ -22,6 +24,7 @@ struct reading {
     GArray *profiles; // of profile_chunks
     size_t unread_bytes, unreleased_bytes;
     size_t bad_records;
+    uint32_t thread_count; // of the profiles that are filled in
 };
 
 static inline struct profile_chunks *reading_chunks_of(const struct reading *reading,
@@ -46,6 +49,8 @@ static inline size_t reading_node_size(const struct reading *reading)
 void reading_fill_profile(struct reading *reading, size_t index);
 void reading_fill_creations(struct reading *reading, size_t index);
 void reading_measure_trace(struct reading *reading, size_t index);
+void reading_replay_intervals(const struct reading *reading, size_t index, trace_batch_fn *take,
+                              void *context);
 
 // Nanoseconds since 1970.
 static inline int64_t reading_date_of(const struct reading *reading, uint64_t clock_ns)

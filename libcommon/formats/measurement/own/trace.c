@@ -12,7 +12,8 @@ enum { MIN_COPIED_CHUNK = 16 << 10, MAX_COPIED_CHUNK = 64 << 10 };
 static uint32_t closing_node(const struct reading *reading, size_t index)
 {
     const struct measured_profile *profile = &reading->measurement.profiles[index];
-    if (!reading_chunks_of(reading, index)->facts->active_since_ns)
+    if (profile->kind == PROFILE_STREAM ||
+        !reading_chunks_of(reading, index)->facts->active_since_ns)
         return 0;
     for (uint32_t node = 1; node < profile->node_count; node++)
         if (profile->nodes[node].module == MODULE_PLACEHOLDER &&
@@ -26,7 +27,7 @@ static uint32_t closing_node(const struct reading *reading, size_t index)
 void reading_measure_trace(struct reading *reading, size_t index)
 {
     struct profile_chunks *parts = reading_chunks_of(reading, index);
-    const GArray *chunks = parts->trace;
+    const GArray *chunks = parts->of_kind[CHUNK_TRACE];
     struct measured_profile *profile = &reading->measurement.profiles[index];
     if (!chunks)
         return;
@@ -35,15 +36,19 @@ void reading_measure_trace(struct reading *reading, size_t index)
     for (size_t i = 0; i + 1 < chunks->len; i++)
         profile->trace_length +=
             g_array_index(chunks, struct cursor, i).size / sizeof(struct stored_event);
+    bool is_stream = profile->kind == PROFILE_STREAM;
     struct cursor last = g_array_index(chunks, struct cursor, chunks->len - 1);
     for (const uint8_t *event; (event = cursor_take(&last, sizeof(struct stored_event)));) {
         uint64_t word = stored_word_read(event);
-        if (!word || word >> 32 >= profile->node_count) {
+        if (!word || (!is_stream && word >> 32 >= profile->node_count)) {
             reading->bad_records += word != 0;
-            return;
+            break;
         }
         profile->trace_length++;
     }
+    if (is_stream)
+        profile->trace_length =
+            profile->trace_length * sizeof(stored_word) / sizeof(struct stored_interval) * 2;
 }
 
 struct replay {
@@ -113,7 +118,11 @@ void own_read_trace(const struct measurement *measurement, size_t index, trace_b
     const struct reading *reading = (const struct reading *)measurement;
     const struct measured_profile *profile = &measurement->profiles[index];
     const struct profile_chunks *parts = reading_chunks_of(reading, index);
-    const GArray *chunks = parts->trace;
+    if (profile->kind == PROFILE_STREAM) {
+        reading_replay_intervals(reading, index, take, context);
+        return;
+    }
+    const GArray *chunks = parts->of_kind[CHUNK_TRACE];
     struct replay replay = {take, context, profile->node_count,
                             reading_date_of(reading, parts->facts->created_ns),
                             profile->trace_length - (parts->closing_node != 0)};
