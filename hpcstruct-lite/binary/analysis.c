@@ -160,7 +160,7 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
     tasks_run(2, load_part, &analysis);
     OWNED(bounds) bounds = analysis.bounds;
     OWNED(binary) debug_file = analysis.debug_file;
-    g_autofree _Atomic uint8_t *verdicts = analysis.verdicts = g_malloc0(bounds->count);
+    analysis.verdicts = g_malloc0(bounds->count);
     analysis.writer = structure_writer_begin(subject, stream);
     g_mutex_init(&analysis.output_lock);
 
@@ -176,5 +176,6 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
     structure_writer_end(analysis.writer);
     debug_info_close(analysis.debug_info);
     g_mutex_clear(&analysis.output_lock);
+    g_free(analysis.verdicts);
     return g_steal_pointer(&findings->trouble);
 }

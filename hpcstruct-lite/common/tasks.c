@@ -20,8 +20,9 @@ void tasks_run(size_t count, task_fn *work, void *context)
 #pragma omp parallel
         take_indices(&next, count, work, context);
     } else {
+        size_t threads = omp_get_num_threads();
 #pragma omp taskloop shared(next) grainsize(1)
-        for (int thread = 0; thread < omp_get_num_threads(); thread++)
+        for (size_t thread = 0; thread < threads; thread++)
             take_indices(&next, count, work, context);
     }
 }

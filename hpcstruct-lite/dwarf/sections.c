@@ -229,7 +229,8 @@ static bool has_compressed_section(const struct binary *file)
 bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
                          struct error *err)
 {
-    *sections = (struct debug_sections){.image = {(uint8_t *)file->image.bytes, file->image.size}};
+    *sections = (struct debug_sections){
+        .image = {.bytes = (uint8_t *)file->image.bytes, .size = file->image.size}};
     struct packed packed[SECTION_KIND_COUNT];
     for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
         packed[kind] = find_section(file, kind, is_split);
