@@ -3,7 +3,7 @@
 #include "hpcmerge/contexts/tree.h"
 #include "hpcmerge/order.h"
 #include "hpcmerge/phase.h"
-#include "hpcmerge/survey/verdict.h"
+#include "hpcmerge/survey/check.h"
 #include "hpcmerge/threads/run_facts.h"
 #include "hpcmerge/threads/tuples.h"
 #include "hpcmerge/values/keyed.h"

@@ -1,6 +1,6 @@
 #include "hpcmerge/survey/reduction.h"
 
-#include "hpcmerge/parcel.h"
+#include "hpcmerge/pack.h"
 #include "libcommon/mpi/ranks.h"
 
 // A rank whose survey went into ours, and the numbers that its things have here.

@@ -1,4 +1,4 @@
-#include "hpcmerge/survey/verdict.h"
+#include "hpcmerge/survey/check.h"
 
 #include "libcommon/formats/database/writer/metrics.h"
 
