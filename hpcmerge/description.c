@@ -105,7 +105,7 @@ static void remark_on(const struct run *run)
                      run->launch_count);
 }
 
-// This still tells after both were copied to another machine, and the files have lost their times.
+// Compares the runs themselves, since copying to another machine changes the times of files.
 static bool holds_same_runs(const char *database, const GArray *launches)
 {
     struct error ignored;
@@ -189,7 +189,7 @@ bool description_write(struct description *description, struct plan *plan,
     struct describer describer = {description, plan, inputs, survey,
                                   .warnings = warnings_new(plan->settings)};
     description->awaited = g_ptr_array_new_with_free_func(g_free);
-    if (!verdict_on(plan->settings, inputs, survey, &describer.warnings, err))
+    if (!survey_check(plan->settings, inputs, survey, &describer.warnings, err))
         return false;
     number_metrics(&describer);
     number_profiles(&describer);

@@ -10,8 +10,10 @@ struct description {
     struct audience audience; // of all that it is made from, but the sources
     GString *tuples;
     GPtrArray *key_names;
-    GPtrArray *awaited;  // files whose change could make a better database
-    bool is_provisional; // merging again could, even if no file seems to change
+    // A default database is made again when one of these files appears or changes.
+    GPtrArray *awaited;
+    // It is never reused, since its job may still be running or hpcstruct-lite has failed.
+    bool is_provisional;
 };
 
 // Fills in the plan's numbering, and all of it that comes from rank 0.

@@ -131,23 +131,23 @@ struct inputs *inputs_list(const GPtrArray *operands, struct error *err)
 
 static void send_share(const struct inputs *inputs, int rank, uint32_t first, uint32_t end)
 {
-    g_autoptr(GString) parcel = g_string_new(NULL);
-    parcel_put_count(parcel, first);
+    g_autoptr(GString) message = g_string_new(NULL);
+    pack_count(message, first);
     for (uint32_t i = first; i < end; i++) {
-        parcel_put(parcel, inputs_file(inputs, i), sizeof(struct input_file));
-        parcel_put_string(parcel, inputs_file(inputs, i)->path);
+        pack_bytes(message, inputs_file(inputs, i), sizeof(struct input_file));
+        pack_string(message, inputs_file(inputs, i)->path);
     }
-    ranks_send(rank, parcel->str, parcel->len);
+    ranks_send(rank, message->str, message->len);
 }
 
 static struct inputs *receive_share(void)
 {
     struct inputs *inputs = inputs_new();
-    g_autoptr(GBytes) parcel = ranks_receive(0);
-    struct cursor in = parcel_open(parcel);
+    g_autoptr(GBytes) message = ranks_receive(0);
+    struct cursor in = unpack_start(message);
     inputs->first_file = (uint32_t)cursor_u64(&in);
     for (struct input_file file; cursor_left(&in); inputs->share++) {
-        parcel_take(&in, &file, sizeof file);
+        unpack_bytes(&in, &file, sizeof file);
         file.path = g_string_chunk_insert(inputs->strings, cursor_string(&in));
         g_array_append_val(inputs->files, file);
     }

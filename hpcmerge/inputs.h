@@ -19,7 +19,7 @@ struct inputs {
     GPtrArray *operands, *folders; // absolute; on rank 0 only
     uint32_t *folder_of_operand;   // likewise
     GArray *files;                 // of struct input_file: all on rank 0, elsewhere its share
-    uint32_t first_file;           // the number among all of files[0]
+    uint32_t first_file;           // the number of files[0] among all ranks' files
     uint32_t share;                // how many files, from the first, this rank reads
     int64_t last_change_ns;        // of any file; on rank 0 only
     struct audience audience;      // of all files; on rank 0 only

@@ -2,7 +2,7 @@
 //
 //   survey/       each rank reads its files, uniting their call paths and spooling their values
 //   contexts/     rank 0 turns the united call paths into functions, loops and lines
-//   threads/      and puts the profiles in order
+//   threads/      rank 0 puts the profiles in order
 //   values/       each rank writes its profiles and traces, and transposes its share of contexts
 //   destination/  rank 0 puts the result in place
 #pragma once

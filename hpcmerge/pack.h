@@ -5,31 +5,31 @@
 
 #include <glib.h>
 
-static inline void parcel_put(GString *parcel, const void *bytes, size_t size)
+static inline void pack_bytes(GString *message, const void *bytes, size_t size)
 {
-    g_string_append_len(parcel, bytes, (gssize)size);
+    g_string_append_len(message, bytes, (gssize)size);
 }
 
-static inline void parcel_put_count(GString *parcel, uint64_t count)
+static inline void pack_count(GString *message, uint64_t count)
 {
-    parcel_put(parcel, &count, sizeof count);
+    pack_bytes(message, &count, sizeof count);
 }
 
 // Read it with cursor_string.
-static inline void parcel_put_string(GString *parcel, const char *text)
+static inline void pack_string(GString *message, const char *text)
 {
-    parcel_put(parcel, text, strlen(text) + 1);
+    pack_bytes(message, text, strlen(text) + 1);
 }
 
-static inline struct cursor parcel_open(GBytes *parcel)
+static inline struct cursor unpack_start(GBytes *message)
 {
-    return cursor_over(g_bytes_get_data(parcel, NULL), g_bytes_get_size(parcel));
+    return cursor_over(g_bytes_get_data(message, NULL), g_bytes_get_size(message));
 }
 
-static inline void parcel_take(struct cursor *parcel, void *bytes, size_t size)
+static inline void unpack_bytes(struct cursor *message, void *bytes, size_t size)
 {
-    const uint8_t *held = cursor_take(parcel, size);
-    g_assert(!parcel->overrun);
+    const uint8_t *held = cursor_take(message, size);
+    g_assert(!message->overrun);
     if (size)
         memcpy(bytes, held, size);
 }

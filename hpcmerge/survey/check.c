@@ -25,8 +25,8 @@ static bool explain_no_samples(const struct survey *survey, struct error *err)
                      detail);
 }
 
-bool verdict_on(const struct settings *settings, const struct inputs *inputs,
-                const struct survey *survey, struct warnings *warnings, struct error *err)
+bool survey_check(const struct settings *settings, const struct inputs *inputs,
+                  const struct survey *survey, struct warnings *warnings, struct error *err)
 {
     warnings_add_some(warnings, survey->damage, "files are damaged");
     const char *name = inputs->operands->len == 1 ? inputs->operands->pdata[0] : "the inputs";

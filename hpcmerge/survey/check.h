@@ -6,5 +6,5 @@
 #include "hpcmerge/warnings.h"
 
 // Warns of damaged files too.
-bool verdict_on(const struct settings *settings, const struct inputs *inputs,
-                const struct survey *survey, struct warnings *warnings, struct error *err);
+bool survey_check(const struct settings *settings, const struct inputs *inputs,
+                  const struct survey *survey, struct warnings *warnings, struct error *err);

@@ -19,7 +19,7 @@ struct intake {
     struct error *err;
 };
 
-// One file on its way in.
+// The state of reading one file.
 struct file_intake {
     struct intake *shared;
     const struct measurement *measurement;

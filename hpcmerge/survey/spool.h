@@ -18,7 +18,7 @@ struct spooled_profile {
 
 // An input with traces. Its profiles follow each other in the spool.
 struct traced_file {
-    uint32_t input; // its number among all
+    uint32_t input; // its number among the inputs of all ranks
     uint32_t first_profile, profile_count;
 };
 
@@ -33,7 +33,8 @@ struct spool *spool_new(const char *folder, struct error *err);
 void spool_free(struct spool *spool);
 DEFINE_OWNER(spool, spool_free)
 
-// Fills in a place of which only `trace_length` is known. Any thread may call this.
+// Sets room aside for a profile, and fills in all of `place` but `trace_length`, which it needs.
+// Any thread may call this.
 void spool_reserve(struct spool *spool, const struct measured_profile *profile,
                    struct spooled_profile *place);
 void spool_add_file(struct spool *spool, uint32_t input, const struct spooled_profile *profiles,

@@ -16,7 +16,7 @@ struct surveyed_module {
 
 struct surveyed_metric {
     struct measured_metric metric;
-    uint32_t position; // the lowest that it has in any file
+    uint32_t position; // its lowest index among the metrics of any file
 };
 
 // Each of HPCToolkit's files counts as a process here.
@@ -61,7 +61,7 @@ struct survey *survey_new(void);
 void survey_free(struct survey *survey);
 DEFINE_OWNER(survey, survey_free)
 
-// Each copies the strings that it is given, and returns the number of what it added or knew.
+// Each copies the strings that it is given, and returns the number of the new or the equal entry.
 uint32_t survey_add_module(struct survey *survey, const struct surveyed_module *module);
 uint32_t survey_add_metric(struct survey *survey, const struct surveyed_metric *metric);
 uint32_t survey_add_process(struct survey *survey, const struct surveyed_process *process);

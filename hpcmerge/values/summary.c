@@ -50,18 +50,18 @@ void summary_add_block(struct rows *summary, const struct metric_list *metrics,
 void summary_gather(struct rows *summary)
 {
     if (ranks_self() != 0) {
-        g_autoptr(GString) parcel = g_string_new(NULL);
-        parcel_put(parcel, &summary->size, sizeof summary->size);
-        parcel_put(parcel, summary->index, summary->size.contexts * sizeof *summary->index);
-        parcel_put(parcel, summary->values, summary->size.values * sizeof *summary->values);
-        ranks_send(0, parcel->str, parcel->len);
+        g_autoptr(GString) message = g_string_new(NULL);
+        pack_bytes(message, &summary->size, sizeof summary->size);
+        pack_bytes(message, summary->index, summary->size.contexts * sizeof *summary->index);
+        pack_bytes(message, summary->values, summary->size.values * sizeof *summary->values);
+        ranks_send(0, message->str, message->len);
         return;
     }
     for (int rank = 1; rank < ranks_count(); rank++) {
-        g_autoptr(GBytes) parcel = ranks_receive(rank);
-        struct cursor in = parcel_open(parcel);
+        g_autoptr(GBytes) message = ranks_receive(rank);
+        struct cursor in = unpack_start(message);
         struct rows part = {0};
-        parcel_take(&in, &part.size, sizeof part.size);
+        unpack_bytes(&in, &part.size, sizeof part.size);
         part.index = (void *)cursor_take_array(&in, part.size.contexts, sizeof *part.index);
         part.values = (void *)cursor_take_array(&in, part.size.values, sizeof *part.values);
         rows_append(summary, &part);

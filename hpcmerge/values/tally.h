@@ -14,7 +14,7 @@ struct tally {
 
 // Collective.
 bool tally_values(const struct plan *plan, struct tally *tally, struct error *err);
-// Frees what it holds by context.
+// Frees the counts by context, and keeps those by profile.
 void tally_keep_profiles(struct tally *tally);
 // Accepts a zeroed struct.
 void tally_clear(struct tally *tally);
