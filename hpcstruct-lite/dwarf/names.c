@@ -208,6 +208,9 @@ struct declaration names_declare(const struct naming *naming, Dwarf_Die *die, co
                                  struct position nearby)
 {
     struct position position = declared_position(naming, die);
+    Dwarf_Die closure; // GCC gives a lambda's place to its class alone.
+    if (!position.file && die && is_lambda(naming, die, &closure))
+        position = declared_position(naming, &closure);
     if (!position.file)
         position = nearby;
     const char *raw_name = symbol || !die ? symbol : text_of(die, DW_AT_name);

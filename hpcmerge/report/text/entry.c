@@ -100,7 +100,8 @@ void entry_add_site(const struct layout *layout, struct table *table, const json
     bool is_function = g_str_equal(name, text_in(entry, "function"));
     bool is_loop = g_str_equal(text_in(entry, "kind"), "loop");
     g_autofree char *function = entry_short_name(layout, text_in(entry, "function"));
-    g_autofree char *callee = is_loop && *text ? g_strdup("") : entry_callee_text(entry);
+    bool waits = json_is_true(json_object_get(entry, "callee_waits"));
+    g_autofree char *callee = is_loop && *text && !waits ? g_strdup("") : entry_callee_text(entry);
     bool is_address = is_loop && !*text_in(entry, "file");
     name += is_loop ? strlen("loop at ") : 0;
     g_autofree char *place =
@@ -109,7 +110,9 @@ void entry_add_site(const struct layout *layout, struct table *table, const json
     size_t room = entry_room(layout);
     g_autofree char *folded = name_fold(place, room);
     g_autoptr(GString) site = g_string_new(folded);
-    g_autofree char *owner = is_loop ? owner_text(function, room, site->len) : g_strdup("");
+    g_autofree char *owner =
+        is_loop ? owner_text(function, room, site->len + (waits ? strlen(callee) : 0))
+                : g_strdup("");
     g_string_append(site, owner);
     append_if_room(site, callee, room);
     table_cell(table, LEFT, CYAN, site->str);

@@ -4,7 +4,7 @@
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/quantity.h"
 #include "libcommon/analysis/views/source_view.h"
-#include "libcommon/formats/database/source_text.h"
+#include "libcommon/analysis/views/statement.h"
 
 enum { CONTEXT_LINES = 2, TAB_WIDTH = 4 };
 static const double MIN_PERCENT = 1;
@@ -62,7 +62,8 @@ static void add_line(struct listing *listing, uint32_t number)
 static void add_passage(struct listing *listing, uint32_t hot_line)
 {
     uint64_t around = listing->text ? CONTEXT_LINES : 0;
-    uint64_t first = MAX(hot_line > around ? hot_line - around : 1, listing->listed_until + 1);
+    uint64_t start = statement_first_line(listing->text, listing->file->file, hot_line);
+    uint64_t first = MAX(start > around ? start - around : 1, listing->listed_until + 1);
     if (listing->text && listing->listed_until && first > listing->listed_until + 1)
         table_end_row(listing->table, (struct table_tail){0});
     listing->listed_until = MIN(hot_line + around, UINT32_MAX);

@@ -3,6 +3,7 @@
 #include "hpcmerge/report/text/views.h"
 #include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/quantity.h"
+#include "libcommon/analysis/views/threads.h"
 
 enum { MAX_INDENT = 32 };
 
@@ -88,6 +89,25 @@ static char *describe_place(const struct report *report, const struct row *row)
                            module);
 }
 
+// "-> MPI 38%", as a share of the total, if that is most of the row's inclusive cost; else NULL.
+static char *describe_waiting(const struct costs *costs, const struct row *row)
+{
+    struct error unused; // The row's spread fails with it too.
+    const struct thread_table *threads = costs->comparison ? NULL : thread_table_of(costs, &unused);
+    double in_mpi = 0;
+    for (uint32_t i = 0, c = 0; threads && threads->rank_count && i < row->member_count; i++) {
+        uint32_t loop = row->members[i].context;
+        for (c = MAX(c, loop); c < costs->contexts[loop].end;) {
+            bool is_mpi = threads->activities[c] == ACTIVITY_MPI;
+            in_mpi += is_mpi && c != loop ? costs->columns[0].inclusive[c] : 0;
+            c = is_mpi ? costs->contexts[c].end : c + 1;
+        }
+    }
+    return in_mpi > row->inclusive[0] / 2
+               ? g_strdup_printf("-> MPI %.1f%%", costs_percent(costs, in_mpi))
+               : NULL;
+}
+
 void text_end_tree_row(const struct report *report, struct table *table, const struct row *row)
 {
     static const enum style styles[] = {
@@ -96,7 +116,8 @@ void text_end_tree_row(const struct report *report, struct table *table, const s
     unsigned level = report->view.layout == LAYOUT_HOT_PATH ? 0 : row->depth - 1;
     if (report->view.layout == LAYOUT_LOOPS) {
         table_cell(table, LEFT, CYAN, name);
-        table_end_row(table, (struct table_tail){.name = row->function->name});
+        g_autofree char *waiting = describe_waiting(report->costs, row);
+        table_end_row(table, (struct table_tail){.name = row->function->name, .note = waiting});
         return;
     }
     // Deep trees wrap around to the margin, and say how deep they are.

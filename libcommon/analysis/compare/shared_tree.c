@@ -39,7 +39,9 @@ static bool is_shared(const struct builder *builder, unsigned column, uint32_t c
 
 static struct key node_key(struct builder *builder, uint32_t parent, unsigned column, uint32_t c)
 {
-    struct db_context context = builder->runs[column]->contexts[c];
+    struct db_context context = costs_context(builder->runs[column], c);
+    if (builder->match->numbers[column][context.function->index] == NO_MATCH)
+        context = builder->runs[column]->contexts[c];
     uint32_t number = builder->match->numbers[column][context.function->index];
     struct key label = {.parent = number};
     if (context.frame != c) {

@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/views/activity.h"
 #include "libcommon/analysis/views/breakdown.h"
+#include "libcommon/analysis/views/loop_bodies.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/analysis/views/window.h"
 #include "libcommon/formats/database/labels.h"
@@ -14,6 +15,41 @@ void costs_sum_up(const struct costs *costs, struct cost_column *column)
     memcpy(column->inclusive, column->own, costs->context_count * sizeof(double));
     for (uint32_t c = costs->context_count - 1; c > ROOT_CONTEXT; c--)
         column->inclusive[costs->contexts[c].parent] += column->inclusive[c];
+}
+
+struct db_context costs_context(const struct costs *costs, uint32_t context)
+{
+    struct db_context shown = costs->contexts[context];
+    uint32_t body = costs_loop_partner(costs, context);
+    if (body && shown.kind == CONTEXT_LOOP) {
+        shown.function = costs->contexts[body].function;
+        shown.file = shown.function->file;
+        shown.line = shown.function->line;
+    }
+    return shown;
+}
+
+// Expression templates do their work in whatever call needs the result, such as a constructor or
+// norm(). So this follows most of the cost down to the first function that loops over it, or that
+// lies in another module.
+static struct hidden_call find_working_call(const struct costs *costs, uint32_t frame, double cost)
+{
+    const struct db_context *contexts = costs->contexts;
+    const double *inclusive = costs->columns[0].inclusive;
+    uint32_t working = frame;
+    for (uint32_t c = frame + 1, end = contexts[frame].end; c < end;) {
+        if (inclusive[c] <= inclusive[frame] / 2) {
+            c = contexts[c].end;
+            continue;
+        }
+        if (!costs->hidden[c] || contexts[c].kind == CONTEXT_LOOP)
+            break;
+        working = contexts[c].frame;
+        if (contexts[c].function->module != contexts[frame].function->module)
+            break;
+        end = contexts[c++].end;
+    }
+    return (struct hidden_call){contexts[working].function, MIN(cost, inclusive[working])};
 }
 
 struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
@@ -32,7 +68,10 @@ struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
     double cost = cost_difference(inclusive[frame], called_back);
     if (label.cost > cost / 2)
         return (struct hidden_call){label.callee, MIN(label.cost, cost)};
-    return (struct hidden_call){costs->contexts[frame].function, cost};
+    const struct db_function *callee = costs->contexts[frame].function;
+    if (costs->origins && costs->origins[callee->index] == ORIGIN_TEMPLATES && called_back < cost)
+        return find_working_call(costs, frame, cost);
+    return (struct hidden_call){callee, cost};
 }
 
 static bool read_inclusive(const struct query *query, struct cost_column *column, struct error *err)
@@ -85,7 +124,7 @@ static bool starts_a_path(const struct db_context *context)
 static void find_hidden(struct costs *costs, enum library_frames libraries)
 {
     const bool *unwanted = costs->query->hidden;
-    g_autofree uint8_t *origins = libraries != SHOW_LIBRARIES ? origin_classify(costs->db) : NULL;
+    const uint8_t *origins = costs->origins;
     g_autofree uint8_t *activities = origins ? activity_classify(costs->db) : NULL;
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_context *context = &costs->contexts[c];
@@ -134,6 +173,8 @@ struct costs *costs_outline(const struct query *query, enum library_frames libra
         .function_count = db->function_count,
         .hidden = g_new0(bool, db->context_count),
         .above = g_new0(uint32_t, db->context_count),
+        .origins = libraries != SHOW_LIBRARIES ? origin_classify(db) : NULL,
+        .loop_partners = loop_bodies_pair(db),
         .breakdown = breakdown_new(),
     };
     find_hidden(costs, libraries);
@@ -175,6 +216,8 @@ void costs_free(struct costs *costs)
     g_free(costs->hidden);
     g_free(costs->above);
     g_free(costs->in_focus);
+    g_free(costs->origins);
+    g_free(costs->loop_partners);
     breakdown_free(costs->breakdown);
     if (costs->comparison)
         costs->free_comparison(costs->comparison);

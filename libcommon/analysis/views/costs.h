@@ -25,9 +25,11 @@ struct costs {
     uint32_t context_count, function_count;
     struct cost_column columns[MAX_METRICS];
     unsigned column_count;
-    bool *hidden;    // by context: a hidden frame, or a loop or line of one
-    uint32_t *above; // by context: its nearest ancestor that is not hidden
-    bool *in_focus;  // by context; NULL without a focus
+    bool *hidden;            // by context: a hidden frame, or a loop or line of one
+    uint32_t *above;         // by context: its nearest ancestor that is not hidden
+    bool *in_focus;          // by context; NULL without a focus
+    uint8_t *origins;        // by function (origin.h); NULL if libraries are shown
+    uint32_t *loop_partners; // see loop_bodies.h
 
     struct breakdown *breakdown;   // see breakdown.h
     struct comparison *comparison; // NULL unless this is one
@@ -55,8 +57,17 @@ static inline double costs_percent(const struct costs *costs, double value)
     return costs->columns[0].total > 0 ? 100 * value / costs->columns[0].total : 0;
 }
 
+// The context as views name it: a library's loop around the user's body has that body's place.
+struct db_context costs_context(const struct costs *costs, uint32_t context);
+// The body of such a loop, or the loop of such a body; else ROOT_CONTEXT.
+static inline uint32_t costs_loop_partner(const struct costs *costs, uint32_t context)
+{
+    return costs->loop_partners ? costs->loop_partners[context] : ROOT_CONTEXT;
+}
+
 // What a hidden frame adds to its caller's own cost, and the function that a reader knows it by:
-// the frame's own, or a label such as <omp barrier wait> if most of the cost lies below one.
+// the frame's own; a label such as <omp barrier wait> if most of the cost lies below one; or in a
+// library of templates, the function that does most of the work.
 struct hidden_call {
     const struct db_function *callee;
     double cost;

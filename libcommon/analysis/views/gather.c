@@ -40,8 +40,9 @@ static void add(GArray *candidates, struct row_key key, uint32_t context, uint32
 }
 
 // The copies that a compiler makes of one source loop share a row.
-static struct row_key lexical_key(const struct db_context *context)
+static struct row_key lexical_key(const struct costs *costs, uint32_t c)
 {
+    const struct db_context shown = costs_context(costs, c), *context = &shown;
     return (struct row_key){
         .kind = context->kind == CONTEXT_LOOP ? ROW_LOOP : ROW_LINE,
         .item = context->function,
@@ -79,12 +80,12 @@ static bool take_top_down(const struct costs *costs, uint32_t c, GArray *candida
     const struct db_context *context = &costs->contexts[c];
     if (context->kind == CONTEXT_LINE) {
         if (context->line && has_own_cost(costs, c))
-            add(candidates, as_own_cost(lexical_key(context)), c, c);
+            add(candidates, as_own_cost(lexical_key(costs, c)), c, c);
         return false;
     }
     struct row_key key =
         context->kind == CONTEXT_LOOP
-            ? lexical_key(context)
+            ? lexical_key(costs, c)
             : at_call_site(function_key(context), &costs->contexts[costs->above[c]]);
     if (context->kind == CONTEXT_INLINED)
         key.kind = ROW_INLINED;
@@ -123,7 +124,7 @@ static void gather_lines(const struct costs *costs, uint32_t frame, GArray *cand
     for (uint32_t c = frame + 1; c < costs->contexts[frame].end;) {
         const struct db_context *context = &costs->contexts[c];
         if (context->kind == CONTEXT_LINE && context->line && has_cost(costs, c))
-            add(candidates, lexical_key(context), c, c);
+            add(candidates, lexical_key(costs, c), c, c);
         c = context->frame == frame ? c + 1 : context->end;
     }
 }
@@ -211,11 +212,13 @@ static void gather_everywhere(const struct costs *costs, enum view_kind kind, GA
 {
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_context *context = &costs->contexts[c];
-        if (costs->hidden[c] || !has_cost(costs, c))
+        bool is_users_loop = kind == VIEW_LOOPS && costs_loop_partner(costs, c) &&
+                             !costs->hidden[costs_loop_partner(costs, c)];
+        if ((costs->hidden[c] && !is_users_loop) || !has_cost(costs, c))
             continue;
         if (kind == VIEW_LOOPS) {
             if (context->kind == CONTEXT_LOOP)
-                add(candidates, lexical_key(context), c, c);
+                add(candidates, lexical_key(costs, c), c, c);
         } else if (context_is_frame(context)) {
             add(candidates, frame_key(context, kind), c, c);
         } else if (context->kind == CONTEXT_ENTRY && has_own_cost(costs, c)) {

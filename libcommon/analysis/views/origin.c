@@ -6,12 +6,18 @@
 #include <glib.h>
 #include <string.h>
 
-static const char *const system_modules[] = {
-    "libc.",     "libc-2",      "libm.",       "libm-2",      "libmvec",  "libpthread", "libdl.",
-    "libdl-2",   "librt.",      "librt-2",     "ld-linux",    "ld-2",     "libgcc_s",   "libstdc++",
-    "libc++",    "libatomic",   "libgfortran", "libquadmath", "libflang", "libifcore",  "libimf.",
-    "libsvml.",  "libintlc",    "[vdso",       "linux-vdso",  "vmlinux",  "<vmlinux",   "[kernel",
-    "libhpcrun", "libmonitor.", NULL};
+static const char *const system_modules[] = {"libc.",      "libc-2",      "libm.",
+                                             "libm-2",     "libmvec",     "libpthread",
+                                             "libdl.",     "libdl-2",     "librt.",
+                                             "librt-2",    "ld-linux",    "ld-2",
+                                             "libgcc_s",   "libstdc++",   "libc++",
+                                             "libatomic",  "libgfortran", "libquadmath",
+                                             "libflang",   "libifcore",   "libimf.",
+                                             "libsvml.",   "libintlc",    "[vdso",
+                                             "linux-vdso", "vmlinux",     "<vmlinux",
+                                             "[kernel",    "libhpcrun",   "libmonitor.",
+                                             "libtbb",     "libkokkos",   "libtrilinos_kokkos",
+                                             "libRAJA",    "libboost_",   NULL};
 static const char *const mpi_modules[] = {
     "libmpi.",     "libmpi_", "libmpich", "libmpifort", "libmpicxx", "libmpl.",  "libopen-pal",
     "libopen-rte", "libmca_", "mca_",     "libpmix",    "libpmi.",   "libpmi2",  "libucp.",
@@ -28,8 +34,14 @@ static const char *const openmp_names[] = {"GOMP_",
                                            LABEL_OMP_MUTEX,
                                            NULL};
 static const char *const standard_scopes[] = {"std::", "__gnu_cxx::", "__cxxabiv1::", NULL};
-static const char *const system_folders[] = {"/usr/include/", "/include/c++/", "/lib/gcc/",
-                                             "/lib/clang/",   "/rustc/",       NULL};
+// Projects often keep a copy of these libraries among their own sources, so their names tell.
+static const char *const parallel_scopes[] = {
+    "Kokkos::", "RAJA::", "camp::", "tbb::", "oneapi::", "thrust::", NULL};
+static const char *const template_scopes[] = {
+    "Eigen::", "boost::", "arma::", "blaze::", "xt::", NULL};
+static const char *const compiler_folders[] = {"/include/c++/", "/lib/gcc/", "/lib/clang/",
+                                               "/rustc/", NULL};
+static const char *const header_folders[] = {"/usr/include/", "/usr/local/include/", NULL};
 
 static enum origin module_origin(const struct db_module *module)
 {
@@ -49,18 +61,60 @@ static bool is_mpi_call(const char *name)
            g_str_has_prefix(name, "pmpi_");
 }
 
-static bool is_standard(const struct db_function *function)
+static bool contains_any(const char *text, const char *const *parts)
 {
-    for (const char *const *folder = system_folders; function->file && *folder; folder++) {
-        if (strstr(function->file->path, *folder))
-            return true;
+    while (*parts && !strstr(text, *parts))
+        parts++;
+    return *parts;
+}
+
+static enum origin file_origin(const struct db_file *file)
+{
+    if (contains_any(file->path, compiler_folders))
+        return ORIGIN_SYSTEM;
+    return contains_any(file->path, header_folders) ? ORIGIN_TEMPLATES : ORIGIN_USER;
+}
+
+bool origin_is_system_file(const struct db_file *file)
+{
+    return file_origin(file) != ORIGIN_USER;
+}
+
+// By function: positive if over a third of its own lines lie in the user's files. Compilers let a
+// few lines of an inlined function's caller stray into it, either way.
+static int64_t *weigh_lines(const struct database *db, const uint8_t *by_file)
+{
+    int64_t *balance = g_new0(int64_t, db->function_count);
+    for (uint32_t c = 1; c < db->context_count; c++) {
+        const struct db_context *context = &db->contexts[c];
+        if (context->kind == CONTEXT_LINE && context->file && context->line)
+            balance[context->function->index] +=
+                by_file[context->file->index] == ORIGIN_USER ? 2 : -1;
     }
+    return balance;
+}
+
+// For a function in one of the user's modules. Its own lines count for more than its declaration,
+// which for an inlined lambda may be given as the place in a template that called it.
+static enum origin code_origin(const struct db_function *function, enum origin declared,
+                               bool has_users_lines)
+{
     if (g_str_has_suffix(function->name, "@plt"))
-        return true;
-    if (!strstr(function->name, "std::") && !strstr(function->name, "cxx"))
-        return false;
-    g_autofree char *stem = name_stem(function->name);
-    return name_has_any_prefix(stem, standard_scopes);
+        return ORIGIN_SYSTEM;
+    if (!strstr(function->name, "::"))
+        return has_users_lines || declared == ORIGIN_USER ? ORIGIN_USER : ORIGIN_SYSTEM;
+    bool may_be_known = contains_any(function->name, standard_scopes) ||
+                        contains_any(function->name, parallel_scopes) ||
+                        contains_any(function->name, template_scopes);
+    g_autofree char *stem = may_be_known ? name_stem(function->name) : NULL;
+    // The user may specialise a standard template, such as std::hash.
+    if (stem && name_has_any_prefix(stem, standard_scopes))
+        return has_users_lines && declared == ORIGIN_USER ? ORIGIN_USER : ORIGIN_SYSTEM;
+    if (stem && name_has_any_prefix(stem, parallel_scopes))
+        return ORIGIN_SYSTEM;
+    if (stem && name_has_any_prefix(stem, template_scopes))
+        return ORIGIN_TEMPLATES;
+    return has_users_lines ? ORIGIN_USER : declared;
 }
 
 uint8_t *origin_classify(const struct database *db)
@@ -68,6 +122,10 @@ uint8_t *origin_classify(const struct database *db)
     g_autofree uint8_t *by_module = g_new(uint8_t, db->module_count);
     for (uint32_t i = 0; i < db->module_count; i++)
         by_module[i] = module_origin(&db->modules[i]);
+    g_autofree uint8_t *by_file = g_new(uint8_t, db->file_count);
+    for (uint32_t i = 0; i < db->file_count; i++)
+        by_file[i] = file_origin(&db->files[i]);
+    g_autofree int64_t *line_balance = weigh_lines(db, by_file);
 
     uint8_t *origins = g_new(uint8_t, db->function_count);
     for (uint32_t i = 0; i < db->function_count; i++) {
@@ -79,7 +137,9 @@ uint8_t *origin_classify(const struct database *db)
         else if (function->module && by_module[function->module->index] != ORIGIN_USER)
             origins[i] = by_module[function->module->index];
         else
-            origins[i] = is_standard(function) ? ORIGIN_SYSTEM : ORIGIN_USER;
+            origins[i] =
+                code_origin(function, function->file ? by_file[function->file->index] : ORIGIN_USER,
+                            line_balance[i] > 0);
     }
     return origins;
 }

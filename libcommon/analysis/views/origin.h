@@ -6,10 +6,14 @@
 
 enum origin {
     ORIGIN_USER,
-    ORIGIN_SYSTEM, // the kernel, the language's runtime and the standard templates
+    ORIGIN_SYSTEM,    // the kernel, the language's runtime and templates, TBB, Kokkos and RAJA
+    ORIGIN_TEMPLATES, // any other C++ library of headers, such as Eigen
     ORIGIN_MPI,
     ORIGIN_OPENMP,
 };
+
+// Whether a file is a header of the system or of a library installed there.
+bool origin_is_system_file(const struct db_file *file);
 
 // An `enum origin` for each function. Free with g_free.
 uint8_t *origin_classify(const struct database *db);

@@ -34,6 +34,8 @@ static double *find_exclusive(const struct costs *costs, enum view_kind kind, co
         enum context_kind is = contexts[c].kind;
         if (is == CONTEXT_LOOP)
             loop[c] = c;
+        else if (kind == VIEW_LOOPS && costs_loop_partner(costs, c))
+            loop[c] = costs_loop_partner(costs, c);
         else if (is == CONTEXT_LINE || (is == CONTEXT_INLINED && kind == VIEW_LOOPS))
             loop[c] = loop[costs->above[c]];
         if (own[c] == 0)

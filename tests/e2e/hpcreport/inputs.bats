@@ -7,7 +7,7 @@ VIEWS=(summary top-down bottom-up flat loops hot-path source ranks)
     need_samples
     local sample total view
     while read -r sample total; do
-        same "$(ask '.total | tostring[:7]' "$SAMPLES/$sample")" "$total"
+        same "$(ask '.total | tostring[:7]' --all-threads "$SAMPLES/$sample")" "$total"
         between 0.999999 "$(ask '([.rows[].exclusive] | add) / .total' --view flat "$SAMPLES/$sample")" 1.000001
         between 0.999999 "$(ask '([.rows[].total] | add) / .total' --view ranks "$SAMPLES/$sample")" 1.000001
         for view in "${VIEWS[@]}"; do

@@ -92,7 +92,9 @@ warning() {
 @test "the instances of a template that a line calls are one callee" {
     cat >dump.cpp <<'END'
 #include <unistd.h>
+#line 1 "/usr/include/c++/dump"
 namespace std { template <class T> [[gnu::noinline]] long dump(T x) { return write(1, &x, sizeof x) + 1; } }
+#line 5 "dump.cpp"
 int main() { return std::dump('a') + std::dump(1) + std::dump(1.0) != 16; }
 END
     PROGRAMS=. compile dump.cpp

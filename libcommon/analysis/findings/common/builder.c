@@ -1,6 +1,6 @@
 #include "libcommon/analysis/findings/common/builder.h"
 
-#include "libcommon/formats/database/source_text.h"
+#include "libcommon/analysis/views/statement.h"
 
 #include <string.h>
 
@@ -8,7 +8,7 @@ enum { MAX_TEXT_CHARACTERS = 200 };
 
 static json_t *line_text(const struct database *db, const struct db_file *file, uint32_t line)
 {
-    g_autofree char *text = source_text_load_line(db, file, line);
+    g_autofree char *text = statement_text(db, file, line);
     if (!text)
         return json_null();
     g_strstrip(g_strdelimit(text, "\t", ' '));

@@ -3,11 +3,19 @@
 
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/namesakes.h"
+#include "libcommon/analysis/views/origin.h"
 #include "libcommon/analysis/views/source_view.h"
 
 #include <stdlib.h>
 
 enum { PATH_START = 16, PATH_END = 48 }; // what is kept of a longer hot path
+
+static const struct db_function any_mpi_call = {.name = "MPI"};
+
+static enum origin origin_of(const struct costs *costs, const struct db_function *function)
+{
+    return costs->origins ? costs->origins[function->index] : ORIGIN_USER;
+}
 
 static void set_callee(json_t *entry, const struct costs *costs, struct hidden_call call)
 {
@@ -15,22 +23,27 @@ static void set_callee(json_t *entry, const struct costs *costs, struct hidden_c
         return;
     g_autofree char *name = name_brief(call.callee->name);
     json_object_set_new(entry, "callee", json_string(name));
+    bool waits = call.callee == &any_mpi_call || origin_of(costs, call.callee) == ORIGIN_MPI ||
+                 (origin_of(costs, call.callee) == ORIGIN_OPENMP && !call.callee->module);
+    json_object_set_new(entry, "callee_waits", json_boolean(waits));
     json_object_set_new(entry, "callee_percent",
                         json_form_number(json_form_percent(costs, call.cost)));
 }
 
-// The hidden function that most of the row's exclusive cost lies in.
+// The hidden function that most of the row's exclusive cost lies in, or MPI as a whole if
+// the cost is spread over its calls.
 static struct hidden_call main_callee(const struct costs *costs, const struct row *row)
 {
-    struct hidden_call most = {0};
+    struct hidden_call most = {0}, mpi = {.callee = &any_mpi_call};
     g_autofree double *by_function = g_new0(double, costs->function_count);
     AUTO(namesakes_clear) struct namesakes namesakes = {0};
     for (uint32_t i = 0; i < row->member_count; i++) {
         uint32_t top = row->members[i].context;
-        for (uint32_t c = top + 1; c < costs->contexts[top].end;) {
+        for (uint32_t c = top + 1; !costs->hidden[top] && c < costs->contexts[top].end;) {
             const struct db_context *context = &costs->contexts[c];
             if (costs->hidden[c]) {
                 struct hidden_call call = costs_hidden_call(costs, c);
+                mpi.cost += origin_of(costs, call.callee) == ORIGIN_MPI ? call.cost : 0;
                 call.callee = namesakes_first(&namesakes, call.callee);
                 call.cost = by_function[call.callee->index] += call.cost;
                 most = call.cost > most.cost ? call : most;
@@ -41,7 +54,7 @@ static struct hidden_call main_callee(const struct costs *costs, const struct ro
             c = is_part && !costs->hidden[c] ? c + 1 : context->end;
         }
     }
-    return most;
+    return mpi.cost > 2 * most.cost ? mpi : most;
 }
 
 static json_t *row_entry(const struct costs *costs, const struct row *row, double value)

@@ -57,30 +57,33 @@ static char *line_to_text(struct cursor line)
     return g_utf8_make_valid((const char *)line.bytes, line.size);
 }
 
-struct source_text *source_text_load(const struct database *db, const struct db_file *file)
+static struct source_text *take_lines(struct cursor in, uint32_t skipped, uint32_t most)
 {
-    AUTO(mapped_file_close) struct mapped_file map = {0};
-    struct cursor in = open_copy(db, file, &map);
-    struct cursor rest = after_lines(in, MAX_SOURCE_LINES);
-    if (!cursor_left(&in) || cursor_left(&rest))
-        return NULL;
     GPtrArray *lines = g_ptr_array_new();
-    while (cursor_left(&in))
+    for (in = after_lines(in, skipped); cursor_left(&in) && lines->len < most;)
         g_ptr_array_add(lines, line_to_text(next_line(&in)));
     struct source_text *text = g_new(struct source_text, 1);
-    text->line_count = lines->len;
+    *text = (struct source_text){.line_count = lines->len, .skipped = skipped};
     g_ptr_array_add(lines, NULL);
     text->lines = (char **)g_ptr_array_free(lines, false);
     return text;
 }
 
-char *source_text_load_line(const struct database *db, const struct db_file *file, uint32_t line)
+struct source_text *source_text_load(const struct database *db, const struct db_file *file)
 {
     AUTO(mapped_file_close) struct mapped_file map = {0};
-    if (line < 1 || line > MAX_SOURCE_LINES)
-        return NULL;
-    struct cursor in = after_lines(open_copy(db, file, &map), line - 1);
-    return cursor_left(&in) ? line_to_text(next_line(&in)) : NULL;
+    struct cursor in = open_copy(db, file, &map);
+    struct cursor rest = after_lines(in, MAX_SOURCE_LINES);
+    return cursor_left(&in) && !cursor_left(&rest) ? take_lines(in, 0, MAX_SOURCE_LINES) : NULL;
+}
+
+struct source_text *source_text_load_part(const struct database *db, const struct db_file *file,
+                                          uint32_t last, uint32_t most)
+{
+    AUTO(mapped_file_close) struct mapped_file map = {0};
+    most = MIN(most, last);
+    return last <= MAX_SOURCE_LINES ? take_lines(open_copy(db, file, &map), last - most, most)
+                                    : NULL;
 }
 
 void source_text_free(struct source_text *text)
@@ -92,5 +95,7 @@ void source_text_free(struct source_text *text)
 
 const char *source_text_line(const struct source_text *text, uint32_t line)
 {
-    return text && line >= 1 && line <= text->line_count ? text->lines[line - 1] : NULL;
+    return text && line > text->skipped && line - text->skipped <= text->line_count
+               ? text->lines[line - 1 - text->skipped]
+               : NULL;
 }
