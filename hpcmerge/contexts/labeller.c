@@ -93,6 +93,7 @@ static void extend_chain(struct labeller *labeller, struct context_label label)
 
 static struct context_label label_of_scope(struct labeller *labeller,
                                            const struct known_module *known,
+                                           const struct structure *structure,
                                            const struct scope *scope)
 {
     static const struct context_label kinds[] = {
@@ -106,7 +107,7 @@ static struct context_label label_of_scope(struct labeller *labeller,
         label.name = scope->name ?: "";
     if (label.type != DB_LINE)
         label.module = known->moved.path;
-    label.file = sources_add(labeller->sources, scope->file, known->built_ns);
+    label.file = sources_add(labeller->sources, known, structure, scope->file);
     label.elf_addr = scope->elf_addr;
     label.line = scope->line;
     return label;
@@ -118,7 +119,7 @@ static void label_scopes(struct labeller *labeller, const struct known_module *k
     guint first = labeller->chains->len;
     for (uint32_t index = line; index != NO_SCOPE;) {
         const struct scope *scope = structure_scope(structure, index);
-        extend_chain(labeller, label_of_scope(labeller, known, scope));
+        extend_chain(labeller, label_of_scope(labeller, known, structure, scope));
         index = scope->parent;
     }
     uint32_t *chain = &g_array_index(labeller->chains, uint32_t, first);

@@ -27,6 +27,14 @@ struct study {
     GPtrArray *catalogs; // one for each folder
 };
 
+static const char *folder_of_run(const struct survey *survey, uint32_t file)
+{
+    for (uint32_t i = 0; i < survey->processes->len; i++)
+        if (survey_process(survey, i)->file == file)
+            return survey_process(survey, i)->facts.folder;
+    return "";
+}
+
 static struct modules *modules_new(const struct settings *settings, const struct survey *survey,
                                    const struct sites *sites)
 {
@@ -39,6 +47,7 @@ static struct modules *modules_new(const struct settings *settings, const struct
         known->moved = known->surveyed->module;
         known->moved.path = replacement_apply(settings->replacements, known->moved.path)
                                 ?: g_strdup(known->moved.path);
+        known->run_folder = folder_of_run(survey, known->surveyed->file);
         known->uncovered = g_array_new(FALSE, FALSE, sizeof(uint64_t));
         known->structures = g_ptr_array_new_with_free_func((GDestroyNotify)structure_free);
     }
@@ -128,14 +137,22 @@ static bool load_structures(const struct study *study, struct known_module *know
     return known->uncovered->len == 0;
 }
 
-static int64_t find_build_time(const struct measured_module *module, const char *measurement)
+static struct source_identity find_build_times(const struct measured_module *module,
+                                               const char *measurement)
 {
     int64_t built_ns = module->identity.modified_ns, at_path_ns = path_modified_ns(module->path);
+    int64_t run_ns = path_modified_ns(measurement), placed_ns = path_changed_ns(module->path);
     if (!module_has_identity(&module->identity))
-        built_ns = MIN(at_path_ns, path_modified_ns(measurement));
-    else if (at_path_ns > built_ns && module_binary_original(module) == ORIGINAL_PRESENT)
-        built_ns = at_path_ns; // After a touch or a checkout, make has built the same again.
-    return built_ns > EARLIEST_BUILD_NS ? built_ns : path_modified_ns(measurement);
+        built_ns = MIN(at_path_ns, run_ns);
+    else if (at_path_ns != built_ns && module_binary_original(module) != ORIGINAL_PRESENT)
+        placed_ns = 0;
+    else // After a touch or a checkout, make may have built the same again.
+        built_ns = MAX(built_ns, at_path_ns);
+    if (built_ns <= EARLIEST_BUILD_NS)
+        built_ns = run_ns;
+    // A binary that was copied here before the run came with its sources.
+    return (struct source_identity){NULL, built_ns,
+                                    placed_ns <= run_ns ? MAX(built_ns, placed_ns) : built_ns};
 }
 
 // Each process has a table of its own, whose path would keep equal functions apart.
@@ -170,7 +187,7 @@ static bool study_module(const struct study *study, struct known_module *known, 
         return true;
     }
     if (addrs->len)
-        known->built_ns = find_build_time(&known->moved, measurement);
+        known->times = find_build_times(&known->moved, measurement);
     if (addrs->len && load_logical_frames(known))
         return true;
     bool lacks_structure = !load_structures(study, known);

@@ -6,12 +6,14 @@
 #include "hpcmerge/inputs.h"
 #include "hpcmerge/warnings.h"
 #include "libcommon/binary/variables.h"
+#include "libcommon/formats/structure/source_identity.h"
 #include "libcommon/formats/structure/structure.h"
 
 struct known_module {
     const struct surveyed_module *surveyed;
     struct measured_module moved; // with its path after -R
-    int64_t built_ns; // a source that is newer than this may differ from what was compiled
+    struct source_identity times; // for its sources that have no checksum
+    const char *run_folder;       // of a process that used it, or ""
     GPtrArray *structures;
     GArray *uncovered; // its code addresses that those do not cover
     bool has_variables, needs_analysis;

@@ -1,5 +1,6 @@
 #include "hpcmerge/contexts/sources.h"
 
+#include "hpcmerge/contexts/relative_source.h"
 #include "libcommon/base/cli/replacement.h"
 #include "libcommon/base/io/mapped_file.h"
 #include "libcommon/base/io/permissions.h"
@@ -16,13 +17,14 @@
 struct source {
     char *name, *path;
     bool placed_by_user;
-    int64_t built_ns; // of the oldest binary that has code from it
+    int64_t built_ns;                // of the oldest binary that has code from it
+    struct source_identity identity; // what all those binaries demand
 };
 
 struct sources {
     const GPtrArray *replacements;
     GHashTable *by_name; // owns the sources
-    GHashTable *by_file; // as a structure spells it
+    GHashTable *by_file; // by the pointer in a structure's scopes
 };
 
 static void source_free(void *pointer)
@@ -38,7 +40,7 @@ struct sources *sources_new(const struct settings *settings)
     struct sources *sources = g_new(struct sources, 1);
     sources->replacements = settings->replacements;
     sources->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, source_free);
-    sources->by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    sources->by_file = g_hash_table_new(NULL, NULL);
     return sources;
 }
 
@@ -65,29 +67,38 @@ static char *without_dots(const char *absolute)
     return g_string_free(path, FALSE);
 }
 
-static struct source *find_source(struct sources *sources, const char *file)
+static struct source *find_source(struct sources *sources, const struct known_module *known,
+                                  const char *file, const struct source_identity *identity)
+{
+    char *path = replacement_apply(sources->replacements, file);
+    bool placed_by_user = path;
+    if (!path && !g_path_is_absolute(file) && file[0] != '[')
+        path = relative_source_find(file, known, identity);
+    path = path ?: g_strdup(file);
+    char *name = g_path_is_absolute(path) ? without_dots(path) : g_strdup(path);
+    struct source *source = g_new(struct source, 1);
+    *source =
+        (struct source){name, path, placed_by_user, INT64_MAX, source_identity_by_checksum(NULL)};
+    struct source *earlier = g_hash_table_lookup(sources->by_name, name);
+    if (earlier)
+        source_free(source);
+    else
+        g_hash_table_insert(sources->by_name, name, source);
+    return earlier ?: source;
+}
+
+const char *sources_add(struct sources *sources, const struct known_module *known,
+                        const struct structure *structure, const char *file)
 {
     struct source *source = g_hash_table_lookup(sources->by_file, file);
     if (source)
-        return source;
-    char *moved = replacement_apply(sources->replacements, file);
-    g_autofree char *path = moved ?: g_strdup(file);
-    g_autofree char *name = g_path_is_absolute(path) ? without_dots(path) : g_strdup(path);
-    source = g_hash_table_lookup(sources->by_name, name);
-    if (!source) {
-        source = g_new(struct source, 1);
-        *source = (struct source){g_steal_pointer(&name), g_steal_pointer(&path), moved != NULL,
-                                  INT64_MAX};
-        g_hash_table_insert(sources->by_name, source->name, source);
-    }
-    g_hash_table_insert(sources->by_file, g_strdup(file), source);
-    return source;
-}
-
-const char *sources_add(struct sources *sources, const char *file, int64_t built_ns)
-{
-    struct source *source = find_source(sources, file);
-    source->built_ns = MIN(source->built_ns, built_ns);
+        return source->name;
+    const char *md5 = g_hash_table_lookup(structure->checksums, file);
+    struct source_identity identity = md5 ? source_identity_by_checksum(md5) : known->times;
+    source = find_source(sources, known, file, &identity);
+    source->built_ns = MIN(source->built_ns, known->times.built_ns);
+    source_identity_join(&source->identity, identity);
+    g_hash_table_insert(sources->by_file, (char *)file, source);
     return source->name;
 }
 
@@ -129,6 +140,12 @@ static enum outcome write_copy(const struct source *source, const char *from,
     return COPIED;
 }
 
+static bool has_its_checksum(const struct source *source, const char *path)
+{
+    struct source_identity identity = source_identity_by_checksum(source->identity.md5);
+    return source_identity_fits(&identity, path);
+}
+
 static enum outcome copy_original(const struct source *source, const char *database,
                                   struct error *err)
 {
@@ -136,7 +153,10 @@ static enum outcome copy_original(const struct source *source, const char *datab
     struct stat status;
     if (stat(path, &status) != 0)
         return UNAVAILABLE;
-    if (!source->placed_by_user && file_modified_ns(&status) > source->built_ns)
+    if (status.st_size > MAX_SOURCE_BYTES)
+        return UNAVAILABLE;
+    if (source->placed_by_user ? !has_its_checksum(source, path)
+                               : !source_identity_fits(&source->identity, path))
         return EDITED;
     return write_copy(source, path, &status, database, err);
 }
@@ -149,11 +169,12 @@ static enum outcome copy_source(const struct source *source, const struct source
         return outcome;
     g_autofree char *earlier = path_of_copy(source, copying->replaced);
     struct stat status;
-    if (lstat(earlier, &status) != 0 || !S_ISREG(status.st_mode))
+    if (lstat(earlier, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !has_its_checksum(source, earlier))
         return outcome;
     // Lustre keeps only whole seconds.
     int64_t tick_ns = status.st_mtim.tv_nsec ? 1 : NS_PER_SECOND;
-    if (!copying->replaces_same_runs &&
+    if (!copying->replaces_same_runs && source->identity.built_ns != INT64_MAX &&
         file_modified_ns(&status) / tick_ns != source->built_ns / tick_ns)
         return outcome;
     return write_copy(source, earlier, &status, copying->database, err);
@@ -166,6 +187,15 @@ static bool is_system_header(const struct source *source)
            g_str_has_prefix(source->name, "/usr/lib/");
 }
 
+static char *describe_edit(const struct source *source)
+{
+    if (source->identity.md5 && !has_its_checksum(source, source->path))
+        return g_strdup_printf("%s differs from what was compiled and is not copied", source->name);
+    return g_strdup_printf("%s is newer than the measured build and is not copied; if its lines "
+                           "have not moved, merge with -R /=/",
+                           source->name);
+}
+
 GHashTable *sources_copy(const struct sources *sources, const struct source_copying *copying,
                          struct error *err)
 {
@@ -174,7 +204,6 @@ GHashTable *sources_copy(const struct sources *sources, const struct source_copy
     g_autoptr(GList) all = g_hash_table_get_values(sources->by_name);
     for (GList *item = all; item; item = item->next) {
         const struct source *source = item->data;
-        // A relative path was relative to where the compiler ran, which is not here.
         if (!g_path_is_absolute(source->name))
             continue;
         enum outcome outcome = copy_source(source, copying, err);
@@ -182,14 +211,12 @@ GHashTable *sources_copy(const struct sources *sources, const struct source_copy
             return NULL;
         if (outcome == COPIED)
             g_hash_table_add(copied, source->name);
-        if (outcome == UNAVAILABLE)
+        // Only a checksum can show that an edit was undone.
+        if (outcome == UNAVAILABLE || (outcome == EDITED && source->identity.md5))
             g_ptr_array_add(copying->awaited, g_strdup(source->name));
         if (outcome == EDITED && !is_system_header(source))
-            g_ptr_array_add(edited, g_strdup_printf("%s is newer than the measured build and is "
-                                                    "not copied; if its lines have not moved, "
-                                                    "merge with -R /=/",
-                                                    source->name));
+            g_ptr_array_add(edited, describe_edit(source));
     }
-    warnings_add_some(copying->warnings, edited, "source files are newer than the build");
+    warnings_add_some(copying->warnings, edited, "source files have changed since the build");
     return g_steal_pointer(&copied);
 }

@@ -1,6 +1,7 @@
 // The source files that contexts name, and their copies in the database.
 #pragma once
 
+#include "hpcmerge/contexts/modules.h"
 #include "hpcmerge/warnings.h"
 #include "libcommon/base/io/cleanup.h"
 
@@ -8,9 +9,11 @@ struct sources *sources_new(const struct settings *settings);
 void sources_free(struct sources *sources);
 DEFINE_OWNER(sources, sources_free)
 
-// The name in the database of a file that a structure names: after -R, and without "." and "..".
+// The name in the database of a scope's `file`: after -R, absolute if it can be found, and without
+// "." and "..". The structure must outlive `sources`.
 // It lives as long as `sources`, and equal names are the same pointer.
-const char *sources_add(struct sources *sources, const char *file, int64_t built_ns);
+const char *sources_add(struct sources *sources, const struct known_module *known,
+                        const struct structure *structure, const char *file);
 
 struct source_copying {
     const char *database; // as it is being written
@@ -21,7 +24,7 @@ struct source_copying {
 };
 
 // Copies those that can be read, and returns the set of their names. Its lines could be shown with
-// the wrong costs, so a file that is newer than a binary built from it is left out, unless -R names
-// its place or the replaced database holds a copy for the same build or the same runs.
+// the wrong costs, so a file that is not the one that was compiled is left out. Only a checksum
+// counts if -R names its place, or the replaced database has a copy for the same build or runs.
 GHashTable *sources_copy(const struct sources *sources, const struct source_copying *copying,
                          struct error *err);

@@ -18,6 +18,7 @@
 enum { COMMAND_SIZE = 4096, PROGRAM_SIZE = 128, GENERATIONS_MAX = 1000000 };
 
 static char program_name[PROGRAM_SIZE], command[COMMAND_SIZE + sizeof " ..."], path[PATH_MAX];
+static char folder[PATH_MAX];
 static struct utsname host;
 static bool ends_unseen;
 
@@ -45,6 +46,7 @@ void measurement_file_prepare(const char *program)
     TEXT_ADD(&name, *program ? program : "program");
     read_command();
     RAW_SYSCALL(uname, &host);
+    RAW_SYSCALL(getcwd, folder, sizeof folder);
 }
 
 static bool make_path(const struct stored_header *header, unsigned generation)
@@ -92,6 +94,7 @@ bool measurement_file_open(int32_t rank)
         recording_begin(&(struct recording_names){.program = program_name,
                                                   .command = command,
                                                   .run = settings.run,
-                                                  .host = host.nodename});
+                                                  .host = host.nodename,
+                                                  .folder = folder});
     return !error;
 }

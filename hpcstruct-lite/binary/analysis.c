@@ -139,6 +139,15 @@ static void write_awaited(struct analysis *analysis)
         structure_writer_await(analysis->writer, path->data);
 }
 
+static void write_checksums(struct analysis *analysis)
+{
+    GHashTable *checksums = analysis->findings->checksums;
+    g_autoptr(GList) paths = g_list_sort(g_hash_table_get_keys(checksums), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path; path = path->next)
+        structure_writer_checksum(analysis->writer, path->data,
+                                  g_hash_table_lookup(checksums, path->data));
+}
+
 // Functions are found while the debug sections are unpacked.
 static void load_part(size_t part, void *context)
 {
@@ -155,7 +164,9 @@ static void load_part(size_t part, void *context)
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
                    const GArray *elf_addrs, FILE *stream)
 {
-    OWNED(findings) findings = findings_new(subject->path, binary->identity.modified_ns);
+    struct source_identity times = {NULL, binary->identity.modified_ns,
+                                    path_changed_ns(binary->path)};
+    OWNED(findings) findings = findings_new(subject->path, times);
     struct analysis analysis = {.binary = binary, .findings = findings};
     tasks_run(2, load_part, &analysis);
     OWNED(bounds) bounds = analysis.bounds;
@@ -172,6 +183,7 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
     if (findings->trouble && debug_file)
         findings_await(findings, debug_file->home_path);
     write_awaited(&analysis);
+    write_checksums(&analysis);
 
     structure_writer_end(analysis.writer);
     debug_info_close(analysis.debug_info);

@@ -2,12 +2,14 @@
 
 #include "hpcstruct-lite/common/outline.h"
 
-struct findings *findings_new(const char *path, int64_t built_ns)
+struct findings *findings_new(const char *path, struct source_identity times)
 {
     struct findings *findings = g_new(struct findings, 1);
     *findings = (struct findings){.strings = g_string_chunk_new(16384),
                                   .awaited = g_hash_table_new(NULL, NULL),
-                                  .outlines = outlines_new(built_ns)};
+                                  .checksums = g_hash_table_new(NULL, NULL),
+                                  .times = times,
+                                  .outlines = outlines_new()};
     g_mutex_init(&findings->lock);
     findings->no_file = findings_adopt(findings, g_strdup_printf("[%s]", basename(path)));
     return findings;
@@ -18,6 +20,7 @@ void findings_free(struct findings *findings)
     g_string_chunk_free(findings->strings);
     g_free(findings->trouble);
     g_hash_table_unref(findings->awaited);
+    g_hash_table_unref(findings->checksums);
     outlines_free(findings->outlines);
     g_mutex_clear(&findings->lock);
     g_free(findings);
@@ -53,4 +56,20 @@ void findings_await(struct findings *findings, const char *path)
 {
     HOLD(&findings->lock);
     g_hash_table_add(findings->awaited, g_string_chunk_insert_const(findings->strings, path));
+}
+
+void findings_note_checksum(struct findings *findings, const char *path, const char *md5)
+{
+    HOLD(&findings->lock);
+    struct source_identity known = {.md5 = g_hash_table_lookup(findings->checksums, path)};
+    source_identity_join(&known, source_identity_by_checksum(md5));
+    g_hash_table_insert(findings->checksums, (char *)path,
+                        g_string_chunk_insert_const(findings->strings, known.md5));
+}
+
+struct source_identity findings_source_identity(struct findings *findings, const char *path)
+{
+    HOLD(&findings->lock);
+    const char *md5 = g_hash_table_lookup(findings->checksums, path);
+    return md5 ? source_identity_by_checksum(md5) : findings->times;
 }

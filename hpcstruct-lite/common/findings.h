@@ -2,21 +2,24 @@
 #pragma once
 
 #include "libcommon/base/io/cleanup.h"
+#include "libcommon/formats/structure/source_identity.h"
 #include "libcommon/messages/error.h"
 
 #include <glib.h>
 
 struct findings {
     GStringChunk *strings;
-    const char *no_file; // stands for the source of code that has none
-    char *trouble;       // why some debug information could not be read, or NULL
-    GHashTable *awaited; // a set of paths at which a better file could end that trouble
+    const char *no_file;          // stands for the source of code that has none
+    char *trouble;                // why some debug information could not be read, or NULL
+    GHashTable *awaited;          // a set of paths at which a better file could end that trouble
+    GHashTable *checksums;        // of source files, by their interned paths
+    struct source_identity times; // for those that have none
     struct outlines *outlines;
     GMutex lock;
 };
 
-// For the binary at `path`, which was last changed at `built_ns`.
-struct findings *findings_new(const char *path, int64_t built_ns);
+// For the binary at `path`.
+struct findings *findings_new(const char *path, struct source_identity times);
 void findings_free(struct findings *findings);
 DEFINE_OWNER(findings, findings_free)
 
@@ -27,3 +30,7 @@ const char *findings_adopt(struct findings *findings, char *text);
 // Of several troubles, one is kept, and the same one in any order.
 PRINTF_LIKE(2) void findings_note_trouble(struct findings *findings, const char *format, ...);
 void findings_await(struct findings *findings, const char *path);
+
+// `path` must be interned.
+void findings_note_checksum(struct findings *findings, const char *path, const char *md5);
+struct source_identity findings_source_identity(struct findings *findings, const char *path);

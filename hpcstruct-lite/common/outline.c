@@ -6,7 +6,6 @@
 enum { MAX_SOURCE_BYTES = 64 << 20, TAB_WIDTH = 8 };
 
 struct outlines {
-    int64_t built_ns;
     GHashTable *by_path; // of GArray of struct statement, ascending
     GMutex lock;
 };
@@ -147,14 +146,14 @@ static void scan_line(struct scanner *scanner, const char *whole, uint32_t line)
     scanner->next = (struct statement){0};
 }
 
-static GArray *outline_file(const char *path, int64_t built_ns)
+static GArray *outline_file(const char *path, const struct source_identity *identity)
 {
     GArray *statements = g_array_new(FALSE, FALSE, sizeof(struct statement));
     struct stat status;
     g_autofree char *text = NULL;
     if (!g_path_is_absolute(path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         status.st_size == 0 || status.st_size > MAX_SOURCE_BYTES ||
-        file_modified_ns(&status) > built_ns || !g_file_get_contents(path, &text, NULL, NULL))
+        !source_identity_fits(identity, path) || !g_file_get_contents(path, &text, NULL, NULL))
         return statements;
     const char *suffix = strrchr(basename(path), '.');
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(struct open_statement));
@@ -168,10 +167,9 @@ static GArray *outline_file(const char *path, int64_t built_ns)
     return statements;
 }
 
-struct outlines *outlines_new(int64_t built_ns)
+struct outlines *outlines_new(void)
 {
     struct outlines *outlines = g_new(struct outlines, 1);
-    outlines->built_ns = built_ns;
     outlines->by_path = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_mutex_init(&outlines->lock);
     return outlines;
@@ -184,20 +182,22 @@ void outlines_free(struct outlines *outlines)
     g_free(outlines);
 }
 
-static const GArray *outline_of(struct outlines *outlines, const char *path)
+static const GArray *outline_of(struct outlines *outlines, const char *path,
+                                const struct source_identity *identity)
 {
     HOLD(&outlines->lock);
     GArray *statements = g_hash_table_lookup(outlines->by_path, path);
     if (!statements) {
-        statements = outline_file(path, outlines->built_ns);
+        statements = outline_file(path, identity);
         g_hash_table_insert(outlines->by_path, (char *)path, statements);
     }
     return statements;
 }
 
-const struct statement *outlines_find(struct outlines *outlines, const char *path, uint32_t line)
+const struct statement *outlines_find(struct outlines *outlines, const char *path,
+                                      struct source_identity identity, uint32_t line)
 {
-    const GArray *statements = outline_of(outlines, path);
+    const GArray *statements = outline_of(outlines, path, &identity);
     const struct statement *found =
         ADDRESS_FLOOR((const struct statement *)statements->data, statements->len, line);
     while (found && found->last < line)

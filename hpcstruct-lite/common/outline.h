@@ -2,6 +2,8 @@
 // That serves C, C++, Fortran and Rust alike. In C, a loop without indentation has no body.
 #pragma once
 
+#include "libcommon/formats/structure/source_identity.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,13 +16,14 @@ struct statement {
     bool has_schedule; // an OpenMP directive hands it out in chunks
 };
 
-// A file that changed after `built_ns` is not the one that was compiled, and is not read.
-struct outlines *outlines_new(int64_t built_ns);
+struct outlines *outlines_new(void);
 void outlines_free(struct outlines *outlines);
 
 // The innermost loop statement that holds the line, or NULL. `path` must be an interned string.
+// A file that is not the one that was compiled has none.
 // Any thread may ask; the result lives as long as `outlines`.
-const struct statement *outlines_find(struct outlines *outlines, const char *path, uint32_t line);
+const struct statement *outlines_find(struct outlines *outlines, const char *path,
+                                      struct source_identity identity, uint32_t line);
 
 static inline const struct statement *statement_outer(const struct statement *statement)
 {

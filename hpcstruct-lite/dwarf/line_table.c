@@ -4,9 +4,12 @@
 
 #include <dwarf.h>
 
+enum { MD5_SIZE = 16 };
+
 struct entry {
     const char *name;
     uint64_t folder;
+    const uint8_t *md5; // or NULL
 };
 
 struct line_table {
@@ -52,8 +55,10 @@ static bool read_field(const struct line_table *table, struct cursor *in, uint64
         return true;
     case DW_FORM_data4:
     case DW_FORM_data8:
+        cursor_take(in, form == DW_FORM_data4 ? 4 : 8);
+        return true;
     case DW_FORM_data16:
-        cursor_take(in, form == DW_FORM_data4 ? 4 : form == DW_FORM_data8 ? 8 : 16);
+        value->md5 = cursor_take(in, MD5_SIZE);
         return true;
     case DW_FORM_block:
         cursor_take(in, cursor_uleb(in));
@@ -74,15 +79,17 @@ static bool read_described_list(const struct line_table *table, struct cursor *i
         forms[i] = cursor_uleb(in);
     }
     for (uint64_t left = cursor_uleb(in); left && field_count && !in->overrun; left--) {
-        struct entry entry = {"", 0};
+        struct entry entry = {.name = ""};
         for (unsigned i = 0; i < field_count; i++) {
-            struct entry value = {"", 0};
+            struct entry value = {.name = ""};
             if (!read_field(table, in, forms[i], &value, err))
                 return false;
             if (meanings[i] == DW_LNCT_path)
                 entry.name = value.name;
             else if (meanings[i] == DW_LNCT_directory_index)
                 entry.folder = value.folder;
+            else if (meanings[i] == DW_LNCT_MD5)
+                entry.md5 = value.md5;
         }
         g_array_append_val(list, entry);
     }
@@ -92,7 +99,7 @@ static bool read_described_list(const struct line_table *table, struct cursor *i
 // Before that, entry 0 of a list is implied, and an empty name ends it.
 static void read_plain_list(struct cursor *in, GArray *list, bool of_files)
 {
-    struct entry entry = {"", 0};
+    struct entry entry = {.name = ""};
     g_array_append_val(list, entry);
     while (*(entry.name = cursor_string(in))) {
         if (of_files) {
@@ -183,9 +190,22 @@ char *line_table_path(const struct line_table *table, size_t file, const char *c
     return g_build_filename(stands_alone ? "" : base, folder, entry->name, NULL);
 }
 
+char *line_table_checksum(const struct line_table *table, size_t file)
+{
+    // An assembler writes zeros for a file whose checksum it was not told.
+    const uint8_t *md5 = g_array_index(table->files, struct entry, file).md5;
+    if (!md5 || memcmp(md5, (uint8_t[MD5_SIZE]){0}, MD5_SIZE) == 0)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < MD5_SIZE; i++)
+        g_string_append_printf(text, "%02x", md5[i]);
+    return g_string_free(text, FALSE);
+}
+
 struct machine {
     struct line_row row;
     GArray *rows;
+    GHashTable *starts; // of the sequences so far
     guint sequence_start;
     uint64_t lowest;
     bool is_ascending;
@@ -210,8 +230,10 @@ static void end_sequence(struct machine *machine)
     emit(machine);
     GArray *rows = machine->rows;
     uint64_t start = g_array_index(rows, struct line_row, machine->sequence_start).elf_addr;
-    // A linker marks dropped code with an address near 0, or with -1.
-    if (start < machine->lowest || start >= machine->row.elf_addr)
+    // A linker marks dropped code with an address near 0, or with -1. Functions that it folded
+    // into one share their address, and the first stands for all.
+    if (start < machine->lowest || start >= machine->row.elf_addr ||
+        !g_hash_table_add(machine->starts, GSIZE_TO_POINTER(start)))
         g_array_set_size(rows, machine->sequence_start);
     machine->sequence_start = rows->len;
     machine->row = (struct line_row){.file = 1, .line = 1};
@@ -268,8 +290,10 @@ static int compare_rows(const void *a, const void *b)
 
 GArray *line_table_rows(const struct line_table *table, uint64_t lowest)
 {
+    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
     struct machine machine = {.row = {.file = 1, .line = 1},
                               .rows = g_array_new(FALSE, FALSE, sizeof(struct line_row)),
+                              .starts = starts,
                               .lowest = lowest,
                               .is_ascending = true};
     for (struct cursor in = table->program; cursor_left(&in);) {

@@ -32,6 +32,8 @@ void line_table_free(struct line_table *table);
 size_t line_table_file_count(const struct line_table *table);
 // The path of a file as the compiler saw it, or NULL. `compile_folder` may be NULL. Use g_free.
 char *line_table_path(const struct line_table *table, size_t file, const char *compile_folder);
+// Its MD5 in hexadecimal, or NULL. Use g_free.
+char *line_table_checksum(const struct line_table *table, size_t file);
 
 // Ascending rows, without those of code that starts below `lowest`. Free with g_array_unref.
 GArray *line_table_rows(const struct line_table *table, uint64_t lowest);

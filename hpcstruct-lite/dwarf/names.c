@@ -34,6 +34,11 @@ static const char *text_of(Dwarf_Die *die, int name)
     return text && *text ? text : NULL;
 }
 
+const char *names_symbol(Dwarf_Die *die)
+{
+    return text_of(die, DW_AT_linkage_name) ?: text_of(die, DW_AT_MIPS_linkage_name) ?: text_of(die, DW_AT_name);
+}
+
 static struct position declared_position(const struct naming *naming, Dwarf_Die *die)
 {
     Dwarf_Attribute file, line;
@@ -168,7 +173,7 @@ static char *name_region(const struct naming *naming, Dwarf_Die *die, const char
                          struct position position)
 {
     const char *gnu_mark = strstr(symbol, "._omp_fn.");
-    const char *mark = gnu_mark ? gnu_mark : strstr(symbol, ".omp_outlined");
+    const char *mark = gnu_mark ? gnu_mark : strstr(symbol, ".omp_outlined") ?: strstr(symbol, "..omp_par");
     bool is_orphan = names_is_orphan_region(symbol);
     if (!mark && !is_orphan)
         return NULL;

@@ -35,3 +35,6 @@ struct declaration names_declare(const struct naming *naming, Dwarf_Die *die, co
 bool names_is_orphan_region(const char *symbol);
 bool names_is_clang_region(Dwarf_Die *die);
 bool names_is_fortran(int language);
+
+// The symbol that the compiler gave a function, or NULL.
+const char *names_symbol(Dwarf_Die *die);

@@ -132,6 +132,9 @@ const char *dwarf_reader_path(struct dwarf_reader *reader, struct unit_files *fi
         clean = findings_adopt(reader->source->findings, clean_path(path));
         g_hash_table_insert(reader->clean_paths, g_steal_pointer(&path), (char *)clean);
     }
+    g_autofree char *md5 = line_table_checksum(files->table, index);
+    if (md5)
+        findings_note_checksum(reader->source->findings, clean, md5);
     return files->paths[index] = clean;
 }
 

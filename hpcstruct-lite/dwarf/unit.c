@@ -86,13 +86,24 @@ static uint8_t *walk_inlined(struct unit *unit, Dwarf_Die *die, struct place pla
     return end;
 }
 
+// Of the functions that a linker folded into one, the first stands for all, as in the line table.
+static bool add_function_spans(struct unit *unit, Dwarf_Die *die, uint32_t subprogram)
+{
+    guint first = unit->spans->len;
+    if (add_spans(unit, die, 0, subprogram) &&
+        !g_hash_table_add(unit->entries,
+                          GSIZE_TO_POINTER(g_array_index(unit->spans, struct span, first).start)))
+        g_array_set_size(unit->spans, first);
+    return unit->spans->len > first;
+}
+
 static uint8_t *walk(struct unit *unit, Dwarf_Die *die, struct place place)
 {
     switch (dwarf_tag(die)) {
     case DW_TAG_subprogram:
         place = (struct place){0, unit->naming.subprograms->len, place.depth, true, false, NULL};
         g_array_append_vals(unit->naming.subprograms, die, 1);
-        if (add_spans(unit, die, 0, place.subprogram)) {
+        if (add_function_spans(unit, die, place.subprogram)) {
             place.in_region = names_is_clang_region(die);
             place.function = abstract_of(*die).addr;
         } else {
@@ -203,6 +214,7 @@ void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offs
                                      .subprograms = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die))},
                           .origins = g_array_new(FALSE, FALSE, sizeof(struct origin)),
                           .spans = g_array_new(FALSE, FALSE, sizeof(struct span)),
+                          .entries = g_hash_table_new(NULL, NULL),
                           .callees = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     g_array_append_vals(unit->origins, &(struct origin){.end = UINT32_MAX}, 1);
     Dwarf_Die die;
@@ -225,6 +237,7 @@ void unit_close(struct unit *unit)
     g_array_unref(unit->spans);
     g_array_unref(unit->rows);
     g_hash_table_unref(unit->callees);
+    g_hash_table_unref(unit->entries);
     g_array_unref(unit->naming.subprograms);
 }
 
@@ -258,14 +271,25 @@ struct location unit_locate(struct unit *unit, uint64_t elf_addr)
     return location;
 }
 
-struct declaration unit_function(struct unit *unit, uint64_t entry, const char *link_name)
+static Dwarf_Die *subprogram_at(struct unit *unit, uint64_t entry)
 {
     const struct span *span =
         ADDRESS_FLOOR((const struct span *)unit->spans->data, unit->spans->len, entry);
-    Dwarf_Die *die = NULL;
-    if (span && span->subprogram != NO_SUBPROGRAM)
-        die = &g_array_index(unit->naming.subprograms, Dwarf_Die, span->subprogram);
-    return names_declare(&unit->naming, die, link_name, unit_locate(unit, entry).position);
+    return span && span->subprogram != NO_SUBPROGRAM
+               ? &g_array_index(unit->naming.subprograms, Dwarf_Die, span->subprogram)
+               : NULL;
+}
+
+const char *unit_function_symbol(struct unit *unit, uint64_t entry)
+{
+    Dwarf_Die *die = subprogram_at(unit, entry);
+    return die ? names_symbol(die) : NULL;
+}
+
+struct declaration unit_function(struct unit *unit, uint64_t entry, const char *link_name)
+{
+    return names_declare(&unit->naming, subprogram_at(unit, entry), link_name,
+                         unit_locate(unit, entry).position);
 }
 
 const struct declaration *unit_callee(struct unit *unit, uint32_t origin)

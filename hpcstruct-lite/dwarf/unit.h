@@ -27,6 +27,7 @@ struct unit {
     struct naming naming;
     struct unit_files *files;
     GArray *origins, *spans, *rows;
+    GHashTable *entries;        // a set of the addresses where its functions start
     GHashTable *callees;        // by their DIE
     size_t next_span, next_row; // after those last found, since addresses mostly ascend
     size_t ranges_read;
@@ -38,6 +39,8 @@ void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offs
 void unit_close(struct unit *unit);
 
 struct location unit_locate(struct unit *unit, uint64_t elf_addr);
+// The symbol of the function that the debug information has at `entry`, or NULL.
+const char *unit_function_symbol(struct unit *unit, uint64_t entry);
 // The function that starts at `entry`. Its `name` is NULL if there is neither symbol nor DIE.
 struct declaration unit_function(struct unit *unit, uint64_t entry, const char *link_name);
 const struct declaration *unit_callee(struct unit *unit, uint32_t origin);

@@ -38,11 +38,34 @@ static char *symbol_with_host(const struct bounds *bounds, const struct function
     return g_strdup(region->link_name);
 }
 
+static bool is_cpp_symbol(const char *name)
+{
+    return g_str_has_prefix(name, "_Z");
+}
+
+// A library's public name for a function is weak, or stands for one with leading underscores.
+const char *declaration_symbol(struct unit *unit, const struct bounds *bounds,
+                               const struct function *function)
+{
+    const struct symbols *symbols = bounds->symbols;
+    const struct symbol *first =
+        function->source == FROM_SYMBOL ? symbols_at(symbols, function->start) : NULL;
+    if (!first || (first->is_weak && !is_cpp_symbol(first->name)))
+        return function->link_name;
+    for (const struct symbol *alias = first + 1;
+         alias < symbols->items + symbols->count && alias->elf_addr == first->elf_addr; alias++)
+        if ((alias->name[0] != '_' || is_cpp_symbol(alias->name) || strstr(alias->name, "_MOD_") ||
+             g_str_has_prefix(alias->name, "_Q")) &&
+            g_strcmp0(alias->name, unit_function_symbol(unit, function->start)) == 0)
+            return alias->name;
+    return function->link_name;
+}
+
 struct declaration declaration_of_function(struct unit *unit, const struct bounds *bounds,
                                            const struct function *function)
 {
     struct findings *findings = unit->naming.findings;
-    const char *symbol = function->link_name;
+    const char *symbol = declaration_symbol(unit, bounds, function);
     if (function->source == FROM_PLT) {
         g_autofree char *callee = symbol ? demangle(symbol) : g_strdup("<stub>");
         return (struct declaration){

@@ -118,8 +118,9 @@ void function_scopes_add(struct fragment *fragment, struct unit *unit, const str
     g_autofree struct holder *loops = g_new0(struct holder, forest.count);
     struct weaver weaver = {.fragment = fragment, .unit = unit, .loops = loops};
     struct scope top = {.name = declaration.name, .elf_addr = function->start};
-    if (function->source == FROM_SYMBOL && strcmp(function->link_name, top.name) != 0)
-        top.link_name = findings_intern(unit->naming.findings, function->link_name);
+    const char *symbol = declaration_symbol(unit, bounds, function);
+    if (function->source == FROM_SYMBOL && strcmp(symbol, top.name) != 0)
+        top.link_name = findings_intern(unit->naming.findings, symbol);
     weaver.function.scope = add_scope(&weaver, SCOPE_FUNCTION, NO_SCOPE, declaration.position, top);
     add_loops(&weaver, &graph, &forest, places);
     for (guint i = 0; i < pieces->len; i++) {

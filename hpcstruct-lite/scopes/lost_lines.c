@@ -151,8 +151,9 @@ static void place_vector_loop(const struct body *body, struct loop_place *place,
 static const struct statement *statement_at(const struct body *body, const struct loop_place *place,
                                             uint32_t line)
 {
-    const struct statement *statement =
-        outlines_find(body->unit->naming.findings->outlines, place->position.file, line);
+    const struct statement *statement = outlines_find(
+        body->unit->naming.findings->outlines, place->position.file,
+        findings_source_identity(body->unit->naming.findings, place->position.file), line);
     // A lambda or a parallel region is not part of the loop that it is written in.
     struct position host = body_host(body, place->origin);
     return statement && (host.file != place->position.file || statement->head >= host.line)

@@ -1,11 +1,16 @@
 #include "libcommon/binary/demangle.h"
 
+#include "libcommon/binary/constraints.h"
+
 #include <glib.h>
 #include <libiberty/demangle.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <string.h>
+
+// The symbol of a Fortran program does not say what it is called.
+#define MAIN_PROGRAM "{main program}"
 
 // Templates can make a short symbol unfold without bound, so the demangler's work is limited too.
 enum { MAX_MANGLED_LENGTH = 16384, MAX_NAME_LENGTH = 65536 };
@@ -16,7 +21,7 @@ static bool is_copy_suffix(const char *word)
 {
     static const char *const words[] = {"isra",        "part",       "constprop", "cold",
                                         "lto_priv",    "localalias", "llvm",      "__uniq",
-                                        "specialized", "warm"};
+                                        "specialized", "warm",       "__part",    "eh"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (strcmp(word, words[i]) == 0)
             return true;
@@ -29,11 +34,30 @@ static void drop_suffixes(char *name)
         *dot = '\0';
 }
 
+// gfortran appends a submodule to its module, after a dot.
 static char *join(const char *module, const char *separator, size_t skipped, size_t trailing)
 {
     const char *member = separator + skipped;
-    return g_strdup_printf("%.*s::%.*s", (int)(separator - module), module,
+    return g_strdup_printf("%.*s::%.*s",
+                           (int)MIN((size_t)(separator - module), strcspn(module, ".")), module,
                            (int)(strlen(member) - trailing), member);
+}
+
+// Flang puts a capital before each part of a name, all of which are in lower case: M for a module,
+// S for a submodule, F for a host, and P or E for the procedure or variable itself.
+static char *demangle_flang(const char *parts)
+{
+    if (strcmp(parts, "Qmain") == 0)
+        return g_strdup(MAIN_PROGRAM);
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (size_t length; *parts && strchr("MSFPE", *parts); parts += 1 + length) {
+        length = strspn(parts + 1, "abcdefghijklmnopqrstuvwxyz0123456789_$");
+        if (*parts != 'S' && length)
+            g_string_append_printf(name, "%s%.*s", name->len ? "::" : "", (int)length, parts + 1);
+        if (strchr("PE", *parts) && length && !parts[1 + length])
+            return g_strdup(name->str);
+    }
+    return NULL;
 }
 
 static char *demangle_fortran(const char *name)
@@ -41,10 +65,10 @@ static char *demangle_fortran(const char *name)
     const char *separator;
     if (g_str_has_prefix(name, "__") && (separator = strstr(name + 2, "_MOD_")))
         return join(name + 2, separator, strlen("_MOD_"), 0);
-    if (g_str_has_prefix(name, "_QM") && (separator = strpbrk(name + 3, "PE")))
-        return join(name + 3, separator, 1, 0);
-    if (g_str_has_prefix(name, "_QP"))
-        return g_strdup(name + 3);
+    if (g_str_has_prefix(name, "_Q"))
+        return demangle_flang(name + 2);
+    if (strcmp(name, "MAIN__") == 0)
+        return g_strdup(MAIN_PROGRAM);
     if (g_ascii_islower(*name) && g_str_has_suffix(name, "_") &&
         (separator = strstr(name, "_mp_")) && separator[strlen("_mp_")])
         return join(name, separator, strlen("_mp_"), 1);
@@ -133,6 +157,8 @@ static char *demangle_with(const char *link_name, int options)
         version ? g_strndup(link_name, version - link_name) : g_strdup(link_name);
     drop_suffixes(name);
     char *readable = may_declare_countless_lifetimes(name) ? NULL : demangle_itanium(name, options);
+    if (!readable)
+        readable = constraints_demangle(name, demangle_itanium, options);
     if (!readable)
         readable = demangle_fortran(name);
     return readable ? readable : g_steal_pointer(&name);

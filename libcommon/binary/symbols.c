@@ -23,8 +23,10 @@ static bool is_wanted(const Elf64_Sym *entry, enum symbol_class wanted)
     int type = ELF64_ST_TYPE(entry->st_info);
     if (wanted == SYMBOLS_OF_DATA)
         return type == STT_OBJECT && entry->st_size && entry->st_value;
-    // Assembly often leaves its entry points without a type; a local one is just a label.
-    bool is_untyped_entry = type == STT_NOTYPE && ELF64_ST_BIND(entry->st_info) != STB_LOCAL;
+    // Assembly often leaves its entry points without a type; a local one without a size
+    // is just a label.
+    bool is_untyped_entry =
+        type == STT_NOTYPE && (entry->st_size || ELF64_ST_BIND(entry->st_info) != STB_LOCAL);
     return type == STT_FUNC || type == STT_GNU_IFUNC || is_untyped_entry;
 }
 
@@ -49,8 +51,9 @@ static void add_table(GArray *all, const struct binary *file, const char *name,
         object_file += ELF64_ST_TYPE(entry.st_info) == STT_FILE;
         if (!is_wanted(&entry, wanted))
             continue;
-        struct symbol symbol = {entry.st_value, entry.st_size,
-                                section_string(strings, entry.st_name), object_file, REACH_LOCAL};
+        struct symbol symbol = {
+            entry.st_value, entry.st_size, section_string(strings, entry.st_name),
+            object_file,    REACH_LOCAL,   ELF64_ST_BIND(entry.st_info) == STB_WEAK};
         if (ELF64_ST_BIND(entry.st_info) != STB_LOCAL) {
             symbol.object_file = 0;
             symbol.reach = table->type == SHT_DYNSYM ? exported_reach(versions, i) : REACH_GLOBAL;

@@ -13,6 +13,7 @@ struct symbol {
     const char *name;
     uint32_t object_file; // the same for the local symbols of one object file; 0 for the others
     enum symbol_reach reach;
+    bool is_weak;
 };
 
 struct symbols {

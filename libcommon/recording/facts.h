@@ -15,7 +15,8 @@ enum { NO_RANK = -1 };
     X(program) /* base name */                                                                     \
     X(command) /* with its arguments, quoted as for a shell */                                     \
     X(run)     /* the same in all processes of one launch */                                       \
-    X(host)
+    X(host)                                                                                        \
+    X(folder) /* its working directory at the start */
 
 #define PROCESS_NUMBERS(X)                                                                         \
     X(cpu_ns)             /* that the kernel charged to the process */                             \

@@ -10,8 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct line_table *table = line_table_open(&sections, 0, &err);
     if (!table)
         return 0;
-    for (size_t i = 0; i < line_table_file_count(table); i++)
+    for (size_t i = 0; i < line_table_file_count(table); i++) {
         g_free(line_table_path(table, i, "/build"));
+        g_free(line_table_checksum(table, i));
+    }
     g_autoptr(GArray) rows = line_table_rows(table, 2);
     for (guint i = 1; i < rows->len; i++)
         if (g_array_index(rows, struct line_row, i).elf_addr <

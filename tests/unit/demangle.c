@@ -19,6 +19,29 @@ TEST(each_language_reads_as_written)
     expect("fluid_mp_advect_", "fluid::advect");
 }
 
+TEST(constraints_and_declared_parameters_are_left_out)
+{
+    expect("_ZN3sim6smoothITkSt14floating_pointdEEvT_", "sim::smooth<double>(double)");
+    expect("_ZN3sim8unrolledITnDaLi4EEEvd", "sim::unrolled<4>(double)");
+    expect("_ZN3sim5FieldIdE5scaleEdQsr3stdE14floating_pointIT_E",
+           "sim::Field<double>::scale(double)");
+    expect("_ZN3sim13restrict_gridIdQgtstT_Li2EEEvS1_", "sim::restrict_grid<double>(...)");
+    expect("_ZZN3sim1fIdQgtstT_Li2EEEvvENKUlvE_clEv",
+           "sim::f<double>()::{lambda()#1}::operator()() const");
+    expect("_Z3TkQITpTkSt14convertible_toIiEJdlEEvv", "TkQ<double, long>()");
+}
+
+TEST(fortran_names_have_their_hosts_and_no_submodules)
+{
+    expect("_QMfluidFadvectPlimiter", "fluid::advect::limiter");
+    expect("_QMfluidSimplPhelper", "fluid::helper");
+    expect("__fluid.impl_MOD_helper", "fluid::helper");
+    expect("_QFsolvePinner", "solve::inner");
+    expect("_QFPmix", "mix");
+    expect("_QQmain", "{main program}");
+    expect("_QFuel", "_QFuel");
+}
+
 TEST(suffixes_of_copies_and_versions_go)
 {
     expect("solve.constprop.0.isra.0", "solve");
@@ -77,6 +100,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_language_reads_as_written),
+        cmocka_unit_test(constraints_and_declared_parameters_are_left_out),
+        cmocka_unit_test(fortran_names_have_their_hosts_and_no_submodules),
         cmocka_unit_test(suffixes_of_copies_and_versions_go),
         cmocka_unit_test(other_names_stay),
         cmocka_unit_test(a_name_that_doubles_with_each_parameter_stays_mangled),

@@ -1,4 +1,5 @@
 #include "libcommon/analysis/views/names.h"
+#include "libcommon/formats/database/public_name.h"
 #include "tests/unit/unit.h"
 
 #include <glib.h>
@@ -41,7 +42,7 @@ TEST(operators_and_unnamed_scopes_are_no_brackets)
 TEST(a_return_type_is_not_the_name)
 {
     assert_made(name_stem("std::vector<int> solve<double>(double) [clone .isra.0]"), "solve");
-    assert_made(name_brief("PMPI_Send [libmpi.so.40]"), "MPI_Send");
+    assert_made(name_brief("MPI_Send [libmpi.so.40]"), "MPI_Send");
 }
 
 TEST(what_tells_a_path_or_an_address_is_kept)
@@ -50,8 +51,15 @@ TEST(what_tells_a_path_or_an_address_is_kept)
                 ".../blas/libblas.so.3");
     assert_made(name_fold("loop at libgromacs.so.7.0.0+0x39fac0", 30),
                 "loop at libgromacs+0x39fac0");
-    assert_made(name_brief("__memset_avx512_unaligned_erms"), "memset");
-    assert_made(name_brief("__ieee754_log_fma"), "log");
+    assert_made(public_name("__memset_avx512_unaligned_erms", "libc.so.6"), "memset");
+    assert_made(public_name("__ieee754_log_fma", "libm.so.6"), "log");
+    assert_made(public_name("__strcasecmp_l_evex [libc.so.6]", "libc.so.6"),
+                "strcasecmp_l [libc.so.6]");
+    assert_made(public_name("__pthread_clockjoin_ex", "libc.so.6"), "pthread_join");
+    assert_made(public_name("__GI___libc_write", "libc.so.6"), "write");
+    assert_made(public_name("PMPI_Send", NULL), "MPI_Send");
+    assert_null(public_name("__libc_start_main", "libc.so.6"));
+    assert_null(public_name("__solve_avx2", "app"));
     assert_made(name_brief("__libc_start_main"), "__libc_start_main");
 }
 

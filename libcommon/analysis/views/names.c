@@ -226,28 +226,13 @@ char *name_fold(const char *name, size_t width)
     return cut_middle(rest, width);
 }
 
-// glibc has a variant of many functions for each kind of processor: "__memset_avx2_erms".
-static char *name_of_variant(const char *name)
-{
-    static const char *const processors[] = {"_avx", "_evex", "_sse",   "_ssse",    "_erms",
-                                             "_fma", "_sve",  "_asimd", "_aarch64", NULL};
-    if (!g_str_has_prefix(name, "__"))
-        return NULL;
-    name += g_str_has_prefix(name, "__ieee754_") ? strlen("__ieee754_") : strlen("__");
-    const char *end = strchr(name, '_');
-    return end && end > name && name_has_any_prefix(end, processors) ? g_strndup(name, end - name)
-                                                                     : NULL;
-}
-
 char *name_plain(const char *name)
 {
-    g_autofree char *stem = name_of_variant(name) ?: name_stem(name);
+    g_autofree char *stem = name_stem(name);
     cut_module(stem);
     cut_library_version(stem);
     cut_at(stem, "@plt");
-    size_t skipped = g_str_has_prefix(stem, "PMPI_") ? strlen("P") : 0;
-    if (g_str_has_prefix(stem, "std::"))
-        skipped = strlen("std::");
+    size_t skipped = g_str_has_prefix(stem, "std::") ? strlen("std::") : 0;
     return g_strdup(stem + skipped);
 }
 

@@ -12,7 +12,14 @@ static char *take_side(const char **text)
     return g_string_free(side, FALSE);
 }
 
-// Each rule takes two entries: FROM without trailing slashes, and TO.
+static const char *without_leading_dots(const char *path)
+{
+    while (g_str_has_prefix(path, "./") && path[2] && path[2] != '/')
+        path += 2;
+    return path;
+}
+
+// Each rule takes two entries: FROM without "./" before it or slashes after it, and TO.
 bool replacement_add(GPtrArray *rules, const char *text, struct error *err)
 {
     const char *at = text;
@@ -24,15 +31,34 @@ bool replacement_add(GPtrArray *rules, const char *text, struct error *err)
         return error_set(err, "-R takes FROM=TO, not '%s'; write an '=' in a path as '\\='", text);
     while (g_str_has_suffix(from, "/"))
         from[strlen(from) - 1] = '\0';
-    g_ptr_array_add(rules, g_steal_pointer(&from));
+    g_ptr_array_add(rules, g_strdup(without_leading_dots(from)));
     g_ptr_array_add(rules, g_steal_pointer(&to));
     return true;
+}
+
+static char *place_below(const char *to, const char *rest)
+{
+    g_autofree char *here = g_path_is_absolute(to) || !*to ? g_strdup("") : g_get_current_dir();
+    return g_build_filename(here, to, rest, NULL);
+}
+
+// Every library has a "." of its own, so that rule takes only the files that it finds.
+static char *find_relative(const GPtrArray *rules, const char *path)
+{
+    for (guint i = 0; i < rules->len && !g_path_is_absolute(path); i += 2) {
+        g_autofree char *moved =
+            strcmp(rules->pdata[i], ".") == 0 ? place_below(rules->pdata[i + 1], path) : NULL;
+        if (moved && g_file_test(moved, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&moved);
+    }
+    return NULL;
 }
 
 char *replacement_apply(const GPtrArray *rules, const char *path)
 {
     const char *to = NULL;
     size_t longest = 0;
+    path = without_leading_dots(path);
     for (guint i = 0; i < rules->len; i += 2) {
         size_t length = strlen(rules->pdata[i]);
         if (length >= longest && g_str_has_prefix(path, rules->pdata[i]) &&
@@ -41,8 +67,5 @@ char *replacement_apply(const GPtrArray *rules, const char *path)
             to = rules->pdata[i + 1];
         }
     }
-    if (!to)
-        return NULL;
-    g_autofree char *here = g_path_is_absolute(to) || !*to ? g_strdup("") : g_get_current_dir();
-    return g_build_filename(here, to, path + longest, NULL);
+    return to ? place_below(to, path + longest) : find_relative(rules, path);
 }

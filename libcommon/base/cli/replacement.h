@@ -10,5 +10,6 @@
 bool replacement_add(GPtrArray *rules, const char *text, struct error *err);
 
 // `path` with the longest FROM that is a whole number of its folders replaced, or NULL if there is
-// no such FROM. Free with g_free.
+// no such FROM. A FROM of "." stands for any relative path that exists below its TO.
+// Free with g_free.
 char *replacement_apply(const GPtrArray *rules, const char *path);

@@ -15,12 +15,19 @@ static void join(struct bounds *bounds, const struct function *part, const struc
     bounds->functions[owner_index].next_part = part_index;
 }
 
-// The length of "f" in "f.cold", "f.cold.2" and BOLT's "f.warm"; 0 in any other name.
+// The length of "f" in "f.cold", "f.cold.2", BOLT's "f.warm", and the "f.__part.3" and "f.eh" of
+// -fbasic-block-sections; 0 in any other name.
 static size_t owner_name_length(const char *name)
 {
-    const char *suffix = strstr(name, ".cold") ?: strstr(name, ".warm");
-    const char *rest = suffix ? suffix + strlen(".cold") : "x";
-    return rest[strspn(rest, ".0123456789")] == '\0' ? (size_t)(suffix - name) : 0;
+    static const char *const suffixes[] = {".cold", ".warm", ".__part", ".eh"};
+    const char *dot = strchr(name, '.');
+    for (size_t i = 0; dot && i < G_N_ELEMENTS(suffixes); i++) {
+        const char *suffix = strstr(dot, suffixes[i]);
+        const char *rest = suffix ? suffix + strlen(suffixes[i]) : NULL;
+        if (rest && rest[strspn(rest, ".0123456789")] == '\0')
+            return suffix - name;
+    }
+    return 0;
 }
 
 // Static functions of different object files may share a name, so `same_object` is tried first.

@@ -14,6 +14,10 @@ static const char *const debug_gap_words[DEBUG_GAP_COUNT] = {"whole", "partial",
 //   <?hpclite-awaits 0 /build/my%20app.dwp?>
 #define AWAITED_MARK "hpclite-awaits"
 
+// Likewise, the MD5 that a source file had when it was compiled.
+//   <?hpclite-source 0cc175b9c0f1b6a831c399e269772661 /build/main.c?>
+#define CHECKSUM_MARK "hpclite-source"
+
 // XML has no way to write a control byte or broken UTF-8, which a path may hold. Such a byte is
 // written as this private-use character plus its value.
 enum { ESCAPED_BYTE_BASE = 0xf700 };

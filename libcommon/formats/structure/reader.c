@@ -201,14 +201,16 @@ static void on_comment(void *context, const char *comment)
 static void on_instruction(void *context, const char *target, const char *text)
 {
     struct reader *in = context;
-    if (strcmp(target, AWAITED_MARK) != 0)
-        return;
-    char *rest;
-    struct awaited_file file = {.modified_ns = strtoll(text, &rest, 10)};
-    g_autofree char *path = *rest ? g_uri_unescape_string(rest + 1, NULL) : NULL;
-    file.path = structure_intern(in->structure, path);
-    if (file.path)
+    const char *space = strchr(text, ' ');
+    g_autofree char *spelled = space ? g_uri_unescape_string(space + 1, NULL) : NULL;
+    const char *path = structure_intern(in->structure, spelled);
+    if (path && strcmp(target, AWAITED_MARK) == 0) {
+        struct awaited_file file = {path, strtoll(text, NULL, 10)};
         g_array_append_val(in->structure->awaited, file);
+    } else if (path && strcmp(target, CHECKSUM_MARK) == 0) {
+        g_hash_table_insert(in->structure->checksums, (char *)path,
+                            g_string_chunk_insert_len(in->structure->strings, text, space - text));
+    }
 }
 
 // Entities can multiply without bound, and Expat guards against that only since release 2.4.

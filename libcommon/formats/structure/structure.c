@@ -10,6 +10,7 @@ struct structure *structure_new(const struct structure_subject *subject)
         .scopes = g_array_new(FALSE, FALSE, sizeof(struct scope)),
         .ranges = g_array_new(FALSE, FALSE, sizeof(struct scope_range)),
         .awaited = g_array_new(FALSE, FALSE, sizeof(struct awaited_file)),
+        .checksums = g_hash_table_new(NULL, NULL),
         .strings = g_string_chunk_new(16384),
     };
     structure->subject.path = g_strdup(subject->path);
@@ -24,6 +25,7 @@ void structure_free(struct structure *structure)
     g_array_unref(structure->scopes);
     g_array_unref(structure->ranges);
     g_array_unref(structure->awaited);
+    g_hash_table_unref(structure->checksums);
     g_string_chunk_free(structure->strings);
     g_free(structure);
 }

@@ -47,10 +47,11 @@ struct awaited_file {
 
 struct structure {
     struct structure_subject subject;
-    const char *file; // that it was loaded from, if a catalog loaded it
-    GArray *scopes;   // of struct scope
-    GArray *ranges;   // of struct scope_range; ascending and disjoint once finished
-    GArray *awaited;  // of struct awaited_file
+    const char *file;      // that it was loaded from, if a catalog loaded it
+    GArray *scopes;        // of struct scope
+    GArray *ranges;        // of struct scope_range; ascending and disjoint once finished
+    GArray *awaited;       // of struct awaited_file
+    GHashTable *checksums; // of those source files that have one, by the pointer in a scope
     GStringChunk *strings;
 };
 

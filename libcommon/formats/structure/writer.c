@@ -277,12 +277,23 @@ void structure_writer_add(struct structure_writer *out, const GArray *scopes, co
     g_free(out->next_range);
 }
 
-void structure_writer_await(struct structure_writer *out, const char *path)
+static void put_instruction(struct structure_writer *out, const char *mark, const char *value,
+                            const char *path)
 {
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
-    g_autofree char *text =
-        g_strdup_printf("<?" AWAITED_MARK " %" PRId64 " %s?>\n", path_modified_ns(path), escaped);
+    g_autofree char *text = g_strdup_printf("<?%s %s %s?>\n", mark, value, escaped);
     put(out, text);
+}
+
+void structure_writer_await(struct structure_writer *out, const char *path)
+{
+    g_autofree char *modified = g_strdup_printf("%" PRId64, path_modified_ns(path));
+    put_instruction(out, AWAITED_MARK, modified, path);
+}
+
+void structure_writer_checksum(struct structure_writer *out, const char *path, const char *md5)
+{
+    put_instruction(out, CHECKSUM_MARK, md5, path);
 }
 
 void structure_writer_end(struct structure_writer *out)

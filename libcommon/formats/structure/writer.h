@@ -14,6 +14,7 @@ void structure_writer_add(struct structure_writer *writer, const GArray *scopes,
                           const GArray *ranges);
 // Notes that the structure would be better if the file at `path` were there, or were another.
 void structure_writer_await(struct structure_writer *writer, const char *path);
+void structure_writer_checksum(struct structure_writer *out, const char *path, const char *md5);
 // Completes the file and frees the writer.
 void structure_writer_end(struct structure_writer *writer);
 

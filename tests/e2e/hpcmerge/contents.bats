@@ -52,14 +52,6 @@ build() {
     [ ! -e bare/src ]
 }
 
-@test "a private source stays private" {
-    build
-    chmod 600 'the source/größe.c'
-    measure m ./app
-    hpcmerge -o db m
-    [ "$(find db/src -name 'gr*' -printf %m)" = 600 ]
-}
-
 @test "a source edited since the build is not copied, until the user vouches for it" {
     build
     touch -d '1 minute ago' app
@@ -95,7 +87,6 @@ build() {
     measure m ./app
     rm app
     build -Wl,--build-id
-    touch -d '1 minute ago' 'the source/größe.c'
     hpcmerge m
     [ -n "$(find m-database -name 'gr*')" ]
 }

@@ -84,3 +84,26 @@ load structure
     lacks parts.c 'split / .* split'
     has parts.c '^recur / parts.c:7 / recur / '
 }
+
+@test "functions that the linker folded have the name and the lines of one of them" {
+    need_x86
+    for name in omega_long_name zeta a; do
+        echo "__attribute__((noinline)) int $name(int n) { int s = 0; while (n--) s = s * 3 + n; return s; }"
+    done >twins.c
+    echo 'int main(int n) { return omega_long_name(n) + zeta(n + 1) + a(n + 2); }' >>twins.c
+    for linker in lld gold; do
+        gcc -w -O1 -g -ffunction-sections -fuse-ld=$linker -Wl,--icf=all twins.c -o twins
+        analyse twins
+        [ "$(grep -vE '^main' chains | grep twins.c | sed -E 's/ .*:/ /' | sort -u)" = 'omega_long_name 1' ]
+    done
+}
+
+@test "a function whose blocks lie in sections of their own is one function" {
+    need_x86
+    echo 'int sum(int n) { int s = 0; while (n--) s = s * 3 + n; return s; }' >parts.c
+    clang -O1 -shared -fPIC -fbasic-block-sections=all parts.c -o parts.so
+    nm parts.so | grep -q 'sum.__part'
+    analyse parts.so
+    [ "$(grep -c '<P .* n="sum"' analysed.hpcstruct)" = 1 ]
+    grep -q '^sum / loop' chains
+}

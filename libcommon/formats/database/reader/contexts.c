@@ -1,4 +1,5 @@
 // The context tree, and the functions that its frames belong to.
+#include "libcommon/formats/database/public_name.h"
 #include "libcommon/formats/database/reader/storage.h"
 
 #include "libcommon/formats/database/labels.h"
@@ -132,6 +133,10 @@ static const struct db_function *find_function(struct tree_reader *reader, uint6
         return *last = unnamed_function(
                    reader, wanted.module,
                    g_ascii_strtoull(wanted.name + strlen(UNNAMED_PREFIX), NULL, 16));
+    g_autofree char *known =
+        wanted.name ? public_name(wanted.name, wanted.module ? wanted.module->name : NULL) : NULL;
+    if (known)
+        wanted.name = g_string_chunk_insert_const(storage->names, known);
     return *last = wanted.name ? intern_function(reader, wanted) : NULL;
 }
 
