@@ -27,6 +27,8 @@ LZMA := $(call found,liblzma)
 MICROHTTPD := $(call found,libmicrohttpd)
 PROTOBUF := $(if $(call command,protoc-c),$(call found,libprotobuf-c))
 PNG := $(call found,libpng)
+# Only its header is used; the library is loaded when DEBUGINFOD_URLS asks for it.
+DEBUGINFOD := $(call found,libdebuginfod)
 # MPI may also be named by its compiler.
 MPI := $(or $(call found,ompi-c mpich),$(call command,mpicc))
 # hpcrun uses only the header, if its compiler finds one, and loads the library when it runs.
@@ -39,7 +41,7 @@ BASE_CFLAGS := -std=gnu11 -D_GNU_SOURCE= -I. -I$(OBJ) -DHPCLITE_VERSION='"$(VERS
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 
 # For the offline tools: everything that does not enter the measured process.
-TOOL_CFLAGS := $(BASE_CFLAGS) $(GLIB_API) $(call package_cflags,$(PACKAGES)) -fopenmp $(SANITIZERS)
+TOOL_CFLAGS := $(BASE_CFLAGS) $(GLIB_API) $(call package_cflags,$(PACKAGES) $(DEBUGINFOD)) -fopenmp $(SANITIZERS)
 TOOL_LIBS := -fopenmp $(SANITIZERS) -Wl,--as-needed $(call package_libs,$(PACKAGES)) \
     -lZydis -liberty -lpthread -ldl -lm
 
@@ -77,6 +79,7 @@ offline: $(OFFLINE)
 	$(call unless,$(MICROHTTPD),libmicrohttpd: hpctraceserver does not serve the viewer)
 	$(call unless,$(PROTOBUF),protobuf-c: hpcreport has no pprof format)
 	$(call unless,$(PNG),libpng: hpctraceserver has no --render)
+	$(call unless,$(DEBUGINFOD),libdebuginfod: DEBUGINFOD_URLS is ignored)
 collector: $(COLLECTOR)
 	$(call unless,$(PAPI),PAPI: hpcrun has no PAPI events)
 	$(call unless,$(HAS_LIBUNWIND),libunwind: call paths end at frames with unusual unwind tables)
@@ -85,7 +88,7 @@ generated: $(GENERATED)
 # Says which optional libraries the offline tools have. It is rewritten only when that changes.
 $(OBJ)/config.h: libraries
 	@mkdir -p $(@D)
-	@printf '#define HAVE_%s %d\n' $(foreach name,ZSTD LZMA MICROHTTPD PROTOBUF PNG,$(name) $(words $($(name)))) >$@.new
+	@printf '#define HAVE_%s %d\n' $(foreach name,ZSTD LZMA MICROHTTPD PROTOBUF PNG DEBUGINFOD,$(name) $(words $($(name)))) >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 libraries:

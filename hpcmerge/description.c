@@ -7,6 +7,7 @@
 #include "hpcmerge/threads/run_facts.h"
 #include "hpcmerge/threads/tuples.h"
 #include "hpcmerge/values/keyed.h"
+#include "libcommon/binary/debuginfod.h"
 #include "libcommon/formats/database/writer/columns_writer.h"
 #include "libcommon/messages/message.h"
 
@@ -178,7 +179,8 @@ static bool describe_run(struct describer *describer, struct error *err)
                        describer->warnings.texts);
     if (!plan->settings->quiet)
         remark_on(run);
-    describer->description->is_provisional |= may_still_grow(describer, run);
+    describer->description->is_provisional |=
+        may_still_grow(describer, run) || debuginfod_has_failed();
     return run_write(run, plan->folder, err);
 }
 

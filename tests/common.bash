@@ -5,6 +5,7 @@ PROGRAMS=$ROOT/tests/programs
 # shellcheck disable=SC2034 # Used by the files that load this one.
 SAMPLES=$ROOT/../shared/data/hpctoolkit
 export PATH=${HPCLITE_TOOLS:-$BUILD}/bin:$BUILD/bin:$PATH
+unset DEBUGINFOD_URLS # Debian's profile names a public server.
 
 # Lets Open MPI start any number of ranks on this host, for any user, without using the network.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \

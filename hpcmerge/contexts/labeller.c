@@ -154,7 +154,7 @@ static void label_logical_frame(struct labeller *labeller, const struct known_mo
     const struct logical_function *function = &known->moved.function;
     g_autofree char *name = known_module_name_at(known, 0);
     const char *file =
-        *function->file ? sources_add(labeller->sources, function->file, known->built_ns) : NULL;
+        *function->file ? sources_add(labeller->sources, known, NULL, function->file) : NULL;
     extend_chain(labeller, (struct context_label){.name = name,
                                                   .module = known->moved.path,
                                                   .file = file,

@@ -183,7 +183,9 @@ static bool study_module(const struct study *study, struct known_module *known, 
     }
     const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
     if (known->moved.function.name) {
-        known->built_ns = known->moved.function.modified_ns ?: path_modified_ns(measurement);
+        int64_t run_ns = path_modified_ns(measurement);
+        known->times =
+            (struct source_identity){NULL, known->moved.function.modified_ns ?: run_ns, run_ns};
         return true;
     }
     if (addrs->len)

@@ -17,8 +17,9 @@
 struct source {
     char *name, *path;
     bool placed_by_user;
-    int64_t built_ns;                // of the oldest binary that has code from it
-    struct source_identity identity; // what all those binaries demand
+    const struct measured_module *module; // one that has code from it
+    int64_t built_ns;                     // of the oldest binary that has code from it
+    struct source_identity identity;      // what all those binaries demand
 };
 
 struct sources {
@@ -77,8 +78,8 @@ static struct source *find_source(struct sources *sources, const struct known_mo
     path = path ?: g_strdup(file);
     char *name = g_path_is_absolute(path) ? without_dots(path) : g_strdup(path);
     struct source *source = g_new(struct source, 1);
-    *source =
-        (struct source){name, path, placed_by_user, INT64_MAX, source_identity_by_checksum(NULL)};
+    *source = (struct source){name,          path,      placed_by_user,
+                              &known->moved, INT64_MAX, source_identity_by_checksum(NULL)};
     struct source *earlier = g_hash_table_lookup(sources->by_name, name);
     if (earlier)
         source_free(source);
@@ -93,7 +94,7 @@ const char *sources_add(struct sources *sources, const struct known_module *know
     struct source *source = g_hash_table_lookup(sources->by_file, file);
     if (source)
         return source->name;
-    const char *md5 = g_hash_table_lookup(structure->checksums, file);
+    const char *md5 = structure ? g_hash_table_lookup(structure->checksums, file) : NULL;
     struct source_identity identity = md5 ? source_identity_by_checksum(md5) : known->times;
     source = find_source(sources, known, file, &identity);
     source->built_ns = MIN(source->built_ns, known->times.built_ns);
@@ -111,11 +112,11 @@ static char *path_of_copy(const struct source *source, const char *database)
 }
 
 // The copy can be read by no more people than the original, and bears the time of its build.
-static enum outcome write_copy(const struct source *source, const char *from,
-                               const struct stat *status, const char *database, struct error *err)
+static enum outcome write_copy(const struct source *source, const char *from, const char *database,
+                               struct error *err)
 {
     AUTO(mapped_file_close) struct mapped_file text = {0};
-    if (status->st_size > MAX_SOURCE_BYTES || !mapped_file_open(&text, from, err) || text.size == 0)
+    if (!mapped_file_open(&text, from, err) || text.size == 0 || text.size > MAX_SOURCE_BYTES)
         return UNAVAILABLE;
     g_autofree char *path = path_of_copy(source, database), *folder = g_path_get_dirname(path);
     struct audience audience = {0};
@@ -153,12 +154,34 @@ static enum outcome copy_original(const struct source *source, const char *datab
     struct stat status;
     if (stat(path, &status) != 0)
         return UNAVAILABLE;
-    if (status.st_size > MAX_SOURCE_BYTES)
+    if (!S_ISREG(status.st_mode) || status.st_size > MAX_SOURCE_BYTES)
         return UNAVAILABLE;
     if (source->placed_by_user ? !has_its_checksum(source, path)
                                : !source_identity_fits(&source->identity, path))
         return EDITED;
-    return write_copy(source, path, &status, database, err);
+    return write_copy(source, path, database, err);
+}
+
+// The copy that the replaced database holds, if it is of the same build. Free with g_free.
+static char *find_earlier_copy(const struct source *source, const struct source_copying *copying)
+{
+    g_autofree char *earlier = path_of_copy(source, copying->replaced);
+    struct stat status;
+    if (lstat(earlier, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !has_its_checksum(source, earlier))
+        return NULL;
+    // Lustre keeps only whole seconds.
+    int64_t tick_ns = status.st_mtim.tv_nsec ? 1 : NS_PER_SECOND;
+    bool is_same_build = copying->replaces_same_runs || source->identity.built_ns == INT64_MAX ||
+                         file_modified_ns(&status) / tick_ns == source->built_ns / tick_ns;
+    return is_same_build ? g_steal_pointer(&earlier) : NULL;
+}
+
+static char *fetch_copy(const struct source *source)
+{
+    const char *fetched =
+        debug_file_fetch_source(source->module->path, &source->module->identity, source->path);
+    return fetched && has_its_checksum(source, fetched) ? g_strdup(fetched) : NULL;
 }
 
 static enum outcome copy_source(const struct source *source, const struct source_copying *copying,
@@ -167,17 +190,11 @@ static enum outcome copy_source(const struct source *source, const struct source
     enum outcome outcome = copy_original(source, copying->database, err);
     if (outcome == COPIED || outcome == FAILED)
         return outcome;
-    g_autofree char *earlier = path_of_copy(source, copying->replaced);
-    struct stat status;
-    if (lstat(earlier, &status) != 0 || !S_ISREG(status.st_mode) ||
-        !has_its_checksum(source, earlier))
-        return outcome;
-    // Lustre keeps only whole seconds.
-    int64_t tick_ns = status.st_mtim.tv_nsec ? 1 : NS_PER_SECOND;
-    if (!copying->replaces_same_runs && source->identity.built_ns != INT64_MAX &&
-        file_modified_ns(&status) / tick_ns != source->built_ns / tick_ns)
-        return outcome;
-    return write_copy(source, earlier, &status, copying->database, err);
+    g_autofree char *other = find_earlier_copy(source, copying);
+    // A server on this machine would hand out the same edited file.
+    if (!other && outcome == UNAVAILABLE && !source->placed_by_user)
+        other = fetch_copy(source);
+    return other ? write_copy(source, other, copying->database, err) : outcome;
 }
 
 // Updates make these newer than most libraries, which is not worth a warning.

@@ -10,7 +10,7 @@ void sources_free(struct sources *sources);
 DEFINE_OWNER(sources, sources_free)
 
 // The name in the database of a scope's `file`: after -R, absolute if it can be found, and without
-// "." and "..". The structure must outlive `sources`.
+// "." and "..". `file` must outlive `sources`, and a logical frame's has no structure.
 // It lives as long as `sources`, and equal names are the same pointer.
 const char *sources_add(struct sources *sources, const struct known_module *known,
                         const struct structure *structure, const char *file);

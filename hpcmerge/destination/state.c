@@ -3,6 +3,7 @@
 #include "libcommon/base/containers/string_order.h"
 #include "libcommon/base/io/output.h"
 #include "libcommon/binary/binary.h"
+#include "libcommon/binary/debuginfod.h"
 #include "libcommon/formats/database/escape.h"
 #include "libcommon/formats/database/layout.h"
 #include "libcommon/formats/structure/catalog.h"
@@ -57,6 +58,7 @@ char *state_of_inputs(const struct settings *settings, const struct inputs *inpu
                         settings->no_traces, settings->no_source, settings->title ?: "\n");
     add_text(digest, options);
     add_text(digest, g_getenv(DEBUG_PATH_VARIABLE) ?: "");
+    add_text(digest, g_getenv(DEBUGINFOD_VARIABLE) ?: "");
     add_texts(digest, settings->replacements);
     add_texts(digest, settings->programs);
     for (guint i = 0; i < settings->structure_files->len; i++)

@@ -86,15 +86,34 @@ static uint8_t *walk_inlined(struct unit *unit, Dwarf_Die *die, struct place pla
     return end;
 }
 
-// Of the functions that a linker folded into one, the first stands for all, as in the line table.
+static uint32_t lines_after_declaration(const struct unit *unit, uint32_t subprogram,
+                                        uint64_t entry)
+{
+    const GArray *rows = unit->rows;
+    const struct line_row *row =
+        rows ? ADDRESS_FLOOR((const struct line_row *)rows->data, rows->len, entry) : NULL;
+    Dwarf_Die *die = &g_array_index(unit->naming.subprograms, Dwarf_Die, subprogram);
+    Dwarf_Attribute line;
+    return row ? row->line - attribute_number(dwarf_attr_integrate(die, DW_AT_decl_line, &line))
+               : 0;
+}
+
+// Functions that a linker folded share their entry. The one whose lines were kept stands for all.
 static bool add_function_spans(struct unit *unit, Dwarf_Die *die, uint32_t subprogram)
 {
     guint first = unit->spans->len;
-    if (add_spans(unit, die, 0, subprogram) &&
-        !g_hash_table_add(unit->entries,
-                          GSIZE_TO_POINTER(g_array_index(unit->spans, struct span, first).start)))
+    if (!add_spans(unit, die, 0, subprogram))
+        return false;
+    uint64_t entry = g_array_index(unit->spans, struct span, first).start;
+    void *twin;
+    if (g_hash_table_lookup_extended(unit->entries, GSIZE_TO_POINTER(entry), NULL, &twin) &&
+        lines_after_declaration(unit, GPOINTER_TO_UINT(twin), entry) <
+            lines_after_declaration(unit, subprogram, entry)) {
         g_array_set_size(unit->spans, first);
-    return unit->spans->len > first;
+        return false;
+    }
+    g_hash_table_insert(unit->entries, GSIZE_TO_POINTER(entry), GUINT_TO_POINTER(subprogram));
+    return true;
 }
 
 static uint8_t *walk(struct unit *unit, Dwarf_Die *die, struct place place)

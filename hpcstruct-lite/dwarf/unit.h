@@ -27,7 +27,7 @@ struct unit {
     struct naming naming;
     struct unit_files *files;
     GArray *origins, *spans, *rows;
-    GHashTable *entries;        // a set of the addresses where its functions start
+    GHashTable *entries;        // the number of the subprogram that starts at an address
     GHashTable *callees;        // by their DIE
     size_t next_span, next_row; // after those last found, since addresses mostly ascend
     size_t ranges_read;

@@ -1,5 +1,5 @@
-// The optional libraries. The build defines HAVE_ZSTD, HAVE_LZMA, HAVE_MICROHTTPD, HAVE_PROTOBUF
-// and HAVE_PNG, each as 1 or 0.
+// The optional libraries. The build defines HAVE_ZSTD, HAVE_LZMA, HAVE_MICROHTTPD, HAVE_PROTOBUF,
+// HAVE_PNG and HAVE_DEBUGINFOD, each as 1 or 0.
 #pragma once
 
 #include "config.h"

@@ -2,6 +2,7 @@
 
 #include "libcommon/base/io/xz.h"
 #include "libcommon/base/optional.h"
+#include "libcommon/binary/debuginfod.h"
 #include "libcommon/messages/message.h"
 
 #include <stdatomic.h>
@@ -109,6 +110,19 @@ static bool is_sought(const struct search *search, const struct binary *file)
     return id.size == search->id.size && memcmp(id.bytes, search->id.bytes, id.size) == 0;
 }
 
+static struct binary *open_if_sought(const struct search *search, const char *path)
+{
+    struct error ignored;
+    OWNED(binary) file = binary_open_any(path, &ignored);
+    return file && is_sought(search, file) ? g_steal_pointer(&file) : NULL;
+}
+
+static const char *fetch(const char *holder_path, struct cursor id)
+{
+    g_autofree char *shown = g_strconcat("the debug information of ", basename(holder_path), NULL);
+    return debuginfod_fetch(id.bytes, MIN(id.size, BUILD_ID_MAX), NULL, shown);
+}
+
 // Adds the places that it tries to `tried`, unless that is NULL.
 static struct binary *find(struct search wanted, GPtrArray *tried)
 {
@@ -116,12 +130,12 @@ static struct binary *find(struct search wanted, GPtrArray *tried)
     for (guint i = 0; i < search.places->len; i++) {
         if (tried)
             g_ptr_array_add(tried, g_strdup(search.places->pdata[i]));
-        struct error ignored;
-        OWNED(binary) file = binary_open_any(search.places->pdata[i], &ignored);
-        if (file && is_sought(&search, file))
-            return g_steal_pointer(&file);
+        struct binary *file = open_if_sought(&search, search.places->pdata[i]);
+        if (file)
+            return file;
     }
-    return NULL;
+    const char *fetched = fetch(search.holder->home_path, search.id);
+    return fetched ? open_if_sought(&search, fetched) : NULL;
 }
 
 struct binary *debug_file_open(const struct binary *binary)
@@ -149,6 +163,13 @@ enum debug_gap debug_file_gap(const struct binary *binary, GPtrArray *tried)
         return separate ? DEBUG_LACKS_SOME : DEBUG_LACKS_ALL;
     OWNED(binary) shared = find(search_for_shared(holder), tried);
     return shared || !debug_file_shared_name(holder) ? DEBUG_LACKS_NOTHING : DEBUG_LACKS_SOME;
+}
+
+const char *debug_file_fetch_source(const char *binary_path, const struct module_identity *identity,
+                                    const char *source)
+{
+    struct cursor id = cursor_over(identity->build_id, MIN(identity->build_id_size, BUILD_ID_MAX));
+    return fetch(binary_path, id) ? debuginfod_fetch(id.bytes, id.size, source, source) : NULL;
 }
 
 void debug_file_narrow(const struct binary *binary, struct audience *audience)

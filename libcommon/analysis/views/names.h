@@ -15,7 +15,7 @@ char **names_fold_apart(const char *const *names, const size_t *widths, size_t c
 // "std::vector::push_back". Free with g_free.
 char *name_stem(const char *name);
 
-// The stem without "std::", the P of PMPI, a module or a library's version. Free with g_free.
+// The stem without "std::", a module or a library's version. Free with g_free.
 char *name_plain(const char *name);
 // For a sentence: the same, and not too long.
 char *name_brief(const char *name);

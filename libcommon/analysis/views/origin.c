@@ -57,8 +57,7 @@ static enum origin module_origin(const struct db_module *module)
 // The standard reserves these prefixes.
 static bool is_mpi_call(const char *name)
 {
-    return g_str_has_prefix(name, "MPI_") || g_str_has_prefix(name, "PMPI_") ||
-           g_str_has_prefix(name, "pmpi_");
+    return g_str_has_prefix(name, "MPI_") || g_str_has_prefix(name, "pmpi_");
 }
 
 static bool contains_any(const char *text, const char *const *parts)

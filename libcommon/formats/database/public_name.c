@@ -51,10 +51,11 @@ static char *name_in_glibc(const char *name)
 
 char *public_name(const char *name, const char *module)
 {
-    static const char *const profiling_interface[] = {"PMPI_", "pmpi_", NULL};
     static const char *const glibc[] = {"libc.so", "libc-2.",    "libm.so",
                                         "libm-2.", "libpthread", NULL};
-    if (has_any_prefix(name, profiling_interface))
+    // Outside MPI's libraries, only its P tells a Fortran binding from a user's "mpi_exchange".
+    bool is_in_mpi = module && g_str_has_prefix(module, "libmpi");
+    if (g_str_has_prefix(name, "PMPI_") || (is_in_mpi && g_str_has_prefix(name, "pmpi_")))
         return g_strdup(name + 1);
     if (!g_str_has_prefix(name, "__") || !module || !has_any_prefix(module, glibc))
         return NULL;
