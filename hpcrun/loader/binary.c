@@ -15,8 +15,6 @@
 
 #include "libcommon/primitives/signal_safe.h"
 
-enum { UNASKED, ASKING, ANSWERED };
-
 static struct loaded_binary *_Atomic binaries;
 // Guards adding to them. Threads tend to reach a new module together, and one look is enough.
 static struct masked_lock lock;
@@ -68,7 +66,7 @@ static void find_unwind_tables(const struct image *image, struct loaded_binary *
         return;
     struct elf_range range = to_end_of_segment(image, segment->p_vaddr);
     struct eh_section header = {(const uint8_t *)(image->bias + range.start), range.size,
-                                range.start};
+                                .address = range.start};
     struct eh_index index;
     if (eh_index_parse(&header, &index)) {
         binary->eh_index = range;
@@ -151,23 +149,13 @@ struct loaded_binary *binary_of(const struct image *image)
     return binary;
 }
 
-const struct bounds_table *binary_table(struct loaded_binary *binary, enum table table)
-{
-    atomic_int *state = &binary->tables[table].state;
-    struct bounds_table *answer = &binary->tables[table].answer;
-    if (*state == UNASKED && atomic_compare_exchange_strong(state, &(int){UNASKED}, ASKING)) {
-        *answer =
-            bounds_query(table == TABLE_FUNCTIONS ? SYSERV_QUERY : SYSERV_QUERY_VAR, binary->file);
-        *state = ANSWERED;
-    }
-    return *state == ANSWERED ? answer : NULL;
-}
-
 void binaries_after_fork(void)
 {
     lock = (struct masked_lock){0};
     arena = (struct arena){0}; // Another thread may have been using it.
-    for (struct loaded_binary *binary = binaries; binary; binary = binary->next)
-        for (int table = 0; table < TABLE_COUNT; table++)
-            atomic_compare_exchange_strong(&binary->tables[table].state, &(int){ASKING}, UNASKED);
+    for (struct loaded_binary *binary = binaries; binary; binary = binary->next) {
+        bounds_request_after_fork(&binary->functions);
+        bounds_request_after_fork(&binary->variables);
+        binary->debug_frame.is_taken = false;
+    }
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "hpcrun/loader/bounds_client.h"
+#include "hpcrun/loader/debug_frame.h"
 #include "hpcrun/loader/image.h"
 
 #include <stdatomic.h>
@@ -15,8 +16,6 @@ struct elf_range {
     uint64_t start, size;
 };
 
-enum table { TABLE_FUNCTIONS, TABLE_VARIABLES, TABLE_COUNT };
-
 struct loaded_binary {
     _Atomic uint64_t fingerprint; // of the image that it was last seen as
     struct loaded_binary *next;
@@ -24,19 +23,13 @@ struct loaded_binary {
     enum role role;
     struct elf_range code;                 // from the first executable segment to the last
     struct elf_range eh_index, eh_segment; // .eh_frame_hdr, and from .eh_frame to its segment's end
-    struct {
-        atomic_int state;
-        struct bounds_table answer;
-    } tables[TABLE_COUNT];
-    char file[]; // for the bounds server: the kept copy if there is one
+    struct debug_frame debug_frame;
+    struct bounds_request functions, variables;
+    char file[]; // to read it from: the kept copy if there is one
 };
 
 // The record of a loaded image. The first call for a file adds it to the measurement and keeps a
 // copy of it, while other threads that meet a new file wait. NULL without memory.
 struct loaded_binary *binary_of(const struct image *image);
-
-// Asks the bounds server, the first time. The table is empty if that fails, and the result NULL
-// while another thread is waiting for the answer.
-const struct bounds_table *binary_table(struct loaded_binary *binary, enum table table);
 
 void binaries_after_fork(void);

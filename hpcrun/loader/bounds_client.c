@@ -28,9 +28,11 @@
 
 enum {
     PATIENCE_SECONDS = 5,
-    MAX_WORDS = 1 << 26,
+    GLANCE_NS = 10 * NS_PER_MS,
     STACK_SIZE = 32 * 1024,
 };
+
+enum { UNASKED, TAKEN, RUNNING, ANSWERED }; // a thread that has TAKEN a request changes it
 
 static const char *const inherited[] = {"LD_LIBRARY_PATH=", LEAST_ARRAY_VARIABLE "="};
 enum { INHERITED_COUNT = sizeof inherited / sizeof *inherited };
@@ -44,6 +46,8 @@ struct conversation {
     const char *path;
     int sockets[2]; // ours and the server's: 3 and 4, after the standard three
     int64_t deadline_ns;
+    pid_t program, go_between;
+    atomic_int has_let_go; // of the program's descriptors
     struct bounds_table answer;
 };
 
@@ -62,16 +66,26 @@ static bool send_bytes(struct conversation *talk, const void *bytes, size_t size
            (long)size;
 }
 
-static bool receive_bytes(struct conversation *talk, void *bytes, size_t size)
+// It gives up when the program has ended, whose memory it would otherwise keep.
+static bool await_bytes(struct conversation *talk)
 {
-    for (size_t done = 0; done < size;) {
-        int64_t left_ns = talk->deadline_ns - clock_now_ns();
-        struct timespec left = timespec_from_ns(left_ns > 0 ? left_ns : 0);
-        struct pollfd wanted = {.fd = talk->sockets[0], .events = POLLIN};
-        if (RAW_SYSCALL(ppoll, &wanted, 1, &left) == 0) {
+    struct pollfd wanted = {.fd = talk->sockets[0], .events = POLLIN};
+    while (RAW_SYSCALL(getppid) == talk->program && !server_was_silent) {
+        struct timespec glance = timespec_from_ns(GLANCE_NS);
+        if (RAW_SYSCALL(ppoll, &wanted, 1, &glance) != 0)
+            return true;
+        if (clock_now_ns() > talk->deadline_ns)
             server_was_silent = true;
+    }
+    return false;
+}
+
+static bool receive_bytes(void *conversation, void *bytes, size_t size)
+{
+    struct conversation *talk = conversation;
+    for (size_t done = 0; done < size;) {
+        if (!await_bytes(talk))
             return false;
-        }
         long count = RAW_SYSCALL(read, talk->sockets[0], (char *)bytes + done, size - done);
         if (count <= 0)
             return false;
@@ -86,32 +100,13 @@ static bool send_message(struct conversation *talk, enum syserv_type type, size_
                       sizeof(struct syserv_mesg));
 }
 
-// The message's length field, or -1 if anything else arrives.
-static int64_t expect_message(struct conversation *talk, enum syserv_type type)
+static void converse(struct conversation *talk)
 {
-    struct syserv_mesg message = {0};
-    bool received = receive_bytes(talk, &message, sizeof message);
-    return received && message.magic == SYSERV_MAGIC && message.type == (int32_t)type ? message.len
-                                                                                      : -1;
-}
-
-static void ask(struct conversation *talk)
-{
+    struct bounds_channel channel = {receive_bytes, talk};
     size_t path_size = strlen(talk->path) + 1;
-    if (!send_message(talk, talk->query, path_size) || expect_message(talk, SYSERV_ACK) < 0 ||
-        !send_bytes(talk, talk->path, path_size))
-        return;
-    int64_t count = expect_message(talk, SYSERV_OK);
-    if (count <= 0 || count > MAX_WORDS)
-        return;
-    size_t size = count * sizeof(uint64_t);
-    uint64_t *words = pages_map(size);
-    struct syserv_fnbounds_info info = {0};
-    if (words && receive_bytes(talk, words, size) && receive_bytes(talk, &info, sizeof info) &&
-        info.magic == FNBOUNDS_MAGIC && info.num_entries <= (uint64_t)count)
-        talk->answer = (struct bounds_table){words, info.num_entries};
-    else
-        pages_unmap(words, size);
+    if (send_message(talk, talk->query, path_size) &&
+        bounds_reply_expect(channel, SYSERV_ACK) >= 0 && send_bytes(talk, talk->path, path_size))
+        talk->answer = bounds_reply_read(channel);
 }
 
 static int become_server(void *conversation)
@@ -130,16 +125,21 @@ static void drop_descriptors(void)
         RAW_SYSCALL(openat, AT_FDCWD, "/dev/null", O_RDWR);
 }
 
-static void reap(pid_t child)
+// False if the child is still running.
+static bool reap(pid_t child, int options)
 {
-    while (RAW_SYSCALL(wait4, child, NULL, __WALL) == -EINTR)
+    long result;
+    while ((result = RAW_SYSCALL(wait4, child, NULL, __WALL | options)) == -EINTR)
         ;
+    return result != 0;
 }
 
 static int go_between(void *conversation)
 {
     struct conversation *talk = conversation;
     drop_descriptors();
+    talk->has_let_go = true;
+    RAW_SYSCALL(futex, &talk->has_let_go, FUTEX_WAKE_PRIVATE, 1);
     if (RAW_SYSCALL(socketpair, AF_UNIX, SOCK_STREAM, 0, talk->sockets) != 0)
         return 0;
     pid_t server = __clone(become_server, talk->stacks[1] + STACK_SIZE,
@@ -147,46 +147,71 @@ static int go_between(void *conversation)
     if (server < 0)
         return 0;
     RAW_SYSCALL(close, talk->sockets[1]);
-    ask(talk);
+    converse(talk);
     RAW_SYSCALL(kill, server, SIGKILL);
-    reap(server);
+    reap(server, 0);
     return 0;
 }
 
-struct bounds_table bounds_query(enum syserv_type query, const char *path)
+// NULL if no server can be started.
+static struct conversation *begin(enum syserv_type query, const char *path)
 {
     struct conversation *talk = server_was_silent ? NULL : pages_map(sizeof *talk);
     if (!talk)
-        return (struct bounds_table){0};
+        return NULL;
     PATH_JOIN(talk->server, settings.libraries, "/../../bin/hpcfnbounds");
     talk->query = query;
     talk->path = path;
+    talk->program = RAW_SYSCALL(getpid);
     talk->deadline_ns = clock_now_ns() + (int64_t)PATIENCE_SECONDS * NS_PER_SECOND;
 
     // No handler of the program may run in the clones.
     uint64_t mask = signal_mask_change(SIG_SETMASK, UINT64_MAX);
     int saved_errno = errno;
-    pid_t child = __clone(go_between, talk->stacks[0] + STACK_SIZE, CLONE_VM | CLONE_VFORK, talk);
-    if (child > 0)
-        reap(child);
+    talk->go_between = __clone(go_between, talk->stacks[0] + STACK_SIZE, CLONE_VM, talk);
+    struct timespec patience = timespec_from_ns(GLANCE_NS);
+    if (talk->go_between > 0) // What the program closes next has to be closed then.
+        RAW_SYSCALL(futex, &talk->has_let_go, FUTEX_WAIT_PRIVATE, false, &patience);
     signal_mask_change(SIG_SETMASK, mask);
     errno = saved_errno;
-
-    struct bounds_table answer = talk->answer;
+    if (talk->go_between > 0)
+        return talk;
     pages_unmap(talk, sizeof *talk);
-    return answer;
+    return NULL;
 }
 
-const uint64_t *bounds_record_before(const struct bounds_table *table, size_t width,
-                                     uint64_t elf_addr)
+static const struct bounds_table *pursue(struct bounds_request *request, enum syserv_type query,
+                                         const char *path, int wait_options)
 {
-    size_t low = 0, high = table->count / width;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->words[middle * width] <= elf_addr)
-            low = middle + 1;
-        else
-            high = middle;
+    int state = request->state;
+    if ((state == UNASKED || state == RUNNING) &&
+        atomic_compare_exchange_strong(&request->state, &state, TAKEN)) {
+        struct conversation *talk = state == UNASKED ? begin(query, path) : request->conversation;
+        bool is_over = !talk || reap(talk->go_between, wait_options);
+        if (talk && is_over) {
+            request->answer = talk->answer;
+            pages_unmap(talk, sizeof *talk);
+        }
+        request->conversation = is_over ? NULL : talk;
+        request->state = is_over ? ANSWERED : RUNNING;
     }
-    return low ? &table->words[(low - 1) * width] : NULL;
+    return request->state == ANSWERED ? &request->answer : NULL;
+}
+
+const struct bounds_table *bounds_ask(struct bounds_request *request, enum syserv_type query,
+                                      const char *path)
+{
+    return pursue(request, query, path, WNOHANG);
+}
+
+const struct bounds_table *bounds_await(struct bounds_request *request, enum syserv_type query,
+                                        const char *path)
+{
+    return pursue(request, query, path, 0);
+}
+
+void bounds_request_after_fork(struct bounds_request *request)
+{
+    if (request->state != ANSWERED)
+        request->state = UNASKED;
 }

@@ -2,24 +2,27 @@
 // program can neither see nor disturb: it has no descriptor to close and no child to wait for.
 #pragma once
 
-#include "libcommon/messages/fnbounds_wire.h"
+#include "hpcrun/loader/bounds_reply.h"
 
-#include <stddef.h>
+#include <stdatomic.h>
 
-// The words of a reply. They are never freed.
-struct bounds_table {
-    const uint64_t *words;
-    size_t count;
+// One question, which is put only once however many threads ask it. Starts zeroed.
+struct bounds_request {
+    atomic_int state;
+    struct conversation *conversation;
+    struct bounds_table answer; // never freed
 };
 
 // Takes what the server needs from the environment, before the program can change it.
 void bounds_client_start(void);
 
-// Signal-safe. Empty if the server refuses the file, dies or stays silent; after a silence no
-// further server is started.
-struct bounds_table bounds_query(enum syserv_type query, const char *path);
+// Signal-safe. Starts the server the first time, and does not wait for it: the result is NULL until
+// it has answered. The table is empty if the server refuses the file, dies or stays silent; after a
+// silence no further server is started. `path` must last.
+const struct bounds_table *bounds_ask(struct bounds_request *request, enum syserv_type query,
+                                      const char *path);
+// Signal-safe. The same, but it waits, unless another thread is doing so.
+const struct bounds_table *bounds_await(struct bounds_request *request, enum syserv_type query,
+                                        const char *path);
 
-// Signal-safe. Of the table's records, which have `width` words and ascend by their first, the
-// last that begins at or below `elf_addr`; or NULL.
-const uint64_t *bounds_record_before(const struct bounds_table *table, size_t width,
-                                     uint64_t elf_addr);
+void bounds_request_after_fork(struct bounds_request *request);

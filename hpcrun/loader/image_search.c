@@ -67,8 +67,7 @@ static uintptr_t search_memory_map(uintptr_t address)
     uintptr_t start = 0;
     if (query->is_mapped) {
         const struct memory_area *area = &query->area;
-        if (is_readable(area->file_start, SELFMAG) &&
-            !memcmp((void *)area->file_start, ELFMAG, SELFMAG))
+        if (is_elf_header(area->file_start))
             start = area->file_start;
         if (!start || area->path[0] != '/') {
             without_module.start = area->start;

@@ -1,6 +1,7 @@
 // Signal-safe.
 #include "hpcrun/loader/memory_map.h"
 
+#include "hpcrun/loader/readable.h"
 #include "libcommon/primitives/map_files.h"
 #include "libcommon/primitives/raw_syscall.h"
 #include "libcommon/primitives/text.h"
@@ -16,11 +17,19 @@ static void skip_field(const char **text)
         ;
 }
 
+// Huge pages are listed as a deleted file, whether the kernel or libhugetlbfs made that up.
+static bool names_huge_pages(const char *path)
+{
+    return strstr(path, "/anon_hugepage (deleted)") || strstr(path, "/libhugetlbfs.tmp.");
+}
+
 static void take_path(const char *path, struct memory_area *area)
 {
     static const char mark[] = " (deleted)";
     while (*path == ' ')
         path++;
+    if (names_huge_pages(path))
+        path = "";
     size_t length = strnlen(path, sizeof area->path - 1), mark_length = sizeof mark - 1;
     area->is_deleted =
         length > mark_length && !memcmp(path + length - mark_length, mark, mark_length);
@@ -34,15 +43,21 @@ static bool take_line(const char *line, uintptr_t address, struct memory_area *a
 {
     area->start = text_read_number(&line, 16);
     area->end = text_read_number(&line, 16);
+    while (*line == ' ')
+        line++;
+    bool is_code = !strncmp(line, "r-x", strlen("r-x"));
     skip_field(&line);
     uint64_t offset = text_read_number(&line, 16);
     skip_field(&line);
     uint64_t inode = text_read_number(&line, 10);
-    if (inode && offset == 0)
+    inode = names_huge_pages(line) ? 0 : inode;
+    // A program may put a copy of its code on huge pages, and the ELF header with it.
+    bool is_copied_start = !inode && is_code && is_elf_header(area->start);
+    if ((inode && offset == 0) || is_copied_start)
         area->file_start = area->start;
-    else if (inode && inode != area->inode)
+    else if (inode && area->inode && inode != area->inode)
         area->file_start = 0;
-    if (inode)
+    if (inode || is_copied_start)
         area->inode = inode;
     if (area->end <= address)
         return false;

@@ -62,11 +62,20 @@ static void correct_path(const struct image *image, struct memory_area *area)
         area->is_deleted = !PATH_JOIN(area->path, area->buffer);
 }
 
+// Code that was moved to huge pages has lost its file's name, which its data still has.
+static bool find_named_area(const struct image *image, struct memory_area *area)
+{
+    if (find_first_area(image, area) && area->path[0] == '/')
+        return true;
+    const Elf64_Phdr *data = image_segment(image, PT_LOAD, PF_W);
+    return data && memory_map_find(image->bias + data->p_vaddr, area) && area->path[0] == '/';
+}
+
 static void find_path(const struct image *image, struct memory_area *area)
 {
     if (image_is_vdso(image)) {
         PATH_JOIN(area->path, "[vdso]");
-    } else if (!find_first_area(image, area) || area->path[0] != '/') {
+    } else if (!find_named_area(image, area)) {
         // Without /proc, the loader's word has to do.
         memset(area, 0, sizeof *area);
         PATH_JOIN(area->path, image->name);

@@ -2,9 +2,11 @@
 // Signal-safe. Each page costs a system call.
 #pragma once
 
+#include <elf.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 // No port has smaller pages.
 enum { SMALLEST_PAGE = 4096 };
@@ -20,4 +22,9 @@ size_t readable_bytes(uintptr_t address, size_t size);
 static inline bool is_readable(uintptr_t address, size_t size)
 {
     return readable_bytes(address, size) == size;
+}
+
+static inline bool is_elf_header(uintptr_t address)
+{
+    return is_readable(address, SELFMAG) && !memcmp((const void *)address, ELFMAG, SELFMAG);
 }

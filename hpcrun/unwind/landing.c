@@ -20,7 +20,7 @@ bool landing_has_begun(uintptr_t pc, uintptr_t end)
     for (unsigned count = 0, calls = 0;
          count < MOST_INSTRUCTIONS && instruction_decode((const uint8_t *)pc, end - pc, &next);
          count++, pc += next.size) {
-        if (next.stack == STACK_SP_LOST || next.flow == FLOW_JUMP_COMPUTED)
+        if (instruction_replaces_sp(&next) || next.flow == FLOW_JUMP_COMPUTED)
             return true;
         if (next.flow == FLOW_RETURN || (next.flow == FLOW_CALL && ++calls > 1))
             break;

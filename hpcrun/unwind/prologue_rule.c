@@ -3,14 +3,21 @@
 #include "hpcrun/unwind/rule.h"
 #include "libcommon/primitives/signal_safe.h"
 
-enum { MAX_PENDING = 64 };
+enum { MAX_PENDING = 48 };
+
+// What a function builds after it has aligned sp. Places count from that sp, less one, so that 0
+// means "not there".
+struct realigned_part {
+    int32_t sp, fp, saved_fp, saved_copy;
+};
 
 // Places count from the CFA. Nothing is ever saved at the CFA itself, so 0 means "not saved".
 struct frame_shape {
     int64_t sp, fp, copy;
-    bool sp_lost, fp_set;
+    bool sp_lost, fp_set, has_copy;
     uint8_t copy_register; // the last that sp was copied to before it was lost
     int64_t saved_fp, saved_link;
+    struct realigned_part realigned;
 };
 
 struct reading {
@@ -33,8 +40,49 @@ static void apply_transfer(struct transfer transfer, const struct frame_shape *s
         *saved = 0;
 }
 
+// Follows the copy of the old sp into the frame, and the frame pointer that GCC sets up there.
+static void apply_realigned(const struct instruction *instruction, struct frame_shape *shape)
+{
+    struct realigned_part *part = &shape->realigned;
+    struct spill spill = instruction->spill;
+    int32_t base = spill.by_fp ? part->fp : part->sp;
+    if (spill.direction == TRANSFER_SAVE && spill.number == shape->copy_register && base &&
+        !part->saved_copy)
+        part->saved_copy = (int64_t)base + spill.offset;
+    if (instruction->fp.direction == TRANSFER_SAVE && part->sp && !part->saved_fp)
+        part->saved_fp = part->sp + instruction->fp.offset;
+    if (instruction->fp.direction == TRANSFER_RESTORE && part->fp)
+        *part = (struct realigned_part){0};
+    if (instruction->stack == STACK_FP_FROM_SP && part->sp && part->saved_fp)
+        part->fp = part->sp + instruction->distance;
+    if (instruction_replaces_sp(instruction) || instruction->stack == STACK_SP_FROM_FP)
+        part->sp = 0;
+    if (part->sp)
+        part->sp += instruction->sp_change;
+}
+
+static bool takes_copy_back(const struct instruction *instruction, const struct frame_shape *shape)
+{
+    return shape->sp_lost && shape->has_copy && !shape->fp_set &&
+           (instruction->stack == STACK_SP_FROM_COPY ? instruction->copy == shape->copy_register
+                                                     : instruction->stack != STACK_SP_LOST);
+}
+
+static void replace_sp(const struct instruction *instruction, struct frame_shape *shape)
+{
+    if (takes_copy_back(instruction, shape)) {
+        shape->sp = shape->copy + instruction->distance;
+        shape->sp_lost = false;
+    } else if (!shape->sp_lost) {
+        shape->sp_lost = true;
+        shape->realigned = (struct realigned_part){.sp = -1};
+    }
+}
+
 static void apply(const struct instruction *instruction, struct frame_shape *shape)
 {
+    if (shape->sp_lost)
+        apply_realigned(instruction, shape);
     if (instruction->stack == STACK_SP_FROM_FP) {
         shape->sp = shape->fp + instruction->distance;
         shape->sp_lost = !shape->fp_set;
@@ -44,8 +92,9 @@ static void apply(const struct instruction *instruction, struct frame_shape *sha
     } else if (instruction->stack == STACK_SP_COPIED && !shape->sp_lost) {
         shape->copy = shape->sp + instruction->distance;
         shape->copy_register = instruction->copy;
-    } else if (instruction->stack == STACK_SP_LOST) {
-        shape->sp_lost = true;
+        shape->has_copy = true;
+    } else if (instruction_replaces_sp(instruction)) {
+        replace_sp(instruction, shape);
     }
     apply_transfer(instruction->fp, shape, &shape->saved_fp);
     apply_transfer(instruction->link, shape, &shape->saved_link);
@@ -75,6 +124,8 @@ static void arrive(struct reading *reading, size_t offset)
 static bool is_better_body(const struct reading *reading, const struct instruction *instruction)
 {
     const struct frame_shape *now = &reading->shape, *body = &reading->body;
+    if (now->sp_lost && !body->sp_lost)
+        return true;
     if (now->sp >= -RETURN_ADDRESS_SIZE || !now->saved_link != !body->saved_link)
         return now->sp < -RETURN_ADDRESS_SIZE && now->saved_link;
     return instruction->flow != FLOW_CALL || body->sp == -RETURN_ADDRESS_SIZE;
@@ -95,25 +146,39 @@ static void follow(struct reading *reading, const struct instruction *instructio
         reading->shape = reading->body;
 }
 
+// `rule` counts from the copy of the old sp, which has been stored in the realigned part.
+static struct rule by_saved_copy(struct rule rule, const struct realigned_part *part)
+{
+    if (part->fp && !(rule.flags & FP_SAVED)) {
+        rule.flags |= FP_SAVED | FP_SAVED_BY_FP;
+        rule.fp_offset = (int64_t)part->saved_fp - part->fp;
+    }
+    if (!part->saved_copy || !(part->fp || part->sp))
+        return rule;
+    rule.cfa_base = part->fp ? DWARF_FP : DWARF_SP;
+    return rule_with_loaded_cfa(rule, (int64_t)part->saved_copy - (part->fp ?: part->sp));
+}
+
 static struct rule rule_of(const struct frame_shape *shape)
 {
     // A frame pointer that points at the saved one also survives a loop that moves sp.
     bool by_fp = shape->fp_set && (shape->sp_lost || shape->fp == shape->saved_fp);
-    int64_t cfa_offset = -(by_fp ? shape->fp : shape->sp_lost ? shape->copy : shape->sp);
-    if ((shape->sp_lost && !cfa_offset) || cfa_offset < RETURN_ADDRESS_SIZE ||
-        !fits_rule(cfa_offset))
-        return (struct rule){.kind = RULE_NONE};
-    return (struct rule){
+    bool by_copy = shape->sp_lost && !by_fp;
+    int64_t cfa_offset = -(by_fp ? shape->fp : by_copy ? shape->copy : shape->sp);
+    if ((by_copy && !shape->has_copy) || !fits_rule(cfa_offset))
+        return NO_RULE;
+    struct rule rule = rule_if_sound((struct rule){
         .kind = RULE_COMPACT,
         .flags = FROM_CODE | (shape->saved_fp ? FP_SAVED : 0) |
                  (shape->saved_link ? 0 : RETURN_IN_REGISTER),
-        .cfa_base = by_fp            ? DWARF_FP
-                    : shape->sp_lost ? shape->copy_register
-                                     : DWARF_SP,
+        .cfa_base = by_fp     ? DWARF_FP
+                    : by_copy ? shape->copy_register
+                              : DWARF_SP,
         .cfa_offset = cfa_offset,
         .return_offset = shape->saved_link ? shape->saved_link : DWARF_LINK,
         .fp_offset = shape->saved_fp,
-    };
+    });
+    return rule.kind && by_copy ? by_saved_copy(rule, &shape->realigned) : rule;
 }
 
 struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offset)
@@ -132,7 +197,7 @@ struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offs
         instruction_resolve(&instruction, &constant);
         follow(&reading, &instruction, at, offset);
     }
-    return (struct rule){.kind = RULE_NONE};
+    return NO_RULE;
 }
 
 bool prologue_moves_sp(const uint8_t *function, size_t size)

@@ -2,6 +2,7 @@
 #include "hpcrun/unwind/site.h"
 
 #include "hpcrun/loader/readable.h"
+#include "hpcrun/unwind/code_rules.h"
 #include "hpcrun/unwind/landing.h"
 
 #include <dwarf.h>
@@ -10,10 +11,7 @@
 #include "libcommon/primitives/signal_safe.h"
 
 enum {
-    STUB_INSTRUCTIONS = 20, // a PLT entry, the start-up code of a library, the end of a function
-    MOST_INSTRUCTIONS = 500,
     PROLOGUE_SIZE = 64,
-    LARGEST_FUNCTION = 1 << 20,
     ENTRY_POINT_STACK = 32, // what the first code of a process pushes
 };
 
@@ -47,10 +45,16 @@ static bool returns_from_signal(uintptr_t pc)
     return is_readable(pc, SIGNAL_RETURN_SIZE) && is_signal_return((const uint8_t *)pc);
 }
 
+static bool ends_fiber(uintptr_t pc)
+{
+    return is_readable(pc, FIBER_EXIT_SIZE) && is_fiber_exit((const uint8_t *)pc) &&
+           call_before(pc) == NOT_A_CALL;
+}
+
 bool is_return_address(uintptr_t address)
 {
     return call_before(address) != NOT_A_CALL || address == coroutine_exit ||
-           returns_from_signal(address);
+           returns_from_signal(address) || ends_fiber(address);
 }
 
 bool mapping_unwind_tables(const struct mapping *mapping, struct eh_section *frames,
@@ -59,9 +63,11 @@ bool mapping_unwind_tables(const struct mapping *mapping, struct eh_section *fra
     const struct loaded_binary *binary = mapping->binary;
     uintptr_t header = mapping->bias + binary->eh_index.start,
               entries = mapping->bias + binary->eh_segment.start;
-    *frames = (struct eh_section){(const uint8_t *)entries, binary->eh_segment.size, entries};
+    *frames =
+        (struct eh_section){(const uint8_t *)entries, binary->eh_segment.size, .address = entries};
     return eh_index_parse(
-        &(struct eh_section){(const uint8_t *)header, binary->eh_index.size, header}, index);
+        &(struct eh_section){(const uint8_t *)header, binary->eh_index.size, .address = header},
+        index);
 }
 
 static bool make_plain(struct rule *rule)
@@ -83,22 +89,15 @@ static bool omits_its_frame(const struct fde *fde)
     return prologue_moves_sp((const uint8_t *)fde->start, readable_bytes(fde->start, size));
 }
 
-static struct rule rule_from_start(const struct site *site)
-{
-    uintptr_t start = site_function(site), offset = site->into_function;
-    size_t size =
-        offset < LARGEST_FUNCTION ? readable_bytes(start, offset + LONGEST_INSTRUCTION) : 0;
-    return rule_from_prologue((const uint8_t *)start, size, offset);
-}
-
 static bool describe_by_table(const struct position *position, const struct mapping *mapping,
                               struct site *site)
 {
     struct eh_section frames;
     struct eh_index index;
     struct fde fde;
-    if (!mapping_unwind_tables(mapping, &frames, &index) ||
-        !eh_frame_find(&frames, &index, site->address, &fde))
+    bool is_loaded = mapping_unwind_tables(mapping, &frames, &index) &&
+                     eh_frame_find(&frames, &index, site->address, &fde);
+    if (!is_loaded && !debug_frame_find(mapping, site->address, &fde))
         return false;
     site->into_function = site->address - fde.start;
     if (fde.is_signal_frame &&
@@ -111,41 +110,9 @@ static bool describe_by_table(const struct position *position, const struct mapp
     if (site->rule.kind == RULE_LANDING && !landing_has_begun(position->registers.pc, fde.end))
         site->rule.kind = RULE_COMPACT;
     if (site->rule.kind == RULE_COMPACT && omits_its_frame(&fde))
-        site->rule = rule_from_start(site);
+        site->rule = code_rule_from_start(site);
     site->is_plain = make_plain(&site->rule);
-    return true;
-}
-
-// A caller's frame is aligned, and holds its return address. A rule that says otherwise was read
-// from the wrong start, or past a call that never returns.
-static struct rule if_possible(const struct position *position, struct rule rule)
-{
-    bool possible =
-        position->is_interrupted || !(rule.cfa_offset % 16 || rule.flags & RETURN_IN_REGISTER);
-    return possible ? rule : (struct rule){.kind = RULE_NONE};
-}
-
-static struct rule look_ahead(const struct position *position, unsigned limit)
-{
-    return if_possible(position, rule_from_epilogue(position->registers.pc, limit, readable_bytes));
-}
-
-struct rule rule_ahead_of(const struct position *position)
-{
-    return look_ahead(position, MOST_INSTRUCTIONS);
-}
-
-static bool describe_by_bounds(const struct position *position, const struct mapping *mapping,
-                               struct site *site)
-{
-    const struct bounds_table *functions = binary_table(mapping->binary, TABLE_FUNCTIONS);
-    const uint64_t *function =
-        functions ? bounds_record_before(functions, 1, site->address - mapping->bias) : NULL;
-    if (function) {
-        site->into_function = site->address - mapping->bias - *function;
-        site->rule = if_possible(position, rule_from_start(site));
-    }
-    return functions;
+    return is_loaded || site->rule.kind != RULE_GENERAL; // libunwind is shown only .eh_frame
 }
 
 static bool is_entry_point(const struct position *position)
@@ -154,25 +121,20 @@ static bool is_entry_point(const struct position *position)
            2 * ENTRY_POINT_STACK;
 }
 
-// The server is spared the stubs that every module has.
-static bool describe_by_code(const struct position *position, const struct mapping *mapping,
+static void describe_by_code(const struct position *position, const struct mapping *mapping,
                              struct site *site)
 {
     if (returns_from_signal(position->registers.pc))
         site->rule.kind = RULE_SIGNAL;
-    else if (mapping && is_entry_point(position))
+    else if (mapping && (is_entry_point(position) || ends_fiber(position->registers.pc)))
         site->rule.kind = RULE_OUTERMOST;
-    else if (mapping)
-        site->rule = look_ahead(position, STUB_INSTRUCTIONS);
-    else if (position->is_interrupted && !is_readable(position->registers.pc, 1))
+    else if (!mapping && position->is_interrupted && !is_readable(position->registers.pc, 1))
         site->rule = ENTRY_RULE; // a call through a bad pointer, which the program handles
-    bool is_final = site->rule.kind || !mapping || describe_by_bounds(position, mapping, site);
-    if (!site->rule.kind)
-        site->rule = rule_ahead_of(position);
-    return is_final;
+    else
+        code_rules_describe(position, mapping, site);
 }
 
-bool site_describe(const struct position *position, const struct mapping *mapping,
+void site_describe(const struct position *position, const struct mapping *mapping,
                    struct site *site)
 {
     uintptr_t address = position_address(position);
@@ -186,10 +148,8 @@ bool site_describe(const struct position *position, const struct mapping *mappin
     };
     // Some tables call an entry point the outermost frame only from its second instruction on.
     if (position->registers.pc == coroutine_exit ||
-        (mapping && position->registers.sp == (uintptr_t)__libc_stack_end)) {
+        (mapping && position->registers.sp == (uintptr_t)__libc_stack_end))
         site->rule.kind = RULE_OUTERMOST;
-        return true;
-    }
-    return (mapping && describe_by_table(position, mapping, site)) ||
-           describe_by_code(position, mapping, site);
+    else if (!mapping || !describe_by_table(position, mapping, site))
+        describe_by_code(position, mapping, site);
 }

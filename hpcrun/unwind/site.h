@@ -37,14 +37,9 @@ static inline uintptr_t position_address(const struct position *position)
 
 void sites_start(void);
 
-// `mapping` holds the position, or is NULL. False if another thread is waiting for the module's
-// function bounds: the site is then filled in without them, and must not be kept.
-bool site_describe(const struct position *position, const struct mapping *mapping,
+// `mapping` holds the position, or is NULL.
+void site_describe(const struct position *position, const struct mapping *mapping,
                    struct site *site);
-
-// The rule that the instructions ahead give. It serves where the function's start misleads, as for
-// the cold part of a function.
-struct rule rule_ahead_of(const struct position *position);
 
 // The kind of call that returns to `return_address`, which may be anything.
 enum call_kind call_before(uintptr_t return_address);

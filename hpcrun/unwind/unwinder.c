@@ -43,29 +43,27 @@ struct description {
     const struct position *position;
     const struct mapping *mapping;
     struct site *site;
-    bool is_final;
 };
 
 static void describe(void *argument)
 {
     struct description *new = argument;
-    new->is_final = site_describe(new->position, new->mapping, new->site);
+    site_describe(new->position, new->mapping, new->site);
 }
 
-bool unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site)
+void unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site)
 {
     uintptr_t address = position_address(position);
     *site = *site_cache_find(&unwinder->sites, address);
     if (site->address && !site->is_unloadable)
-        return true;
+        return;
     const struct mapping *mapping = unwinder_mapping(unwinder, address);
     site_cache_catch_up(&unwinder->sites);
     *site = *site_cache_find(&unwinder->sites, address);
     if (site->address)
-        return true;
-    struct description new = {position, mapping, site, false};
+        return;
+    struct description new = {position, mapping, site};
     thread_run_on_own_stack(unwinder->thread, describe, &new);
-    if (new.is_final && !site->is_generated)
+    if (!site->is_generated)
         site_cache_add(&unwinder->sites, site);
-    return new.is_final;
 }

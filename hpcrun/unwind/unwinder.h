@@ -34,7 +34,7 @@ bool unwinder_grow_frames(struct unwinder *unwinder);
 const struct mapping *unwinder_mapping(struct unwinder *unwinder, uintptr_t address);
 
 // As site_describe, through the cache. Generated code is looked at anew each time.
-bool unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site);
+void unwinder_site(struct unwinder *unwinder, const struct position *position, struct site *site);
 
 // The site of a frame of the last walk.
 static inline struct site unwinder_frame_site(struct unwinder *unwinder, uint32_t number)

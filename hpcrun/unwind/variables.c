@@ -12,7 +12,8 @@ bool static_variable_at(struct thread *thread, uintptr_t address, struct static_
     if (!mapping || mapping->binary->role == ROLE_HPCRUN)
         return false;
     uint64_t elf_addr = address - mapping->bias;
-    const struct bounds_table *table = binary_table(mapping->binary, TABLE_VARIABLES);
+    const struct bounds_table *table =
+        bounds_await(&mapping->binary->variables, SYSERV_QUERY_VAR, mapping->binary->file);
     const uint64_t *record = table ? bounds_record_before(table, 2, elf_addr) : NULL;
     if (!record || elf_addr - record[0] >= record[1])
         return false;

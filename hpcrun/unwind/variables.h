@@ -12,6 +12,8 @@ struct static_variable {
     uint64_t elf_addr, size;
 };
 
+// The first call for a module waits for the server: first touches come in a burst, and would all be
+// charged to no variable.
 // Call it after finding the sample's path. False outside any module's data, and between the
 // variables that are large enough for the server to list.
 bool static_variable_at(struct thread *thread, uintptr_t address, struct static_variable *variable);

@@ -2,6 +2,7 @@
 #include "hpcrun/unwind/walk.h"
 
 #include "hpcrun/loader/readable.h"
+#include "hpcrun/unwind/code_rules.h"
 #include "hpcrun/unwind/general.h"
 #include "hpcrun/unwind/landing.h"
 
@@ -21,6 +22,8 @@ struct walk {
     uintptr_t stop_sp;
     unsigned switches;
     uint32_t generated_until; // the count of frames after the last one in generated code
+    // The frames from the last interrupted one up to this count were all read from their code.
+    uint32_t tableless_until;
     struct walk_result result;
     struct general_state general;
 };
@@ -80,10 +83,16 @@ static inline bool take_plain_steps(struct walk *walk)
     return is_outermost;
 }
 
+// Hand-written assembly keeps its old sp in any register that it knows its helpers to leave alone.
+static bool keeps_interrupted_registers(const struct walk *walk)
+{
+    return walk->at.is_interrupted || walk->tableless_until == walk->unwinder->frame_count;
+}
+
 static bool read_register(const struct walk *walk, unsigned number, uintptr_t *value)
 {
     if (number != DWARF_SP && number != DWARF_FP)
-        return walk->at.is_interrupted && walk->context &&
+        return keeps_interrupted_registers(walk) && walk->context &&
                context_register(walk->context, number, value);
     *value = number == DWARF_SP ? walk->at.registers.sp : walk->at.registers.fp;
     return true;
@@ -118,6 +127,8 @@ static bool apply_rule(struct walk *walk, const struct rule *rule, struct regist
     caller->sp += rule->cfa_offset;
     if (rule->flags & CFA_IS_LOADED && !stack_memory_read(memory, caller->sp, &caller->sp))
         return false;
+    if (rule->flags & FROM_CODE)
+        caller->sp += rule->words_above_loaded * sizeof caller->sp;
     if (!(rule->flags & RETURN_IN_REGISTER
               ? read_register(walk, rule->return_offset, &caller->pc)
               : stack_memory_read(memory, caller->sp + rule->return_offset, &caller->pc)))
@@ -137,18 +148,47 @@ static bool is_believable(const struct walk *walk, const struct registers *calle
            is_return_address(caller->pc);
 }
 
-static bool find_caller_by_code(struct walk *walk, const struct site *site, bool is_final,
+static bool leads_to_caller(struct walk *walk, struct rule rule, struct registers *caller)
+{
+    return apply_guess(walk, rule, caller) && is_believable(walk, caller);
+}
+
+struct retry {
+    struct walk *walk;
+    const struct site *site;
+    struct registers *caller;
+    bool has_succeeded, is_pending;
+};
+
+static void read_otherwise(void *argument)
+{
+    struct retry *retry = argument;
+    struct walk *walk = retry->walk;
+    const struct mapping *mapping = unwinder_mapping(walk->unwinder, retry->site->address);
+    for (int i = 0; mapping && i < SECOND_READINGS && !retry->has_succeeded; i++)
+        retry->has_succeeded = leads_to_caller(
+            walk, code_rule_otherwise(i, &walk->at, mapping, retry->site, &retry->is_pending),
+            retry->caller);
+}
+
+static bool find_caller_by_code(struct walk *walk, const struct site *site,
                                 struct registers *caller)
 {
-    if ((apply_guess(walk, site->rule, caller) && is_believable(walk, caller)) ||
-        (!site->is_generated && apply_guess(walk, rule_ahead_of(&walk->at), caller) &&
-         is_believable(walk, caller)))
+    uint32_t count = walk->unwinder->frame_count;
+    if (walk->at.is_interrupted || walk->tableless_until + 1 == count)
+        walk->tableless_until = count;
+    if (leads_to_caller(walk, site->rule, caller))
+        return true;
+    struct retry retry = {walk, site, .caller = caller};
+    if (!site->is_generated)
+        thread_run_on_own_stack(walk->unwinder->thread, read_otherwise, &retry);
+    if (retry.has_succeeded)
         return true;
     // A virtual machine also enters its own code with return addresses that no call has pushed.
     if (apply_guess(walk, FRAME_POINTER_RULE, caller) &&
         (site->is_generated ? is_readable(caller->pc, 1) : is_believable(walk, caller)))
         return true;
-    return give_up(walk, !is_final            ? PARTIAL_BUSY
+    return give_up(walk, retry.is_pending     ? PARTIAL_BUSY
                          : site->is_generated ? PARTIAL_NO_MODULE
                                               : PARTIAL_NO_UNWIND_INFO);
 }
@@ -197,8 +237,7 @@ static bool find_handler_frame(struct walk *walk, struct rule rule, struct posit
     return true;
 }
 
-static bool find_caller(struct walk *walk, const struct site *site, bool is_final,
-                        struct position *caller)
+static bool find_caller(struct walk *walk, const struct site *site, struct position *caller)
 {
     const struct rule *rule = &site->rule;
     if (rule->kind == RULE_SIGNAL)
@@ -206,7 +245,7 @@ static bool find_caller(struct walk *walk, const struct site *site, bool is_fina
     if (rule->kind == RULE_LANDING)
         return find_handler_frame(walk, *rule, caller);
     if (rule->kind == RULE_NONE || rule->flags & FROM_CODE)
-        return find_caller_by_code(walk, site, is_final, &caller->registers);
+        return find_caller_by_code(walk, site, &caller->registers);
     return rule->kind != RULE_OUTERMOST && find_caller_by_table(walk, rule, &caller->registers);
 }
 
@@ -236,7 +275,7 @@ __attribute__((noinline)) static bool take_step(struct walk *walk)
         return false;
     struct site site;
     struct position caller = {0};
-    bool is_final = unwinder_site(walk->unwinder, &walk->at, &site);
+    unwinder_site(walk->unwinder, &walk->at, &site);
     bool enters_generated = site.is_generated && !walk->at.is_interrupted &&
                             walk->unwinder->frame_count != walk->generated_until;
     if (enters_generated && !is_return_address(walk->at.registers.pc))
@@ -248,7 +287,7 @@ __attribute__((noinline)) static bool take_step(struct walk *walk)
         walk->stop->pc = site.address;
         return false;
     }
-    if (!find_caller(walk, &site, is_final, &caller))
+    if (!find_caller(walk, &site, &caller))
         return false;
     if (caller.registers.sp <= walk->at.registers.sp && ++walk->switches > MAX_STACK_SWITCHES)
         return give_up(walk, PARTIAL_BAD_STACK);
@@ -260,7 +299,7 @@ __attribute__((noinline)) static bool take_step(struct walk *walk)
 // fetch them one after another. Each word that may be a return address starts a fetch at once.
 static inline void prefetch_sites(const struct unwinder *unwinder, uintptr_t sp)
 {
-    enum { REACH = 768, FRAME_ALIGNMENT = 16 };
+    enum { REACH = 768 };
     // The next page may be a guard between coroutines' stacks.
     uintptr_t end = MIN(sp + REACH, page_floor(sp) + SMALLEST_PAGE);
     for (uintptr_t at = (sp & -FRAME_ALIGNMENT) + sizeof at;
@@ -278,7 +317,7 @@ struct walk_result walk_stack_until(struct unwinder *unwinder, const struct regi
     walk.stop = stop;
     walk.stop_sp = stop ? stop->sp : UINTPTR_MAX;
     walk.confirmed = (struct window){0};
-    walk.switches = walk.generated_until = 0;
+    walk.switches = walk.generated_until = walk.tableless_until = 0;
     walk.result = (struct walk_result){.hash = WIDE_HASH_EMPTY};
     walk.general.known = 0;
 

@@ -48,7 +48,8 @@ static void add_frames(GArray *sections, const struct binary *binary)
     const struct section *header = named(sections, ".eh_frame_hdr");
     struct eh_index index;
     if (header &&
-        eh_index_parse(&(struct eh_section){header->bytes, header->size, header->elf_addr}, &index))
+        eh_index_parse(
+            &(struct eh_section){header->bytes, header->size, .address = header->elf_addr}, &index))
         add_table(sections, binary,
                   (struct section){
                       .name = ".eh_frame", .elf_addr = index.frames_address, .size = UINT64_MAX});

@@ -6,7 +6,7 @@ enum partial_reason {
     PARTIAL_NO_MODULE,      // generated code without a frame pointer
     PARTIAL_BAD_STACK,      // a frame that points outside any stack
     PARTIAL_TOO_DEEP,
-    PARTIAL_BUSY, // another thread was using the general unwinder or the bounds server
+    PARTIAL_BUSY, // another thread had the general unwinder, or the bounds server was at work
     PARTIAL_REASON_COUNT
 };
 

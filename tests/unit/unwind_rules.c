@@ -1,6 +1,6 @@
 // Every instruction of the C library is a case: its unwind tables say what reading its code must
 // give.
-#include "hpcrun/unwind/rule.h"
+#include "hpcrun/unwind/function_start.h"
 #include "tests/unit/unit.h"
 
 #include <link.h>
@@ -8,16 +8,20 @@
 
 static struct eh_section frames;
 static struct eh_index frame_index;
+static uintptr_t code_start, code_end;
 
 static int take_libc(struct dl_phdr_info *info, size_t size, void *unused)
 {
     (void)size, (void)unused;
     for (int i = 0; strstr(info->dlpi_name, "/libc.so") && i < info->dlpi_phnum; i++) {
         uintptr_t address = info->dlpi_addr + info->dlpi_phdr[i].p_vaddr;
-        struct eh_section header = {(void *)address, info->dlpi_phdr[i].p_memsz, address};
+        struct eh_section header = {(void *)address, info->dlpi_phdr[i].p_memsz,
+                                    .address = address};
+        if (info->dlpi_phdr[i].p_type == PT_LOAD && info->dlpi_phdr[i].p_flags & PF_X)
+            code_start = address, code_end = address + header.size;
         if (info->dlpi_phdr[i].p_type == PT_GNU_EH_FRAME && eh_index_parse(&header, &frame_index))
             frames = (struct eh_section){(void *)frame_index.frames_address, INT32_MAX,
-                                         frame_index.frames_address};
+                                         .address = frame_index.frames_address};
     }
     return frames.size;
 }
@@ -41,10 +45,10 @@ TEST(the_index_finds_each_entry_and_nothing_before_the_first)
     assert_true(eh_frame_find(&frames, &(struct eh_index){0}, lowest, &found));
 }
 
-static size_t all_of_it(uintptr_t address, size_t size)
+static size_t within_code(uintptr_t address, size_t size)
 {
-    (void)address;
-    return size;
+    size_t left = code_start <= address && address < code_end ? code_end - address : 0;
+    return size < left ? size : left;
 }
 
 struct score {
@@ -62,10 +66,39 @@ static void judge(struct score *score, struct rule rule, struct rule truth)
                     rule.return_offset == truth.return_offset;
 }
 
-// Leaves out the cold parts of functions, which are entered with a frame.
-static struct score score_libc(bool by_prologue)
+typedef struct rule reader_fn(const struct fde *function, uintptr_t address);
+
+static struct rule by_prologue(const struct fde *function, uintptr_t address)
 {
-    enum { EVERY = 7 };
+    return rule_from_prologue((const uint8_t *)function->start, function->end - function->start,
+                              address - function->start);
+}
+
+static struct rule by_epilogue(__attribute__((unused)) const struct fde *function,
+                               uintptr_t address)
+{
+    struct inference ahead = rule_from_epilogue(address, false, 4000, within_code);
+    return ahead.is_sure ? ahead.rule : NO_RULE;
+}
+
+static double starts_sought, starts_exact, starts_too_early;
+
+static struct rule without_bounds(const struct fde *function, uintptr_t address)
+{
+    uintptr_t start = function_start_find(
+        address, address - code_start > 0x10000 ? address - 0x10000 : code_start, within_code);
+    starts_sought++;
+    starts_exact += start == function->start;
+    starts_too_early += start && start < function->start;
+    struct rule rule = by_epilogue(function, address);
+    return rule.kind || !start
+               ? rule
+               : by_prologue(&(struct fde){.start = start, .end = function->end}, address);
+}
+
+// Leaves out the cold parts of functions, which are entered with a frame.
+static struct score score_libc(reader_fn *read, unsigned every)
+{
     struct score score = {0};
     struct fde entry;
     unsigned count = 0;
@@ -77,10 +110,8 @@ static struct score score_libc(bool by_prologue)
             continue;
         for (size_t at = 0; at < size && instruction_decode(code + at, size - at, &next);
              at += next.size)
-            if (next.flow != FLOW_PADDING && count++ % EVERY == 0)
-                judge(&score,
-                      by_prologue ? rule_from_prologue(code, size, at)
-                                  : rule_from_epilogue(entry.start + at, 500, all_of_it),
+            if (next.flow != FLOW_PADDING && count++ % every == 0)
+                judge(&score, read(&entry, entry.start + at),
                       rule_from_table(&entry, entry.start + at));
     }
     printf("# %.0f cases, %.0f answered, %.0f right\n", score.cases, score.answered, score.right);
@@ -90,15 +121,25 @@ static struct score score_libc(bool by_prologue)
 
 TEST(reading_from_the_prologue_agrees_with_the_tables)
 {
-    struct score score = score_libc(true);
+    struct score score = score_libc(by_prologue, 7);
     assert_true(score.right > 0.98 * score.cases);
 }
 
 TEST(reading_to_the_epilogue_agrees_with_the_tables_where_it_answers)
 {
-    struct score score = score_libc(false);
-    assert_true(score.answered > 0.6 * score.cases);
+    struct score score = score_libc(by_epilogue, 7);
+    assert_true(score.answered > 0.9 * score.cases);
     assert_true(score.right > 0.98 * score.answered);
+}
+
+TEST(frames_and_starts_are_found_without_any_bounds)
+{
+    struct score score = score_libc(without_bounds, 23);
+    printf("# %.0f starts, %.0f exact, %.0f too early\n", starts_sought, starts_exact,
+           starts_too_early);
+    assert_true(score.right > 0.98 * score.cases);
+    assert_true(starts_exact > 0.8 * starts_sought);
+    assert_true(starts_too_early < 0.06 * starts_sought);
 }
 
 TEST(instructions_fill_each_function_exactly)
@@ -122,6 +163,7 @@ int main(void)
         cmocka_unit_test(the_index_finds_each_entry_and_nothing_before_the_first),
         cmocka_unit_test(reading_from_the_prologue_agrees_with_the_tables),
         cmocka_unit_test(reading_to_the_epilogue_agrees_with_the_tables_where_it_answers),
+        cmocka_unit_test(frames_and_starts_are_found_without_any_bounds),
         cmocka_unit_test(instructions_fill_each_function_exactly),
     };
     return cmocka_run_group_tests(tests, find_libc, NULL);

@@ -142,6 +142,27 @@ enum call_kind call_ending(const uint8_t code[LONGEST_CALL])
     return call.flow != FLOW_CALL ? NOT_A_CALL : call.target ? CALL_BY_NAME : CALL_BY_POINTER;
 }
 
+bool may_follow_function(const uint8_t *code)
+{
+    struct instruction last;
+    instruction_decode(code - INSTRUCTION_SIZE, INSTRUCTION_SIZE, &last);
+    return last.flow != FLOW_NEXT && last.flow != FLOW_BRANCH;
+}
+
+bool is_entry_mark(const uint8_t code[sizeof(uint32_t)])
+{
+    struct cursor in = cursor_over(code, INSTRUCTION_SIZE);
+    uint32_t word = cursor_u32(&in);
+    return (word & ~0xc0U) == 0xd503241f || (word & ~0x40U) == 0xd503233f; // BTI; PACIxSP
+}
+
+// mov x0, #0; bl _exit. Only in Boost does that stand where a function returns without a call.
+bool is_fiber_exit(const uint8_t code[FIBER_EXIT_SIZE])
+{
+    struct cursor in = cursor_over(code, FIBER_EXIT_SIZE);
+    return cursor_u32(&in) == 0xd2800000 && cursor_u32(&in) >> 26 == 0x25;
+}
+
 bool is_signal_return(const uint8_t code[SIGNAL_RETURN_SIZE])
 {
     static const uint32_t rt_sigreturn[] = {0xd2801168, 0xd4000001};

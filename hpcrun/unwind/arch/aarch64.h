@@ -4,7 +4,7 @@
 #include <signal.h>
 
 enum { DWARF_FP = 29, DWARF_LINK = 30, DWARF_SP = 31, DWARF_PC = 32, RETURN_ADDRESS_SIZE = 0 };
-enum { CONTEXT_REGISTERS_SIZE = offsetof(mcontext_t, pstate) };
+enum { CONTEXT_REGISTERS_SIZE = offsetof(mcontext_t, pstate), INSTRUCTION_ALIGNMENT = 4 };
 
 #define LIBUNWIND_NAME "aarch64"
 

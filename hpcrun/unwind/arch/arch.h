@@ -15,6 +15,7 @@ struct registers {
 // The header of a port defines:
 //   DWARF_SP, DWARF_FP, DWARF_PC, DWARF_LINK  register numbers; DWARF_LINK is the return column
 //   RETURN_ADDRESS_SIZE                       the bytes that a call pushes
+//   INSTRUCTION_ALIGNMENT                     in bytes
 //   LIBUNWIND_NAME                            the port's name in libunwind's files
 //   CONTEXT_REGISTERS_SIZE                    the first bytes of an mcontext_t, which hold them
 //   registers_here()                          those of the function that it is inlined into
@@ -43,6 +44,9 @@ static inline struct registers registers_of(const ucontext_t *context)
 }
 
 enum { LONGEST_INSTRUCTION = 15, LONGEST_CALL = 8, SIGNAL_RETURN_SIZE = 9 };
+enum { FIBER_EXIT_SIZE = 16, FRAME_ALIGNMENT = 16 };
+
+enum direction { TRANSFER_NONE, TRANSFER_SAVE, TRANSFER_RESTORE };
 
 // What an instruction does to control flow and to the frame, as far as a walk cares.
 // Its effects apply in the order of the fields.
@@ -59,11 +63,19 @@ struct instruction {
         FLOW_TRAP,
     } flow;
     int64_t target; // from the instruction's first byte
+    // Another register is saved or restored, which may be or hold a stack pointer.
+    struct spill {
+        uint8_t direction; // enum direction
+        uint8_t number;
+        bool by_fp; // `offset` counts from there, not from sp
+        int32_t offset;
+    } spill;
     enum {
         STACK_KEPT,
-        STACK_SP_FROM_FP, // sp = fp + distance
-        STACK_FP_FROM_SP, // fp = sp + distance
-        STACK_SP_COPIED,  // register `copy` = sp + distance
+        STACK_SP_FROM_FP,   // sp = fp + distance
+        STACK_FP_FROM_SP,   // fp = sp + distance
+        STACK_SP_COPIED,    // register `copy` = sp + distance
+        STACK_SP_FROM_COPY, // sp = register `copy` + distance
         STACK_SP_LOST,
         STACK_CONSTANT,       // register `copy` = distance
         STACK_SP_BY_CONSTANT, // sp += distance * register `copy`
@@ -71,7 +83,7 @@ struct instruction {
     uint8_t copy; // a DWARF number
     int64_t distance;
     struct transfer {
-        enum { TRANSFER_NONE, TRANSFER_SAVE, TRANSFER_RESTORE } direction;
+        enum direction direction;
         int64_t offset; // from sp
     } fp, link;
     int64_t sp_change;
@@ -79,6 +91,14 @@ struct instruction {
 
 // False if `code` does not begin with a whole instruction.
 bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction);
+
+// Whether sp gets a value that neither it nor fp gives.
+static inline bool instruction_replaces_sp(const struct instruction *instruction)
+{
+    return instruction->stack == STACK_SP_LOST || instruction->stack == STACK_SP_FROM_COPY ||
+           (instruction->spill.direction == TRANSFER_RESTORE &&
+            instruction->spill.number == DWARF_SP);
+}
 
 // The constant that was last put in a scratch register, as the size of a large frame is.
 struct constant {
@@ -103,6 +123,14 @@ enum call_kind { NOT_A_CALL, CALL_BY_NAME, CALL_BY_POINTER };
 
 // The call that ends where these bytes end.
 enum call_kind call_ending(const uint8_t code[LONGEST_CALL]);
+
+// Whether the LONGEST_CALL bytes before `code` may be the end of a function or of its padding.
+bool may_follow_function(const uint8_t *code);
+// Whether this is the instruction that marks a function for indirect calls, or signs its return.
+bool is_entry_mark(const uint8_t code[sizeof(uint32_t)]);
+
+// Whether this is the code that the function of a Boost.Context fiber returns to.
+bool is_fiber_exit(const uint8_t code[FIBER_EXIT_SIZE]);
 
 // Whether this is the code that a signal handler returns to.
 bool is_signal_return(const uint8_t code[SIGNAL_RETURN_SIZE]);

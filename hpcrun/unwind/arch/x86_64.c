@@ -171,6 +171,8 @@ static void find_flow(const struct encoding *e, struct instruction *out)
         out->flow = FLOW_PADDING;
 }
 
+static const uint8_t dwarf_numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
+
 static bool find_push_or_pop(const struct encoding *e, struct instruction *out)
 {
     uint8_t opcode = e->opcode;
@@ -185,18 +187,23 @@ static bool find_push_or_pop(const struct encoding *e, struct instruction *out)
         out->stack = leaves ? STACK_SP_FROM_FP : STACK_KEPT;
         out->fp.direction = of_fp || leaves ? TRANSFER_RESTORE : TRANSFER_NONE;
     }
+    uint8_t name = (opcode & 7) | (e->rex & REX_B ? 8 : 0);
+    if (opcode >> 4 == 5 && !of_fp && name != RSP)
+        out->spill = opcode & 8 ? (struct spill){TRANSFER_RESTORE, dwarf_numbers[name], false, 0}
+                                : (struct spill){TRANSFER_SAVE, dwarf_numbers[name], false, -8};
     return out->sp_change != 0;
 }
 
 static void find_assignment(uint8_t to, uint8_t from, int64_t distance, struct instruction *out)
 {
-    static const uint8_t dwarf_numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
     out->distance = distance;
-    out->copy = dwarf_numbers[to];
+    out->copy = dwarf_numbers[to == RSP && from < RIP ? from : to];
     if (to == RSP && from == RSP)
         out->sp_change = distance;
     else if (to == RSP)
-        out->stack = from == RBP ? STACK_SP_FROM_FP : STACK_SP_LOST;
+        out->stack = from == RBP  ? STACK_SP_FROM_FP
+                     : from < RIP ? STACK_SP_FROM_COPY
+                                  : STACK_SP_LOST;
     else if (from == RSP)
         out->stack = to == RBP ? STACK_FP_FROM_SP : STACK_SP_COPIED;
 }
@@ -208,6 +215,9 @@ static void find_move(const struct encoding *e, struct instruction *out)
         find_assignment(stores ? e->base : e->reg, stores ? e->reg : e->base, 0, out);
     else if (e->reg == RBP && e->base == RSP)
         out->fp = (struct transfer){stores ? TRANSFER_SAVE : TRANSFER_RESTORE, e->displacement};
+    else if (e->base == RSP || e->base == RBP)
+        out->spill = (struct spill){stores ? TRANSFER_SAVE : TRANSFER_RESTORE,
+                                    dwarf_numbers[e->reg], e->base == RBP, e->displacement};
     else if (!stores && e->reg == RSP)
         out->stack = STACK_SP_LOST;
 }
@@ -264,6 +274,30 @@ enum call_kind call_ending(const uint8_t code[LONGEST_CALL])
             call.size == size && call.flow == FLOW_CALL)
             return CALL_BY_POINTER;
     return NOT_A_CALL;
+}
+
+bool may_follow_function(const uint8_t *code)
+{
+    uint8_t last = code[-1], before = code[-2];
+    bool ends_padding = (uintptr_t)code % sizeof(uint64_t) == 0 && (last == 0x90 || last == 0);
+    return ends_padding || last == 0xc3 || last == 0xcc || (code[-5] & 0xfe) == 0xe8 ||
+           before == 0xeb || (before == 0x0f && last == 0x0b) ||
+           (before == 0xff && last >> 3 == 0xe0 >> 3);
+}
+
+bool is_entry_mark(const uint8_t code[sizeof(uint32_t)])
+{
+    static const uint8_t endbr64[] = {0xf3, 0x0f, 0x1e, 0xfa};
+    return memcmp(code, endbr64, sizeof endbr64) == 0;
+}
+
+// xor %rdi, %rdi; call _exit; hlt
+bool is_fiber_exit(const uint8_t code[FIBER_EXIT_SIZE])
+{
+    static const uint8_t exit_0[] = {0x48, 0x31, 0xff, 0xe8};
+    code += is_entry_mark(code) ? sizeof(uint32_t) : 0;
+    return memcmp(code, exit_0, sizeof exit_0) == 0 &&
+           code[sizeof exit_0 + sizeof(int32_t)] == 0xf4;
 }
 
 bool is_signal_return(const uint8_t code[SIGNAL_RETURN_SIZE])

@@ -2,7 +2,7 @@
 #pragma once
 
 enum { DWARF_FP = 6, DWARF_SP = 7, DWARF_PC = 16, DWARF_LINK = 16, RETURN_ADDRESS_SIZE = 8 };
-enum { CONTEXT_REGISTERS_SIZE = sizeof(gregset_t) };
+enum { CONTEXT_REGISTERS_SIZE = sizeof(gregset_t), INSTRUCTION_ALIGNMENT = 1 };
 
 #define LIBUNWIND_NAME "x86_64"
 

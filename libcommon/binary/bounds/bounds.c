@@ -135,7 +135,7 @@ struct bounds *bounds_load(const struct binary *binary, unsigned sources)
     const struct section *section = binary_section(binary, ".eh_frame");
     struct eh_section frames = {0};
     if (section && (sources & 1 << FROM_EH_FRAME))
-        frames = (struct eh_section){section->bytes, section->size, section->elf_addr};
+        frames = (struct eh_section){section->bytes, section->size, .address = section->elf_addr};
 
     GArray *found = g_array_new(FALSE, FALSE, sizeof(struct function));
     if (sources & 1 << FROM_PLT)

@@ -58,6 +58,11 @@ static struct cursor record_at(const struct eh_section *frames, uint64_t offset)
     return in;
 }
 
+static uint32_t common_entry_id(const struct eh_section *frames)
+{
+    return frames->is_debug_frame ? UINT32_MAX : 0;
+}
+
 struct augmentation {
     bool has_data;
     uint8_t lsda_encoding;
@@ -85,11 +90,13 @@ static bool read_augmentation(struct cursor *in, const char *letters, struct fde
     return !data.overrun;
 }
 
-static bool read_common_entry(struct cursor in, struct fde *fde, struct augmentation *augmentation)
+static bool read_common_entry(const struct eh_section *frames, uint64_t offset, struct fde *fde,
+                              struct augmentation *augmentation)
 {
+    struct cursor in = record_at(frames, offset);
     uint32_t id = cursor_u32(&in);
     uint8_t version = cursor_u8(&in);
-    if (id != 0 || (version != 1 && version != 3 && version != 4))
+    if (id != common_entry_id(frames) || (version != 1 && version != 3 && version != 4))
         return false;
     const char *letters = cursor_string(&in);
     if (version == 4)
@@ -108,9 +115,9 @@ static bool read_entry(const struct eh_section *frames, struct cursor in, struct
     *fde = (struct fde){0};
     struct augmentation augmentation;
     size_t here = in.offset;
-    uint32_t back = cursor_u32(&in);
-    if (back == 0 || back > here ||
-        !read_common_entry(record_at(frames, here - back), fde, &augmentation))
+    uint32_t link = cursor_u32(&in);
+    if (link == common_entry_id(frames) ||
+        !read_common_entry(frames, frames->is_debug_frame ? link : here - link, fde, &augmentation))
         return false;
     fde->start = eh_read_pointer(&in, frames->address, fde->pointer_encoding);
     fde->end = fde->start + read_format(&in, fde->pointer_encoding);

@@ -1,4 +1,4 @@
-// The records of an .eh_frame section, and the index to them in .eh_frame_hdr.
+// The records of an .eh_frame or .debug_frame section, and the index in .eh_frame_hdr.
 // The bytes may be a file's or a loaded module's, and may be damaged: nothing outside them is read.
 // Addresses come out in the same terms as `section.address` went in.
 // Signal-safe.
@@ -9,7 +9,8 @@
 struct eh_section {
     const uint8_t *bytes;
     size_t size;
-    uint64_t address; // of bytes[0]
+    uint64_t address;    // of bytes[0]
+    bool is_debug_frame; // whose addresses are always ELF addresses
 };
 
 // A frame description entry, joined with its common entry. It points into the section.

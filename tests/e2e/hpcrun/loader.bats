@@ -50,6 +50,15 @@ split_is_30_70() {
     split_is_30_70
 }
 
+@test "a library whose code was moved to anonymous memory is named, with or without its ELF header" {
+    compile call_paths/moved_code.c -ldl
+    for layout in separate-code noseparate-code; do
+        plugins -Wl,-z,$layout
+        HPCRUN_READ_MAPS=1 profile ./moved_code
+        mostly "^main;run;first[; ]"
+    done
+}
+
 @test "a library in a namespace of its own is named" {
     plugins
     scenario in_namespace

@@ -11,24 +11,34 @@ install_with_server() {
     PATH=$PWD/tree/bin:$PATH
 }
 
-@test "code without tables or frame pointers is walked by its bounds, and no child shows" {
-    compile call_paths/no_tables.c "${WITHOUT_TABLES[@]}"
+# Without -g, which would bring .debug_frame.
+compile_bare() {
+    compile "call_paths/$1.c" "${WITHOUT_TABLES[@]}" -g0 "${@:2}"
+}
+
+install_with_telltale_server() {
+    install_with_server <<<"#!/bin/sh
+        echo \$\$ >'$PWD/started'; $1"
+}
+
+@test "code without tables, frame pointers or returns is walked without the bounds server" {
+    compile_bare no_tables
+    install_with_telltale_server exit
     profile ./no_tables
+    [[ ! -e started ]]
     mostly "^main;outer;middle;leaf[; ]"
 }
 
 @test "the same holds when the program is stripped" {
-    compile call_paths/no_tables.c "${WITHOUT_TABLES[@]}" -s
+    compile_bare no_tables -s
     profile ./no_tables
     mostly "^([^;]+;){3}[^;]+"
 }
 
 @test "Clang's code without tables is walked at every instruction" {
-    COMPILER=clang compile call_paths/stacks.c "${WITHOUT_TABLES[@]}" -fno-builtin
+    COMPILER=clang compile_bare stacks -fno-builtin
     for scenario in through_plt realigned in_handlers; do
         EVENT=REALTIME@200 profile ./stacks $scenario
-        # The sample after the wait for the bounds server weighs as much, and may fall in main itself.
-        sed -i '/^main [0-9]*$/d' folded
         share 95 "^main;${scenario}[; ]" 100
     done
 }
@@ -37,25 +47,61 @@ install_with_server() {
     compile call_paths/loading.c -ldl
     compile call_paths/plugin.c -shared -fPIC -o libfirst.so
     cp libfirst.so libother.so
-    install_with_server <<<"#!/bin/sh
-        echo >'$PWD/started'"
+    install_with_telltale_server exit
     EVENT=REALTIME@100 profile ./loading many_cycles
     [[ ! -e started ]]
 }
 
-@test "the program survives a server that dies" {
-    compile call_paths/no_tables.c "${WITHOUT_TABLES[@]}"
-    install_with_server <<<"#!/bin/sh
-        echo >'$PWD/started'; kill -KILL \$\$"
-    profile ./no_tables
-    [[ -e started ]]
-    share 85 "leaf[; ]" 100
+@test "realigned frames and recursion are exact, by their instructions and by .debug_frame" {
+    for flags in '-O1 -g0' '-O2 -g0' '-O2 -g'; do
+        # shellcheck disable=SC2086 # Two flags.
+        compile_bare frames $flags
+        profile ./frames
+        mostly "^main;(aligned|descend;descend|aligned_for_good);leaf[; ]"
+        for path in aligned 'descend;descend' aligned_for_good; do
+            share 20 "^main;$path;leaf[; ]" 47
+        done
+    done
 }
 
-@test "the program survives a server that stays silent, and that server is ended" {
-    compile call_paths/no_tables.c "${WITHOUT_TABLES[@]}"
-    install_with_server <<<"#!/bin/sh
-        echo \$\$ >'$PWD/started'; exec /bin/sleep 100"
-    profile ./no_tables
-    [[ -s started && ! -e /proc/$(<started) ]]
+@test "assembly may call without a frame, keep its old stack pointer anywhere, or need .debug_frame" {
+    need_x86
+    compile_bare frames
+    profile ./frames by_hand
+    share 0 "$PARTIAL" 0
+    for function in frameless old_sp_in_register old_sp_in_frame by_table_alone; do
+        share 5 "^main;by_hand;$function;count_down " 60
+    done
+}
+
+@test "hardly any path in x264's assembly is partial" {
+    need_x86
+    head -c $((352 * 288 * 3 * 5)) /dev/urandom >noise.yuv
+    EVENT=CPUTIME@f1000 profile x264 --quiet --no-progress --threads 1 --input-res 352x288 --preset slow -o film noise.yuv
+    between 0 "$(partial_samples db)" $(($(all_samples db) / 200))
+}
+
+@test "the bounds server mends a frame that its code does not explain, and no child shows" {
+    need_x86
+    compile_bare frames
+    profile ./frames served
+    share 10 "^main;after_a_last_call;for_good[; ]" 100
+}
+
+@test "the program survives a server that dies" {
+    need_x86
+    compile_bare frames
+    install_with_telltale_server "kill -KILL \$\$"
+    profile ./frames served
+    [[ -e started ]]
+    share 85 "for_good[; ]" 100
+}
+
+@test "sampling goes on while a server stays silent, and that server is ended" {
+    need_x86
+    compile_bare frames
+    install_with_telltale_server "exec /bin/sleep 100"
+    profile ./frames served
+    between 10 "$(jq '[.profiles[].partial_busy] | add' db/run.json)" 1000
+    eventually test ! -e "/proc/$(<started)"
 }

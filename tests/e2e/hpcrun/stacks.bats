@@ -35,6 +35,12 @@ scenario() {
     share 85 "^coroutine_body;leaf[; ]" 100
 }
 
+@test "so is a Boost fiber" {
+    compile call_paths/fibers.cpp -lboost_context
+    profile ./fibers
+    mostly "^[^;]*fiber_entry.*fiber_work"
+}
+
 @test "the way from a finished coroutine to its successor is a whole path" {
     EVENT=REALTIME@200 scenario ending_coroutines
     grep setcontext folded
