@@ -31,6 +31,13 @@ edit_run() {
     between 10 "$(wc -l <screen)" 23
 }
 
+@test "threads that run one routine are told when their work is uneven" {
+    compile report/uneven_pool.c
+    profile db ./uneven_pool
+    same "$(ask '.findings[] | [.kind, .place.threads, .evidence.idlest.name]' db)" '["imbalance","2","thread 1"]'
+    between 0.12 "$(ask '.findings[0].saving_seconds' db)" 0.18
+}
+
 @test "a window of a few samples gets no finding" {
     need_mpi
     COMPILER=mpicc compile report/uneven_ranks.c

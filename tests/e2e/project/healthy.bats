@@ -151,7 +151,7 @@ while time.process_time() < 0.4: sum(i * i for i in range(100000))'
 }
 
 @test "jq" {
-    healthy jq -n 'reduce range(1500000) as $i (0; . + $i % 7)'
+    healthy jq -n '[range(1000000) | . % 7] | add'
 }
 
 @test "git" {
