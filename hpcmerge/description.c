@@ -1,8 +1,8 @@
 #include "hpcmerge/description.h"
 
+#include "hpcmerge/common/order.h"
+#include "hpcmerge/common/phase.h"
 #include "hpcmerge/contexts/tree.h"
-#include "hpcmerge/order.h"
-#include "hpcmerge/phase.h"
 #include "hpcmerge/survey/check.h"
 #include "hpcmerge/threads/run_facts.h"
 #include "hpcmerge/threads/tuples.h"

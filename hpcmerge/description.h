@@ -2,7 +2,7 @@
 // holds, and writes the files that describe it (meta.db, the columns, the sources and run.json).
 #pragma once
 
-#include "hpcmerge/inputs.h"
+#include "hpcmerge/common/inputs.h"
 #include "hpcmerge/values/plan.h"
 
 struct description {

@@ -1,8 +1,8 @@
 #include "hpcmerge/merge.h"
 
+#include "hpcmerge/common/phase.h"
 #include "hpcmerge/description.h"
 #include "hpcmerge/destination/destination.h"
-#include "hpcmerge/phase.h"
 #include "hpcmerge/survey/intake.h"
 #include "hpcmerge/survey/reduction.h"
 #include "hpcmerge/values/keyed.h"

@@ -7,7 +7,7 @@
 //   destination/  rank 0 puts the result in place
 #pragma once
 
-#include "hpcmerge/settings.h"
+#include "hpcmerge/common/settings.h"
 
 // Collective; all ranks fail together, with the same error. Only rank 0 has `operands`, and gets
 // the path of the database, unless this is a dry run. Free it with g_free.

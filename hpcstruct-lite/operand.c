@@ -5,7 +5,7 @@
 #include "hpcstruct-lite/measurements/directory.h"
 #include "libcommon/formats/structure/catalog.h"
 #include "libcommon/messages/progress.h"
-#include "libcommon/recording/measurement_format.h"
+#include "libcommon/recording/layout/measurement_format.h"
 
 static bool is_measurements(const char *path)
 {

@@ -1,6 +1,6 @@
 #include "hpcmerge/contexts/labeller.h"
 
-#include "hpcmerge/order.h"
+#include "hpcmerge/common/order.h"
 #include "libcommon/formats/database/placeholder_names.h"
 #include "libcommon/formats/structure/kernel_symbols.h"
 

@@ -2,9 +2,9 @@
 // those that lack structure. A module that is gone or was rebuilt costs only a warning.
 #pragma once
 
+#include "hpcmerge/common/inputs.h"
+#include "hpcmerge/common/warnings.h"
 #include "hpcmerge/contexts/sites.h"
-#include "hpcmerge/inputs.h"
-#include "hpcmerge/warnings.h"
 #include "libcommon/binary/variables.h"
 #include "libcommon/formats/structure/source_identity.h"
 #include "libcommon/formats/structure/structure.h"

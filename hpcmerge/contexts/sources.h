@@ -1,8 +1,8 @@
 // The source files that contexts name, and their copies in the database.
 #pragma once
 
+#include "hpcmerge/common/warnings.h"
 #include "hpcmerge/contexts/modules.h"
-#include "hpcmerge/warnings.h"
 #include "libcommon/base/io/cleanup.h"
 
 struct sources *sources_new(const struct settings *settings);

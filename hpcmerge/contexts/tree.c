@@ -1,6 +1,6 @@
 #include "hpcmerge/contexts/tree.h"
 
-#include "hpcmerge/order.h"
+#include "hpcmerge/common/order.h"
 
 // Where the nodes directly below the top of a measurement go. Any other is a partial call path.
 static const struct root {

@@ -1,7 +1,7 @@
 // The path of a database that -o does not name.
 #pragma once
 
-#include "hpcmerge/inputs.h"
+#include "hpcmerge/common/inputs.h"
 
 // Beside the measurements, and named after them. Free with g_free.
 char *default_path_beside(const GPtrArray *operands, const struct inputs *inputs);

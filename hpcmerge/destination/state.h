@@ -2,8 +2,8 @@
 // It is kept in the database: a digest of names, sizes and times, then the paths of awaited files.
 #pragma once
 
-#include "hpcmerge/inputs.h"
-#include "hpcmerge/settings.h"
+#include "hpcmerge/common/inputs.h"
+#include "hpcmerge/common/settings.h"
 
 #define STATE_FILE "measurements.state"
 

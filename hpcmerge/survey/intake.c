@@ -1,7 +1,7 @@
 #include "hpcmerge/survey/intake.h"
 
-#include "hpcmerge/order.h"
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/order.h"
+#include "hpcmerge/common/phase.h"
 #include "libcommon/messages/progress.h"
 
 #include <errno.h>

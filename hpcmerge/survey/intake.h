@@ -1,8 +1,8 @@
 // Reads this rank's share of the measurements, on several threads.
 #pragma once
 
-#include "hpcmerge/inputs.h"
-#include "hpcmerge/settings.h"
+#include "hpcmerge/common/inputs.h"
+#include "hpcmerge/common/settings.h"
 #include "hpcmerge/survey/spool.h"
 #include "hpcmerge/survey/survey.h"
 

@@ -1,6 +1,6 @@
 #include "hpcmerge/survey/reduction.h"
 
-#include "hpcmerge/pack.h"
+#include "hpcmerge/common/pack.h"
 #include "libcommon/mpi/ranks.h"
 
 // A rank whose survey was added to ours, and our numbers for its calls, keys and metrics.

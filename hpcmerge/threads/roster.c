@@ -1,6 +1,6 @@
 #include "hpcmerge/threads/roster.h"
 
-#include "hpcmerge/order.h"
+#include "hpcmerge/common/order.h"
 
 // A process with less than this share of the largest of its rank, such as a wrapper script, comes
 // after the others. The program itself then keeps its own thread numbers.

@@ -1,6 +1,6 @@
 #include "hpcmerge/threads/run_facts.h"
 
-#include "hpcmerge/order.h"
+#include "hpcmerge/common/order.h"
 
 static int compare_creations(const void *left, const void *right)
 {

@@ -1,7 +1,7 @@
 #include "hpcmerge/values/keyed.h"
 
-#include "hpcmerge/order.h"
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/order.h"
+#include "hpcmerge/common/phase.h"
 #include "libcommon/base/containers/string_order.h"
 #include "libcommon/formats/database/layout.h"
 #include "libcommon/mpi/ranks.h"

@@ -1,7 +1,7 @@
 // What every rank needs in order to write its part of the values and traces.
 #pragma once
 
-#include "hpcmerge/settings.h"
+#include "hpcmerge/common/settings.h"
 #include "hpcmerge/survey/spool.h"
 #include "hpcmerge/survey/survey.h"
 #include "libcommon/formats/database/writer/metrics.h"

@@ -2,7 +2,7 @@
 // ancestors of the current one are ever unfinished.
 #include "hpcmerge/values/propagate.h"
 
-#include "hpcmerge/order.h"
+#include "hpcmerge/common/order.h"
 
 // One metric at an unfinished context: its own cost, and the sums of its finished children.
 struct cell {

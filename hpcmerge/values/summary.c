@@ -1,6 +1,6 @@
 #include "hpcmerge/values/summary.h"
 
-#include "hpcmerge/pack.h"
+#include "hpcmerge/common/pack.h"
 #include "libcommon/mpi/ranks.h"
 
 // `threads` have a value at or below the context. Those of them that the column lacks count as 0.

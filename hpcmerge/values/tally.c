@@ -1,6 +1,6 @@
 #include "hpcmerge/values/tally.h"
 
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/phase.h"
 #include "hpcmerge/values/propagate.h"
 #include "libcommon/messages/progress.h"
 

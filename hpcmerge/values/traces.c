@@ -1,6 +1,6 @@
 #include "hpcmerge/values/traces.h"
 
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/phase.h"
 #include "libcommon/formats/database/writer/frame.h"
 #include "libcommon/formats/database/writer/trace_writer.h"
 #include "libcommon/messages/progress.h"

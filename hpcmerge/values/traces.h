@@ -1,7 +1,7 @@
 // Writes trace.db, straight from the measurements.
 #pragma once
 
-#include "hpcmerge/inputs.h"
+#include "hpcmerge/common/inputs.h"
 #include "hpcmerge/values/plan.h"
 
 // Collective. Does nothing unless the run was traced.

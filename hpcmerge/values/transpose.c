@@ -1,7 +1,7 @@
 #include "hpcmerge/values/transpose.h"
 
-#include "hpcmerge/order.h"
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/order.h"
+#include "hpcmerge/common/phase.h"
 #include "hpcmerge/values/summary.h"
 #include "libcommon/formats/database/writer/frame.h"
 #include "libcommon/messages/progress.h"

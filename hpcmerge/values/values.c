@@ -1,6 +1,6 @@
 #include "hpcmerge/values/values.h"
 
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/phase.h"
 #include "hpcmerge/values/propagate.h"
 #include "hpcmerge/values/transpose.h"
 #include "libcommon/formats/database/writer/profile_writer.h"

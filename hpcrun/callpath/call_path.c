@@ -1,5 +1,5 @@
 // Signal-safe, but for its start.
-#include "hpcrun/callpath/call_path.h"
+#include "hpcrun/callpath/interface/call_path.h"
 
 #include "hpcrun/callpath/anchors.h"
 #include "hpcrun/callpath/insert.h"

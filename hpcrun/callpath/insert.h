@@ -2,7 +2,7 @@
 // Signal-safe. A node is CCT_NONE if there was no room for it.
 #pragma once
 
-#include "hpcrun/callpath/provider.h"
+#include "hpcrun/callpath/interface/provider.h"
 
 struct insertion {
     uint32_t node;

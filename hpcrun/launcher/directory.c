@@ -2,7 +2,7 @@
 
 #include "hpcrun/launcher/launch_key.h"
 #include "libcommon/primitives/clock.h"
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 #include "hpcrun/settings/settings.h"
 #include "hpcrun/state/holds.h"
 #include "hpcrun/state/messages.h"
-#include "libcommon/recording/outcomes.h"
+#include "libcommon/recording/layout/outcomes.h"
 
 #include <stdatomic.h>
 

@@ -10,7 +10,7 @@
 //   }
 #pragma once
 
-#include "hpcrun/callpath/call_path.h"
+#include "hpcrun/callpath/interface/call_path.h"
 #include "hpcrun/runtime/process.h"
 #include "hpcrun/state/thread.h"
 #include "libcommon/primitives/masked_lock.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libcommon/mpi/launchers.h"
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 struct ranks {
     const struct parallel_launcher *launcher; // NULL if none started the process

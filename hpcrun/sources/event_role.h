@@ -2,7 +2,7 @@
 // in its name.
 #pragma once
 
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "hpcrun/unwind/unwinder.h"
-#include "libcommon/recording/outcomes.h"
+#include "libcommon/recording/layout/outcomes.h"
 
 // The registers after the last general step of a walk, from which the next one sets out.
 struct general_state {

@@ -4,7 +4,7 @@
 
 #include "hpcrun/unwind/unwinder.h"
 #include "hpcrun/unwind/wide_hash.h"
-#include "libcommon/recording/outcomes.h"
+#include "libcommon/recording/layout/outcomes.h"
 
 struct walk_result {
     // Of the frames' addresses. The innermost frame adds only its function, so all samples in one

@@ -2,8 +2,8 @@
 // Signal-safe. A forked child starts a recording of its own with all but the profiles.
 #pragma once
 
-#include "libcommon/recording/facts.h"
-#include "libcommon/recording/measurement_format.h"
+#include "libcommon/recording/layout/facts.h"
+#include "libcommon/recording/layout/measurement_format.h"
 
 #include <stdbool.h>
 

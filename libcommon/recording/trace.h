@@ -2,7 +2,7 @@
 // its newest part takes up memory. Signal-safe.
 #pragma once
 
-#include "libcommon/recording/measurement_format.h"
+#include "libcommon/recording/layout/measurement_format.h"
 
 struct trace {
     struct stored_event *next, *end;

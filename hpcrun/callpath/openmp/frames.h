@@ -3,8 +3,8 @@
 // Signal-safe.
 #pragma once
 
+#include "hpcrun/callpath/interface/provider.h"
 #include "hpcrun/callpath/openmp/team.h"
-#include "hpcrun/callpath/provider.h"
 
 static inline bool openmp_observe(struct path_request *request)
 {

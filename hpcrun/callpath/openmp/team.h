@@ -2,7 +2,7 @@
 // gomp.c and ompt.c tell of it as the runtimes go along, and a sample reads it.
 #pragma once
 
-#include "hpcrun/callpath/call_path.h"
+#include "hpcrun/callpath/interface/call_path.h"
 #include "hpcrun/state/next_function.h"
 
 #include <stdatomic.h>

@@ -4,7 +4,7 @@
 
 #include "libcommon/base/io/cleanup.h"
 #include "libcommon/messages/error.h"
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 #include <glib.h>
 

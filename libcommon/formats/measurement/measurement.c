@@ -3,7 +3,7 @@
 
 #include "libcommon/formats/measurement/hpctoolkit/hpctoolkit.h"
 #include "libcommon/formats/measurement/own/own.h"
-#include "libcommon/recording/measurement_format.h"
+#include "libcommon/recording/layout/measurement_format.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -7,7 +7,7 @@
 #include "libcommon/cct/placeholder.h"
 #include "libcommon/messages/error.h"
 #include "libcommon/primitives/module_identity.h"
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 #include <glib.h>
 

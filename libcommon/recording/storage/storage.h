@@ -3,7 +3,7 @@
 // Signal-safe; any thread may call these. Errors are errno values.
 #pragma once
 
-#include "libcommon/recording/measurement_format.h"
+#include "libcommon/recording/layout/measurement_format.h"
 
 #include <limits.h>
 #include <stdbool.h>

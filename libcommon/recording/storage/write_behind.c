@@ -7,7 +7,7 @@
 #include "libcommon/primitives/descriptors.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/masked_lock.h"
-#include "libcommon/recording/outcomes.h"
+#include "libcommon/recording/layout/outcomes.h"
 #include "libcommon/recording/storage/backend.h"
 #include "libcommon/recording/storage/last_thread.h"
 

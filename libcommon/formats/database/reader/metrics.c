@@ -1,7 +1,7 @@
 // The metrics, and under which ids their inclusive values are stored.
 #include "libcommon/formats/database/reader/storage.h"
 
-#include "libcommon/formats/measurement/metric_guess.h"
+#include "libcommon/formats/measurement/common/metric_guess.h"
 
 enum { MAX_STORED_METRICS = 1 << 16, MAX_FORMS = 256 }; // forms: a metric's scopes, or statistics
 

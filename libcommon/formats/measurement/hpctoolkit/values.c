@@ -1,6 +1,6 @@
 // The metrics and the values of an .hpcrun file.
+#include "libcommon/formats/measurement/common/metric_guess.h"
 #include "libcommon/formats/measurement/hpctoolkit/reading.h"
-#include "libcommon/formats/measurement/metric_guess.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // The header, and the chunks that describe the process.
 #include "libcommon/base/io/process_status.h"
-#include "libcommon/formats/measurement/metric_guess.h"
+#include "libcommon/formats/measurement/common/metric_guess.h"
 #include "libcommon/formats/measurement/own/reading.h"
 #include "libcommon/primitives/clock.h"
 

@@ -3,7 +3,7 @@
 
 #include "libcommon/formats/measurement/own/own.h"
 #include "libcommon/primitives/cursor.h"
-#include "libcommon/recording/measurement_format.h"
+#include "libcommon/recording/layout/measurement_format.h"
 
 enum { CHUNK_LIST_COUNT = CHUNK_KEYED + 1 };
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "hpcrun/unwind/arch/arch.h"
-#include "libcommon/recording/outcomes.h"
+#include "libcommon/recording/layout/outcomes.h"
 
 struct cct;
 struct thread;

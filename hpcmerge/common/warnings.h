@@ -1,7 +1,7 @@
 // What a merge could not do as asked. It is printed, and kept in run.json for later readers.
 #pragma once
 
-#include "hpcmerge/settings.h"
+#include "hpcmerge/common/settings.h"
 
 struct warnings {
     GPtrArray *texts;

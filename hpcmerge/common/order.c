@@ -1,4 +1,4 @@
-#include "hpcmerge/order.h"
+#include "hpcmerge/common/order.h"
 
 #include "libcommon/base/containers/radix_sort.h"
 

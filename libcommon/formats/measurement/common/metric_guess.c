@@ -1,4 +1,4 @@
-#include "libcommon/formats/measurement/metric_guess.h"
+#include "libcommon/formats/measurement/common/metric_guess.h"
 
 #include <glib.h>
 #include <string.h>

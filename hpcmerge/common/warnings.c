@@ -1,4 +1,4 @@
-#include "hpcmerge/warnings.h"
+#include "hpcmerge/common/warnings.h"
 
 #include "libcommon/base/containers/string_order.h"
 #include "libcommon/messages/message.h"

@@ -6,7 +6,7 @@
 // provider's frames depend on, and `visit`, which runs only for a new key, adds the frames.
 #pragma once
 
-#include "hpcrun/callpath/call_path.h"
+#include "hpcrun/callpath/interface/call_path.h"
 #include "hpcrun/unwind/unwinder.h"
 #include "hpcrun/unwind/wide_hash.h"
 

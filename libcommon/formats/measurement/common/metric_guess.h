@@ -2,7 +2,7 @@
 // database whose run.json is older or missing. Nothing else reads meaning into a metric's name.
 #pragma once
 
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 // Does nothing unless the role is METRIC_UNSTATED.
 void metric_guess(const char *name, struct metric_facts *facts);

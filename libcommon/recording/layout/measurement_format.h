@@ -4,7 +4,7 @@
 
 #include "libcommon/cct/node.h"
 #include "libcommon/primitives/module_identity.h"
-#include "libcommon/recording/facts.h"
+#include "libcommon/recording/layout/facts.h"
 
 #include <stdint.h>
 

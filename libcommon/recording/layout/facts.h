@@ -2,7 +2,7 @@
 // database's run.json. A string is "" and a number 0 where nothing was recorded.
 #pragma once
 
-#include "libcommon/recording/outcomes.h"
+#include "libcommon/recording/layout/outcomes.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "hpcmerge/phase.h"
+#include "hpcmerge/common/phase.h"
 
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"

@@ -1,6 +1,6 @@
-#include "hpcmerge/inputs.h"
+#include "hpcmerge/common/inputs.h"
 
-#include "hpcmerge/pack.h"
+#include "hpcmerge/common/pack.h"
 #include "libcommon/base/containers/key_table.h"
 #include "libcommon/base/containers/string_order.h"
 #include "libcommon/binary/binary.h"

@@ -1,4 +1,4 @@
-#include "hpcmerge/settings.h"
+#include "hpcmerge/common/settings.h"
 
 #include "libcommon/base/cli/operands.h"
 #include "libcommon/base/cli/options.h"
