@@ -6,6 +6,7 @@
 #include "libcommon/binary/binary.h"
 #include "libcommon/formats/database/locate.h"
 #include "libcommon/formats/measurement/hpctoolkit/hpctoolkit.h"
+#include "libcommon/formats/measurement/measurement.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/mpi/ranks.h"
 

@@ -1,4 +1,5 @@
 // Measurement files, ours and HPCToolkit's: whatever opens must keep the promises of measurement.h.
+#include "libcommon/formats/measurement/measurement.h"
 #include "libcommon/formats/measurement/hpctoolkit/hpctoolkit.h"
 #include "libcommon/formats/measurement/own/own.h"
 #include "tests/fuzz/fuzz.h"

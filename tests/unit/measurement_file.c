@@ -1,4 +1,5 @@
 #include "libcommon/base/io/process_status.h"
+#include "libcommon/formats/measurement/measurement.h"
 #include "libcommon/formats/measurement/own/own.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"

@@ -3,7 +3,7 @@
 // `from_hpctoolkit`.
 #pragma once
 
-#include "libcommon/formats/measurement/measurement.h"
+#include "libcommon/formats/measurement/common/contents.h"
 
 #define HPCTOOLKIT_PROFILE_SUFFIX ".hpcrun"
 // The first bytes of every version of such a file.

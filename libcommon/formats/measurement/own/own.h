@@ -2,7 +2,7 @@
 #pragma once
 
 #include "libcommon/base/io/mapped_file.h"
-#include "libcommon/formats/measurement/measurement.h"
+#include "libcommon/formats/measurement/common/contents.h"
 
 // `bytes` are aligned to 8, and must last until own_close.
 struct measurement *own_parse(const char *path, const void *bytes, size_t size, struct error *err);
