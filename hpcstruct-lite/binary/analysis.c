@@ -28,7 +28,7 @@ struct analysis {
     struct findings *findings;
     struct bounds *bounds;
     struct debug_info *debug_info;
-    _Atomic uint8_t *verdicts;
+    _Atomic uint8_t *known_returns;
     GArray *batches;
     struct structure_writer *writer;
     GMutex output_lock;
@@ -111,7 +111,7 @@ static void run_batch(size_t index, void *context)
         unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->findings);
         for (; job < batch->end && job->unit == offset; job++)
             function_scopes_add(&batch->fragment, &unit, analysis->bounds, job->function,
-                                analysis->verdicts);
+                                analysis->known_returns);
     }
     if (reader)
         debug_info_give_back(analysis->debug_info, reader);
@@ -171,7 +171,7 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
     tasks_run(2, load_part, &analysis);
     OWNED(bounds) bounds = analysis.bounds;
     OWNED(binary) debug_file = analysis.debug_file;
-    analysis.verdicts = g_malloc0(bounds->count);
+    analysis.known_returns = g_malloc0(bounds->count);
     analysis.writer = structure_writer_begin(subject, stream);
     g_mutex_init(&analysis.output_lock);
 
@@ -188,6 +188,6 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
     structure_writer_end(analysis.writer);
     debug_info_close(analysis.debug_info);
     g_mutex_clear(&analysis.output_lock);
-    g_free(analysis.verdicts);
+    g_free(analysis.known_returns);
     return g_steal_pointer(&findings->trouble);
 }

@@ -82,13 +82,13 @@ static void mark_transfers(struct builder *builder, const GArray *call_sites)
 // Code after a call that nothing else leads to proves that the call returns, which spares most
 // callees from being read.
 static void mark_final_calls(struct builder *builder, const struct bounds *bounds,
-                             _Atomic uint8_t *verdicts)
+                             _Atomic uint8_t *known_returns)
 {
     const struct instruction *items = builder->code->items;
     for (uint32_t i = 0; i + 1 < builder->code->count; i++) {
         if (instruction_is_call(&items[i]) &&
             ((builder->marks[i + 1] & ENTERED) || items[i + 1].role == ROLE_PADDING) &&
-            no_return_by_code(bounds, &items[i], verdicts)) {
+            no_return_by_code(bounds, &items[i], known_returns)) {
             builder->marks[i] |= STOPS;
             builder->marks[i + 1] |= LEADS;
         }
@@ -182,7 +182,7 @@ static void index_edges(struct builder *builder)
 }
 
 void graph_build(struct graph *graph, const struct bounds *bounds, const struct function *function,
-                 _Atomic uint8_t *verdicts)
+                 _Atomic uint8_t *known_returns)
 {
     *graph = (struct graph){.code.binary = bounds->binary};
     g_autoptr(GArray) call_sites = g_array_new(FALSE, FALSE, sizeof(struct call_site));
@@ -198,7 +198,7 @@ void graph_build(struct graph *graph, const struct bounds *bounds, const struct 
     marks[entry] = LEADS | ENTERED;
     mark_transfers(&builder, call_sites);
     mark_tables(&builder, &tables);
-    mark_final_calls(&builder, bounds, verdicts);
+    mark_final_calls(&builder, bounds, known_returns);
     number_blocks(&builder);
     graph->entry = graph->block_of[entry];
     graph->node_count = graph->block_count + tables.count + 1;

@@ -15,9 +15,9 @@ struct graph {
     uint32_t block_count, node_count, entry;
 };
 
-// `verdicts` is for no_return_by_code.
+// `known_returns` is for no_return_by_code.
 void graph_build(struct graph *graph, const struct bounds *bounds, const struct function *function,
-                 _Atomic uint8_t *verdicts);
+                 _Atomic uint8_t *known_returns);
 void graph_release(struct graph *graph);
 
 static inline const struct instruction *graph_first(const struct graph *graph, uint32_t block)

@@ -104,10 +104,10 @@ static GArray *cut_pieces(struct unit *unit, const struct graph *graph,
 }
 
 void function_scopes_add(struct fragment *fragment, struct unit *unit, const struct bounds *bounds,
-                         const struct function *function, _Atomic uint8_t *verdicts)
+                         const struct function *function, _Atomic uint8_t *known_returns)
 {
     AUTO(graph_release) struct graph graph;
-    graph_build(&graph, bounds, function, verdicts);
+    graph_build(&graph, bounds, function, known_returns);
     AUTO(loops_release) struct loop_forest forest;
     loops_find(&forest, &graph);
     g_autoptr(GArray) pieces = cut_pieces(unit, &graph, &forest);

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum verdict { UNDECIDED, RETURNS, NEVER_RETURNS };
+enum returning { UNDECIDED, RETURNS, NEVER_RETURNS };
 
 // Without their leading underscores, in strcmp order.
 static const char *const known_names[] = {
@@ -90,20 +90,20 @@ static bool part_returns(const struct bounds *bounds, const struct function *par
 }
 
 bool no_return_by_code(const struct bounds *bounds, const struct instruction *call,
-                       _Atomic uint8_t *verdicts)
+                       _Atomic uint8_t *known_returns)
 {
     const struct function *callee = bounds_find(bounds, imports_destination(bounds, call));
     if (!callee)
         return no_return_by_name(bounds, call);
-    _Atomic uint8_t *remembered = &verdicts[callee - bounds->functions];
-    enum verdict verdict = atomic_load_explicit(remembered, memory_order_relaxed);
-    if (verdict == UNDECIDED) {
+    _Atomic uint8_t *remembered = &known_returns[callee - bounds->functions];
+    enum returning answer = atomic_load_explicit(remembered, memory_order_relaxed);
+    if (answer == UNDECIDED) {
         bool returns = false;
         uint32_t part = no_return_by_name(bounds, call) ? NO_FUNCTION : callee->owner;
         for (; part != NO_FUNCTION && !returns; part = bounds->functions[part].next_part)
             returns = part_returns(bounds, &bounds->functions[part]);
-        verdict = returns ? RETURNS : NEVER_RETURNS;
-        atomic_store_explicit(remembered, verdict, memory_order_relaxed);
+        answer = returns ? RETURNS : NEVER_RETURNS;
+        atomic_store_explicit(remembered, answer, memory_order_relaxed);
     }
-    return verdict == NEVER_RETURNS;
+    return answer == NEVER_RETURNS;
 }

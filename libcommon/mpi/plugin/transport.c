@@ -13,7 +13,7 @@ enum { TAG_SIZE, TAG_PIECE };
 enum { EAGER_MICROSECONDS = 200, LONGEST_SLEEP_MICROSECONDS = 5000 };
 
 // A message on its way: its size, then its pieces.
-struct parcel {
+struct outgoing {
     GBytes *message;
     uint64_t size;
     size_t request_count, requests_done;
@@ -37,11 +37,11 @@ static MPI_Status await(MPI_Request *request)
     return status;
 }
 
-static void release_parcels(bool wait)
+static void release_sent(bool wait)
 {
-    for (struct parcel *parcel; (parcel = g_queue_peek_head(&posted));) {
-        for (; parcel->requests_done < parcel->request_count; parcel->requests_done++) {
-            MPI_Request *request = &parcel->requests[parcel->requests_done];
+    for (struct outgoing *outgoing; (outgoing = g_queue_peek_head(&posted));) {
+        for (; outgoing->requests_done < outgoing->request_count; outgoing->requests_done++) {
+            MPI_Request *request = &outgoing->requests[outgoing->requests_done];
             int done = true;
             if (wait)
                 await(request);
@@ -50,7 +50,7 @@ static void release_parcels(bool wait)
             if (!done)
                 return;
         }
-        g_bytes_unref(parcel->message);
+        g_bytes_unref(outgoing->message);
         g_free(g_queue_pop_head(&posted));
     }
 }
@@ -60,20 +60,20 @@ static void post(int to, GBytes *message)
     size_t size;
     const char *bytes = g_bytes_get_data(message, &size);
     size_t request_count = 1 + (size + PIECE_BYTES - 1) / PIECE_BYTES;
-    struct parcel *parcel = g_malloc(sizeof *parcel + request_count * sizeof(MPI_Request));
-    *parcel = (struct parcel){g_bytes_ref(message), size, request_count, 0};
-    MPI_Request *request = parcel->requests;
-    MPI_Isend(&parcel->size, 1, MPI_UINT64_T, to, TAG_SIZE, MPI_COMM_WORLD, request++);
+    struct outgoing *outgoing = g_malloc(sizeof *outgoing + request_count * sizeof(MPI_Request));
+    *outgoing = (struct outgoing){g_bytes_ref(message), size, request_count, 0};
+    MPI_Request *request = outgoing->requests;
+    MPI_Isend(&outgoing->size, 1, MPI_UINT64_T, to, TAG_SIZE, MPI_COMM_WORLD, request++);
     for (size_t at = 0; at < size; at += PIECE_BYTES)
         MPI_Isend(bytes + at, (int)MIN(size - at, PIECE_BYTES), MPI_BYTE, to, TAG_PIECE,
                   MPI_COMM_WORLD, request++);
-    g_queue_push_tail(&posted, parcel);
-    release_parcels(false);
+    g_queue_push_tail(&posted, outgoing);
+    release_sent(false);
 }
 
 static void flush(void)
 {
-    release_parcels(true);
+    release_sent(true);
 }
 
 static GBytes *receive(int from)
