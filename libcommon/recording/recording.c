@@ -27,7 +27,7 @@ struct known_module {
 struct known_function {
     struct known_function *older;
     struct pair_slot entry; // by two hashes of all the rest
-    struct stored_function stored;
+    struct stored_logical_function stored;
     const char *strings[FUNCTION_STRING_COUNT + 1];
     char text[];
 };

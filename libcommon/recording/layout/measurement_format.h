@@ -57,7 +57,7 @@ enum chunk_kind {
     CHUNK_CREATION, // stored_creation
     CHUNK_VALUES,   // a profile's stored_values, up to the first that is not published
     CHUNK_KEYED,    // likewise, its stored_keyed_values
-    CHUNK_FUNCTION, // stored_function, name, module, file
+    CHUNK_FUNCTION, // stored_logical_function, name, module, file
 };
 
 struct stored_chunk {
@@ -81,7 +81,7 @@ struct stored_module {
 };
 
 // It is numbered among the modules. A node names it as its module, with a line as its address.
-struct stored_function {
+struct stored_logical_function {
     uint64_t number;
     int64_t modified_ns;
     uint32_t line;

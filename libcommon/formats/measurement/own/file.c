@@ -97,7 +97,7 @@ static bool read_module(struct reading *reading, struct cursor *in, GArray *modu
 
 static bool read_function(struct reading *reading, struct cursor *in, GArray *modules)
 {
-    struct stored_function stored;
+    struct stored_logical_function stored;
     if (!read_record(in, &stored, sizeof stored))
         return false;
     struct measured_module module = {.function = {.modified_ns = stored.modified_ns,
