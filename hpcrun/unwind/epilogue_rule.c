@@ -92,7 +92,8 @@ static void apply_spill(struct search *search, struct spill spill, struct run *r
         copy->value = word_at(search, place);
 }
 
-static void apply(struct search *search, const struct instruction *instruction, struct run *run)
+static void apply(struct search *search, const struct frame_instruction *instruction,
+                  struct run *run)
 {
     if (instruction->spill.direction)
         apply_spill(search, instruction->spill, run);
@@ -142,7 +143,7 @@ static bool suits_its_calls(const struct run *run, struct rule rule)
                                  (cfa.offset - run->sp_at_call.offset) % FRAME_ALIGNMENT == 0));
 }
 
-static bool fetch(struct search *search, uintptr_t pc, struct instruction *instruction)
+static bool fetch(struct search *search, uintptr_t pc, struct frame_instruction *instruction)
 {
     enum { WINDOW_SIZE = 1024 };
     if (pc - search->window_start >= search->window_size ||
@@ -163,7 +164,7 @@ static bool is_first_meeting(struct search *search, uintptr_t pc)
 }
 
 // False at a dead end.
-static bool advance(struct search *search, const struct instruction *next, struct run *run)
+static bool advance(struct search *search, const struct frame_instruction *next, struct run *run)
 {
     bool has_target = next->flow == FLOW_BRANCH || next->flow == FLOW_JUMP;
     if (next->flow == FLOW_TRAP || next->flow == FLOW_JUMP_COMPUTED ||
@@ -189,7 +190,7 @@ static bool advance(struct search *search, const struct instruction *next, struc
 // Follows `run` to its end. True if that is a return, or a jump that follows an epilogue.
 static bool reaches_return(struct search *search, struct run *run, unsigned *limit)
 {
-    for (struct instruction next; *limit && fetch(search, run->pc, &next);) {
+    for (struct frame_instruction next; *limit && fetch(search, run->pc, &next);) {
         --*limit;
         if (next.flow == FLOW_RETURN || (next.flow == FLOW_JUMP_COMPUTED && run->is_after_pop))
             return true;

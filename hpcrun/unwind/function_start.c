@@ -12,7 +12,7 @@ enum {
     LONGEST_BRANCH = 1 << 16, // a longer one leads to a cold part, or to another function
 };
 
-static bool opens_frame(const struct instruction *instruction)
+static bool opens_frame(const struct frame_instruction *instruction)
 {
     return instruction->sp_change < 0 || instruction->stack == STACK_SP_COPIED;
 }
@@ -20,7 +20,7 @@ static bool opens_frame(const struct instruction *instruction)
 // It may follow one other instruction, such as the mark where indirect calls land.
 static bool begins_with_prologue(const uint8_t *code, size_t size)
 {
-    struct instruction first, second;
+    struct frame_instruction first, second;
     if (!instruction_decode(code, size, &first) || first.flow != FLOW_NEXT)
         return false;
     bool may_be_second = (uintptr_t)code % FRAME_ALIGNMENT == 0 || is_entry_mark(code);
@@ -32,7 +32,7 @@ static bool begins_with_prologue(const uint8_t *code, size_t size)
 // Arguments that are pushed look like a prologue, but one that leaves the frame unaligned.
 static bool aligns_first_call(const uint8_t *code, size_t size)
 {
-    struct instruction next;
+    struct frame_instruction next;
     for (size_t at = 0; at < size && instruction_decode(code + at, size - at, &next);
          at += next.size) {
         if (next.flow == FLOW_CALL)
@@ -80,7 +80,7 @@ struct sweep {
     bool has_frame, has_jump_table, has_returned, is_after_epilogue, is_after_call, has_stopped;
 };
 
-static void take_in(struct sweep *sweep, const struct instruction *next, uintptr_t pc)
+static void take_in(struct sweep *sweep, const struct frame_instruction *next, uintptr_t pc)
 {
     bool stays = sweep->has_frame && !sweep->is_after_epilogue;
     bool is_inner =
@@ -102,7 +102,7 @@ uintptr_t function_start_find(uintptr_t address, uintptr_t lowest, readable_fn *
     uintptr_t pc = end > address ? nearest_prologue(address, end, lowest, readable) : 0;
     struct sweep sweep = {.start = pc};
     uintptr_t called = 0; // the last place up to `address` that the swept code calls
-    for (struct instruction next;
+    for (struct frame_instruction next;
          pc && pc <= address && instruction_decode((const uint8_t *)pc, end - pc, &next);
          pc += next.size) {
         // Calls that never return stand last. Before the first return, padding aligns a loop.

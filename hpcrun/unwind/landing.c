@@ -16,7 +16,7 @@ struct frame_record {
 // The call that overwrites is followed by one for debuggers, the switch of stacks and the jump.
 bool landing_has_begun(uintptr_t pc, uintptr_t end)
 {
-    struct instruction next;
+    struct frame_instruction next;
     for (unsigned count = 0, calls = 0;
          count < MOST_INSTRUCTIONS && instruction_decode((const uint8_t *)pc, end - pc, &next);
          count++, pc += next.size) {

@@ -41,7 +41,7 @@ static void apply_transfer(struct transfer transfer, const struct frame_shape *s
 }
 
 // Follows the copy of the old sp into the frame, and the frame pointer that GCC sets up there.
-static void apply_realigned(const struct instruction *instruction, struct frame_shape *shape)
+static void apply_realigned(const struct frame_instruction *instruction, struct frame_shape *shape)
 {
     struct realigned_part *part = &shape->realigned;
     struct spill spill = instruction->spill;
@@ -61,14 +61,15 @@ static void apply_realigned(const struct instruction *instruction, struct frame_
         part->sp += instruction->sp_change;
 }
 
-static bool takes_copy_back(const struct instruction *instruction, const struct frame_shape *shape)
+static bool takes_copy_back(const struct frame_instruction *instruction,
+                            const struct frame_shape *shape)
 {
     return shape->sp_lost && shape->has_copy && !shape->fp_set &&
            (instruction->stack == STACK_SP_FROM_COPY ? instruction->copy == shape->copy_register
                                                      : instruction->stack != STACK_SP_LOST);
 }
 
-static void replace_sp(const struct instruction *instruction, struct frame_shape *shape)
+static void replace_sp(const struct frame_instruction *instruction, struct frame_shape *shape)
 {
     if (takes_copy_back(instruction, shape)) {
         shape->sp = shape->copy + instruction->distance;
@@ -79,7 +80,7 @@ static void replace_sp(const struct instruction *instruction, struct frame_shape
     }
 }
 
-static void apply(const struct instruction *instruction, struct frame_shape *shape)
+static void apply(const struct frame_instruction *instruction, struct frame_shape *shape)
 {
     if (shape->sp_lost)
         apply_realigned(instruction, shape);
@@ -121,7 +122,8 @@ static void arrive(struct reading *reading, size_t offset)
 }
 
 // At a call, arguments may have been pushed. On some ports a frame may hold no return address yet.
-static bool is_better_body(const struct reading *reading, const struct instruction *instruction)
+static bool is_better_body(const struct reading *reading,
+                           const struct frame_instruction *instruction)
 {
     const struct frame_shape *now = &reading->shape, *body = &reading->body;
     if (now->sp_lost && !body->sp_lost)
@@ -131,7 +133,7 @@ static bool is_better_body(const struct reading *reading, const struct instructi
     return instruction->flow != FLOW_CALL || body->sp == -RETURN_ADDRESS_SIZE;
 }
 
-static void follow(struct reading *reading, const struct instruction *instruction, size_t at,
+static void follow(struct reading *reading, const struct frame_instruction *instruction, size_t at,
                    size_t goal)
 {
     apply(instruction, &reading->shape);
@@ -188,7 +190,7 @@ struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offs
         (struct frame_shape){.sp = -RETURN_ADDRESS_SIZE, .saved_link = -RETURN_ADDRESS_SIZE};
     reading.pending_count = 0;
     struct constant constant = {0};
-    struct instruction instruction;
+    struct frame_instruction instruction;
     for (size_t at = 0; at < size && instruction_decode(function + at, size - at, &instruction);
          at += instruction.size) {
         arrive(&reading, at);
@@ -202,7 +204,7 @@ struct rule rule_from_prologue(const uint8_t *function, size_t size, size_t offs
 
 bool prologue_moves_sp(const uint8_t *function, size_t size)
 {
-    struct instruction next;
+    struct frame_instruction next;
     for (size_t at = 0; at < size && instruction_decode(function + at, size - at, &next);
          at += next.size)
         if (next.sp_change < 0)

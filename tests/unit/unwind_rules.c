@@ -105,7 +105,7 @@ static struct score score_libc(reader_fn *read, unsigned every)
     for (size_t offset = 0; eh_frame_next(&frames, &offset, &entry);) {
         const uint8_t *code = (const uint8_t *)entry.start;
         size_t size = entry.end - entry.start;
-        struct instruction next;
+        struct frame_instruction next;
         if (rule_from_table(&entry, entry.start).cfa_offset != RETURN_ADDRESS_SIZE)
             continue;
         for (size_t at = 0; at < size && instruction_decode(code + at, size - at, &next);
@@ -148,7 +148,7 @@ TEST(instructions_fill_each_function_exactly)
     double functions = 0, exact = 0;
     for (size_t offset = 0; eh_frame_next(&frames, &offset, &entry); functions++) {
         uint64_t at = entry.start;
-        struct instruction next;
+        struct frame_instruction next;
         while (at < entry.end &&
                instruction_decode((const uint8_t *)at, LONGEST_INSTRUCTION, &next))
             at += next.size;

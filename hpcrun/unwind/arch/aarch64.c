@@ -19,7 +19,7 @@ static int64_t signed_field(uint32_t word, unsigned lowest, unsigned width)
 }
 
 // BR, BLR and RET, with or without authentication.
-static void find_register_flow(uint32_t word, struct instruction *out)
+static void find_register_flow(uint32_t word, struct frame_instruction *out)
 {
     enum { BRANCH, BRANCH_AND_LINK };
     uint32_t operation = field(word, 21, 2);
@@ -31,7 +31,7 @@ static void find_register_flow(uint32_t word, struct instruction *out)
         out->flow = FLOW_RETURN;
 }
 
-static void find_flow(uint32_t word, struct instruction *out)
+static void find_flow(uint32_t word, struct frame_instruction *out)
 {
     if ((word & 0x7c000000) == 0x14000000) { // B, BL
         out->flow = word >> 31 ? FLOW_CALL : FLOW_JUMP;
@@ -48,7 +48,8 @@ static void find_flow(uint32_t word, struct instruction *out)
     }
 }
 
-static void note_transfer(uint32_t word, uint32_t number, int64_t offset, struct instruction *out)
+static void note_transfer(uint32_t word, uint32_t number, int64_t offset,
+                          struct frame_instruction *out)
 {
     struct transfer transfer = {field(word, 22, 1) ? TRANSFER_RESTORE : TRANSFER_SAVE, offset};
     if (number == DWARF_FP)
@@ -60,14 +61,14 @@ static void note_transfer(uint32_t word, uint32_t number, int64_t offset, struct
 enum { POST_INDEXED = 1, PRE_INDEXED = 3 };
 
 // Returns the offset from sp at which the access happens.
-static int64_t apply_indexing(uint32_t mode, int64_t offset, struct instruction *out)
+static int64_t apply_indexing(uint32_t mode, int64_t offset, struct frame_instruction *out)
 {
     if (mode == POST_INDEXED || mode == PRE_INDEXED)
         out->sp_change = offset;
     return mode == POST_INDEXED ? 0 : offset;
 }
 
-static void find_stack_access(uint32_t word, struct instruction *out)
+static void find_stack_access(uint32_t word, struct frame_instruction *out)
 {
     bool is_vector = field(word, 26, 1);
     uint32_t size = word >> 30, first = field(word, 0, 5);
@@ -87,7 +88,7 @@ static void find_stack_access(uint32_t word, struct instruction *out)
     }
 }
 
-static void find_frame_effect(uint32_t word, struct instruction *out)
+static void find_frame_effect(uint32_t word, struct frame_instruction *out)
 {
     uint32_t to = field(word, 0, 5), from = field(word, 5, 5);
     if ((word & 0xbf800000) == 0x91000000) { // ADD, SUB with a constant
@@ -109,7 +110,7 @@ static void find_frame_effect(uint32_t word, struct instruction *out)
 }
 
 // A large frame is made or removed by MOVZ to a scratch register, then SUB or ADD.
-static void find_large_adjustment(uint32_t word, struct instruction *out)
+static void find_large_adjustment(uint32_t word, struct frame_instruction *out)
 {
     enum { FIRST_SCRATCH = 9 };
     uint32_t to = field(word, 0, 5);
@@ -124,11 +125,11 @@ static void find_large_adjustment(uint32_t word, struct instruction *out)
     }
 }
 
-bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction)
+bool instruction_decode(const uint8_t *code, size_t size, struct frame_instruction *instruction)
 {
     struct cursor in = cursor_over(code, size);
     uint32_t word = cursor_u32(&in);
-    *instruction = (struct instruction){.size = INSTRUCTION_SIZE};
+    *instruction = (struct frame_instruction){.size = INSTRUCTION_SIZE};
     find_flow(word, instruction);
     find_frame_effect(word, instruction);
     find_large_adjustment(word, instruction);
@@ -137,14 +138,14 @@ bool instruction_decode(const uint8_t *code, size_t size, struct instruction *in
 
 enum call_kind call_ending(const uint8_t code[LONGEST_CALL])
 {
-    struct instruction call;
+    struct frame_instruction call;
     instruction_decode(code + LONGEST_CALL - INSTRUCTION_SIZE, INSTRUCTION_SIZE, &call);
     return call.flow != FLOW_CALL ? NOT_A_CALL : call.target ? CALL_BY_NAME : CALL_BY_POINTER;
 }
 
 bool may_follow_function(const uint8_t *code)
 {
-    struct instruction last;
+    struct frame_instruction last;
     instruction_decode(code - INSTRUCTION_SIZE, INSTRUCTION_SIZE, &last);
     return last.flow != FLOW_NEXT && last.flow != FLOW_BRANCH;
 }

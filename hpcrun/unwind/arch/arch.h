@@ -50,7 +50,7 @@ enum direction { TRANSFER_NONE, TRANSFER_SAVE, TRANSFER_RESTORE };
 
 // What an instruction does to control flow and to the frame, as far as a walk cares.
 // Its effects apply in the order of the fields.
-struct instruction {
+struct frame_instruction {
     uint8_t size;
     enum {
         FLOW_NEXT,
@@ -90,10 +90,10 @@ struct instruction {
 };
 
 // False if `code` does not begin with a whole instruction.
-bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction);
+bool instruction_decode(const uint8_t *code, size_t size, struct frame_instruction *instruction);
 
 // Whether sp gets a value that neither it nor fp gives.
-static inline bool instruction_replaces_sp(const struct instruction *instruction)
+static inline bool instruction_replaces_sp(const struct frame_instruction *instruction)
 {
     return instruction->stack == STACK_SP_LOST || instruction->stack == STACK_SP_FROM_COPY ||
            (instruction->spill.direction == TRANSFER_RESTORE &&
@@ -107,7 +107,7 @@ struct constant {
 };
 
 // For instructions in the order that they run: turns STACK_SP_BY_CONSTANT into what it amounts to.
-static inline void instruction_resolve(struct instruction *instruction, struct constant *last)
+static inline void instruction_resolve(struct frame_instruction *instruction, struct constant *last)
 {
     if (instruction->stack == STACK_CONSTANT)
         *last = (struct constant){instruction->copy, instruction->distance};

@@ -146,7 +146,7 @@ static bool read_encoding(struct cursor *in, struct encoding *e)
     return operands != 'x' && !in->overrun;
 }
 
-static void find_flow(const struct encoding *e, struct instruction *out)
+static void find_flow(const struct encoding *e, struct frame_instruction *out)
 {
     uint8_t opcode = e->opcode, operation = e->reg & 7;
     out->target = out->size + e->immediate;
@@ -173,7 +173,7 @@ static void find_flow(const struct encoding *e, struct instruction *out)
 
 static const uint8_t dwarf_numbers[] = {0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15};
 
-static bool find_push_or_pop(const struct encoding *e, struct instruction *out)
+static bool find_push_or_pop(const struct encoding *e, struct frame_instruction *out)
 {
     uint8_t opcode = e->opcode;
     bool of_fp = (opcode == 0x55 || opcode == 0x5d) && !(e->rex & REX_B);
@@ -194,7 +194,8 @@ static bool find_push_or_pop(const struct encoding *e, struct instruction *out)
     return out->sp_change != 0;
 }
 
-static void find_assignment(uint8_t to, uint8_t from, int64_t distance, struct instruction *out)
+static void find_assignment(uint8_t to, uint8_t from, int64_t distance,
+                            struct frame_instruction *out)
 {
     out->distance = distance;
     out->copy = dwarf_numbers[to == RSP && from < RIP ? from : to];
@@ -208,7 +209,7 @@ static void find_assignment(uint8_t to, uint8_t from, int64_t distance, struct i
         out->stack = to == RBP ? STACK_FP_FROM_SP : STACK_SP_COPIED;
 }
 
-static void find_move(const struct encoding *e, struct instruction *out)
+static void find_move(const struct encoding *e, struct frame_instruction *out)
 {
     bool stores = e->opcode == 0x89;
     if (!e->in_memory)
@@ -222,7 +223,7 @@ static void find_move(const struct encoding *e, struct instruction *out)
         out->stack = STACK_SP_LOST;
 }
 
-static void find_arithmetic(const struct encoding *e, struct instruction *out)
+static void find_arithmetic(const struct encoding *e, struct frame_instruction *out)
 {
     enum { ADD = 0, SUBTRACT = 5, COMPARE = 7 };
     bool by_constant = e->opcode == 0x81 || e->opcode == 0x83;
@@ -236,7 +237,7 @@ static void find_arithmetic(const struct encoding *e, struct instruction *out)
         out->stack = STACK_SP_LOST;
 }
 
-static void find_frame_effect(const struct encoding *e, struct instruction *out)
+static void find_frame_effect(const struct encoding *e, struct frame_instruction *out)
 {
     if (find_push_or_pop(e, out) || !(e->rex & REX_W))
         return;
@@ -248,13 +249,13 @@ static void find_frame_effect(const struct encoding *e, struct instruction *out)
         find_arithmetic(e, out);
 }
 
-bool instruction_decode(const uint8_t *code, size_t size, struct instruction *instruction)
+bool instruction_decode(const uint8_t *code, size_t size, struct frame_instruction *instruction)
 {
     struct cursor in = cursor_over(code, size < LONGEST_INSTRUCTION ? size : LONGEST_INSTRUCTION);
     struct encoding e = {0};
     if (!read_encoding(&in, &e))
         return false;
-    *instruction = (struct instruction){.size = in.offset};
+    *instruction = (struct frame_instruction){.size = in.offset};
     if (e.is_vector || e.map > MAP_0F)
         return true;
     find_flow(&e, instruction);
@@ -268,7 +269,7 @@ enum call_kind call_ending(const uint8_t code[LONGEST_CALL])
     const uint8_t *end = code + LONGEST_CALL;
     if (end[-5] == 0xe8 || (end[-6] == 0xff && end[-5] == 0x15))
         return CALL_BY_NAME;
-    struct instruction call;
+    struct frame_instruction call;
     for (int size = 2; size < LONGEST_CALL; size++)
         if (end[-size] == 0xff && instruction_decode(end - size, size, &call) &&
             call.size == size && call.flow == FLOW_CALL)
