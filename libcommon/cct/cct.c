@@ -21,11 +21,11 @@ static bool make_room_for_pages(struct cct *tree, uint32_t used, uint32_t needed
     if (needed <= tree->page_capacity)
         return true;
     uint32_t capacity = 2 * needed + FIRST_PAGES;
-    struct stored_node **pages = arena_allocate(tree->arena, capacity * sizeof *pages);
+    struct stored_node **pages = arena_allocate(tree->arena, capacity * sizeof(void *));
     if (!pages)
         return false;
     if (used)
-        memcpy(pages, tree->pages, used * sizeof *pages);
+        memcpy(pages, tree->pages, used * sizeof(void *));
     __atomic_store_n(&tree->pages, pages, __ATOMIC_RELEASE);
     tree->page_capacity = capacity;
     return true;

@@ -142,7 +142,7 @@ static struct known_function *add_function(struct known_function wanted)
 uint32_t recording_add_function(const struct logical_function *function)
 {
     struct known_function wanted = {
-        .entry = {hash_mix(function->line, function->is_mangled), function->modified_ns},
+        .entry = {hash_mix(function->line, function->is_mangled), function->modified_ns, NULL},
         .stored = {0, function->modified_ns, function->line, function->is_mangled},
         .strings = {function->name ?: "", function->module ?: "", function->file ?: ""}};
     for (int i = 0; i < FUNCTION_STRING_COUNT; i++) {

@@ -30,11 +30,11 @@ check_report() {
 
 @test "streams, logical frames and keyed values of version 2 can be merged and read" {
     stored=$ROOT/tests/stored/2
-    "$BUILD/tests/bench/tools/every_record" "$stored/records-database" >stored
-    grep -qx 'rank 1 gpucontext 2 gpustream 5: axpy(float\*):0 from 250' stored
-    grep -qx 'rank 1 thread 0: <module>:30 kind 3 key /out/größe.1: 2 10 14' stored
+    "$BUILD/tests/bench/tools/every_record" "$stored/records-database" >expected
+    grep -qx 'rank 1 gpucontext 2 gpustream 5: axpy(float\*):0 from 250' expected
+    grep -qx 'rank 1 thread 0: <module>:30 kind 3 key /out/größe.1: 2 10 14' expected
     hpcmerge -o db "$stored/records"
-    "$BUILD/tests/bench/tools/every_record" db | diff stored -
+    "$BUILD/tests/bench/tools/every_record" db | diff expected -
 }
 
 @test "the units and roles of version 1 are guessed" {

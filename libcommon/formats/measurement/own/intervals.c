@@ -24,7 +24,7 @@ static struct stored_interval *load_intervals(const struct reading *reading, siz
                                               size_t count)
 {
     const GArray *chunks = reading_chunks_of(reading, index)->of_kind[CHUNK_TRACE];
-    struct stored_interval *all = g_new(struct stored_interval, count);
+    struct stored_interval *all = g_new0(struct stored_interval, count);
     for (size_t i = 0, copied = 0; i < chunks->len; i++) {
         struct cursor chunk = g_array_index(chunks, struct cursor, i);
         size_t size = MIN(chunk.size, count * sizeof *all - copied);
