@@ -57,7 +57,7 @@ static inline const struct data_column *data_table_column(const struct data_tabl
 
 static inline unsigned data_table_row_count(const struct data_table *table)
 {
-    return table->cells->len / table->columns->len;
+    return table->columns->len ? table->cells->len / table->columns->len : 0;
 }
 
 // Its cells, by column.
