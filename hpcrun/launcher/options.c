@@ -16,6 +16,7 @@ static const char help[] =
     "\n"
     "  -e, --event EVENT[@N|@fN]     sample every N units or N times a second; may be repeated\n"
     "                                (CPUTIME@5000, in microseconds; REALTIME includes waiting)\n"
+    "      --detailed                also record waiting, messages, locks, files and GPUs\n"
     "  -L, --list-events             list the events of this machine\n"
     "  -c, --count N|fN              the rate of perf events that name none (f300)\n"
     "  -t, --trace                   also record a timeline of each thread\n"
@@ -37,10 +38,11 @@ static const char help[] =
 
 enum { LOCAL_RANKS_LENGTH_MAX = 32 * 1024 };
 
-enum long_only { PIPE = 256, DELAY, LOCAL_RANKS, MEMLEAK_PROB, NEEDLESS, ABSENT };
+enum long_only { PIPE = 256, DETAILED, DELAY, LOCAL_RANKS, MEMLEAK_PROB, NEEDLESS, ABSENT };
 
 static const struct option long_options[] = {
     {"event", required_argument, NULL, 'e'},
+    {"detailed", no_argument, NULL, DETAILED},
     {"list-events", no_argument, NULL, 'L'},
     {"count", required_argument, NULL, 'c'},
     {"trace", no_argument, NULL, 't'},
@@ -186,6 +188,9 @@ static bool take_option(int code, struct options *options, struct unchecked *giv
     switch (code) {
     case 'e':
         options->events.events = joined(options->events.events, optarg, " ");
+        break;
+    case DETAILED:
+        options->events.detailed = true;
         break;
     case 'L':
     case 'l':

@@ -101,6 +101,18 @@ static bool add_items(struct event_list *list, const char *text, struct error *e
     return true;
 }
 
+static bool add_detailed(struct event_list *list, const char *typed, struct error *err)
+{
+    if (typed && !add_items(list, typed, err))
+        return false;
+    for (enum source_id id = 0; id < SOURCE_COUNT; id++) {
+        const char *events = source_descriptors[id]->detailed_events;
+        if (events && !event_list_first_of(list, id) && !add_items(list, events, err))
+            return false;
+    }
+    return true;
+}
+
 static bool take_decimal(const char **text, double *number)
 {
     size_t digits = 0;
@@ -139,5 +151,7 @@ bool events_parse(const struct event_options *options, struct event_list *list, 
         return error_add_context(err, "-c");
     if (rate.value == 0)
         return error_set(err, "-c: a period is at least 1");
+    if (options->detailed)
+        return add_detailed(list, options->events, err);
     return add_items(list, options->events ? options->events : "CPUTIME", err);
 }

@@ -32,6 +32,15 @@ refused() {
     refused 2 "at most 64 events" -e "$(seq -f 'r%g' 65)"
 }
 
+@test "--detailed adds the cheap events to those of -e, whose timer replaces its own" {
+    events() {
+        hpcrun -q -o m --detailed "$@" printenv HPCRUN_EVENTS | grep -oE '[A-Z_]{2,}'
+    }
+    [[ $(events | grep -cxE 'REALTIME|IO|MEMLEAK') == 2 ]]
+    [[ $(events -e MEMLEAK,IO | grep -cxE 'REALTIME|IO|MEMLEAK') == 3 ]]
+    [[ $(events -e CPUTIME | grep TIME) == CPUTIME ]]
+}
+
 @test "events that cannot go together are refused" {
     refused 1 "one timer" -e CPUTIME -e REALTIME
     refused 1 "given twice" -e CPUTIME@1000 -e WALLCLOCK

@@ -10,6 +10,7 @@ struct event_options {
     const char *perf_rate;     // -c
     const char *tracked_share; // -mp
     bool trace;                // -t
+    bool detailed;             // --detailed
 };
 
 // An event with a fixed name, which `hpcrun -L` lists among hpcrun's own.
@@ -27,6 +28,9 @@ struct source_descriptor {
     const struct own_event *own_events; // ended by a row without a name
     bool takes_samples;                 // by signals, and not only in its wrappers
     bool forms_groups;                  // of the events that are not among `own_events`
+    // What --detailed adds, as for -e, unless -e names an event of this source. It must work on any
+    // machine, and slow a typical program by under 3%.
+    const char *detailed_events;
 
     // Whether a name that is nobody's own has the form of this source's. If so, this takes any
     // prefix or modifier out of it. It looks nothing up.

@@ -12,5 +12,6 @@ static const struct own_event own_events[] = {
 
 const struct source_descriptor io_descriptor = {
     .own_events = own_events,
+    .detailed_events = "IO",
     .needs_wrappers = needs_wrappers,
 };

@@ -50,6 +50,7 @@ static const struct own_event own_events[] = {
 const struct source_descriptor timer_descriptor = {
     .own_events = own_events,
     .takes_samples = true,
+    .detailed_events = "REALTIME",
     .try_events = try_events,
     .needs_wrappers = interrupts_transfers,
 };
