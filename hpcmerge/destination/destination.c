@@ -208,7 +208,7 @@ bool destination_publish(struct destination *destination, struct audience audien
     if (destination->state.of_inputs &&
         !state_record(&destination->state, awaited, destination->scratch, err))
         return false;
-    audience_apply_inside(audience, destination->scratch);
+    audience_restrict_inside(audience, destination->scratch);
     if (!destination->settings->force && !carry_additions_over(destination, err))
         return false;
     open_up(destination, audience);

@@ -162,7 +162,7 @@ static void load_part(size_t part, void *context)
 }
 
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
-                   const GArray *elf_addrs, FILE *stream)
+                   const GArray *elf_addrs, FILE *stream, struct audience *audience)
 {
     struct source_identity times = {NULL, binary->identity.modified_ns,
                                     path_changed_ns(binary->path)};
@@ -184,6 +184,7 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
         findings_await(findings, debug_file->home_path);
     write_awaited(&analysis);
     write_checksums(&analysis);
+    audience_intersect(audience, findings->audience);
 
     structure_writer_end(analysis.writer);
     debug_info_close(analysis.debug_info);

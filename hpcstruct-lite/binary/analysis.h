@@ -12,6 +12,6 @@ enum { ANALYSIS_PROGRESS = 1 << 20 };
 
 // Writes the structure of the functions that hold `elf_addrs` (of uint64_t, ascending), or with
 // NULL of all. Returns why some debug information was unreadable, or NULL; free
-// that with g_free.
+// that with g_free. Split DWARF files narrow `audience`.
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
-                   const GArray *elf_addrs, FILE *stream);
+                   const GArray *elf_addrs, FILE *stream, struct audience *audience);

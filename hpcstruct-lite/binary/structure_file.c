@@ -13,10 +13,11 @@ static struct structure_subject subject_of(const struct structure_order *order, 
 }
 
 // False if the result lacks something that a later analysis may find.
-static bool analyse(const struct structure_order *order, const GArray *elf_addrs, FILE *stream)
+static bool analyse(const struct structure_order *order, const GArray *elf_addrs, FILE *stream,
+                    struct audience *audience)
 {
     struct structure_subject subject = subject_of(order, elf_addrs != NULL);
-    g_autofree char *trouble = analysis_run(order->binary, &subject, elf_addrs, stream);
+    g_autofree char *trouble = analysis_run(order->binary, &subject, elf_addrs, stream, audience);
     if (trouble)
         message_warn("%s: some debug information is unreadable, so lines or inlined calls are "
                      "missing: %s",
@@ -25,16 +26,16 @@ static bool analyse(const struct structure_order *order, const GArray *elf_addrs
 }
 
 static bool analyse_for_cache(const struct structure_order *order, const char *entry,
-                              struct audience audience, FILE *stream, struct error *err)
+                              struct audience *audience, FILE *stream, struct error *err)
 {
     g_autofree char *text = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
-    bool is_complete = memory && analyse(order, NULL, memory);
+    bool is_complete = memory && analyse(order, NULL, memory, audience);
     if (!memory || (ferror(memory) | fclose(memory)) != 0)
         return error_set(err, "there is no memory for the structure of %s", order->filed_under);
     fwrite(text, 1, size, stream);
-    if (is_complete && !cache_store(entry, text, size, audience, err))
+    if (is_complete && !cache_store(entry, text, size, *audience, err))
         message_warn("the cache was not updated: %s", err->text);
     return true;
 }
@@ -49,14 +50,16 @@ bool structure_file_make(const struct structure_order *order, struct error *err)
         return false;
     g_autofree char *entry =
         order->cache ? cache_entry(order->cache, order->binary, order->filed_under) : NULL;
+    struct structure_subject subject =
+        entry ? subject_of(order, false) : (struct structure_subject){0};
     if (!entry) {
-        analyse(order, order->elf_addrs, out.stream);
-        return output_commit(&out, err);
-    }
-    struct structure_subject subject = subject_of(order, false);
-    if (cache_fetch(entry, &subject, out.stream))
+        analyse(order, order->elf_addrs, out.stream, &audience);
+    } else if (cache_fetch(entry, &subject, out.stream)) {
+        audience_narrow(&audience, entry);
         progress_advance(ANALYSIS_PROGRESS);
-    else if (!analyse_for_cache(order, entry, audience, out.stream, err))
+    } else if (!analyse_for_cache(order, entry, &audience, out.stream, err)) {
         return false;
+    }
+    audience_restrict(audience, out.scratch_path);
     return output_commit(&out, err);
 }

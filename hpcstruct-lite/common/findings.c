@@ -73,3 +73,11 @@ struct source_identity findings_source_identity(struct findings *findings, const
     const char *md5 = g_hash_table_lookup(findings->checksums, path);
     return md5 ? source_identity_by_checksum(md5) : findings->times;
 }
+
+void findings_note_input(struct findings *findings, const char *path)
+{
+    struct audience readers = {0};
+    audience_narrow(&readers, path);
+    HOLD(&findings->lock);
+    audience_intersect(&findings->audience, readers);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "libcommon/base/io/cleanup.h"
+#include "libcommon/base/io/permissions.h"
 #include "libcommon/formats/structure/source_identity.h"
 #include "libcommon/messages/error.h"
 
@@ -14,6 +15,7 @@ struct findings {
     GHashTable *awaited;          // a set of paths at which a better file could end that trouble
     GHashTable *checksums;        // of source files, by their interned paths
     struct source_identity times; // for those that have none
+    struct audience audience;     // of the files that the analysis found for itself
     struct outlines *outlines;
     GMutex lock;
 };
@@ -30,6 +32,7 @@ const char *findings_adopt(struct findings *findings, char *text);
 // Of several troubles, one is kept, and the same one in any order.
 PRINTF_LIKE(2) void findings_note_trouble(struct findings *findings, const char *format, ...);
 void findings_await(struct findings *findings, const char *path);
+void findings_note_input(struct findings *findings, const char *path);
 
 // `path` must be interned.
 void findings_note_checksum(struct findings *findings, const char *path, const char *md5);

@@ -35,7 +35,8 @@ void split_search_begin(struct split_search *search, const char *binary_path,
                                     .common = g_new0(struct debug_sections *, 1),
                                     .findings = findings};
     g_autofree char *path = package_path(search);
-    split_file_open(&search->package, path);
+    if (split_file_open(&search->package, path))
+        findings_note_input(findings, path);
 }
 
 void split_search_release(struct split_search *search)
@@ -213,8 +214,10 @@ bool split_unit_open(struct split_unit *unit, const struct split_search *search,
     g_autoptr(GPtrArray) places = list_places(search, skeleton);
     for (guint i = 0; i < places->len; i++) {
         AUTO(split_file_close) struct split_file file = {0};
-        if (split_file_open(&file, places->pdata[i]) && begin_in(unit, &file, search, skeleton))
+        if (split_file_open(&file, places->pdata[i]) && begin_in(unit, &file, search, skeleton)) {
+            findings_note_input(search->findings, places->pdata[i]);
             return true;
+        }
     }
     g_autofree char *package = package_path(search);
     findings_await(search->findings, package);

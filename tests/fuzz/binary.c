@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autofree char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    g_free(analysis_run(binary, &(struct structure_subject){.path = "fuzzed"}, NULL, stream));
+    g_free(analysis_run(binary, &(struct structure_subject){.path = "fuzzed"}, NULL, stream,
+                        &(struct audience){0}));
     fclose(stream);
     OWNED(structure) structure = structure_parse(text, length, &err);
     if (!structure)

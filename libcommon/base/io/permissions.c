@@ -45,7 +45,14 @@ static void restrict_entry(struct audience *audience, const char *path, const st
     audience_apply(own, path);
 }
 
-void audience_apply_inside(struct audience audience, const char *folder)
+void audience_restrict(struct audience audience, const char *path)
+{
+    struct stat status;
+    if (audience.kind != AUDIENCE_EVERYONE && path && stat(path, &status) == 0)
+        restrict_entry(&audience, path, &status);
+}
+
+void audience_restrict_inside(struct audience audience, const char *folder)
 {
     if (audience.kind != AUDIENCE_EVERYONE)
         visit_entries(folder, restrict_entry, &audience);

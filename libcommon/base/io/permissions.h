@@ -8,5 +8,7 @@ void audience_narrow(struct audience *audience, const char *path);
 // Likewise for everything in a folder.
 void audience_narrow_by_tree(struct audience *audience, const char *folder);
 
-// As audience_apply, for everything in a folder but the folder itself. Nothing gains readers.
-void audience_apply_inside(struct audience audience, const char *folder);
+// As audience_apply, but nobody becomes a reader. `path` may be NULL.
+void audience_restrict(struct audience audience, const char *path);
+// Likewise for everything in a folder, but not the folder itself.
+void audience_restrict_inside(struct audience audience, const char *folder);

@@ -44,6 +44,16 @@ bench_startup() {
     race_life 3 -t 200 'sh script'
 }
 
+bench_keeping() {
+    title "a run of two seconds whose 500 MB binary is copied into the measurements"
+    echo '#include <time.h>
+          int main(void) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_sec < 2); }' |
+        gcc -O2 -x c - -o large
+    head -c 500M /dev/urandom >>large
+    race -n 3 -p 'rm -rf m' hpcrun 'hpcrun -q -o m ./large' alone ./large
+    rm -rf m large
+}
+
 bench_threads() {
     compile threads.c
     compile swarm.c

@@ -114,3 +114,16 @@ need_second_group() {
     derive
     [ "$(stat -c %a page.html)" = 600 ]
 }
+
+@test "private debug information makes the structure of a public binary private" {
+    (cd source && gcc -O2 -g -gsplit-dwarf -c writes.c && gcc -pthread writes.o -o ../bin/split)
+    build
+    objcopy --only-keep-debug bin/app bin/app.debug
+    objcopy --strip-all --add-gnu-debuglink=bin/app.debug bin/app
+    chmod 600 source/writes.dwo bin/app.debug
+    for _ in analysed cached; do
+        rm -f ./*.hpcstruct
+        hpcstruct-lite -c cache bin/app bin/split
+        [ "$(stat -c %a ./*.hpcstruct cache/*/*/* | sort -u)" = 600 ]
+    done
+}
