@@ -56,7 +56,7 @@ static char *find_relative(const GPtrArray *rules, const char *path)
 
 char *replacement_apply(const GPtrArray *rules, const char *path)
 {
-    const char *to = NULL;
+    guint best = rules->len;
     size_t longest = 0;
     path = without_leading_dots(path);
     for (guint i = 0; i < rules->len; i += 2) {
@@ -64,8 +64,9 @@ char *replacement_apply(const GPtrArray *rules, const char *path)
         if (length >= longest && g_str_has_prefix(path, rules->pdata[i]) &&
             (path[length] == '/' || path[length] == '\0')) {
             longest = length;
-            to = rules->pdata[i + 1];
+            best = i;
         }
     }
-    return to ? place_below(to, path + longest) : find_relative(rules, path);
+    return best < rules->len ? place_below(rules->pdata[best + 1], path + longest)
+                             : find_relative(rules, path);
 }
