@@ -17,7 +17,7 @@ static atomic_bool has_failed;
 enum { SILENCE_SECONDS = 10, LIMIT_SECONDS = 300, NOTE_EVERY_SECONDS = 3 };
 
 #define FUNCTIONS(X) X(begin) X(end) X(find_debuginfo) X(find_source) X(set_progressfn) X(get_url)
-#define DECLARE(name) __typeof__(debuginfod_##name) *name;
+#define DECLARE(name) __typeof__(debuginfod_##name) *(name);
 #define LOAD(name) &&(library.name = dlsym(handle, "debuginfod_" #name))
 
 static struct {

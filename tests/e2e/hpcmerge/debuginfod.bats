@@ -3,7 +3,7 @@ load merge
 # Debian's debuginfod listens on every address, so it gets a network of its own.
 isolated() {
     need user-namespaces unshare --user --map-root-user --net true
-    export -f eventually "$1"
+    export -f eventually "${1?}"
     DEBUGINFOD_CACHE_PATH=$PWD/cache no_proxy='*' timeout -k 5 100 unshare --user --map-root-user --net \
         bash -ec "ip link set lo up; trap 'kill \$(jobs -p)' EXIT; $1"
 }
