@@ -26,6 +26,7 @@ struct analysis {
     const struct binary *binary;
     struct binary *debug_file;
     struct findings *findings;
+    const GArray *elf_addrs;
     struct bounds *bounds;
     struct debug_info *debug_info;
     _Atomic uint8_t *known_returns;
@@ -115,6 +116,8 @@ static void run_batch(size_t index, void *context)
     }
     if (reader)
         debug_info_give_back(analysis->debug_info, reader);
+    if (analysis->elf_addrs) // Its functions lie far apart, so no page is needed again.
+        binary_release_loaded(analysis->bounds->binary);
     deliver(analysis, batch);
     progress_advance(ANALYSIS_PROGRESS / analysis->batches->len);
 }
@@ -154,7 +157,7 @@ static void load_part(size_t part, void *context)
     struct analysis *analysis = context;
     const struct binary *binary = analysis->binary;
     if (part == 1) {
-        analysis->bounds = bounds_load(binary, ALL_SOURCES);
+        analysis->bounds = bounds_load_around(binary, ALL_SOURCES, analysis->elf_addrs);
         return;
     }
     analysis->debug_file = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
@@ -167,7 +170,7 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
     struct source_identity times = {NULL, binary->identity.modified_ns,
                                     path_changed_ns(binary->path)};
     OWNED(findings) findings = findings_new(subject->path, times);
-    struct analysis analysis = {.binary = binary, .findings = findings};
+    struct analysis analysis = {.elf_addrs = elf_addrs, .binary = binary, .findings = findings};
     tasks_run(2, load_part, &analysis);
     OWNED(bounds) bounds = analysis.bounds;
     OWNED(binary) debug_file = analysis.debug_file;

@@ -7,8 +7,9 @@
 #include <gelf.h>
 #include <glib.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { MAX_SECTIONS = 1 << 20 };
+enum { MAX_SECTIONS = 1 << 20, LARGE_SIZE = 16 << 20 };
 
 static const char *machine_name(unsigned machine)
 {
@@ -232,6 +233,24 @@ void binary_close(struct binary *binary)
     g_free(binary->path);
     g_free(binary->home_path);
     g_free(binary);
+}
+
+static void release_up_to(const struct binary *binary, size_t size)
+{
+    if (binary->owns_image && size > LARGE_SIZE)
+        madvise((void *)binary->image.bytes, size, MADV_DONTNEED);
+}
+
+void binary_release_loaded(const struct binary *binary)
+{
+    const struct section *last =
+        binary->loaded_count ? &binary->loaded[binary->loaded_count - 1] : NULL;
+    release_up_to(binary, last ? last->bytes + last->size - binary->image.bytes : 0);
+}
+
+void binary_release_all(const struct binary *binary)
+{
+    release_up_to(binary, binary->image.size);
 }
 
 const struct section *binary_section(const struct binary *binary, const char *name)

@@ -126,12 +126,19 @@ static void name_main(struct bounds *bounds)
 
 struct bounds *bounds_load(const struct binary *binary, unsigned sources)
 {
+    return bounds_load_around(binary, sources, NULL);
+}
+
+struct bounds *bounds_load_around(const struct binary *binary, unsigned sources,
+                                  const GArray *elf_addrs)
+{
     struct bounds *bounds = g_new0(struct bounds, 1);
     bounds->binary = binary;
     bounds->symbols = symbols_load(binary, SYMBOLS_OF_CODE);
     if (!(sources & 1 << FROM_SYMBOL))
         bounds->symbols->count = 0;
     bounds->imports = imports_load(binary, bounds->symbols);
+    binary_release_all(binary);
     const struct section *section = binary_section(binary, ".eh_frame");
     struct eh_section frames = {0};
     if (section && (sources & 1 << FROM_EH_FRAME))
@@ -143,14 +150,16 @@ struct bounds *bounds_load(const struct binary *binary, unsigned sources)
     add_symbols(found, bounds->symbols);
     g_autoptr(GArray) setbacks = g_array_new(FALSE, FALSE, sizeof(struct setback));
     add_frames(found, setbacks, binary, &frames);
+    binary_release_loaded(binary);
     settle(bounds, found);
-    g_autoptr(GArray) discovered = discovery_run(bounds, sources & 1 << FROM_DISCOVERY);
+    g_autoptr(GArray) discovered = discovery_run(bounds, sources & 1 << FROM_DISCOVERY, elf_addrs);
     g_array_append_vals(found, discovered->data, discovered->len);
     settle(bounds, found);
     bounds->functions = (struct function *)g_array_free(found, FALSE);
     name_from_unsized_symbols(bounds);
     name_main(bounds);
-    cold_parts_join(bounds, &frames, setbacks);
+    cold_parts_join(bounds, &frames, setbacks, elf_addrs);
+    binary_release_all(binary);
     return bounds;
 }
 

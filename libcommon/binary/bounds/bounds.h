@@ -27,11 +27,16 @@ struct bounds {
     struct symbols *symbols;
     struct function *functions; // ascending and disjoint
     size_t count;
-    GArray *imports; // of struct import
+    GArray *imports;   // of struct import
+    bool is_piecewise; // see gaps.h; functions FROM_DISCOVERY may then be left out
 };
 
 // `sources` has a bit for each function_source to use. `binary` must outlive the result.
 struct bounds *bounds_load(const struct binary *binary, unsigned sources);
+// The same functions at `elf_addrs`, of uint64_t, with their cold parts, and all that have a name.
+// NULL stands for all.
+struct bounds *bounds_load_around(const struct binary *binary, unsigned sources,
+                                  const GArray *elf_addrs);
 void bounds_free(struct bounds *bounds);
 DEFINE_OWNER(bounds, bounds_free)
 

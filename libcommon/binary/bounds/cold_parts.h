@@ -10,6 +10,7 @@ struct setback {
     uint64_t previous_start;
 };
 
-// Sets `owner` and `next_part` of the functions. `frames` may be empty.
-void cold_parts_join(struct bounds *bounds, const struct eh_section *frames,
-                     const GArray *setbacks);
+// Sets `owner` and `next_part` of the functions. `frames` may be empty. Unless `elf_addrs` is NULL,
+// parts without a name are joined only for the functions there.
+void cold_parts_join(struct bounds *bounds, const struct eh_section *frames, const GArray *setbacks,
+                     const GArray *elf_addrs);

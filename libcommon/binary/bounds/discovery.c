@@ -4,9 +4,12 @@
 #include "libcommon/binary/bounds/discovery.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/bounds/evidence.h"
 
 enum { LANDING_PAD_LENGTH = 4 }; // in instructions
+// A search of all gaps at once knows every call, but takes 14 bytes of memory for each of code.
+enum { MOST_AT_ONCE = 2 << 20, PIECES_RESIDENT = 128 };
 
 // What is worked out for each instruction.
 struct spot {
@@ -273,10 +276,11 @@ static void accept_cold_starts(struct discovery *search)
     }
 }
 
-GArray *discovery_run(const struct bounds *bounds, bool unnamed_too)
+static void search_gaps(GArray *functions, const struct bounds *bounds, const struct gap *gaps,
+                        size_t gap_count)
 {
     AUTO(evidence_release) struct evidence evidence;
-    evidence_gather(&evidence, bounds);
+    evidence_gather(&evidence, bounds, gaps, gap_count);
     g_autofree struct spot *spots = g_new0(struct spot, evidence.code.count + 1);
     struct discovery search = {.bounds = bounds,
                                .code = &evidence.code,
@@ -291,7 +295,62 @@ GArray *discovery_run(const struct bounds *bounds, bool unnamed_too)
     count_crossings(&search, evidence.transfers);
     accept_hot_starts(&search);
     accept_cold_starts(&search);
-    GArray *functions = list_functions(&search);
+    g_autoptr(GArray) found = list_functions(&search);
+    g_array_append_vals(functions, found->data, found->len);
+}
+
+// The functions that have a name, or lead to that of main, matter to the code that calls them.
+static GArray *with_named_places(const GArray *elf_addrs, const struct bounds *bounds)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_array_append_vals(places, elf_addrs->data, elf_addrs->len);
+    g_array_append_vals(places, &bounds->binary->entry, 1);
+    for (size_t i = 0; i < bounds->symbols->count; i++)
+        if (bounds->symbols->items[i].size == 0)
+            g_array_append_val(places, bounds->symbols->items[i].elf_addr);
+    address_sort(places);
+    return places;
+}
+
+// The first address from `at` on that is to be searched.
+static uint64_t next_place(const GArray *places, uint64_t at)
+{
+    if (!places)
+        return at;
+    const uint64_t *all = (const uint64_t *)places->data;
+    size_t next = at ? ADDRESS_RANK(all, places->len, at - 1) : 0;
+    return next < places->len ? all[next] : UINT64_MAX;
+}
+
+static void search_pieces(GArray *functions, const struct bounds *bounds, const GArray *gaps,
+                          const GArray *elf_addrs)
+{
+    g_autoptr(GArray) places = elf_addrs ? with_named_places(elf_addrs, bounds) : NULL;
+    size_t searched = 0;
+    for (guint i = 0; i < gaps->len; i++) {
+        const struct gap *gap = &g_array_index(gaps, struct gap, i);
+        for (uint64_t at = gap->start; (at = next_place(places, at)) < gap->end;) {
+            struct gap piece = gap_piece_at(bounds->binary, gap, at);
+            search_gaps(functions, bounds, &piece, 1);
+            at = piece.end;
+            if (++searched % PIECES_RESIDENT == 0)
+                binary_release_loaded(bounds->binary);
+        }
+    }
+}
+
+GArray *discovery_run(struct bounds *bounds, bool unnamed_too, const GArray *elf_addrs)
+{
+    g_autoptr(GArray) gaps = gaps_list(bounds);
+    uint64_t size = 0;
+    for (guint i = 0; i < gaps->len; i++)
+        size += g_array_index(gaps, struct gap, i).end - g_array_index(gaps, struct gap, i).start;
+    bounds->is_piecewise = size > MOST_AT_ONCE;
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(struct function));
+    if (bounds->is_piecewise)
+        search_pieces(functions, bounds, gaps, elf_addrs);
+    else
+        search_gaps(functions, bounds, (const struct gap *)gaps->data, gaps->len);
     for (guint i = 0; i < functions->len && !unnamed_too; i++) {
         struct function *function = &g_array_index(functions, struct function, i);
         if (!symbols_at(bounds->symbols, function->start))

@@ -8,6 +8,7 @@
 // The rest of the binary is read only if the gaps hold at least one part in so many of its code.
 // Most binaries have only a few start-up routines there.
 enum { WORTH_READING_ALL = 16 };
+enum { RESIDENT_CODE = 8 << 20 }; // Small gaps are strewn all over a large binary.
 
 static void decode_gap(struct code *code, uint64_t start, uint64_t end, bool starts_section)
 {
@@ -21,44 +22,6 @@ static void decode_gap(struct code *code, uint64_t start, uint64_t end, bool sta
             return;
         }
     }
-}
-
-// Nearly every gap just aligns the next function. Not reading those leaves most of the code on
-// disk.
-static bool is_alignment(const struct bounds *bounds, uint64_t start, uint64_t end)
-{
-    return end % FUNCTION_ALIGNMENT == 0 && end - start < FUNCTION_ALIGNMENT &&
-           !symbols_at(bounds->symbols, start);
-}
-
-static void decode_gaps_of(struct code *code, const struct bounds *bounds,
-                           const struct section *section)
-{
-    uint64_t at = section->elf_addr, end = at + section->size;
-    size_t next = at ? ADDRESS_RANK(bounds->functions, bounds->count, at - 1) : 0;
-    for (; at < end; next++) {
-        bool is_last = next == bounds->count || bounds->functions[next].start >= end;
-        uint64_t gap_end = is_last ? end : bounds->functions[next].start;
-        bool starts_section = at == section->elf_addr;
-        if (at < gap_end && (starts_section || !is_alignment(bounds, at, gap_end)))
-            decode_gap(code, at, gap_end, starts_section);
-        at = is_last ? end : bounds->functions[next].end;
-    }
-}
-
-// Returns the size of all code.
-static uint64_t decode_gaps(struct code *code, const struct bounds *bounds)
-{
-    uint64_t done = 0, size = 0;
-    for (size_t i = 0; i < bounds->binary->section_count; i++) {
-        const struct section *section = &bounds->binary->sections[i];
-        if (section_is_code(section) && section->elf_addr >= done) {
-            decode_gaps_of(code, bounds, section);
-            done = section->elf_addr + section->size;
-            size += section->size;
-        }
-    }
-    return size;
 }
 
 static void mark(struct evidence *evidence, uint64_t elf_addr, enum evidence_mark bit)
@@ -152,12 +115,47 @@ static void mark_final_calls(struct evidence *evidence, const struct bounds *bou
     }
 }
 
-void evidence_gather(struct evidence *evidence, const struct bounds *bounds)
+static void read_unsized_symbols(struct evidence *evidence, const struct symbols *symbols)
+{
+    const struct code *code = &evidence->code;
+    uint64_t first = code->items[0].elf_addr, last = code->items[code->count - 1].elf_addr;
+    for (size_t i = first ? ADDRESS_RANK(symbols->items, symbols->count, first - 1) : 0;
+         i < symbols->count && symbols->items[i].elf_addr <= last; i++)
+        if (symbols->items[i].size == 0)
+            mark(evidence, symbols->items[i].elf_addr, MARK_NAMED);
+}
+
+static void read_rest_of_binary(struct evidence *evidence, const struct bounds *bounds,
+                                uint64_t gap_size)
+{
+    uint64_t code_size = 0;
+    for (size_t i = 0; i < bounds->binary->section_count; i++) {
+        const struct section *section = &bounds->binary->sections[i];
+        if (section_is_code(section)) {
+            mark(evidence, section->elf_addr, MARK_FIRST);
+            code_size += section->size;
+        }
+    }
+    for (guint i = 0; i < bounds->imports->len; i++)
+        mark(evidence, g_array_index(bounds->imports, struct import, i).elf_addr, MARK_CALLED);
+    bool read_all = gap_size >= code_size / WORTH_READING_ALL;
+    if (read_all)
+        read_known_functions(evidence, bounds);
+    read_data(evidence, bounds->binary, read_all);
+}
+
+void evidence_gather(struct evidence *evidence, const struct bounds *bounds, const struct gap *gaps,
+                     size_t gap_count)
 {
     *evidence = (struct evidence){.code.binary = bounds->binary,
                                   .transfers = g_array_new(FALSE, FALSE, sizeof(struct transfer))};
     const struct code *code = &evidence->code;
-    uint64_t code_size = decode_gaps(&evidence->code, bounds), gap_size = 0;
+    uint64_t gap_size = 0;
+    for (size_t i = 0; i < gap_count; i++) {
+        if (i && gaps[i].start / RESIDENT_CODE != gaps[i - 1].start / RESIDENT_CODE)
+            binary_release_loaded(bounds->binary);
+        decode_gap(&evidence->code, gaps[i].start, gaps[i].end, gaps[i].starts_section);
+    }
     if (code->count == 0)
         return;
     evidence->marks = g_new0(uint8_t, code->count);
@@ -168,19 +166,10 @@ void evidence_gather(struct evidence *evidence, const struct bounds *bounds)
         gap_size += code->items[i].length;
     }
     mark(evidence, bounds->binary->entry, MARK_NAMED);
-    for (size_t i = 0; i < bounds->binary->section_count; i++)
-        if (section_is_code(&bounds->binary->sections[i]))
-            mark(evidence, bounds->binary->sections[i].elf_addr, MARK_FIRST);
-    for (size_t i = 0; i < bounds->symbols->count; i++)
-        if (bounds->symbols->items[i].size == 0)
-            mark(evidence, bounds->symbols->items[i].elf_addr, MARK_NAMED);
-    for (guint i = 0; i < bounds->imports->len; i++)
-        mark(evidence, g_array_index(bounds->imports, struct import, i).elf_addr, MARK_CALLED);
+    read_unsized_symbols(evidence, bounds->symbols);
     read_tables(evidence);
-    bool read_all = gap_size >= code_size / WORTH_READING_ALL;
-    if (read_all)
-        read_known_functions(evidence, bounds);
-    read_data(evidence, bounds->binary, read_all);
+    if (!bounds->is_piecewise)
+        read_rest_of_binary(evidence, bounds, gap_size);
     mark_final_calls(evidence, bounds);
 }
 

@@ -2,7 +2,7 @@
 // and who takes its address.
 #pragma once
 
-#include "libcommon/binary/bounds/bounds.h"
+#include "libcommon/binary/bounds/gaps.h"
 #include "libcommon/binary/code/code.h"
 
 // Bits that describe an instruction.
@@ -31,5 +31,7 @@ struct evidence {
     GArray *transfers;
 };
 
-void evidence_gather(struct evidence *evidence, const struct bounds *bounds);
+// For all the gaps, or for one piece if the bounds are piecewise: then nothing outside it is read.
+void evidence_gather(struct evidence *evidence, const struct bounds *bounds, const struct gap *gaps,
+                     size_t gap_count);
 void evidence_release(struct evidence *evidence);

@@ -22,6 +22,34 @@ functions_in() {
     [ "$(functions_in m/structs/spin*)" = "first second" ]
 }
 
+sampled_is_as_whole() {
+    rm -rf m sampled whole
+    hpcrun -q -o m "./$1"
+    hpcstruct-lite -o whole.hpcstruct "$1"
+    hpcmerge -o sampled m
+    grep -q covers=sampled "m/structs/$1.hpcstruct"
+    scopes "m/structs/$1.hpcstruct" | sort >sampled.txt
+    between 20 "$(wc -l <sampled.txt)" 100000
+    scopes whole.hpcstruct | sort | comm -23 sampled.txt - | diff /dev/null -
+    hpcmerge -S whole.hpcstruct -o whole m
+    diff <(hpcreport --view top-down --format csv whole | sort) <(hpcreport --view top-down --format csv sampled | sort)
+}
+
+# The filler brings the code without symbols or tables above what is searched at once.
+@test "stripped code is searched only around its samples, with the answers of a whole search" {
+    need_x86
+    # shellcheck disable=SC2016 # The dollar is the assembler's.
+    printf '%s\n' '.rept 8500; .p2align 8; push %rbx; .rept 24; movabs $1, %rax; .endr; pop %rbx; ret; .endr' \
+        '.section .note.GNU-stack' >filler.s
+    compile call_paths/containers.cpp -w filler.s -static-libstdc++ -o full
+    strip_bare full bare --rename-section .eh_frame=.hidden # The program needs it to throw.
+    read -r found _ < <(starts_found full bare)
+    between 80 "$found" 100
+    sampled_is_as_whole bare
+    strip_bare full with_tables
+    sampled_is_as_whole with_tables
+}
+
 @test "two builds of one path, and two programs of one name, each get their own file" {
     mkdir other
     compile structure/spin.c
