@@ -14,7 +14,7 @@ static atomic_bool has_failed;
 #if HAVE_DEBUGINFOD
 #include <elfutils/debuginfod.h>
 
-enum { SILENCE_SECONDS = 10, LIMIT_SECONDS = 300, NOTE_EVERY_SECONDS = 3 };
+enum { NOTE_EVERY_US = 3 * G_USEC_PER_SEC };
 
 #define FUNCTIONS(X) X(begin) X(end) X(find_debuginfo) X(find_source) X(set_progressfn) X(get_url)
 #define DECLARE(name) __typeof__(debuginfod_##name) *(name);
@@ -27,9 +27,7 @@ static struct {
 // Of the one transfer that runs at a time.
 static struct transfer {
     const char *shown;
-    int64_t started_us, heard_us, noted_us;
-    long bytes;
-    bool is_overdue;
+    int64_t next_note_us;
 } transfer;
 
 // Linking it would load libcurl and some thirty libraries more at every start.
@@ -39,30 +37,29 @@ static bool load_library(void)
     return handle FUNCTIONS(LOAD);
 }
 
-// libdebuginfod enforces the limits that the user has set.
-static bool has_passed(int64_t since_us, int seconds, const char *unless_variable)
+// Only the environment can set these, so it is done before there are threads. To cancel a transfer
+// ourselves would make libdebuginfod remember the file as missing.
+__attribute__((constructor)) static void set_default_limits(void)
 {
-    return !g_getenv(unless_variable) &&
-           g_get_monotonic_time() - since_us > (int64_t)seconds * G_USEC_PER_SEC;
+    if (!g_getenv(DEBUGINFOD_VARIABLE))
+        return;
+    g_setenv("DEBUGINFOD_TIMEOUT", "10", FALSE);
+    g_setenv("DEBUGINFOD_MAXTIME", "300", FALSE);
+    g_setenv("DEBUGINFOD_RETRY_LIMIT", "0", FALSE);
 }
 
 static int on_progress(debuginfod_client *client, long done, long total)
 {
+    // Until a server answers there is no URL, and `done` does not count bytes.
     int64_t now_us = g_get_monotonic_time();
-    if (done != transfer.bytes)
-        transfer.heard_us = now_us;
-    transfer.bytes = done;
-    const char *url = library.get_url(client); // NULL while it cleans its cache, or connects
-    if (url && done > 0 && now_us - transfer.noted_us > NOTE_EVERY_SECONDS * G_USEC_PER_SEC) {
-        transfer.noted_us = now_us;
-        g_autofree char *size = total > 0 ? g_format_size(total) : NULL;
-        g_autofree char *so_far = g_format_size(done);
-        message_note("fetching %s from debuginfod: %s%s%s", transfer.shown, so_far,
-                     size ? " of " : "", size ?: "");
-    }
-    transfer.is_overdue = has_passed(transfer.heard_us, SILENCE_SECONDS, "DEBUGINFOD_TIMEOUT") ||
-                          has_passed(transfer.started_us, LIMIT_SECONDS, "DEBUGINFOD_MAXTIME");
-    return transfer.is_overdue;
+    if (!library.get_url(client) || done <= 0 || now_us < transfer.next_note_us)
+        return 0;
+    transfer.next_note_us = now_us + NOTE_EVERY_US;
+    g_autofree char *size = total > 0 ? g_format_size(total) : NULL;
+    g_autofree char *so_far = g_format_size(done);
+    message_note("fetching %s from debuginfod: %s%s%s", transfer.shown, so_far, size ? " of " : "",
+                 size ?: "");
+    return 0;
 }
 
 // Returns why it failed, or NULL. A file that no server has is no failure.
@@ -72,17 +69,14 @@ static const char *download(const uint8_t *id, size_t id_size, const char *sourc
     debuginfod_client *client = library.begin || load_library() ? library.begin() : NULL;
     if (!client)
         return "libdebuginfod.so.1 cannot be loaded";
-    int64_t now_us = g_get_monotonic_time();
     // Sources are many and small, so only a slow one is mentioned.
-    transfer = (struct transfer){shown, now_us, now_us, .noted_us = source ? now_us : INT32_MIN};
+    transfer = (struct transfer){shown, source ? g_get_monotonic_time() + NOTE_EVERY_US : 0};
     library.set_progressfn(client, on_progress);
     int fd = source ? library.find_source(client, id, (int)id_size, source, path)
                     : library.find_debuginfo(client, id, (int)id_size, path);
     library.end(client);
     close_if_open(&fd);
-    if (fd >= 0)
-        return NULL;
-    return transfer.is_overdue ? g_strerror(ETIMEDOUT) : fd == -ENOENT ? NULL : g_strerror(-fd);
+    return fd >= 0 || fd == -ENOENT ? NULL : g_strerror(-fd);
 }
 #else
 static const char *download(const uint8_t *id, size_t id_size, const char *source,

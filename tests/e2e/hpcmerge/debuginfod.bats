@@ -42,7 +42,7 @@ merge_with_server() {
 merge_with_silent_server() {
     python3 -c 'import signal, socket; s = socket.create_server(("127.0.0.1", 8002)); open("ready", "w"); signal.pause()' &
     eventually test -e ready
-    DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_TIMEOUT=1 DEBUGINFOD_RETRY_LIMIT=0 hpcmerge m 2>messages
+    DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_TIMEOUT=1 hpcmerge m 2>messages
 }
 
 @test "a server that does not answer costs a warning, and the report still comes" {
