@@ -71,7 +71,7 @@ is_as_usual() {
         mkdir $place
         tar -xf packed -C $place
         is_as_usual <<<$place/m
-        build there -Dfirst=renamed
+        gcc -O2 -g -pthread -o there/app -Dfirst=renamed "$PWD/there/writes.c"
     done
 }
 
