@@ -6,6 +6,7 @@
 
 enum {
     PAGE = 4096,
+    LOOK_BACK = 64,
     PROLOGUE_SIZE = 256,
     CHECKED_INSTRUCTIONS = 300,
     SHORT_JUMP = 128,
@@ -43,10 +44,30 @@ static bool aligns_first_call(const uint8_t *code, size_t size)
     return true;
 }
 
+// Decoding falls into step within a few instructions, and then shows whether the bytes before
+// `address` were only part of a longer instruction.
+static bool follows_stop(uintptr_t address, readable_fn *readable)
+{
+    uintptr_t pc = address - LOOK_BACK;
+    uintptr_t end = pc + readable(pc, LOOK_BACK + LONGEST_INSTRUCTION);
+    if (end < address)
+        return true;
+    struct frame_instruction last = {0};
+    for (; pc < address; pc += last.size) {
+        const uint8_t *code = (const uint8_t *)pc;
+        if (!code[0] && (pc + 1 == address || !code[1])) // as between sections
+            last = (struct frame_instruction){.size = INSTRUCTION_ALIGNMENT, .flow = FLOW_PADDING};
+        else if (!instruction_decode(code, end - pc, &last))
+            last = (struct frame_instruction){.size = INSTRUCTION_ALIGNMENT};
+    }
+    return pc == address && last.flow != FLOW_NEXT && last.flow != FLOW_BRANCH;
+}
+
 static bool is_prologue(uintptr_t address, size_t known_size, readable_fn *readable)
 {
     const uint8_t *code = (const uint8_t *)address;
-    if (known_size < sizeof(uint32_t) || !begins_with_prologue(code, known_size))
+    if (known_size < sizeof(uint32_t) || !begins_with_prologue(code, known_size) ||
+        !follows_stop(address, readable))
         return false;
     struct inference ahead = rule_from_epilogue(address, false, CHECKED_INSTRUCTIONS, readable);
     if (ahead.is_sure)

@@ -139,3 +139,10 @@ void site_cache_add(struct site_cache *cache, const struct site *site)
     while (!put(cache, site) && make_room(cache))
         ;
 }
+
+void site_cache_amend(const struct site_cache *cache, uintptr_t address, struct rule rule)
+{
+    struct site *site = (struct site *)site_cache_find(cache, address);
+    if (site->address)
+        site->rule = rule;
+}

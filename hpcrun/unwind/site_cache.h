@@ -48,3 +48,7 @@ static inline const struct site *site_cache_find(const struct site_cache *cache,
 
 // The other sites may move, or be forgotten.
 void site_cache_add(struct site_cache *cache, const struct site *site);
+
+// Replaces a site's rule FROM_CODE, or its lack of one, with another rule FROM_CODE. A thread that
+// reads it just then may get half of each, which is checked like any such rule.
+void site_cache_amend(const struct site_cache *cache, uintptr_t address, struct rule rule);

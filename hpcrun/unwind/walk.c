@@ -165,10 +165,13 @@ static void read_otherwise(void *argument)
     struct retry *retry = argument;
     struct walk *walk = retry->walk;
     const struct mapping *mapping = unwinder_mapping(walk->unwinder, retry->site->address);
-    for (int i = 0; mapping && i < SECOND_READINGS && !retry->has_succeeded; i++)
-        retry->has_succeeded = leads_to_caller(
-            walk, code_rule_otherwise(i, &walk->at, mapping, retry->site, &retry->is_pending),
-            retry->caller);
+    for (int i = 0; mapping && i < SECOND_READINGS && !retry->has_succeeded; i++) {
+        struct rule rule =
+            code_rule_otherwise(i, &walk->at, mapping, retry->site, &retry->is_pending);
+        retry->has_succeeded = leads_to_caller(walk, rule, retry->caller);
+        if (retry->has_succeeded && i == READ_FROM_SERVED_START)
+            site_cache_amend(&walk->unwinder->sites, retry->site->address, rule);
+    }
 }
 
 static bool find_caller_by_code(struct walk *walk, const struct site *site,

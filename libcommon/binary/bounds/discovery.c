@@ -186,9 +186,23 @@ static bool needs_a_frame(const struct discovery *search, uint32_t index)
     return false;
 }
 
+// A piece holds too few functions to tell, but calls many.
+static bool calls_unaligned(const struct discovery *search)
+{
+    uint32_t calls = 0, unaligned = 0;
+    for (uint32_t i = 0; i < search->count; i++) {
+        bool is_call = search->items[i].flow == FLOW_CALL;
+        calls += is_call;
+        unaligned += is_call && search->items[i].target % sizeof(uint64_t) != 0;
+    }
+    return unaligned > calls / 4;
+}
+
 // A bit for each offset from the usual alignment at which this binary's functions often start.
 static unsigned usual_offsets(const struct discovery *search)
 {
+    if (search->bounds->is_piecewise)
+        return calls_unaligned(search) ? UINT_MAX : 1;
     uint32_t counts[FUNCTION_ALIGNMENT] = {0}, total = 0;
     for (uint32_t i = 0; i < search->count; i++) {
         if (search->marks[i] & MARK_CALLED) {

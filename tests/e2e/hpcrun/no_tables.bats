@@ -74,6 +74,16 @@ install_with_telltale_server() {
     done
 }
 
+@test "hardly any path is partial in an interpreter whose tables were removed" {
+    objcopy -R .eh_frame -R .eh_frame_hdr /usr/bin/python3 python
+    install_with_telltale_server exit
+    PYTHONHOME=/usr profile ./python -c '
+import json, time
+while time.process_time() < 0.6:
+    json.loads(json.dumps(sorted(({"n": str(i**0.5)} for i in range(100)), key=lambda row: row["n"])))'
+    share 0 "$PARTIAL" 3
+}
+
 @test "hardly any path in x264's assembly is partial" {
     need_x86
     head -c $((352 * 288 * 3 * 5)) /dev/urandom >noise.yuv

@@ -22,7 +22,7 @@ static const struct {
                            "Look for assembly with wrong .cfi directives, or hand-made stacks."},
     [PARTIAL_TOO_DEEP] = {"stacks too deep to walk",
                           "Use the flat or bottom-up view, which need only the innermost frames."},
-    [PARTIAL_BUSY] = {"another thread using libunwind or hpcfnbounds",
+    [PARTIAL_BUSY] = {"libunwind being in use, or hpcfnbounds still at work",
                       "Use the flat or bottom-up view, which need only the innermost frames."},
 };
 
