@@ -9,7 +9,8 @@ race_first_report() {
     fi
     title "the first report of $1"
     race -n 5 -p 'rm -rf m/structs m-database' hpcreport 'hpcreport m' "${peers[@]}"
-    figure 'partial paths' "$(partial_samples m-database) of $(all_samples m-database)"
+    hpcmerge -o db m >/dev/null
+    figure 'partial paths' "$(partial_samples db) of $(all_samples db)"
 }
 
 # Without these flags it would use the network.
