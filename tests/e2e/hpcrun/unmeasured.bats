@@ -37,6 +37,21 @@ missing() {
     run -1 grep 'not measured' summary
 }
 
+@test "nothing is said to be missing from a child that was killed, or beside a run with other events" {
+    for event in CPUTIME REALTIME; do
+        hpcrun -q -o $event -e $event sh -c 'threads killed; true'
+        hpcreport $event >>summary
+    done
+    hpcreport "$(hpcmerge CPUTIME REALTIME)" >>summary
+    run -1 grep 'not measured' summary
+}
+
+@test "a script that ends by exec of a static program is said to be measured in part" {
+    compile life/threads.c -static -o static
+    hpcrun -q -o m sh -c 'threads outlived; exec ./static outlived' 2>/dev/null
+    [[ $(hpcreport m) == *'sh ended by starting a program that was not measured.'* ]]
+}
+
 @test "under a limit on address space the measurement gives way to the program's threads" {
     run -0 prlimit --as=200000000 hpcrun -o m -e REALTIME threads thousand_live
     [[ $output == "hpcrun: further threads run unmeasured"* ]]

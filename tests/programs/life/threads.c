@@ -222,6 +222,12 @@ static void outlived(void)
     in_destructor(100);
 }
 
-PLAY(SCENARIO(notifications), SCENARIO(raw_clone), SCENARIO(blocks_unseen), SCENARIO(outlived),
-     SCENARIO(creator), SCENARIO(tiny_stack), SCENARIO(cancelled), SCENARIO(thousand_live),
-     SCENARIO(many_short), SCENARIO(leaves))
+static void killed(void)
+{
+    in_thread(190);
+    raise(SIGKILL);
+}
+
+PLAY(SCENARIO(killed), SCENARIO(notifications), SCENARIO(raw_clone), SCENARIO(blocks_unseen),
+     SCENARIO(outlived), SCENARIO(creator), SCENARIO(tiny_stack), SCENARIO(cancelled),
+     SCENARIO(thousand_live), SCENARIO(many_short), SCENARIO(leaves))

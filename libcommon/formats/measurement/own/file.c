@@ -238,8 +238,10 @@ static void describe_process(struct reading *reading)
 {
     struct stored_header *header = &reading->header;
     header->end_clock_ns = MAX(header->end_clock_ns, header->start_clock_ns);
+    uint64_t parts_cpu_ns = header->numbers.unmeasured_cpu_ns;
     for (size_t i = 0; i < reading->profiles->len; i++) {
         const struct stored_profile *stored = reading_chunks_of(reading, i)->facts;
+        parts_cpu_ns += stored->cpu_ns;
         header->end_clock_ns =
             MAX(header->end_clock_ns, MAX(stored->last_seen_ns, stored->active_since_ns));
     }
@@ -249,6 +251,9 @@ static void describe_process(struct reading *reading)
                                   strnlen(header->stopped_by, sizeof header->stopped_by));
 #define COPY_NUMBER(name) process->name = header->numbers.name;
     PROCESS_NUMBERS(COPY_NUMBER)
+    // A process that ends suddenly has read its threads' clocks later than its own.
+    if (process->cpu_ns)
+        process->cpu_ns = MAX(process->cpu_ns, (int64_t)parts_cpu_ns);
     process->pid = header->pid;
     process->rank = MAX(header->rank, NO_RANK);
     process->start_ns = header->start_ns;
