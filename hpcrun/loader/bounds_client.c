@@ -38,6 +38,7 @@ static const char *const inherited[] = {"LD_LIBRARY_PATH=", LEAST_ARRAY_VARIABLE
 enum { INHERITED_COUNT = sizeof inherited / sizeof *inherited };
 static const char *server_environment[INHERITED_COUNT + 1];
 static atomic_bool server_was_silent;
+_Atomic int64_t bounds_servers_cpu_ns;
 
 struct conversation {
     _Alignas(16) char stacks[2][STACK_SIZE];
@@ -126,10 +127,10 @@ static void drop_descriptors(void)
 }
 
 // False if the child is still running.
-static bool reap(pid_t child, int options)
+static bool reap(pid_t child, int options, struct rusage *usage)
 {
     long result;
-    while ((result = RAW_SYSCALL(wait4, child, NULL, __WALL | options)) == -EINTR)
+    while ((result = RAW_SYSCALL(wait4, child, NULL, __WALL | options, usage)) == -EINTR)
         ;
     return result != 0;
 }
@@ -149,7 +150,7 @@ static int go_between(void *conversation)
     RAW_SYSCALL(close, talk->sockets[1]);
     converse(talk);
     RAW_SYSCALL(kill, server, SIGKILL);
-    reap(server, 0);
+    reap(server, 0, NULL);
     return 0;
 }
 
@@ -187,8 +188,10 @@ static const struct bounds_table *pursue(struct bounds_request *request, enum sy
     if ((state == UNASKED || state == RUNNING) &&
         atomic_compare_exchange_strong(&request->state, &state, TAKEN)) {
         struct conversation *talk = state == UNASKED ? begin(query, path) : request->conversation;
-        bool is_over = !talk || reap(talk->go_between, wait_options);
+        struct rusage usage = {0};
+        bool is_over = !talk || reap(talk->go_between, wait_options, &usage);
         if (talk && is_over) {
+            bounds_servers_cpu_ns += usage_cpu_ns(&usage);
             request->answer = talk->answer;
             pages_unmap(talk, sizeof *talk);
         }

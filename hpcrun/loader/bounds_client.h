@@ -13,6 +13,9 @@ struct bounds_request {
     struct bounds_table answer; // never freed
 };
 
+// What the servers that have ended used. The kernel counts it among the process's children.
+extern _Atomic int64_t bounds_servers_cpu_ns;
+
 // Takes what the server needs from the environment, before the program can change it.
 void bounds_client_start(void);
 

@@ -1,11 +1,11 @@
 // Signal-safe.
 #include "hpcrun/runtime/cpu_time.h"
 
+#include "hpcrun/loader/bounds_client.h"
 #include "hpcrun/settings/settings.h"
 #include "libcommon/primitives/clock.h"
 
 #include <sys/param.h>
-#include <sys/resource.h>
 
 #include "libcommon/primitives/signal_safe.h"
 
@@ -35,14 +35,14 @@ static int64_t read_children(void)
 {
     struct rusage usage = {0};
     RAW_SYSCALL(getrusage, RUSAGE_CHILDREN, &usage);
-    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * NS_PER_SECOND +
-           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * NS_PER_US;
+    return usage_cpu_ns(&usage);
 }
 
 void cpu_time_start(void)
 {
     process_start_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
     children_start_ns = read_children();
+    bounds_servers_cpu_ns = 0;
     storage_header()->numbers.is_child = process_id != settings.first_pid;
     storage_header()->numbers.was_paused = !!(process_holds & HOLD_PAUSED);
 }
@@ -63,9 +63,10 @@ static void update_process(bool threads_too)
             thread->profile.stored->cpu_ns = cpu_ns;
     }
     struct stored_header *header = storage_header();
-    header->numbers.cpu_ns = whole_ns;
+    int64_t servers_ns = bounds_servers_cpu_ns; // They are not children of the program's.
+    header->numbers.cpu_ns = whole_ns + servers_ns;
     header->numbers.unmeasured_cpu_ns = MAX(whole_ns - threads_ns, 0);
-    header->numbers.children_cpu_ns = read_children() - children_start_ns;
+    header->numbers.children_cpu_ns = read_children() - children_start_ns - servers_ns;
 }
 
 void cpu_time_update_all(void)

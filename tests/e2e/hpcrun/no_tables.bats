@@ -98,6 +98,16 @@ while time.process_time() < 0.6:
     share 10 "^main;after_a_last_call;for_good[; ]" 100
 }
 
+@test "the server's time is not taken for that of an unmeasured child" {
+    need_x86
+    compile_bare frames
+    install_with_telltale_server "exec /usr/bin/python3 -Ic 'import time
+while time.process_time() < 0.12: pass'"
+    profile ./frames served
+    [[ -e started ]]
+    between 0 "$(jq '.processes[0].children_cpu_ns // 0' db/run.json)" 5e7
+}
+
 @test "the program survives a server that dies" {
     need_x86
     compile_bare frames
