@@ -152,7 +152,8 @@ static struct source_identity find_build_times(const struct measured_module *mod
         built_ns = run_ns;
     // A binary that was copied here before the run came with its sources.
     return (struct source_identity){NULL, built_ns,
-                                    placed_ns <= run_ns ? MAX(built_ns, placed_ns) : built_ns};
+                                    placed_ns <= run_ns ? MAX(built_ns, placed_ns) : built_ns,
+                                    placed_ns ? module->path : NULL};
 }
 
 // Each process has a table of its own, whose path would keep equal functions apart.
@@ -167,6 +168,7 @@ static bool load_logical_frames(struct known_module *known)
     g_ptr_array_add(known->structures, frames);
     g_free((char *)known->moved.path);
     known->moved.path = g_strdup("logical");
+    known->times.binary = NULL;
     return true;
 }
 
@@ -184,8 +186,8 @@ static bool study_module(const struct study *study, struct known_module *known, 
     const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
     if (known->moved.function.name) {
         int64_t run_ns = path_modified_ns(measurement);
-        known->times =
-            (struct source_identity){NULL, known->moved.function.modified_ns ?: run_ns, run_ns};
+        known->times = (struct source_identity){NULL, known->moved.function.modified_ns ?: run_ns,
+                                                run_ns, NULL};
         return true;
     }
     if (addrs->len)

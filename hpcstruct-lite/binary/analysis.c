@@ -168,7 +168,7 @@ char *analysis_run(const struct binary *binary, const struct structure_subject *
                    const GArray *elf_addrs, FILE *stream, struct audience *audience)
 {
     struct source_identity times = {NULL, binary->identity.modified_ns,
-                                    path_changed_ns(binary->path)};
+                                    path_changed_ns(binary->path), binary->path};
     OWNED(findings) findings = findings_new(subject->path, times);
     struct analysis analysis = {.elf_addrs = elf_addrs, .binary = binary, .findings = findings};
     tasks_run(2, load_part, &analysis);

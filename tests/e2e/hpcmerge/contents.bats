@@ -95,9 +95,10 @@ build() {
     build
     measure m ./app
     mv 'the source' away
-    hpcmerge m
+    hpcmerge -R /=/ m # Otherwise the move would count as a change.
+    [ -z "$(find m-database -name 'gr*')" ]
     mv away 'the source'
-    hpcmerge m
+    hpcmerge -R /=/ m
     [ -n "$(find m-database -name 'gr*')" ]
 }
 

@@ -58,8 +58,8 @@ need_second_group() {
 }
 
 @test "a source in a private folder makes its copy and the exports private, but not the profile" {
-    build
     chmod 700 source
+    build
     derive
     [ "$(modes)" = '644 644 644 644 755 644 600 600' ]
     [ "$(find db/src -name writes.c -printf %m)" = 600 ]

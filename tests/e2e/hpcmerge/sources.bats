@@ -33,6 +33,27 @@ lacks_source() {
     done
 }
 
+@test "nor is one that comes with a folder or a link that takes the place of its own" {
+    for replace in mv 'ln -sr'; do
+        rm -rf project m m-database
+        mkdir -p project/release
+        sed 1d "$PROGRAMS/merge/writes.c" >project/release/writes.c
+        build gcc
+        measure m project/build/app
+        mv project/src project/compiled
+        $replace project/release project/src
+        lacks_source "$(hpcmerge m)"
+    done
+}
+
+@test "a source stays when its folder gains a file, or one that holds the binary too is opened up" {
+    build gcc
+    measure m project/build/app
+    touch project/src/notes
+    chmod a+rx project
+    has_source "$(hpcmerge m)"
+}
+
 @test "with a checksum, the text alone decides" {
     build clang -gdwarf-5
     measure m project/build/app
