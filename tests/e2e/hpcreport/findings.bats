@@ -58,7 +58,7 @@ edit_run() {
 
 @test "a worker's termination is normal if its parent ends normally, and a running one has not failed" {
     compile report/phases.c
-    profile db sh -c './phases 60 0 0; ./phases 60 0 0; ./phases 60 0 0; true'
+    profile db sh -c 'env false; ./phases 60 0 0; ./phases 60 0 0; ./phases 60 0 0; true'
     local workers='(.processes[] | select(.program == "phases"))' shell='(.processes[] | select(.program == "sh"))'
     edit_run "$workers |= (.end = \"signal\" | .status = 15)"
     same "$(ending)" 'normally: '

@@ -60,7 +60,8 @@ static bool was_dismissed(const struct run *run, const struct process_facts *wor
     for (; other < end && other->rank == worker->rank; other++) {
         enum severity severity = severity_of(other);
         bool outlives = severity == RUNNING || other->end_ns + PARENT_SLACK_NS >= worker->end_ns;
-        if (severity == TERMINATED || other->end == END_EXEC ||
+        bool had_exited = other->end == END_EXIT && other->end_ns < worker->start_ns;
+        if (severity == TERMINATED || other->end == END_EXEC || had_exited ||
             other->start_ns >= worker->start_ns || !outlives ||
             !g_str_equal(other->run, worker->run) || !g_str_equal(other->host, worker->host))
             continue;
