@@ -1,20 +1,21 @@
 # hpcrun needs nothing but libc, and is compiled apart from the offline tools: never under a
 # sanitizer, and exporting only what is marked EXPORT.
-GUEST_OBJ := $(OBJ)/guest
-GUEST_CFLAGS := $(BASE_CFLAGS) $(if $(PAPI),$(call package_cflags,$(PAPI))) -fPIC -fno-plt \
+COLLECTOR_OBJ := $(OBJ)/collector
+COLLECTOR_CFLAGS := $(BASE_CFLAGS) $(if $(PAPI),$(call package_cflags,$(PAPI))) -fPIC -fno-plt \
     -fvisibility=hidden -fasynchronous-unwind-tables -ffunction-sections -fdata-sections
 # They come last, over a packager's flags: fortified headers define the functions that we wrap.
-GUEST_OVERRIDES := -U_FORTIFY_SOURCE -fno-stack-protector -fno-lto
-GUEST_LDFLAGS := -Wl,-z,now,-z,defs,-z,noexecstack,--gc-sections,--as-needed,-Bsymbolic-functions
-guest_objects_of = $(patsubst %.c,$(GUEST_OBJ)/%.o,$1)
+COLLECTOR_OVERRIDES := -U_FORTIFY_SOURCE -fno-stack-protector -fno-lto
+COLLECTOR_LDFLAGS := -Wl,-z,now,-z,defs,-z,noexecstack \
+    -Wl,--gc-sections,--as-needed,-Bsymbolic-functions
+collector_objects_of = $(patsubst %.c,$(COLLECTOR_OBJ)/%.o,$1)
 
-# $(call guest_link,LIBRARIES) is the recipe for a shared library.
-guest_link = mkdir -p $(@D) && \
-    $(CC) $(CFLAGS) $(LDFLAGS) -shared $(GUEST_LDFLAGS) -Wl,-soname,$(@F) -o $@ $^ $1
+# $(call collector_link,LIBRARIES) is the recipe for a shared library.
+collector_link = mkdir -p $(@D) && \
+    $(CC) $(CFLAGS) $(LDFLAGS) -shared $(COLLECTOR_LDFLAGS) -Wl,-soname,$(@F) -o $@ $^ $1
 
-$(GUEST_OBJ)/%.o: %.c
+$(COLLECTOR_OBJ)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(GUEST_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(GUEST_OVERRIDES) -MMD -MP -c -o $@ $<
+	$(CC) $(COLLECTOR_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(COLLECTOR_OVERRIDES) -MMD -MP -c -o $@ $<
 
 # Of a source's folder, check/ goes into the launcher, wrappers/ into a preload of its own, and the
 # rest into libhpcrun.so. A build.mk in that folder may change these.
@@ -35,26 +36,26 @@ PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun \
 COLLECTOR += $(BIN)/hpcrun $(PRIVATE_LIB)/libhpcrun.so $(BUILD)/lib/libhpctoolkit.so \
     $(BUILD)/include/hpctoolkit.h
 
-$(BIN)/hpcrun: $(call guest_objects_of,$(LAUNCHER_SOURCES))
+$(BIN)/hpcrun: $(call collector_objects_of,$(LAUNCHER_SOURCES))
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(GUEST_LDFLAGS) -o $@ $^ -ldl
+	$(CC) $(CFLAGS) $(LDFLAGS) $(COLLECTOR_LDFLAGS) -o $@ $^ -ldl
 
 # Before glibc 2.34, some of what it wraps is in librt.
-$(PRIVATE_LIB)/libhpcrun.so: $(call guest_objects_of,$(PRELOAD_SOURCES))
-	$(call guest_link,-ldl -lpthread -Xlinker --no-as-needed -lrt)
+$(PRIVATE_LIB)/libhpcrun.so: $(call collector_objects_of,$(PRELOAD_SOURCES))
+	$(call collector_link,-ldl -lpthread -Xlinker --no-as-needed -lrt)
 
 # A run pays only for the wrappers that it needs.
 define wrapper_library
 COLLECTOR += $(PRIVATE_LIB)/libhpcrun_$1.so
-$(PRIVATE_LIB)/libhpcrun_$1.so: $(call guest_objects_of,hpcrun/state/next_function.c \
+$(PRIVATE_LIB)/libhpcrun_$1.so: $(call collector_objects_of,hpcrun/state/next_function.c \
     $(call sources_in,hpcrun/sources/common/wrappers hpcrun/sources/$1/wrappers)) \
     $(PRIVATE_LIB)/libhpcrun.so
-	$$(call guest_link,-ldl -lpthread)
+	$$(call collector_link,-ldl -lpthread)
 endef
 $(foreach source,$(WRAPPED),$(eval $(call wrapper_library,$(source))))
 
-$(BUILD)/lib/libhpctoolkit.so: $(call guest_objects_of,$(call sources_in,hpcrun/api))
-	$(call guest_link)
+$(BUILD)/lib/libhpctoolkit.so: $(call collector_objects_of,$(call sources_in,hpcrun/api))
+	$(call collector_link)
 
 $(BUILD)/include/hpctoolkit.h: hpcrun/api/hpctoolkit.h
 	mkdir -p $(@D) && cp $< $@
@@ -65,4 +66,4 @@ $(OBJ)/events.a: $(call objects_of,$(sort $(CHECK_SOURCES) $(UNIT_TESTED)))
 	$(ARCHIVE)
 
 # Its dlmopen has to end in a jump.
-$(GUEST_OBJ)/hpcrun/interpose/private_scopes.o: GUEST_OVERRIDES += -O2 -foptimize-sibling-calls
+$(COLLECTOR_OBJ)/hpcrun/interpose/private_scopes.o: COLLECTOR_OVERRIDES += -O2 -foptimize-sibling-calls

@@ -36,16 +36,17 @@ static bool count_rank(const char *folder, const struct launch_key *key, int run
 // True also if another process made it first.
 static bool create_marked(const char *folder, const char *mark)
 {
-    char draft[NAME_SIZE], draft_mark[2 * NAME_SIZE];
-    snprintf(draft, sizeof draft, ".hpcrun-%d-%" PRId64, getpid(), clock_read_ns(CLOCK_REALTIME));
-    if (mkdir(draft, 0777) != 0)
+    char temporary[NAME_SIZE], temporary_mark[2 * NAME_SIZE];
+    snprintf(temporary, sizeof temporary, ".hpcrun-%d-%" PRId64, getpid(),
+             clock_read_ns(CLOCK_REALTIME));
+    if (mkdir(temporary, 0777) != 0)
         return false;
-    if (create_mark(draft, mark) && rename(draft, folder) == 0)
+    if (create_mark(temporary, mark) && rename(temporary, folder) == 0)
         return true;
     int error = errno;
-    snprintf(draft_mark, sizeof draft_mark, "%s/%s", draft, mark);
-    unlink(draft_mark);
-    rmdir(draft);
+    snprintf(temporary_mark, sizeof temporary_mark, "%s/%s", temporary, mark);
+    unlink(temporary_mark);
+    rmdir(temporary);
     errno = error;
     return error == ENOTEMPTY || error == EEXIST;
 }

@@ -1,1 +1,1 @@
-$(PRIVATE_LIB)/libhpcrun.so: private GUEST_LDFLAGS += -Wl,--version-script=hpcrun/callpath/openmp/versions.map
+$(PRIVATE_LIB)/libhpcrun.so: private COLLECTOR_LDFLAGS += -Wl,--version-script=hpcrun/callpath/openmp/versions.map

@@ -51,10 +51,11 @@ static void save_symbols(FILE *symbols, struct symbol *symbol, const char *path)
     struct rlimit size;
     if (getrlimit(RLIMIT_FSIZE, &size) != 0 || size.rlim_cur < SYMBOLS_SIZE_MAX)
         return;
-    // Whoever makes the draft does the work. A list that was cut short would give wrong names.
-    char draft[PATH_MAX + 8];
-    snprintf(draft, sizeof draft, "%s.draft", path);
-    FILE *saved = access(path, F_OK) == 0 ? NULL : fopen(draft, "wxe");
+    // Whoever makes the temporary file does the work. A list that was cut short would give wrong
+    // names.
+    char temporary[PATH_MAX + 8];
+    snprintf(temporary, sizeof temporary, "%s.part", path);
+    FILE *saved = access(path, F_OK) == 0 ? NULL : fopen(temporary, "wxe");
     if (!saved)
         return;
     static char buffer[BUFFER_SIZE];
@@ -65,8 +66,8 @@ static void save_symbols(FILE *symbols, struct symbol *symbol, const char *path)
             fprintf(saved, "%" PRIx64 "%s", place, symbol->rest);
     } while (next_function(symbols, symbol));
     bool whole = !ferror(saved) && !ferror(symbols);
-    if (fclose(saved) != 0 || !whole || rename(draft, path) != 0)
-        unlink(draft);
+    if (fclose(saved) != 0 || !whole || rename(temporary, path) != 0)
+        unlink(temporary);
 }
 
 static void read_layout(uint64_t text_start)

@@ -57,7 +57,7 @@ files_for_handlers() {
 @test "what can run in a handler imports nothing from libc that is not signal-safe" {
     system_symbols >system
     while read -r source; do
-        object=$BUILD/obj/guest/${source%.c}.o
+        object=$BUILD/obj/collector/${source%.c}.o
         [[ ! -e $object ]] || symbols -u "$object" | comm -12 - system | sed "s|^|${source%.c}.o |"
     done < <(files_for_handlers) >imports
     grep -q 'timer.o clock_gettime' imports
