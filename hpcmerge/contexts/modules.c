@@ -11,6 +11,7 @@
 #include "libcommon/formats/structure/logical_frames.h"
 #include "libcommon/formats/structure/module_binary.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/primitives/clock.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -19,6 +20,7 @@ enum { MODULES_PER_JOB = 3, BYTES_PER_JOB = 256 << 10 };
 
 // Reproducible builds date their files to 1970 or 1980, which says nothing.
 #define EARLIEST_BUILD_NS INT64_C(1300000000000000000) // 2011
+#define LONGEST_COPY_NS (INT64_C(600) * NS_PER_SECOND) // of a project or an image
 
 struct study {
     const struct settings *settings;
@@ -150,10 +152,13 @@ static struct source_identity find_build_times(const struct measured_module *mod
         built_ns = MAX(built_ns, at_path_ns);
     if (built_ns <= EARLIEST_BUILD_NS)
         built_ns = run_ns;
-    // A binary that was copied here before the run came with its sources.
-    return (struct source_identity){NULL, built_ns,
-                                    placed_ns <= run_ns ? MAX(built_ns, placed_ns) : built_ns,
-                                    placed_ns ? module->path : NULL};
+    const char *binary = placed_ns ? module->path : NULL;
+    if (placed_ns > run_ns)
+        placed_ns = 0;
+    // A binary that was copied here before the run came with its sources, in any order.
+    if (placed_ns > at_path_ns + NS_PER_SECOND)
+        placed_ns = MIN(placed_ns + LONGEST_COPY_NS, run_ns);
+    return (struct source_identity){NULL, built_ns, MAX(built_ns, placed_ns), binary};
 }
 
 // Each process has a table of its own, whose path would keep equal functions apart.

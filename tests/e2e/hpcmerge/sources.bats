@@ -54,6 +54,19 @@ lacks_source() {
     has_source "$(hpcmerge m)"
 }
 
+@test "a project that is unpacked before the run keeps its sources, even if the binary comes first" {
+    build gcc
+    touch -d '2 hours ago' project/src/writes.c
+    touch -d '1 hour ago' project/build/app
+    tar cf project.tar project
+    rm -r project
+    tar xf project.tar project/build
+    sleep 0.05
+    tar xf project.tar project/src
+    measure m project/build/app
+    has_source "$(hpcmerge m)"
+}
+
 @test "with a checksum, the text alone decides" {
     build clang -gdwarf-5
     measure m project/build/app
