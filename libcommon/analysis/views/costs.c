@@ -29,6 +29,17 @@ struct db_context costs_context(const struct costs *costs, uint32_t context)
     return shown;
 }
 
+double costs_hidden_part(const struct costs *costs, const struct cost_column *column, uint32_t top)
+{
+    double shown = 0;
+    for (uint32_t c = top + 1; c < costs->contexts[top].end;) {
+        bool is_shown = !costs->hidden[c] || costs_is_users_loop(costs, c);
+        shown += is_shown ? column->inclusive[c] : 0;
+        c = is_shown ? costs->contexts[c].end : c + 1;
+    }
+    return cost_difference(column->inclusive[top], shown);
+}
+
 // Expression templates do their work in whatever call needs the result, such as a constructor or
 // norm(). So this follows most of the cost down to the first function that loops over it, or that
 // lies in another module.

@@ -64,6 +64,15 @@ static inline uint32_t costs_loop_partner(const struct costs *costs, uint32_t co
 {
     return costs->loop_partners ? costs->loop_partners[context] : ROOT_CONTEXT;
 }
+// Whether the context is such a loop, whose body is shown.
+static inline bool costs_is_users_loop(const struct costs *costs, uint32_t context)
+{
+    uint32_t body = costs_loop_partner(costs, context);
+    return body > context && !costs->hidden[body];
+}
+
+// The cost at and below a hidden context, without that of the user's frames and loops.
+double costs_hidden_part(const struct costs *costs, const struct cost_column *column, uint32_t top);
 
 // What a hidden frame adds to its caller's own cost, and the function that a reader knows it by:
 // the frame's own; a label such as <omp barrier wait> if most of the cost lies below one; or in a

@@ -212,8 +212,7 @@ static void gather_everywhere(const struct costs *costs, enum view_kind kind, GA
 {
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_context *context = &costs->contexts[c];
-        bool is_users_loop = kind == VIEW_LOOPS && costs_loop_partner(costs, c) &&
-                             !costs->hidden[costs_loop_partner(costs, c)];
+        bool is_users_loop = kind == VIEW_LOOPS && costs_is_users_loop(costs, c);
         if ((costs->hidden[c] && !is_users_loop) || !has_cost(costs, c))
             continue;
         if (kind == VIEW_LOOPS) {

@@ -25,8 +25,10 @@ struct group {
 };
 
 // A frame's cost without its calls; a loop's without its calls and inner loops.
-static double *find_exclusive(const struct costs *costs, enum view_kind kind, const double *own)
+static double *find_exclusive(const struct costs *costs, enum view_kind kind,
+                              const struct cost_column *column)
 {
+    const double *own = column->own;
     const struct db_context *contexts = costs->contexts;
     double *exclusive = g_new0(double, costs->context_count);
     g_autofree uint32_t *loop = g_new0(uint32_t, costs->context_count);
@@ -38,6 +40,13 @@ static double *find_exclusive(const struct costs *costs, enum view_kind kind, co
             loop[c] = costs_loop_partner(costs, c);
         else if (is == CONTEXT_LINE || (is == CONTEXT_INLINED && kind == VIEW_LOOPS))
             loop[c] = loop[costs->above[c]];
+        // A hidden loop's own instructions were charged to the calling line, and so to its loop.
+        if (kind == VIEW_LOOPS && costs->hidden[c] && costs_is_users_loop(costs, c)) {
+            uint32_t outer = loop[costs->above[c]];
+            exclusive[c] = costs_hidden_part(costs, column, c);
+            if (outer)
+                exclusive[outer] = cost_difference(exclusive[outer], exclusive[c]);
+        }
         if (own[c] == 0)
             continue;
         exclusive[contexts[c].frame] += own[c];
@@ -59,7 +68,7 @@ struct view *view_new(const struct costs *costs, enum view_kind kind)
     view->candidates = g_array_new(false, false, sizeof(struct candidate));
     view->groups = g_array_new(false, false, sizeof(struct group));
     for (unsigned i = 0; i < costs->column_count; i++) {
-        view->exclusive[i] = find_exclusive(costs, kind, costs->columns[i].own);
+        view->exclusive[i] = find_exclusive(costs, kind, &costs->columns[i]);
         view->root_inclusive[i] = costs->columns[i].inclusive[ROOT_CONTEXT];
         view->root_exclusive[i] = costs->columns[i].own[ROOT_CONTEXT];
     }

@@ -29,6 +29,27 @@ has_loop() {
     hpcreport --diff db --view loops db | grep "loop at tasks.cpp:$(line_of 'the body without' tasks.cpp)"
 }
 
+@test "a library's loop around a lambda keeps the cost of its own instructions in the summary" {
+    cat >walk.cpp <<'END'
+#include <algorithm>
+#include <list>
+int main()
+{
+    std::list<long> items(100000);
+    long sum = 0;
+    for (int round = 0; round < 400; round++)
+        std::for_each(items.begin(), items.end(), [&](long item) { sum += item; });
+    return sum != 0;
+}
+END
+    g++ -O0 -g walk.cpp -o walk
+    profile db ./walk
+    local loop='select(.name == "loop at walk.cpp:8")' whole
+    whole=$(ask ".rows[] | $loop.inclusive_percent" --view loops db)
+    between -0.01 "$(ask ".loops[] | $loop.percent - $whole" db)" 0.01
+    between "$whole" "$(ask '[.loops[].percent] | add + 0.01' db)" 100.1
+}
+
 @test "a line that calls Eigen names the function that does the work, wherever Eigen lies" {
     need eigen pkg-config --exists eigen3
     cp -r "$(pkg-config --cflags-only-I eigen3 | sed 's/^-I//; s/ *$//')/Eigen" .

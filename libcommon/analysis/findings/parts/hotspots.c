@@ -43,6 +43,8 @@ static struct hidden_call main_callee(const struct costs *costs, const struct ro
             const struct db_context *context = &costs->contexts[c];
             if (costs->hidden[c]) {
                 struct hidden_call call = costs_hidden_call(costs, c);
+                if (row->kind == ROW_LOOP && costs->loop_partners)
+                    call.cost = MIN(call.cost, costs_hidden_part(costs, &costs->columns[0], c));
                 mpi.cost += origin_of(costs, call.callee) == ORIGIN_MPI ? call.cost : 0;
                 call.callee = namesakes_first(&namesakes, call.callee);
                 call.cost = by_function[call.callee->index] += call.cost;
