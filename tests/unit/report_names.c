@@ -57,7 +57,9 @@ TEST(what_tells_a_path_or_an_address_is_kept)
                 "strcasecmp_l [libc.so.6]");
     assert_made(public_name("__pthread_clockjoin_ex", "libc.so.6"), "pthread_join");
     assert_made(public_name("__GI___libc_write", "libc.so.6"), "write");
+    assert_made(public_name("__GI__exit", "libc.so.6"), "_exit");
     assert_made(public_name("PMPI_Send", NULL), "MPI_Send");
+    assert_made(public_name("ompi_mpi_finalize", "libmpi.so.40"), "MPI_Finalize");
     assert_null(public_name("__libc_start_main", "libc.so.6"));
     assert_null(public_name("__solve_avx2", "app"));
     assert_made(name_brief("__libc_start_main"), "__libc_start_main");

@@ -65,6 +65,7 @@ static void number_functions(struct match *match, unsigned run, const struct dat
             g_free(name);
         } else {
             struct db_function shared = *db->functions[i];
+            shared.namesake = NULL;
             shared.index = match->functions->len;
             g_array_append_val(match->functions, shared);
             number = GUINT_TO_POINTER(shared.index);

@@ -55,7 +55,7 @@ static struct row_key lexical_key(const struct costs *costs, uint32_t c)
 static struct row_key function_key(const struct db_context *frame)
 {
     return (struct row_key){.kind = context_is_frame(frame) ? ROW_FUNCTION : ROW_ENTRY,
-                            .item = frame->function};
+                            .item = frame->function->namesake ?: frame->function};
 }
 
 static struct row_key at_call_site(struct row_key key, const struct db_context *site)

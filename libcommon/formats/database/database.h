@@ -31,8 +31,9 @@ struct db_file {
 // by its address has one too, named like "libm.so.6+0x1a2b", and so have the entries.
 struct db_function {
     const char *name;
-    const struct db_module *module; // NULL for a label such as <omp idle>
-    const struct db_file *file;     // or NULL
+    const struct db_module *module;     // NULL for a label such as <omp idle>
+    const struct db_file *file;         // or NULL
+    const struct db_function *namesake; // an earlier one whose row it shares, or NULL
     uint64_t elf_addr;
     uint32_t line;
     uint32_t index;

@@ -1,7 +1,6 @@
 #include "libcommon/formats/database/public_name.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 static bool has_any_prefix(const char *text, const char *const *prefixes)
@@ -40,7 +39,9 @@ static char *name_in_glibc(const char *name)
     };
     static const char *const families[] = {"__GI_", "__ieee754_", "___pthread_", NULL};
     const char *bare = after(name, "__GI_");
-    bare = after(after(bare + strspn(bare, "_"), "ieee754_"), "libc_");
+    // One underscore is part of the name: _exit is not exit.
+    bare += g_str_has_prefix(bare, "__") ? strspn(bare, "_") : 0;
+    bare = after(after(bare, "ieee754_"), "libc_");
     g_autofree char *stem = g_strndup(bare, length_without_variant(bare));
     for (size_t i = 0; i < G_N_ELEMENTS(workers); i++)
         if (strcmp(stem, workers[i][0]) == 0)
@@ -49,15 +50,22 @@ static char *name_in_glibc(const char *name)
     return is_alias && *stem ? g_steal_pointer(&stem) : NULL;
 }
 
-char *public_name(const char *name, const char *module)
+bool module_is_glibc(const char *module)
 {
     static const char *const glibc[] = {"libc.so", "libc-2.",    "libm.so",
                                         "libm-2.", "libpthread", NULL};
+    return has_any_prefix(module, glibc);
+}
+
+char *public_name(const char *name, const char *module)
+{
     // Outside MPI's libraries, only its P tells a Fortran binding from a user's "mpi_exchange".
     bool is_in_mpi = module && g_str_has_prefix(module, "libmpi");
     if (g_str_has_prefix(name, "PMPI_") || (is_in_mpi && g_str_has_prefix(name, "pmpi_")))
         return g_strdup(name + 1);
-    if (!g_str_has_prefix(name, "__") || !module || !has_any_prefix(module, glibc))
+    if (is_in_mpi && strcmp(name, "ompi_mpi_finalize") == 0) // Open MPI jumps to it.
+        return g_strdup("MPI_Finalize");
+    if (!g_str_has_prefix(name, "__") || !module || !module_is_glibc(module))
         return NULL;
     // HPCToolkit's names can end in their module, as "memcpy [libc.so.6]" does.
     g_autofree char *symbol = g_strndup(name, strcspn(name, " "));

@@ -71,3 +71,15 @@ END
         'call mpi_allreduce(x, total, 1, mpi_double_precision, mpi_sum, mpi_comm_world, failure)'
     hpcreport --view source --rank 1 db | grep -F 'the start'
 }
+
+@test "a function of libm is one row, though it is a wrapper and a worker" {
+    cat >powers.c <<'END'
+#include <math.h>
+volatile double base = 1.5, result;
+int main(void) { for (long i = 1; i < 20000000; i++) result = pow(base, 1.0 / i); }
+END
+    cc -O1 -g powers.c -o powers -lm
+    profile db ./powers
+    same "$(ask '[.rows[] | select(.name == "pow")] | length' --view flat db)" 1
+    between 99.9 "$(ask '[.rows[].exclusive_percent] | add' --view flat --min-percent 0 db)" 100.1
+}

@@ -252,6 +252,22 @@ static bool read_entry(struct tree_reader *reader, const struct stored_entry *en
     return true;
 }
 
+// A function of glibc is often a wrapper and a worker, which have the same public name.
+static void link_namesakes(GPtrArray *functions)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < functions->len; i++) {
+        struct db_function *function = functions->pdata[i];
+        if (!function->elf_addr || !function->module || !module_is_glibc(function->module->name))
+            continue;
+        const struct db_function *first = g_hash_table_lookup(by_name, function->name);
+        if (first && first->module == function->module)
+            function->namesake = first;
+        else
+            g_hash_table_insert(by_name, (char *)function->name, function);
+    }
+}
+
 static bool read_tree(struct tree_reader *reader)
 {
     const struct stored_file *meta = &reader->db->storage->meta;
@@ -271,6 +287,7 @@ static bool read_tree(struct tree_reader *reader)
             return false;
     }
     reader->contexts[ROOT_CONTEXT].end = reader->db->context_count;
+    link_namesakes(reader->db->storage->function_list);
     return true;
 }
 
