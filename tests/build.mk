@@ -1,4 +1,5 @@
-.PHONY: check test soak units sanitized fuzz-targets fuzzers fuzz bench-tools bench lint format
+.PHONY: check check-cluster asked-checks test
+.PHONY: soak units sanitized fuzz-targets fuzzers fuzz bench-tools bench lint format
 
 programs_in = $(patsubst %.c,$(BUILD)/%,$(call sources_in,$1))
 UNIT_TESTS := $(call programs_in,tests/unit)
@@ -45,14 +46,19 @@ NODE_TOOLS := tests/node_modules/.package-lock.json
 $(NODE_TOOLS): tests/package-lock.json
 	tests/install-viewer-tools node
 
-# A second make, because this one looked for libraries before they were installed.
-check: $(NODE_TOOLS)
-	share/packaging/install-packages build test
-	tests/install-viewer-tools browser
-	$(MAKE) -j$$(nproc) test
+# Named together, as .ci/run names them, the two checks are one run with one count.
+if_asked = $(if $(filter $1,$(MAKECMDGOALS)),$2)
+check check-cluster: asked-checks ; @:
 
-test: all units bench-tools sanitized fuzzers
-	tests/run $(BUILD)
+# A second make, because this one looked for libraries before they were installed.
+asked-checks: $(call if_asked,check,$(NODE_TOOLS))
+	share/packaging/install-packages build test $(call if_asked,check-cluster,cluster)
+	$(call if_asked,check,tests/install-viewer-tools browser)
+	$(MAKE) -j$$(nproc) test SUITES='$(call if_asked,check-cluster,cluster) $(call if_asked,check,e2e unit)'
+
+SUITES := e2e unit
+test: all bench-tools $(if $(filter-out cluster,$(SUITES)),units sanitized fuzzers)
+	tests/run $(BUILD) $(SUITES)
 
 # `make lint FILES=...` and `make format FILES=...` take only those files.
 FILES ?= $(if $(wildcard .git),$(shell git ls-files --cached --others --exclude-standard))

@@ -70,5 +70,5 @@ twice_defined() {
 }
 
 @test "tests skip only through need" {
-    run -1 grep -rnE --exclude=needs.bash '(^ *|[|&;{] *|(then|else) +)skip( |$)' "$ROOT/tests/e2e"
+    run -1 grep -rnE --exclude=needs.bash '(^ *|[|&;{] *|(then|else) +)skip( |$)' "$ROOT"/tests/{e2e,cluster}
 }
