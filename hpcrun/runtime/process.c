@@ -6,6 +6,7 @@
 #include "hpcrun/runtime/dispositions.h"
 #include "hpcrun/runtime/measurement_file.h"
 #include "hpcrun/runtime/own_imports.h"
+#include "hpcrun/runtime/resident.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/runtime/sources.h"
@@ -104,6 +105,7 @@ void process_expect_end(enum process_end end, int status)
     if (!process_is_measured())
         return;
     cpu_time_update_all();
+    resident_finish();
     struct stored_header *header = storage_header();
     header->end_clock_ns = clock_now_ns();
     stored_publish(&header->end, end, end == END_EXIT ? status & 0xff : status);

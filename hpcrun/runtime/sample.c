@@ -2,6 +2,7 @@
 #include "hpcrun/runtime/sample.h"
 
 #include "hpcrun/runtime/cpu_time.h"
+#include "hpcrun/runtime/resident.h"
 #include "hpcrun/runtime/sources.h"
 #include "libcommon/primitives/clock.h"
 
@@ -18,5 +19,6 @@ void sample_finish(struct thread *thread, const struct event *event, uint32_t no
         profile_trace(&thread->profile, node, now_ns, interval_ns);
     if (now_ns - thread->cpu_read_ns > CPU_TIME_AGE_MAX_NS)
         cpu_time_keep_fresh(thread, now_ns);
+    resident_keep_fresh(thread, now_ns);
     SOURCES_CALL(at_sample, thread, node);
 }

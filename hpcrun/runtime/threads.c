@@ -1,6 +1,7 @@
 #include "hpcrun/runtime/threads.h"
 
 #include "hpcrun/runtime/cpu_time.h"
+#include "hpcrun/runtime/resident.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "hpcrun/runtime/sources.h"
@@ -181,6 +182,7 @@ void thread_start_main(void)
         thread->launch.creation.node = CCT_NONE;
         thread->launch.hidden_signals = thread_signals.hidden;
         cpu_time_start();
+        resident_start();
         begin(thread, clock_read_ns(CLOCK_THREAD_CPUTIME_ID));
     } else if (!(process_holds & HOLD_UNMEASURED)) {
         process_stop_measuring("cannot measure the main thread", ENOMEM);

@@ -54,6 +54,14 @@ extern atomic_uint live_thread_count;
 // The caller has no state yet, but is inside hpcrun.
 extern THREAD_LOCAL bool is_starting_process;
 
+// Since glibc 2.32. It counts the threads that are not measured too.
+extern char __libc_single_threaded __attribute__((weak, visibility("default")));
+
+static inline bool is_only_thread(void)
+{
+    return &__libc_single_threaded && __libc_single_threaded;
+}
+
 // Runs `work` on the thread's own roomy stack, where sample handlers already are. For rare, deep
 // calls from a wrapper, whose caller may have little stack left; it then costs two system calls.
 void thread_run_on_own_stack(struct thread *thread, void (*work)(void *), void *argument);

@@ -109,10 +109,10 @@ TEST(a_block_keeps_its_size_and_its_node_however_large)
     struct block block;
     blocks_init();
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-        assert_true(blocks_add(16 + 16 * i, (struct block){sizes[i], &values[i]}));
+        assert_true(blocks_add(16 + 16 * i, (struct block){sizes[i], (void *)&values[i]}));
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         assert_true(blocks_take(16 + 16 * i, &block));
-        assert_true(block.size == sizes[i] && block.values == &values[i]);
+        assert_true(block.size == sizes[i] && block.site == (void *)&values[i]);
         assert_false(blocks_take(16 + 16 * i, &block));
     }
 }

@@ -1,7 +1,7 @@
 // Open addressing with linear probing. A slot is its key and then its value.
 #include "hpcrun/sources/heap/address_table.h"
 
-#include "hpcrun/state/next_function.h"
+#include "hpcrun/state/thread.h"
 #include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/raw_syscall.h"

@@ -8,14 +8,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// Since glibc 2.32. Atomic instructions would be a third of the cost of tracking a block.
-extern char __libc_single_threaded __attribute__((weak, visibility("default")));
-
-static inline bool is_only_thread(void)
-{
-    return &__libc_single_threaded && __libc_single_threaded;
-}
-
 enum { ADDRESS_TABLE_SHARDS = 64 };
 
 struct address_shard {

@@ -25,7 +25,7 @@ void blocks_prefetch(uintptr_t address)
 
 bool blocks_add(uintptr_t address, struct block block)
 {
-    uint64_t word = MIN(block.size, LARGE) << POINTER_BITS | (uintptr_t)block.values;
+    uint64_t word = MIN(block.size, LARGE) << POINTER_BITS | (uintptr_t)block.site;
     return (block.size < LARGE || address_table_put(&large_sizes, address, &block.size)) &&
            address_table_put(&words, address, &word);
 }
@@ -36,6 +36,6 @@ bool blocks_take(uintptr_t address, struct block *block)
     if (!address_table_take(&words, address, &word))
         return false;
     block->size = word >> POINTER_BITS;
-    block->values = (double *)(word & ((UINT64_C(1) << POINTER_BITS) - 1));
+    block->site = (struct heap_site *)(word & ((UINT64_C(1) << POINTER_BITS) - 1));
     return block->size < LARGE || address_table_take(&large_sizes, address, &block->size);
 }

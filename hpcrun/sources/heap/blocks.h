@@ -7,7 +7,7 @@
 
 struct block {
     uint64_t size;
-    double *values; // of the allocating node
+    struct heap_site *site;
 };
 
 // Forgets all blocks.

@@ -1,11 +1,13 @@
 // MEMLEAK charges a block to the path that allocated it, whichever thread frees it and when. All
-// three of its metrics are current at every instant, so a killed run has them too.
+// of its metrics are current at every instant, so a killed run has them too.
 #include "hpcrun/sources/heap/heap.h"
 
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/heap/address_table.h"
 #include "hpcrun/sources/heap/arrays.h"
 #include "hpcrun/sources/heap/blocks.h"
+#include "hpcrun/sources/heap/mappings.h"
+#include "hpcrun/unwind/unwinder.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"
 
@@ -13,6 +15,8 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 // What is known of a block that is about to be released.
 struct records {
@@ -20,8 +24,6 @@ struct records {
     struct block block;
     struct array array;
 };
-
-enum { HEAP_ALLOCATED, HEAP_FREED, HEAP_LEAKED, HEAP_VALUE_COUNT }; // metrics, from the first
 
 static uint32_t first_metric;
 static uint64_t tracked_share; // 0 without MEMLEAK
@@ -39,25 +41,14 @@ static bool is_chosen(void)
     return random_state >> 32 < tracked_share;
 }
 
-static inline void add_shared(double *value, double amount)
-{
-    if (is_only_thread())
-        *value += amount;
-    else
-        value_add_shared(value, amount);
-}
-
 static void charge_allocation(struct thread *thread, struct call_path path, uintptr_t address,
                               size_t size)
 {
-    struct block block = {
-        size, profile_values(&thread->profile, path.node, first_metric, HEAP_VALUE_COUNT)};
-    if (block.values && blocks_add(address, block)) {
-        block.values[HEAP_ALLOCATED] += (double)size;
-        add_shared(&block.values[HEAP_LEAKED], (double)size);
-    } else {
+    struct block block = {size, heap_site_of(thread, path.node)};
+    if (block.site && blocks_add(address, block))
+        heap_site_allocate(thread, block.site, MEMORY_BLOCK, size);
+    else
         path.node = CCT_NONE;
-    }
     sample_count(thread, path, first_metric + HEAP_ALLOCATED);
 }
 
@@ -95,10 +86,8 @@ static void take_records(void *block, struct records *records)
 
 static void charge_release(const struct records *records)
 {
-    if (!records->is_block)
-        return;
-    add_shared(&records->block.values[HEAP_FREED], (double)records->block.size);
-    add_shared(&records->block.values[HEAP_LEAKED], -(double)records->block.size);
+    if (records->is_block)
+        heap_site_release(records->block.site, MEMORY_BLOCK, records->block.size);
 }
 
 void hpcrun_heap_freeing(void *block)
@@ -124,6 +113,40 @@ void *hpcrun_heap_resize(void *(*resize)(void *, size_t), void *block, size_t si
         arrays_add(&records.array);
     sample_leave(thread);
     return NULL;
+}
+
+static const struct loaded_binary *binary_at(struct thread *thread, const void *code)
+{
+    const struct mapping *mapping = unwinder_mapping(thread->unwinder, (uintptr_t)code);
+    return mapping ? mapping->binary : NULL;
+}
+
+static uintptr_t end_of(const void *start, size_t size)
+{
+    return (uintptr_t)start + roundup(size, (size_t)getpagesize());
+}
+
+void hpcrun_heap_mapped(void *start, size_t size, const void *caller, const void *allocator)
+{
+    struct thread *thread = is_chosen() ? sample_enter() : NULL;
+    if (!thread)
+        return;
+    int saved_errno = errno;
+    struct heap_site *site = heap_site_of(thread, call_path_of_caller(thread).node);
+    uintptr_t end = end_of(start, size);
+    if (site && binary_at(thread, caller) != binary_at(thread, allocator)) {
+        mappings_release((uintptr_t)start, end); // It may have been unmapped behind our back.
+        if (mappings_add((uintptr_t)start, end, site))
+            heap_site_allocate(thread, site, MEMORY_MAPPING, end - (uintptr_t)start);
+    }
+    errno = saved_errno;
+    sample_leave(thread);
+}
+
+bool hpcrun_heap_unmapping(void *start, size_t size)
+{
+    return size && (uintptr_t)start % getpagesize() == 0 &&
+           mappings_release((uintptr_t)start, end_of(start, size));
 }
 
 void heap_check_wrappers(void)
@@ -155,19 +178,23 @@ static void forget_blocks(struct thread *inherited)
 {
     (void)inherited;
     blocks_init();
+    mappings_init();
+    heap_sites_init(first_metric);
     random_state = 0;
 }
 
 static bool process_start_heap(const struct event_list *events)
 {
     heap_check_wrappers();
-    forget_blocks(NULL);
     first_stdin = stdin;
     first_stdout = stdout;
     tracked_share = events->tracked_share;
     first_metric = add_metric("Bytes Allocated", "bytes asked for", METRIC_ALLOCATED);
     add_metric("Bytes Freed", "bytes freed, by the path that allocated them", METRIC_OTHER);
     add_metric("Bytes Leaked", "bytes still allocated when the process ended", METRIC_LEAKED);
+    add_metric("Bytes At Peak", "bytes allocated or mapped when the process had most",
+               METRIC_AT_PEAK);
+    forget_blocks(NULL);
     return true;
 }
 
@@ -184,6 +211,7 @@ static void release_runtimes_blocks(void)
 
 const struct source heap_source = {
     .process_start = process_start_heap,
+    .thread_stop = heap_sites_flush,
     .after_fork = forget_blocks,
     .process_end = release_runtimes_blocks,
 };

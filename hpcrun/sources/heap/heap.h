@@ -3,6 +3,8 @@
 
 #include "hpcrun/state/next_function.h"
 
+#include <stdbool.h>
+
 // At start-up: warns, once, if the program's allocations do not reach the wrappers.
 void heap_check_wrappers(void);
 
@@ -13,3 +15,8 @@ EXPORT void hpcrun_heap_freeing(void *block);
 
 // Calls `resize`, which is realloc, and counts the old block as freed unless that failed.
 EXPORT void *hpcrun_heap_resize(void *(*resize)(void *, size_t), void *block, size_t size);
+
+// A mapping is left out if `caller` is in the library of `allocator`, whose blocks already count.
+EXPORT void hpcrun_heap_mapped(void *start, size_t size, const void *caller, const void *allocator);
+// Before a range is unmapped. False if none of it was tracked.
+EXPORT bool hpcrun_heap_unmapping(void *start, size_t size);

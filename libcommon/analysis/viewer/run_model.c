@@ -3,14 +3,16 @@
 #include "libcommon/analysis/tables/table_views.h"
 #include "libcommon/analysis/views/activity.h"
 #include "libcommon/analysis/views/idle_threads.h"
+#include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/analysis/views/quantity.h"
+#include "libcommon/analysis/views/resident.h"
 #include "libcommon/analysis/views/threads.h"
 #include "libcommon/base/containers/weight_order.h"
 #include "libcommon/formats/database/source_text.h"
 
-enum { MAX_NAME_WIDTH = 1000, MAX_PROGRAM_WIDTH = 12 };
+enum { MAX_NAME_WIDTH = 1000, MAX_PROGRAM_WIDTH = 12, MAX_MEMORY_CURVES = 16 };
 
 // A caller such as main gets its colour after the functions that hold this share of its cost.
 static const double CALLER_WEIGHT = 0.02;
@@ -207,6 +209,38 @@ static json_t *list_tables(const struct database *db)
     return tables;
 }
 
+static json_t *describe_resident(const struct run_model *model, const struct process_facts *process,
+                                 const GArray *series)
+{
+    double start = (double)(int64_t)((uint64_t)process->start_ns - model->timeline->begin);
+    json_t *points = json_array();
+    for (unsigned i = 0; i < series->len; i++) {
+        struct resident_point point = g_array_index(series, struct resident_point, i);
+        json_array_append_new(points, json_pack("[oo]", json_form_number(start + point.time_ns),
+                                                json_form_number(point.bytes)));
+    }
+    g_autofree char *name = process_name(process);
+    double life = (double)(int64_t)((uint64_t)process->end_ns - (uint64_t)process->start_ns);
+    return json_pack("{sosIsoso}", "name", json_form_text(name), "peak",
+                     (json_int_t)process->peak_resident_bytes, "end",
+                     json_form_number(start + life), "points", points);
+}
+
+// The viewer does without a series that cannot be read.
+static json_t *list_resident(const struct run_model *model)
+{
+    json_t *list = json_array();
+    struct error unused;
+    OWNED(keyed_values) keyed = keyed_values_open(model->db, &unused);
+    g_autoptr(GPtrArray) processes = resident_processes(model->db, NULL);
+    for (unsigned i = 0; keyed && i < MIN(processes->len, MAX_MEMORY_CURVES); i++) {
+        g_autoptr(GArray) series = resident_series(model->db, keyed, processes->pdata[i]);
+        if (series->len)
+            json_array_append_new(list, describe_resident(model, processes->pdata[i], series));
+    }
+    return list;
+}
+
 json_t *run_model_describe(const struct run_model *model, const struct db_metric *first)
 {
     const struct database *db = model->db;
@@ -225,12 +259,12 @@ json_t *run_model_describe(const struct run_model *model, const struct db_metric
         ranked |= db->profiles[i].rank != NO_RANK;
     bool traced = model->timeline->line_count > model->idle_count;
     uint64_t duration = traced ? model->timeline->end - model->timeline->begin : 0;
-    return json_pack("{sssososbsIsIsIsIsbso}", "title", db->title, "metrics", metrics, "activities",
-                     activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count,
-                     "idle", (json_int_t)model->idle_count, "leftOutThreads",
-                     (json_int_t)model->left_out_count, "duration",
-                     (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
-                     db->trace_fault != NULL, "tables", list_tables(db));
+    return json_pack(
+        "{sssososbsIsIsIsIsbsoso}", "title", db->title, "metrics", metrics, "activities",
+        activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count, "idle",
+        (json_int_t)model->idle_count, "leftOutThreads", (json_int_t)model->left_out_count,
+        "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
+        db->trace_fault != NULL, "tables", list_tables(db), "resident", list_resident(model));
 }
 
 json_t *run_model_describe_function(const struct run_model *model,

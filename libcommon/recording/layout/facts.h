@@ -19,12 +19,13 @@ enum { NO_RANK = -1 };
     X(folder) /* its working directory at the start */
 
 #define PROCESS_NUMBERS(X)                                                                         \
-    X(cpu_ns)             /* that the kernel charged to the process */                             \
-    X(children_cpu_ns)    /* and to the children that it waited for */                             \
-    X(unmeasured_cpu_ns)  /* the part of the first that no measured thread accounts for */         \
-    X(unmeasured_threads) /* that there was no address space to measure */                         \
-    X(is_child)           /* 1 unless hpcrun itself started it */                                  \
-    X(was_paused)         /* 1 if the program or -ds ever turned sampling off */
+    X(cpu_ns)              /* that the kernel charged to the process */                            \
+    X(children_cpu_ns)     /* and to the children that it waited for */                            \
+    X(unmeasured_cpu_ns)   /* the part of the first that no measured thread accounts for */        \
+    X(unmeasured_threads)  /* that there was no address space to measure */                        \
+    X(is_child)            /* 1 unless hpcrun itself started it */                                 \
+    X(was_paused)          /* 1 if the program or -ds ever turned sampling off */                  \
+    X(peak_resident_bytes) /* its high-water mark */
 
 #define THREAD_NUMBERS(X)                                                                          \
     X(device)      /* of a stream: which of the process's devices runs it */                       \
@@ -89,7 +90,8 @@ enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
     X(METRIC_PAGE_FAULTS, "page faults") /* those that DATACENTRIC samples */                      \
     X(METRIC_VARIABLE_SIZE, "variable size") /* which is no cost */                                \
     X(METRIC_ALLOCATED, "allocated")                                                               \
-    X(METRIC_LEAKED, "leaked")
+    X(METRIC_LEAKED, "leaked")                                                                     \
+    X(METRIC_AT_PEAK, "at peak")
 
 #define ENUM_MEMBER(name, word) name,
 enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
@@ -122,6 +124,7 @@ enum key_kind {
     KEY_FILE_WRITE, // likewise
     KEY_FILE_OTHER, // likewise, for calls that move no data
     KEY_LOCK,       // a lock's variable or name, or else its address
+    KEY_RESIDENT,   // the number of a point in the series of resident memory
 };
 
 // What a node has for one key.

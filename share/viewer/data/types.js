@@ -3,12 +3,18 @@
 /** @typedef {{name: string, unit: "seconds" | "bytes" | "count"}} Metric */
 
 /**
+ * One process's resident memory. Times are on the timeline, and a point is a time and bytes.
+ * @typedef {{name: string, peak: number, end: number, points: [number, number][]}} Resident
+ */
+
+/**
  * @typedef {object} Run
  * @property {string} title
  * @property {string[]} databases The paths of all that are served.
  * @property {Metric[]} metrics Those that have any cost.
  * @property {string[]} activities By the number that a tile gives; the first is work.
  * @property {{name: string, title: string}[]} tables The plain tables that have data.
+ * @property {Resident[]} resident Of the largest processes, the largest first.
  * @property {boolean} ranked
  * @property {number} profiles
  * @property {number} idle How many lines the timeline leaves out unless asked for them.

@@ -3,6 +3,7 @@
 /** @import { Picture } from "./picture.js" */
 /** @import { Cell } from "./side_panel.js" */
 import { clamp, element, oncePerFrame, setAttributes } from "../core/dom.js";
+import { quantity } from "../core/format.js";
 import { functionName, notice, split, tooltip } from "../core/widgets.js";
 import { IDLE, WORK } from "../data/tile.js";
 import { AXIS_HEIGHT, Chart } from "./chart.js";
@@ -11,6 +12,7 @@ import { DepthView } from "./depth_view.js";
 import { Feed } from "./feed.js";
 import { addPointerGestures, navigationKeys } from "./gestures.js";
 import { GUTTER, Lanes } from "./lanes.js";
+import { MemoryChart } from "./memory_chart.js";
 import { shareList, sidePanel } from "./side_panel.js";
 import { toolbar } from "./toolbar.js";
 import { Viewport } from "./viewport.js";
@@ -20,6 +22,7 @@ const MAX_TILE_WIDTH = 4096;
 const MAX_TILE_ROWS = 2048;
 const SKETCH_ROWS = 32; // These come first, since all rows may take seconds from a disk.
 const SETTLE_MS = 90; // The window is summed up once it has stood still for so long.
+const MAX_READINGS = 6;
 
 class TimelinePage {
     /** @type {WindowSummary?} */
@@ -33,7 +36,7 @@ class TimelinePage {
     #side = sidePanel();
     #drawFrame = oncePerFrame(() => {
         if (this.viewport.step()) this.#drawFrame();
-        for (const lanes of [this.chart, this.band, this.depthView]) lanes.draw();
+        for (const lanes of [this.chart, this.band, this.memory, this.depthView]) lanes?.draw();
     });
 
     /** @param {App} app */
@@ -47,6 +50,7 @@ class TimelinePage {
         this.thread = new Feed(source, () => this.update());
         this.chart = new Chart(this.viewport, () => this.update());
         this.depthView = new DepthView(this.viewport);
+        this.memory = run.resident.length ? new MemoryChart(this.viewport, run.resident) : null;
         this.band = new Lanes(
             this.viewport,
             { class: "band", role: "img", "aria-label": "How many threads have each colour" },
@@ -61,6 +65,7 @@ class TimelinePage {
             this.toolbar.node,
             this.chart.node,
             this.band.node,
+            this.memory?.node,
             depthHeading,
             this.depthView.node,
         );
@@ -74,6 +79,7 @@ class TimelinePage {
         addPointerGestures(chart, chart);
         addPointerGestures(band, null);
         addPointerGestures(depthView, null);
+        if (this.memory) this.#listenToMemory(this.memory);
         main.addEventListener("keydown", navigationKeys(chart));
         this.node.addEventListener("keydown", this.toolbar.keys);
         main.addEventListener("wheel", tooltip.hide, { passive: true });
@@ -92,6 +98,24 @@ class TimelinePage {
                         functionName(callee),
                         element("div", "muted", callee.module),
                     );
+                else tooltip.hide();
+            },
+        });
+    }
+
+    /** @param {MemoryChart} memory */
+    #listenToMemory(memory) {
+        addPointerGestures(memory, null);
+        setAttributes(memory.node, {
+            onmouseleave: tooltip.hide,
+            onmousemove(event) {
+                const rows = memory
+                    .readingsAt(memory.timeAt(memory.pointOf(event).x))
+                    .slice(0, MAX_READINGS)
+                    .map(({ name, bytes }) =>
+                        element("div", {}, `${name}: ${quantity(bytes, "bytes")}`),
+                    );
+                if (rows.length && !event.buttons) tooltip.show(event, rows);
                 else tooltip.hide();
             },
         });

@@ -133,6 +133,7 @@ compare_with_heaptrack() {
     heaptrack_print -H sizes peer.heap.* >log
     figure 'bytes allocated' \
         "$(total_of 'Bytes Allocated'); heaptrack $(awk '{ sum += $1 * $2 } END { printf "%.0f", sum }' sizes)"
+    figure 'bytes at the peak' "$(total_of 'Bytes At Peak'); heaptrack $(sed -n 's/^peak heap memory consumption: //p' log)"
 }
 
 # strace also sees the dynamic loader's reads, and what stdio reads ahead.

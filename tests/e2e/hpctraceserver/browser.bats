@@ -57,3 +57,12 @@ pair_percent() {
     hpcreport --format html -o untraced.html "$BATS_FILE_TMPDIR/untraced"
     drive source "file://$PWD/untraced.html"
 }
+
+@test "resident memory is drawn with the timeline, served and exported" {
+    compile sources/peaks.c
+    run -137 hpcrun -q -o m -t -e REALTIME ./peaks grows
+    start_viewer hpctraceserver m
+    drive memory "$URL"
+    hpcreport --format html -o grown.html m
+    drive memory "file://$PWD/grown.html"
+}

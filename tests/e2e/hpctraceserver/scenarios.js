@@ -170,6 +170,15 @@ const scenarios = {
         await see(page, ".code-line", "SPIN(3000000)");
     },
 
+    async memory(page) {
+        await see(page, "p", "resident at the peak");
+        await tab(page, "Timeline");
+        const chart = shown(page, ".memory-chart");
+        const { width } = await chart.boundingBox();
+        await chart.hover({ position: { x: width - 20, y: 20 } });
+        assert.match(await page.locator(".tooltip").innerText(), /peaks\): [78]\d\.\d MiB/);
+    },
+
     async exported(page) {
         await see(page, ".omissions", "8 of 8 threads");
         await tab(page, "Timeline");

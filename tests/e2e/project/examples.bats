@@ -70,3 +70,8 @@ summary() {
     [ "$(summary '.loops[0] | "\(.function) \(.line)"')" = "solve 8" ]
     [[ $(summary '.doubts[] | select(.kind == "ending").text') == *killed* ]]
 }
+
+@test "the snapshots that fill the memory lead the report, and not the scratch arrays" {
+    enter peak-memory
+    [[ $(summary '.findings[0] | .kind + .text') == "peak memory"*": 99.0 MiB from save_snapshot (snapshots.c:11)." ]]
+}

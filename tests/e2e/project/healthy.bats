@@ -164,6 +164,20 @@ while time.process_time() < 0.4: sum(i * i for i in range(100000))'
     healthy sh -c 'gzip -1 <"$0" >packed && gzip -t packed && ! grep -q absent "$0" && cksum packed' "$TEXT"
 }
 
+@test "programs that allocate often but hold little, under MEMLEAK" {
+    build ranking.cpp
+    healthy -e MEMLEAK ./ranking
+    rm -r m
+    # shellcheck disable=SC2016 # Perl expands it.
+    healthy -e MEMLEAK perl -ne '$seen{$_}++ for /(\d\d)/g' "$TEXT"
+}
+
+@test "a large buffer that is hardly touched, under MEMLEAK" {
+    healthy -e MEMLEAK /usr/bin/python3 -c 'import mmap, time
+buffer = mmap.mmap(-1, 1 << 28)
+while time.process_time() < 0.2: [str(i) * 200 for i in range(1000)]'
+}
+
 @test "LAMMPS on two ranks" {
     need_program lmp
     sed 's/^run .*/run 300/' "$PROGRAMS/call_paths/melt.lmp" >melt.lmp

@@ -7,7 +7,7 @@ static bool needs_wrappers(const struct event_list *list)
 
 static const struct own_event own_events[] = {
     {.name = "MEMLEAK",
-     .help = "bytes allocated, freed and leaked, at every call",
+     .help = "bytes allocated, freed, leaked and at the peak, at every call",
      .rate_hint = "; -mp tracks a share of allocations"},
     {0},
 };

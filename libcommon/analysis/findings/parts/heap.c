@@ -1,4 +1,4 @@
-// Allocation sites and leaks.
+// Allocation sites: all of them, those that were live at the peak, and those that leak.
 #include "libcommon/analysis/findings/parts/part.h"
 
 static bool write_heap(struct summary *summary, struct error *err)
@@ -14,4 +14,17 @@ const struct part heap_part = {
     .member = "leaks",
     .title = "Leaks",
     .note = "bytes never freed, by allocation site",
+};
+
+static bool write_peak(struct summary *summary, struct error *err)
+{
+    return hotspots_write_sites(summary, "peak", metric_with_role(summary->db, METRIC_AT_PEAK),
+                                err);
+}
+
+const struct part peak_part = {
+    .write = write_peak,
+    .member = "peak",
+    .title = "At the peak",
+    .note = "bytes live at each process's high-water mark, by allocation site",
 };

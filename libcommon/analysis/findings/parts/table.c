@@ -6,8 +6,10 @@
     ROW(programs)                                                                                  \
     ROW(variables)                                                                                 \
     ROW(heap)                                                                                      \
+    ROW(peak)                                                                                      \
     ROW(hotspots)                                                                                  \
     ROW(ending)                                                                                    \
+    ROW(memory)                                                                                    \
     ROW(unmeasured)                                                                                \
     ROW(warnings)
 
