@@ -140,9 +140,7 @@ static uintptr_t system_page_size(void)
     return size;
 }
 
-// A slot is left alone if it lies among the code, or in a library that was not linked for
-// address 0, whose segments cannot be found from here.
-static void store(uintptr_t bias, uint64_t elf_addr, void *value)
+void linkage_store(uintptr_t bias, uint64_t elf_addr, void *value)
 {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)bias;
     if (!is_readable(bias, sizeof *header) || !after((const char *)header->e_ident, ELFMAG))
@@ -179,6 +177,6 @@ void linkage_rebind(const struct linkage *library, import_choice *choose, void *
         void *now = *(void **)(bias + relocation->r_offset);
         void *chosen = now ? choose(library->strings + symbol->st_name, now, context) : NULL;
         if (chosen && chosen != now)
-            store(bias, relocation->r_offset, chosen);
+            linkage_store(bias, relocation->r_offset, chosen);
     }
 }

@@ -42,5 +42,9 @@ typedef void *import_choice(const char *name, void *now, void *context);
 // Offers `choose` each function that the library imports.
 void linkage_rebind(const struct linkage *library, import_choice *choose, void *context);
 
+// Changes a pointer in a library's data, also one that became read-only after its relocation. It is
+// left alone if it lies among the code, or in a library that was not linked for address 0.
+void linkage_store(uintptr_t bias, uint64_t elf_addr, void *value);
+
 // Whether `name` is one of the words of `list`, each of which ends with a space.
 bool name_is_listed(const char *name, const char *list);

@@ -185,8 +185,9 @@ static void after_exit_handlers(int status, void *unused)
     sample_leave(thread);
     if (rank == NO_RANK && process_id == settings.first_pid)
         storage_header()->rank = ranks_find_at_exit(program_invocation_short_name);
-    if (owes_summary)
-        fcloseall(); // The last step of exit, taken early so that the program's output comes first.
+    // The last step of exit, taken early so that the program's output comes first, and is counted.
+    if (owes_summary || event_list_first_of(&settings.events, SOURCE_IO))
+        fcloseall();
     process_end(END_EXIT, status);
 }
 

@@ -1,9 +1,11 @@
 #include "libcommon/analysis/tables/table_views.h"
 
+#include "libcommon/analysis/tables/io.h"
 #include "libcommon/analysis/tables/ranks.h"
 
 const struct table_view table_views[] = {
     {"ranks", "Ranks", "each thread's work and waiting", ranks_fill, ranks_has_data},
+    {"io", "Files", "each file's calls, bytes and time", io_fill, io_has_data},
 };
 
 const size_t table_view_count = G_N_ELEMENTS(table_views);
@@ -13,4 +15,28 @@ struct data_table *table_view_compute(const struct table_view *view,
 {
     OWNED(data_table) table = data_table_new();
     return view->fill(table, request, err) ? g_steal_pointer(&table) : NULL;
+}
+
+bool table_request_check_whole_run(const struct table_request *request, enum metric_role role,
+                                   const char *things, const char *event, struct error *err)
+{
+    if (!metric_with_role(request->costs->db, role))
+        return error_set(err,
+                         "this run did not record its %s; measure with hpcrun -e %s or --detailed",
+                         things, event);
+    return !request->costs->query->windowed ||
+           error_set(err, "%s are recorded for the whole run; leave out the time window", things);
+}
+
+bool table_takes_row(struct data_table *table, const struct table_request *request, double share,
+                     unsigned remaining)
+{
+    enum { USUAL_ROWS = 20 };
+    bool is_left_out = request->min_percent < 0
+                           ? !request->is_for_programs && data_table_row_count(table) == USUAL_ROWS
+                           : 100 * share < request->min_percent;
+    if (is_left_out)
+        data_table_note(table, "%u more took less time each; --min-percent 0 lists them.",
+                        remaining);
+    return !is_left_out;
 }

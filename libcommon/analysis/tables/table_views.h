@@ -29,3 +29,13 @@ extern const size_t table_view_count;
 // NULL after a failure.
 struct data_table *table_view_compute(const struct table_view *view,
                                       const struct table_request *request, struct error *err);
+
+// For a view of keyed values, which have no times. Fails, saying why, if there is a window or the
+// run lacks the metric with this role, which `event` would have recorded.
+bool table_request_check_whole_run(const struct table_request *request, enum metric_role role,
+                                   const char *things, const char *event, struct error *err);
+
+// Whether the next row, with this share of the whole, is wanted. The largest come first. If not, a
+// note says that `remaining` are left out.
+bool table_takes_row(struct data_table *table, const struct table_request *request, double share,
+                     unsigned remaining);

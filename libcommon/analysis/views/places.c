@@ -1,5 +1,6 @@
 #include "libcommon/analysis/views/places.h"
 
+#include "libcommon/analysis/views/names.h"
 #include "libcommon/base/containers/key_table.h"
 
 static int by_cost(const void *left, const void *right)
@@ -44,4 +45,33 @@ GArray *places_by_cost(const struct costs *costs, const double *by_context)
             g_array_append_val(items, ((struct place_cost){c, by_context[c]}));
     }
     return places_sum(costs, items);
+}
+
+char *place_brief(const struct database *db, uint32_t context)
+{
+    const struct db_context *at = &db->contexts[context];
+    if (context == ROOT_CONTEXT)
+        return NULL;
+    return at->file && at->line ? g_strdup_printf("%s:%u", at->file->name, at->line)
+                                : name_brief(at->function->name);
+}
+
+bool keyed_is_chosen(const struct costs *costs, const struct keyed_value *value)
+{
+    uint32_t context = database_context(costs->db, value->context_id);
+    return context != NO_CONTEXT && query_covers(costs->query, value->profile) &&
+           (!costs->in_focus || costs->in_focus[context]);
+}
+
+uint32_t keyed_slowest_place(const struct costs *costs, const GPtrArray *values)
+{
+    g_autoptr(GArray) items = g_array_new(false, false, sizeof(struct place_cost));
+    for (unsigned i = 0; i < values->len; i++) {
+        const struct keyed_value *value = values->pdata[i];
+        struct place_cost item = {database_context(costs->db, value->context_id),
+                                  keyed_seconds(value)};
+        g_array_append_val(items, item);
+    }
+    g_autoptr(GArray) places = places_sum(costs, items);
+    return places->len ? g_array_index(places, struct place_cost, 0).context : ROOT_CONTEXT;
 }

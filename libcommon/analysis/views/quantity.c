@@ -42,6 +42,14 @@ struct quantity quantity_brief(enum metric_unit unit, double value)
     return with_decimals(value * 1e6, 0, " us");
 }
 
+struct quantity quantity_duration(double seconds)
+{
+    if (seconds < 300)
+        return quantity_brief(UNIT_SECONDS, seconds);
+    return seconds < 7200 ? with_decimals(seconds / 60, 0, " min")
+                          : with_decimals(seconds / 3600, 1, " h");
+}
+
 struct quantity quantity_in_column(enum metric_unit unit, double value, double total)
 {
     if (unit != UNIT_SECONDS)
@@ -75,4 +83,32 @@ void list_append(GString *list, const char *format, ...)
 void list_append_count(GString *list, double count, const char *one, const char *many)
 {
     list_append(list, "%.0f %s", count, count == 1 ? one : many);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
+    return (a > b) - (a < b);
+}
+
+char *number_ranges(GArray *numbers)
+{
+    g_array_sort(numbers, ascending);
+    const int32_t *sorted = (const int32_t *)numbers->data;
+    GString *list = g_string_new(NULL);
+    for (unsigned first = 0, end; first < numbers->len; first = end) {
+        for (end = first + 1; end < numbers->len && sorted[end] - sorted[end - 1] <= 1;)
+            end++;
+        g_string_append_printf(list, "%s%d", first ? "," : "", sorted[first]);
+        if (sorted[end - 1] > sorted[first])
+            g_string_append_printf(list, "-%d", sorted[end - 1]);
+    }
+    return g_string_free(list, list->len == 0);
+}
+
+char *list_cut(const char *list, size_t width, unsigned count)
+{
+    const char *comma = strlen(list) > width ? g_strrstr_len(list, (gssize)width, ",") : NULL;
+    return comma ? g_strdup_printf("%.*s,... (%u)", (int)(comma - list), list, count)
+                 : g_strdup(list);
 }

@@ -46,7 +46,9 @@ static int closeness_to_time(const struct db_metric *metric)
 {
     if (metric->role == METRIC_CPU_TIME || metric->role == METRIC_REAL_TIME)
         return 3;
-    return metric->role == METRIC_TICKS ? 2 : metric->unit == UNIT_SECONDS;
+    return metric->role == METRIC_TICKS
+               ? 2
+               : metric->unit == UNIT_SECONDS && metric->role != METRIC_IO_TIME;
 }
 
 // Of the metrics with values, the first that is closest to time; of bytes, the most.

@@ -35,6 +35,9 @@ static char *name_in_glibc(const char *name)
         {"pthread_timedjoin_ex", "pthread_join"},
         {"new_sem_wait_slow64", "sem_wait"},
         {"new_sem_wait_slow", "sem_wait"},
+        {"vfprintf_internal", "vfprintf"},
+        {"vfscanf_internal", "vfscanf"},
+        {"fopen_internal", "fopen"},
         {"exp1", "exp"},
     };
     static const char *const families[] = {"__GI_", "__ieee754_", "___pthread_", NULL};

@@ -91,7 +91,8 @@ enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
     X(METRIC_VARIABLE_SIZE, "variable size") /* which is no cost */                                \
     X(METRIC_ALLOCATED, "allocated")                                                               \
     X(METRIC_LEAKED, "leaked")                                                                     \
-    X(METRIC_AT_PEAK, "at peak")
+    X(METRIC_AT_PEAK, "at peak")                                                                   \
+    X(METRIC_IO_TIME, "io time")
 
 #define ENUM_MEMBER(name, word) name,
 enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
@@ -122,9 +123,14 @@ enum key_kind {
     KEY_PEER = 1,   // the rank that messages were sent to
     KEY_FILE_READ,  // a file's path
     KEY_FILE_WRITE, // likewise
-    KEY_FILE_OTHER, // likewise, for calls that move no data
+    KEY_FILE_OTHER, // likewise, for calls that have no kind of their own
     KEY_LOCK,       // a lock's variable or name, or else its address
     KEY_RESIDENT,   // the number of a point in the series of resident memory
+    KEY_FILE_OPEN,  // a file's path, as are the next four
+    KEY_FILE_CLOSE,
+    KEY_FILE_STAT,
+    KEY_FILE_SEEK,
+    KEY_FILE_SYNC,
 };
 
 // What a node has for one key.

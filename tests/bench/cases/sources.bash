@@ -50,6 +50,19 @@ bench_io() {
     done
 }
 
+# Names are bounded, so ten times the files take ten times as long, in the same space.
+bench_io_files() {
+    PROGRAMS=$ROOT/tests/programs compile sources/files.c
+    local count
+    for count in 100000 1000000; do
+        title "hpcrun -e IO: a call on each of $count files"
+        race -n 3 -p 'rm -rf m' hpcrun "hpcrun -q -o m -e IO ./files numbered $count" alone "./files numbered $count"
+        hpcrun -q -o "m$count" -e IO ./files numbered $count
+        figure stored "$(du -k "m$count"/*.hpcrun | cut -f1) KiB"
+        race -n 3 -p "rm -rf m$count-database" '--view io' "hpcreport --view io m$count"
+    done
+}
+
 bench_page_faults() {
     compile churn.c
     compile event_floor.c -shared -fPIC -o floor.so
@@ -136,13 +149,14 @@ compare_with_heaptrack() {
     figure 'bytes at the peak' "$(total_of 'Bytes At Peak'); heaptrack $(sed -n 's/^peak heap memory consumption: //p' log)"
 }
 
-# strace also sees the dynamic loader's reads, and what stdio reads ahead.
+# strace also sees the dynamic loader's reads.
 compare_with_strace() {
     available strace || return 0
     rm -rf m
     eval "hpcrun -q -o m -e IO $1 && strace -ff -o calls -e trace=read,readv,pread64,write,writev,pwrite64 $1" &>log
-    figure 'bytes read' "$(total_of 'IO Bytes Read'); strace $(cat calls.* | cost '^p?read.* = [0-9]+$')"
-    figure 'bytes written' "$(total_of 'IO Bytes Written'); strace $(cat calls.* | cost '^p?write.* = [0-9]+$')"
+    hpcreport --view io --format json m >files.json
+    figure 'bytes read' "$(jq '[.rows[].bytes_read] | add' files.json); strace $(cat calls.* | cost '^p?read.* = [0-9]+$')"
+    figure 'bytes written' "$(jq '[.rows[].bytes_written] | add' files.json); strace $(cat calls.* | cost '^p?write.* = [0-9]+$')"
 }
 
 # every_source_on NAME COMMAND

@@ -11,6 +11,7 @@ heap/heap.o (dlsym|malloc|free|stdin|stdout)
 interpose/private_scopes.o dl_iterate_phdr
 interpose/syscall.o (clock_)?nanosleep
 interpose/threads.o pthread_attr_(init|getstacksize)
+io/stdio_calls.o (dlsym|dlerror)
 loader/image.o (dl_iterate_phdr|dlsym)
 loader/image_search.o (dlsym|dlerror)
 openmp/gomp_runtime.o (dl_iterate_phdr|dladdr|dlerror|dlopen|dlsym)
@@ -32,7 +33,7 @@ unwind/site.o makecontext'
 OWN_EXPORTS='hpcrun_.*|hpctoolkit_sampling_.*|G?OMP_.*|omp_set_(nest_)?lock_?|ompt_start_tool|PAPI_.*|papi_sde_.*
 __gmon_start__|__asan_default_options|__(start|stop)_hpcrun_next|HPCRUN_UNUSED'
 # A newer C library has these.
-NEWER_EXPORTS='_Fork|execveat|epoll_pwait2|sem_clockwait|close_range|closefrom|__isoc23_.*'
+NEWER_EXPORTS='_Fork|execveat|epoll_pwait2|sem_clockwait|close_range|closefrom|[fl]?stat(at)?(64)?|__isoc23_.*'
 
 # symbols NM_FLAG... FILE...
 symbols() {

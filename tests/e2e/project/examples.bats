@@ -75,3 +75,8 @@ summary() {
     enter peak-memory
     [[ $(summary '.findings[0] | .kind + .text') == "peak memory"*": 99.0 MiB from save_snapshot (snapshots.c:11)." ]]
 }
+
+@test "the file that is flushed at every line is named, with that line" {
+    enter slow-file
+    [[ $(summary '.findings[0] | .kind + .text') == "slow file"*"/track.txt "*"400000 writes"*"(tracks.c:9)." ]]
+}

@@ -6,7 +6,7 @@ static bool needs_wrappers(const struct event_list *list)
 }
 
 static const struct own_event own_events[] = {
-    {.name = "IO", .help = "bytes read and written, at every call"},
+    {.name = "IO", .help = "calls, bytes and time, by call path and by file"},
     {0},
 };
 

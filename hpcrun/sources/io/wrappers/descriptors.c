@@ -1,7 +1,9 @@
-// Counts the bytes that move through descriptors.
+// Counts the calls that move bytes through descriptors.
 #include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/io/io.h"
 
+#include <fcntl.h>
+#include <sys/sendfile.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -12,17 +14,16 @@ ssize_t __pread64_chk(int fd, void *bytes, size_t size, off_t at, size_t room);
 #define COUNTED(direction, name, parameters, arguments)                                            \
     WRAPPER(ssize_t, name, parameters)                                                             \
     {                                                                                              \
-        ssize_t moved = CALL_NEXT(name, arguments);                                                \
-        if (moved > 0)                                                                             \
-            hpcrun_io_count(direction, NULL, moved);                                               \
-        return moved;                                                                              \
+        return IO_CALL(CALL_NEXT(name, arguments), .kind = (direction), .fd = fd,                  \
+                       .bytes = result);                                                           \
     }
 
 #define BLOCK(direction, name) COUNTED(direction, name, (int fd, void *b, size_t n), (fd, b, n))
 #define BLOCK_AT(direction, name)                                                                  \
     COUNTED(direction, name, (int fd, void *b, size_t n, off_t at), (fd, b, n, at))
 #define CHECKED_AT(name)                                                                           \
-    COUNTED(IO_READ, name, (int fd, void *b, size_t n, off_t at, size_t room), (fd, b, n, at, room))
+    COUNTED(KEY_FILE_READ, name, (int fd, void *b, size_t n, off_t at, size_t room),               \
+            (fd, b, n, at, room))
 #define VECTOR(direction, name)                                                                    \
     COUNTED(direction, name, (int fd, const struct iovec *v, int n), (fd, v, n))
 #define VECTOR_AT(direction, name)                                                                 \
@@ -31,23 +32,41 @@ ssize_t __pread64_chk(int fd, void *bytes, size_t size, off_t at, size_t room);
     COUNTED(direction, name, (int fd, const struct iovec *v, int n, off_t at, int flags),          \
             (fd, v, n, at, flags))
 
-BLOCK(IO_READ, read)
-COUNTED(IO_READ, __read_chk, (int fd, void *b, size_t n, size_t room), (fd, b, n, room))
-BLOCK_AT(IO_READ, pread)
-BLOCK_AT(IO_READ, pread64)
+BLOCK(KEY_FILE_READ, read)
+COUNTED(KEY_FILE_READ, __read_chk, (int fd, void *b, size_t n, size_t room), (fd, b, n, room))
+BLOCK_AT(KEY_FILE_READ, pread)
+BLOCK_AT(KEY_FILE_READ, pread64)
 CHECKED_AT(__pread_chk)
 CHECKED_AT(__pread64_chk)
-VECTOR(IO_READ, readv)
-VECTOR_AT(IO_READ, preadv)
-VECTOR_AT(IO_READ, preadv64)
-VECTOR_WITH_FLAGS(IO_READ, preadv2)
-VECTOR_WITH_FLAGS(IO_READ, preadv64v2)
+VECTOR(KEY_FILE_READ, readv)
+VECTOR_AT(KEY_FILE_READ, preadv)
+VECTOR_AT(KEY_FILE_READ, preadv64)
+VECTOR_WITH_FLAGS(KEY_FILE_READ, preadv2)
+VECTOR_WITH_FLAGS(KEY_FILE_READ, preadv64v2)
 
-BLOCK(IO_WRITE, write)
-BLOCK_AT(IO_WRITE, pwrite)
-BLOCK_AT(IO_WRITE, pwrite64)
-VECTOR(IO_WRITE, writev)
-VECTOR_AT(IO_WRITE, pwritev)
-VECTOR_AT(IO_WRITE, pwritev64)
-VECTOR_WITH_FLAGS(IO_WRITE, pwritev2)
-VECTOR_WITH_FLAGS(IO_WRITE, pwritev64v2)
+BLOCK(KEY_FILE_WRITE, write)
+BLOCK_AT(KEY_FILE_WRITE, pwrite)
+BLOCK_AT(KEY_FILE_WRITE, pwrite64)
+VECTOR(KEY_FILE_WRITE, writev)
+VECTOR_AT(KEY_FILE_WRITE, pwritev)
+VECTOR_AT(KEY_FILE_WRITE, pwritev64)
+VECTOR_WITH_FLAGS(KEY_FILE_WRITE, pwritev2)
+VECTOR_WITH_FLAGS(KEY_FILE_WRITE, pwritev64v2)
+
+#define COPY(name, parameters, arguments)                                                          \
+    WRAPPER(ssize_t, name, parameters)                                                             \
+    {                                                                                              \
+        int64_t start_ns = clock_now_ns();                                                         \
+        ssize_t moved = CALL_NEXT(name, arguments);                                                \
+        hpcrun_io_copy(start_ns, from, to, moved);                                                 \
+        return moved;                                                                              \
+    }
+#define SEND(name) COPY(name, (int to, int from, off_t *at, size_t n), (to, from, at, n))
+#define COPY_RANGE(name)                                                                           \
+    COPY(name, (int from, off_t *from_at, int to, off_t *to_at, size_t n, unsigned flags),         \
+         (from, from_at, to, to_at, n, flags))
+
+SEND(sendfile)
+SEND(sendfile64)
+COPY_RANGE(copy_file_range)
+COPY_RANGE(splice)

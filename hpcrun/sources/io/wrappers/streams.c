@@ -1,5 +1,5 @@
-// Counts the bytes of stdio's block, line and character calls. libc's own reads and writes below
-// them bypass the wrappers, so nothing is counted twice.
+// Counts the bytes of stdio's block, line and character calls. The system calls below them are
+// followed by stdio_calls.c.
 #include "hpcrun/sources/common/wrapper.h"
 #include "hpcrun/sources/io/io.h"
 

@@ -2,26 +2,10 @@
 
 #include "libcommon/analysis/views/names.h"
 
-static int ascending(const void *left, const void *right)
-{
-    int32_t a = *(const int32_t *)left, b = *(const int32_t *)right;
-    return (a > b) - (a < b);
-}
-
-// "0,4-7", as --rank and --thread take it; null if there are no numbers.
 static json_t *list_form(GArray *numbers)
 {
-    g_array_sort(numbers, ascending);
-    const int32_t *sorted = (const int32_t *)numbers->data;
-    g_autoptr(GString) list = g_string_new(NULL);
-    for (unsigned first = 0, end; first < numbers->len; first = end) {
-        for (end = first + 1; end < numbers->len && sorted[end] - sorted[end - 1] <= 1;)
-            end++;
-        g_string_append_printf(list, "%s%d", first ? "," : "", sorted[first]);
-        if (sorted[end - 1] > sorted[first])
-            g_string_append_printf(list, "-%d", sorted[end - 1]);
-    }
-    return json_form_text(list->len ? list->str : NULL);
+    g_autofree char *list = number_ranges(numbers);
+    return json_form_text(list);
 }
 
 json_t *place_form(const struct summary *summary, uint32_t context, const bool *profiles)

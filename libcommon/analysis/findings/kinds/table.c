@@ -9,6 +9,7 @@
     ROW(contention)                                                                                \
     ROW(communication)                                                                             \
     ROW(barriers)                                                                                  \
+    ROW(slow_file)                                                                                 \
     ROW(peak_memory)                                                                               \
     ROW(first_touch)                                                                               \
     ROW(flat_profile)
