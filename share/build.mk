@@ -3,7 +3,7 @@
 files_in = $(shell find $1 -type f 2>/dev/null)
 TOOLS := hpcrun hpcfnbounds hpcstruct-lite hpcmerge hpcreport hpctraceserver
 COMPLETIONS := $(TOOLS:%=$(BUILD)/share/bash-completion/completions/%)
-EXAMPLES := $(wildcard $(addprefix share/examples/,*.mk *.sh */Makefile */*.c */*.f90))
+EXAMPLES := $(wildcard $(addprefix share/examples/,*.mk *.sh */Makefile */*.c */*.f90 */*.py))
 
 OFFLINE += $(patsubst share/%,$(DATA)/%,$(call files_in,share/viewer))
 DOCUMENTS := $(EXAMPLES:share/%=$(DATA)/%) $(COMPLETIONS) $(BUILD)/share/modulefiles/hpclite \

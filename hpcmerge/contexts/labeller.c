@@ -1,6 +1,8 @@
 #include "hpcmerge/contexts/labeller.h"
 
 #include "hpcmerge/common/order.h"
+#include "hpcmerge/contexts/python_names.h"
+#include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/placeholder_names.h"
 #include "libcommon/formats/structure/kernel_symbols.h"
 
@@ -13,6 +15,7 @@ struct labeller {
     GArray *chains;      // the label numbers of all sites so far
     uint32_t *chain_of;  // by site; 0 until it is asked for
     GStringChunk *strings;
+    GHashTable *python_outlines;
 };
 
 static int compare_text(const char *a, const char *b)
@@ -55,6 +58,7 @@ struct labeller *labeller_new(const struct sites *sites, const struct modules *m
         .chains = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1),
         .chain_of = g_new0(uint32_t, sites->table.count),
         .strings = g_string_chunk_new(1 << 16),
+        .python_outlines = python_outlines_new(),
     };
     return labeller;
 }
@@ -68,6 +72,7 @@ void labeller_free(struct labeller *labeller)
     g_array_unref(labeller->chains);
     g_free(labeller->chain_of);
     g_string_chunk_free(labeller->strings);
+    g_hash_table_unref(labeller->python_outlines);
     g_free(labeller);
 }
 
@@ -152,9 +157,17 @@ static void label_logical_frame(struct labeller *labeller, const struct known_mo
                                 uint32_t line)
 {
     const struct logical_function *function = &known->moved.function;
-    g_autofree char *name = known_module_name_at(known, 0);
+    if (!*function->name && g_str_equal(function->module, MODULE_OF_GENERATED_CODE)) {
+        extend_chain(labeller,
+                     (struct context_label){.name = LABEL_NO_MODULE, .relation = DB_CALLED});
+        return;
+    }
     const char *file =
         *function->file ? sources_add(labeller->sources, known, NULL, function->file) : NULL;
+    g_autofree char *name =
+        g_str_equal(function->module, MODULE_OF_PYTHON)
+            ? python_name(labeller->python_outlines, function, file, &known->times)
+            : known_module_name_at(known, 0);
     extend_chain(labeller, (struct context_label){.name = name,
                                                   .module = known->moved.path,
                                                   .file = file,

@@ -1,6 +1,7 @@
 #include "hpcmerge/contexts/tree.h"
 
 #include "hpcmerge/common/order.h"
+#include "libcommon/formats/database/labels.h"
 
 // Where the nodes directly below the top of a measurement go. Any other is a partial call path.
 static const struct root {
@@ -30,6 +31,13 @@ static uint32_t child_of(struct key_table *nodes, uint32_t parent, uint32_t labe
     return key_table_add(nodes, (struct key){.parent = parent, .group = label});
 }
 
+// A run of generated frames that have no names says no more than one of them.
+static bool repeats_nameless_code(const struct labeller *labeller, struct key node, uint32_t label)
+{
+    const char *name = g_array_index(labeller_labels(labeller), struct context_label, label).name;
+    return node.group == label && g_strcmp0(name, LABEL_NO_MODULE) == 0;
+}
+
 // Returns the node of each call.
 static uint32_t *expand_calls(struct key_table *nodes, const struct key_table *calls,
                               const struct sites *sites, struct labeller *labeller)
@@ -46,7 +54,8 @@ static uint32_t *expand_calls(struct key_table *nodes, const struct key_table *c
         }
         for (const uint32_t *label = labeller_site(labeller, sites->of_call[call]);
              *label != NO_KEY; label++)
-            node_of[call] = child_of(nodes, node_of[call], *label);
+            if (!repeats_nameless_code(labeller, nodes->keys[node_of[call]], *label))
+                node_of[call] = child_of(nodes, node_of[call], *label);
     }
     return node_of;
 }

@@ -155,7 +155,8 @@ static struct call_path find_path(struct thread *thread, const struct registers 
                                    .path = {.partial = walk.partial, .reason = walk.reason},
                                    .is_whole = !walk.partial,
                                    .is_sample = context,
-                                   .hides_runtime = hides_runtime};
+                                   .hides_runtime = hides_runtime,
+                                   .has_generated_code = walk.has_generated_code};
     // An anchor vouches only for native frames.
     bool is_native = !ask_providers(&request);
     if (is_anchored && !(is_native && anchors_resume(thread, &request))) {

@@ -2,9 +2,13 @@
 // compiler calls each directly, and one that has nothing to do costs a sample almost nothing.
 #pragma once
 
+#include "hpcrun/callpath/generated/frames.h"
 #include "hpcrun/callpath/openmp/frames.h"
+#include "hpcrun/callpath/python/frames.h"
 
 static const struct frame_provider providers[] = {
     {openmp_observe, openmp_visit, team_after_fork},
+    {python_observe, python_visit, python_after_fork},
+    {generated_observe, generated_visit, generated_after_fork},
 };
 enum { PROVIDER_COUNT = sizeof providers / sizeof *providers };

@@ -38,7 +38,16 @@ static const char help[] =
 
 enum { LOCAL_RANKS_LENGTH_MAX = 32 * 1024 };
 
-enum long_only { PIPE = 256, DETAILED, DELAY, LOCAL_RANKS, MEMLEAK_PROB, NEEDLESS, ABSENT };
+enum long_only {
+    PIPE = 256,
+    DETAILED,
+    DELAY,
+    LOCAL_RANKS,
+    MEMLEAK_PROB,
+    ATTRIBUTION,
+    NEEDLESS,
+    ABSENT
+};
 
 static const struct option long_options[] = {
     {"event", required_argument, NULL, 'e'},
@@ -59,6 +68,7 @@ static const struct option long_options[] = {
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
     // HPCToolkit's, for problems that do not arise here.
+    {"attribution", required_argument, NULL, ATTRIBUTION},
     {"memsize", required_argument, NULL, NEEDLESS},
     {"low-memsize", required_argument, NULL, NEEDLESS},
     {"jobs-symtab", required_argument, NULL, NEEDLESS},
@@ -69,7 +79,6 @@ static const struct option long_options[] = {
     {"disable-gprof", no_argument, NULL, NEEDLESS},
     // HPCToolkit's, which would change the result.
     {"no-unwind", no_argument, NULL, ABSENT},
-    {"attribution", no_argument, NULL, ABSENT},
     {"omp-serial-only", no_argument, NULL, ABSENT},
     {"namespace-single", no_argument, NULL, ABSENT},
     {"control-knob", no_argument, NULL, ABSENT},
@@ -230,7 +239,7 @@ static bool take_option(int code, struct options *options, struct unchecked *giv
         options->events.tracked_share = optarg;
         break;
     default:
-        return code == NEEDLESS;
+        return code == NEEDLESS || code == ATTRIBUTION;
     }
     return true;
 }
@@ -247,6 +256,8 @@ int options_parse(int argc, char **argv, struct options *options)
             return options_print_version();
         if (code == ABSENT)
             return message_usage("%s is an option of HPCToolkit that hpclite does not have", typed);
+        if (code == ATTRIBUTION && strcmp(optarg, "python") != 0)
+            return message_usage("%s takes only python, whose frames are always shown", typed);
         if (!take_option(code, options, &given))
             return options_reject(code, argv);
     }

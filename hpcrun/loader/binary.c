@@ -3,9 +3,11 @@
 
 #include "hpcrun/loader/file_work.h"
 #include "hpcrun/loader/keep.h"
+#include "hpcrun/loader/linkage.h"
 #include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/eh_frame/eh_frame.h"
 #include "libcommon/primitives/masked_lock.h"
+#include "libcommon/primitives/python_name.h"
 #include "libcommon/primitives/text.h"
 #include "libcommon/recording/recording.h"
 
@@ -14,6 +16,8 @@
 #include <unistd.h>
 
 #include "libcommon/primitives/signal_safe.h"
+
+atomic_bool binaries_hold_python;
 
 static struct loaded_binary *_Atomic binaries;
 // Guards adding to them. Threads tend to reach a new module together, and one look is enough.
@@ -37,6 +41,24 @@ static enum role role_of(const struct image *image, const char *path)
         if (strncmp(name, libraries[i].prefix, strlen(libraries[i].prefix)) == 0)
             return libraries[i].role;
     return ROLE_PROGRAM;
+}
+
+static void look_for_python(const struct image *image, const char *path,
+                            struct loaded_binary *binary)
+{
+    const Elf64_Phdr *dynamic = image_segment(image, PT_DYNAMIC, 0);
+    if (!dynamic)
+        return;
+    binary->dynamic = dynamic->p_vaddr;
+    struct link_map map = {.l_addr = image->bias, .l_ld = (void *)(image->bias + binary->dynamic)};
+    struct linkage module = linkage_of(&map);
+    if (is_named_as_python(base_name(path)))
+        binary->role = ROLE_PYTHON;
+    else if (linkage_find(&module, PYTHON_MARK))
+        binary->role = ROLE_PYTHON_HOST;
+    else
+        return;
+    binaries_hold_python = true;
 }
 
 static struct elf_range code_of(const struct image *image)
@@ -88,6 +110,7 @@ static struct loaded_binary *add_binary(const struct image *image, const struct 
     binary->fingerprint = image->fingerprint;
     binary->module = module;
     binary->role = role_of(image, origin->area.path);
+    look_for_python(image, origin->area.path, binary);
     binary->code = code_of(image);
     find_unwind_tables(image, binary);
     memcpy(binary->file, file, file_size);

@@ -10,7 +10,21 @@
 #include <stdatomic.h>
 
 // Whose code it is, which decides what a call path shows of it.
-enum role { ROLE_PROGRAM, ROLE_LIBC, ROLE_DYNAMIC_LOADER, ROLE_OPENMP, ROLE_HPCRUN };
+enum role {
+    ROLE_PROGRAM,
+    ROLE_LIBC,
+    ROLE_DYNAMIC_LOADER,
+    ROLE_OPENMP,
+    ROLE_HPCRUN,
+    ROLE_PYTHON,      // the interpreter, and nothing else
+    ROLE_PYTHON_HOST, // a program that has it linked in
+};
+
+// Every version of CPython exports this.
+#define PYTHON_MARK "PyEval_EvalFrameEx"
+
+// Whether a call path has led through a binary with one of Python's roles.
+extern atomic_bool binaries_hold_python;
 
 struct elf_range {
     uint64_t start, size;
@@ -23,6 +37,7 @@ struct loaded_binary {
     enum role role;
     struct elf_range code;                 // from the first executable segment to the last
     struct elf_range eh_index, eh_segment; // .eh_frame_hdr, and from .eh_frame to its segment's end
+    uint64_t dynamic;                      // the address of its dynamic section, or 0
     struct debug_frame debug_frame;
     struct bounds_request functions, variables;
     char file[]; // to read it from: the kept copy if there is one

@@ -88,7 +88,7 @@ static bool defines(const struct linkage *module, uint32_t index, const char *na
 {
     const Elf64_Sym *symbol = &module->symbols[index];
     const char *rest = after(module->strings + symbol->st_name, name);
-    return rest && !*rest && symbol->st_shndx != SHN_UNDEF && is_function(symbol) &&
+    return rest && !*rest && symbol->st_shndx != SHN_UNDEF &&
            !(module->versions && module->versions[index] & VERSION_HIDDEN);
 }
 
@@ -110,7 +110,7 @@ static uint32_t search_gnu_hash(const struct linkage *module, const char *name)
     return STN_UNDEF;
 }
 
-const Elf64_Sym *linkage_find(const struct linkage *module, const char *name)
+static const Elf64_Sym *find_symbol(const struct linkage *module, const char *name)
 {
     uint32_t index = STN_UNDEF;
     if (module->gnu_hash)
@@ -119,6 +119,18 @@ const Elf64_Sym *linkage_find(const struct linkage *module, const char *name)
         for (index = module->hash[1] - 1; index && !defines(module, index, name);)
             index--;
     return index ? &module->symbols[index] : NULL;
+}
+
+const Elf64_Sym *linkage_find(const struct linkage *module, const char *name)
+{
+    const Elf64_Sym *symbol = find_symbol(module, name);
+    return symbol && is_function(symbol) ? symbol : NULL;
+}
+
+const Elf64_Sym *linkage_find_variable(const struct linkage *module, const char *name)
+{
+    const Elf64_Sym *symbol = find_symbol(module, name);
+    return symbol && ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT ? symbol : NULL;
 }
 
 void *linkage_address(const struct linkage *module, const Elf64_Sym *function)

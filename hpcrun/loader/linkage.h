@@ -32,7 +32,8 @@ static inline bool linkage_holds(const struct linkage *module, const void *code)
 
 // The default version of a function that the module defines, or NULL.
 const Elf64_Sym *linkage_find(const struct linkage *module, const char *name);
-// Where a call to it goes. Accepts NULL.
+const Elf64_Sym *linkage_find_variable(const struct linkage *module, const char *name);
+// Where a call to a function goes. Accepts NULL.
 void *linkage_address(const struct linkage *module, const Elf64_Sym *function);
 
 // Returns where calls to `name` are to go, or NULL to leave them. They go to `now`, which lies in

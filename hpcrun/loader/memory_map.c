@@ -38,8 +38,14 @@ static void take_path(const char *path, struct memory_area *area)
     area->path[length] = '\0';
 }
 
-// "START-END PERMISSIONS OFFSET DEVICE INODE PATH". True once the address has been reached.
-static bool take_line(const char *line, uintptr_t address, struct memory_area *area)
+// The first area that reaches past the address, or else whose path has that ending.
+struct wanted {
+    uintptr_t address;
+    const char *ending;
+};
+
+// "START-END PERMISSIONS OFFSET DEVICE INODE PATH". True once the area has been reached.
+static bool take_line(const char *line, struct wanted wanted, struct memory_area *area)
 {
     area->start = text_read_number(&line, 16);
     area->end = text_read_number(&line, 16);
@@ -59,13 +65,14 @@ static bool take_line(const char *line, uintptr_t address, struct memory_area *a
         area->file_start = 0;
     if (inode || is_copied_start)
         area->inode = inode;
-    if (area->end <= address)
+    const char *ending = wanted.ending ? strstr(line, wanted.ending) : NULL;
+    if (wanted.ending ? !ending || ending[strlen(wanted.ending)] : area->end <= wanted.address)
         return false;
     take_path(line, area);
     return true;
 }
 
-static bool search(const char *listing, uintptr_t address, struct memory_area *area)
+static bool search_listing(const char *listing, struct wanted wanted, struct memory_area *area)
 {
     long fd = RAW_SYSCALL(openat, AT_FDCWD, listing, O_RDONLY | O_CLOEXEC), count;
     if (fd < 0)
@@ -78,7 +85,7 @@ static bool search(const char *listing, uintptr_t address, struct memory_area *a
         char *line = area->buffer, *end = line + held + count, *newline;
         for (; !reached && (newline = memchr(line, '\n', end - line)); line = newline + 1) {
             *newline = '\0';
-            reached = take_line(line, address, area);
+            reached = take_line(line, wanted, area);
         }
         held = end - line;
         memmove(area->buffer, line, held);
@@ -87,12 +94,21 @@ static bool search(const char *listing, uintptr_t address, struct memory_area *a
     return reached;
 }
 
-bool memory_map_find(uintptr_t address, struct memory_area *area)
+static bool search(struct wanted wanted, struct memory_area *area)
 {
     // The first is empty once the main thread has left; the second is unknown to emulators.
-    return (search("/proc/self/maps", address, area) ||
-            search("/proc/thread-self/maps", address, area)) &&
-           area->start <= address;
+    return search_listing("/proc/self/maps", wanted, area) ||
+           search_listing("/proc/thread-self/maps", wanted, area);
+}
+
+bool memory_map_find(uintptr_t address, struct memory_area *area)
+{
+    return search((struct wanted){.address = address}, area) && area->start <= address;
+}
+
+bool memory_map_find_named(const char *ending, struct memory_area *area)
+{
+    return search((struct wanted){.ending = ending}, area);
 }
 
 bool memory_map_find_file(uintptr_t start, uintptr_t end, struct memory_area *area)

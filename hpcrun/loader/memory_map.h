@@ -17,7 +17,9 @@ struct memory_area {
 
 // False if nothing is mapped there, or /proc cannot be read.
 bool memory_map_find(uintptr_t address, struct memory_area *area);
+// The first mapped file whose path ends so.
+bool memory_map_find_named(const char *ending, struct memory_area *area);
 
-// The same without reading through every mapping before it, for one that has exactly these bounds
-// and a file that still exists. It sets the bounds and the path only.
+// As memory_map_find without reading through every mapping before it, for one that has exactly
+// these bounds and a file that still exists. It sets the bounds and the path only.
 bool memory_map_find_file(uintptr_t start, uintptr_t end, struct memory_area *area);

@@ -1,5 +1,6 @@
 #include "hpcrun/runtime/process.h"
 
+#include "hpcrun/callpath/generated/frames.h"
 #include "hpcrun/loader/copy.h"
 #include "hpcrun/loader/linkage.h"
 #include "hpcrun/runtime/cpu_time.h"
@@ -104,6 +105,7 @@ void process_expect_end(enum process_end end, int status)
 {
     if (!process_is_measured())
         return;
+    generated_read_last_names();
     cpu_time_update_all();
     resident_finish();
     struct stored_header *header = storage_header();
@@ -185,8 +187,10 @@ static void after_exit_handlers(int status, void *unused)
     sample_leave(thread);
     if (rank == NO_RANK && process_id == settings.first_pid)
         storage_header()->rank = ranks_find_at_exit(program_invocation_short_name);
-    // The last step of exit, taken early so that the program's output comes first, and is counted.
-    if (owes_summary || event_list_first_of(&settings.events, SOURCE_IO))
+    // The last step of exit, taken early so that the program's output comes first and is counted,
+    // and its perf map is whole.
+    if (owes_summary || event_list_first_of(&settings.events, SOURCE_IO) ||
+        generated_awaits_names())
         fcloseall();
     process_end(END_EXIT, status);
 }
@@ -196,6 +200,7 @@ static void start_measuring(void)
     struct ranks ranks = ranks_find(program_invocation_short_name);
     if (!is_chosen(ranks.local_rank))
         return;
+    settings.start_ns = clock_read_ns(CLOCK_REALTIME);
     messages_prepare();
     if (!linkage_of(_r_debug.r_map).needs_libraries) { // Go makes such programs.
         PROCESS_SAY("warning: ", program_invocation_name,

@@ -15,6 +15,7 @@ struct settings {
     const char *chosen_ranks;
     char **variables; // all of ours, as NAME=VALUE, ended by NULL
     uint64_t process_share;
+    int64_t start_ns; // of this program, since 1970; a forked child has its parent's
     pid_t first_pid;
     enum storage_mode storage;
     bool trace;            // -t

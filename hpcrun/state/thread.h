@@ -34,8 +34,10 @@ struct thread {
     struct profile profile;
     void *sources[SOURCE_COUNT]; // each belongs to its source; NULL at first
 
-    struct anchors *anchors;      // belong to hpcrun/callpath; NULL at first
-    struct region *spare_regions; // belong to hpcrun/callpath/openmp
+    struct anchors *anchors;               // belong to hpcrun/callpath; NULL at first
+    struct region *spare_regions;          // belong to hpcrun/callpath/openmp
+    struct python_stack *python;           // belongs to hpcrun/callpath/python
+    struct generated_functions *generated; // belong to hpcrun/callpath/generated
     struct arena arena;
     pid_t tid;             // 0 between threads
     int64_t cpu_offset_ns; // from the thread's CPU clock to the profile's total

@@ -263,6 +263,7 @@ static bool record_frame(struct walk *walk, const struct site *site)
         (struct frame){site->address, walk->at.registers.sp};
     if (site->is_generated)
         walk->generated_until = unwinder->frame_count;
+    walk->result.has_generated_code |= site->is_generated;
     const struct mapping *mapping =
         site->is_unloadable ? unwinder_mapping(unwinder, site->address) : NULL;
     if (mapping)

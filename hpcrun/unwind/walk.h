@@ -10,7 +10,7 @@ struct walk_result {
     // Of the frames' addresses. The innermost frame adds only its function, so all samples in one
     // call of a function have the same hash.
     struct wide_hash hash;
-    bool partial;
+    bool partial, has_generated_code;
     uint8_t reason; // enum partial_reason
 };
 

@@ -25,6 +25,7 @@ enum { MODULE_PLACEHOLDER = 0 };
 #define PLACEHOLDER_OMP_BARRIER PLACEHOLDER('O', 'M', 'P', 'B', 'a', 'r', 'r', 'W')
 #define PLACEHOLDER_OMP_TASK_WAIT PLACEHOLDER('O', 'M', 'P', 'T', 'a', 's', 'k', 'W')
 #define PLACEHOLDER_OMP_MUTEX PLACEHOLDER('O', 'M', 'P', 'M', 't', 'e', 'x', 'W')
+#define PLACEHOLDER_GIL_WAIT PLACEHOLDER('G', 'I', 'L', ' ', 'W', 'a', 'i', 't')
 #define PLACEHOLDER_NO_MODULE PLACEHOLDER('*', 'U', 'n', 'n', 'o', 'r', 'm', ' ')
 
 // Below the data-centric node, a sample's path is one of:

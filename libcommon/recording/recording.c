@@ -157,6 +157,28 @@ uint32_t recording_add_function(const struct logical_function *function)
     return known ? known->stored.number : 0;
 }
 
+struct known_function *recording_reserve_function(const char *module)
+{
+    masked_lock_take(&module_lock);
+    struct known_function *function = add_function(
+        (struct known_function){.entry = {last_module_number}, .strings = {"", module, ""}});
+    masked_lock_release(&module_lock);
+    return function;
+}
+
+uint32_t recording_function_number(const struct known_function *function)
+{
+    return function->stored.number;
+}
+
+void recording_name_function(struct known_function *function, const char *name, bool is_mangled)
+{
+    function->strings[0] = name;
+    function->stored.is_mangled = is_mangled;
+    storage_add_record(CHUNK_FUNCTION, 0, &function->stored, sizeof function->stored,
+                       function->strings);
+}
+
 struct stored_profile *recording_add_profile(uint32_t *number)
 {
     struct stored_profile *stored = NULL;

@@ -26,6 +26,12 @@ uint32_t recording_add_module(const char *path, const struct module_identity *id
 // call this; it costs two system calls, so remember the result.
 uint32_t recording_add_function(const struct logical_function *function);
 
+// A function of its own whose name comes later, if ever; NULL if there is no room. One thread at a
+// time may name it, and again if need be. The name is not copied.
+struct known_function *recording_reserve_function(const char *module);
+uint32_t recording_function_number(const struct known_function *function);
+void recording_name_function(struct known_function *function, const char *name, bool is_mangled);
+
 // The record of a new profile, or NULL if there is no room. For profile_init.
 struct stored_profile *recording_add_profile(uint32_t *number);
 

@@ -72,9 +72,14 @@ char *entry_callee_text(const json_t *entry)
     double percent = number_in(entry, "percent"), in_callee = number_in(entry, "callee_percent");
     if (in_callee <= percent / 4)
         return g_strdup("");
-    if (in_callee >= 0.9 * percent)
-        return g_strconcat(" -> ", text_in(entry, "callee"), NULL);
-    return g_strdup_printf(" -> %s %.*f%%", text_in(entry, "callee"), in_callee < 10, in_callee);
+    const char *native = text_in(entry, "native_callee");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, " -> %s", text_in(entry, "callee"));
+    if (in_callee < 0.9 * percent)
+        g_string_append_printf(text, " %.*f%%", in_callee < 10, in_callee);
+    if (*native)
+        g_string_append_printf(text, " -> %s", native);
+    return g_string_free(text, false);
 }
 
 // Appends `part` only if the whole then fits.

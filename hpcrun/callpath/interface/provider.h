@@ -24,6 +24,7 @@ struct path_request {
     bool is_whole;      // the walk reached the outermost frame
     bool is_sample;     // a signal interrupted the innermost frame
     bool hides_runtime; // see call_path_into_runtime
+    bool has_generated_code;
     uint64_t caller_function; // of the outermost frame, if the walk ended at an anchor; else 0
 };
 

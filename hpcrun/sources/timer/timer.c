@@ -1,5 +1,6 @@
 // Samples CPUTIME or REALTIME, with a POSIX timer for each thread.
 // Signal-safe.
+#include "hpcrun/callpath/python/gil.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/runtime/signals.h"
 #include "libcommon/primitives/clock.h"
@@ -28,7 +29,7 @@ static struct {
     const struct event *event;
     bool counts_cpu;
     clockid_t clock;
-    uint32_t metric;
+    uint32_t metric, gil_metric;
     int64_t period_ns;
     int64_t ns_per_thread; // the least interval for each live thread
     int64_t tick_ns;       // a CPU timer expires only at the kernel's tick; else 0
@@ -136,6 +137,9 @@ static void on_timer(struct thread *thread, siginfo_t *info, ucontext_t *context
         thread->profile.stored->cpu_ns = reading + thread->cpu_offset_ns;
     struct call_path path = call_path_of_signal(thread, context);
     sample_charge(thread, path, timing.metric, (double)weight * (1.0 / NS_PER_SECOND));
+    if (thread->python)
+        sample_add(thread, path.node, timing.gil_metric,
+                   (double)weight * gil_count_waiters(thread) / NS_PER_SECOND);
     trace_sample(thread, path.node, now, elapsed);
     if (timer.until_timed)
         timer.until_timed--;
@@ -172,6 +176,10 @@ static bool start_process(const struct event_list *events)
         (struct metric_facts){
             SAMPLING_BY_PERIOD, (double)MAX(timing.period_ns, timing.tick_ns) / NS_PER_SECOND,
             .unit = UNIT_SECONDS, .role = cpu ? METRIC_CPU_TIME : METRIC_REAL_TIME});
+    timing.gil_metric = recording_add_metric(
+        "GIL Wait Caused (sec)", "Other threads' waiting for Python's GIL, at its holder",
+        (struct metric_facts){
+            .unit = UNIT_SECONDS, .role = METRIC_GIL_WAIT_CAUSED, .is_optional = true});
     signals_claim(TIMER_SIGNAL, is_from_timer, on_timer);
     return true;
 }

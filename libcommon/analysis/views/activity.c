@@ -12,6 +12,8 @@ static enum activity function_activity(const struct db_function *function, enum 
         return ACTIVITY_MPI;
     if (g_str_equal(function->name, LABEL_NO_THREAD))
         return ACTIVITY_NONE;
+    if (g_str_equal(function->name, LABEL_GIL_WAIT))
+        return ACTIVITY_GIL;
     if (origin != ORIGIN_OPENMP)
         return ACTIVITY_WORK;
     if (g_str_equal(function->name, LABEL_OMP_IDLE))
@@ -62,6 +64,7 @@ uint8_t *activity_classify(const struct database *db)
 const char *activity_name(enum activity activity)
 {
     static const char *const names[ACTIVITY_COUNT] = {
-        "work", "MPI", "OpenMP barriers", "OpenMP locks or tasks", "serial idling", "idle"};
+        "work",    "MPI", "OpenMP barriers", "OpenMP locks or tasks", "serial idling",
+        "the GIL", "idle"};
     return names[activity];
 }

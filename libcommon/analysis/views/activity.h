@@ -9,6 +9,7 @@ enum activity {
     ACTIVITY_OMP_BARRIER, // waiting for the other threads of a parallel region
     ACTIVITY_OMP_LOCK,    // waiting for a lock, a critical section or tasks
     ACTIVITY_OMP_IDLE,    // a worker waiting for serial code to end
+    ACTIVITY_GIL,         // waiting for Python's global interpreter lock
     ACTIVITY_NONE, // the root, which in a trace means idle; <no thread>; helper threads of MPI
     ACTIVITY_COUNT
 };

@@ -4,6 +4,8 @@
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/analysis/views/loop_bodies.h"
 #include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/python.h"
+#include "libcommon/analysis/views/python_calls.h"
 #include "libcommon/analysis/views/window.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/values.h"
@@ -60,7 +62,7 @@ static struct hidden_call find_working_call(const struct costs *costs, uint32_t 
             break;
         end = contexts[c++].end;
     }
-    return (struct hidden_call){contexts[working].function, MIN(cost, inclusive[working])};
+    return (struct hidden_call){contexts[working].function, MIN(cost, inclusive[working]), NULL};
 }
 
 struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
@@ -73,16 +75,20 @@ struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
         if (!costs->hidden[c])
             called_back += inclusive[c];
         else if (context_is_frame(context) && !context->function->module)
-            label = (struct hidden_call){context->function, label.cost + inclusive[c]};
+            label = (struct hidden_call){context->function, label.cost + inclusive[c], NULL};
         c = costs->hidden[c] ? c + 1 : context->end;
     }
     double cost = cost_difference(inclusive[frame], called_back);
     if (label.cost > cost / 2)
-        return (struct hidden_call){label.callee, MIN(label.cost, cost)};
+        return (struct hidden_call){label.callee, MIN(label.cost, cost), NULL};
     const struct db_function *callee = costs->contexts[frame].function;
     if (costs->origins && costs->origins[callee->index] == ORIGIN_TEMPLATES && called_back < cost)
         return find_working_call(costs, frame, cost);
-    return (struct hidden_call){callee, cost};
+    struct hidden_call call = {callee, cost, NULL};
+    const struct db_function *caller = costs->contexts[costs->contexts[frame].parent].function;
+    if (costs->python && python_is_bytecode(costs->python[caller->index]))
+        python_describe_call(costs, frame, &call);
+    return call;
 }
 
 static bool read_inclusive(const struct query *query, struct cost_column *column, struct error *err)
@@ -137,9 +143,12 @@ static void find_hidden(struct costs *costs, enum library_frames libraries)
     const bool *unwanted = costs->query->hidden;
     const uint8_t *origins = costs->origins;
     g_autofree uint8_t *activities = origins ? activity_classify(costs->db) : NULL;
+    g_autofree bool *below_python = g_new0(bool, costs->context_count);
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_context *context = &costs->contexts[c];
         uint32_t parent = context->parent, function = context->function->index;
+        enum python_code code = costs->python ? costs->python[function] : PYTHON_UNRELATED;
+        below_python[c] = below_python[parent] || python_is_bytecode(code);
         costs->above[c] = costs->hidden[parent] ? costs->above[parent] : parent;
         if (!context_is_frame(context)) {
             costs->hidden[c] = costs->hidden[parent];
@@ -150,7 +159,8 @@ static void find_hidden(struct costs *costs, enum library_frames libraries)
         // A library's frame stays where there is no caller to charge.
         bool is_library =
             origins && !starts_a_path(&costs->contexts[costs->above[c]]) &&
-            (origins[function] != ORIGIN_USER || (is_in_mpi && context->function->module));
+            (origins[function] != ORIGIN_USER || (is_in_mpi && context->function->module) ||
+             (code == PYTHON_INSTALLED && below_python[c]));
         if (is_library && libraries == SHOW_ONLY_WAITS && activities[c] != activities[parent])
             is_library = false;
         costs->hidden[c] = is_library || (unwanted && unwanted[function]);
@@ -185,6 +195,7 @@ struct costs *costs_outline(const struct query *query, enum library_frames libra
         .hidden = g_new0(bool, db->context_count),
         .above = g_new0(uint32_t, db->context_count),
         .origins = libraries != SHOW_LIBRARIES ? origin_classify(db) : NULL,
+        .python = libraries != SHOW_LIBRARIES ? python_classify(db) : NULL,
         .loop_partners = loop_bodies_pair(db),
         .breakdown = breakdown_new(),
     };
@@ -228,6 +239,7 @@ void costs_free(struct costs *costs)
     g_free(costs->above);
     g_free(costs->in_focus);
     g_free(costs->origins);
+    g_free(costs->python);
     g_free(costs->loop_partners);
     breakdown_free(costs->breakdown);
     if (costs->comparison)

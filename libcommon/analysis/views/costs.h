@@ -29,6 +29,7 @@ struct costs {
     uint32_t *above;         // by context: its nearest ancestor that is not hidden
     bool *in_focus;          // by context; NULL without a focus
     uint8_t *origins;        // by function (origin.h); NULL if libraries are shown
+    uint8_t *python;         // by function (python.h); NULL likewise, and without Python
     uint32_t *loop_partners; // see loop_bodies.h
 
     struct breakdown *breakdown;   // see breakdown.h
@@ -80,6 +81,7 @@ double costs_hidden_part(const struct costs *costs, const struct cost_column *co
 struct hidden_call {
     const struct db_function *callee;
     double cost;
+    const struct db_function *native; // that a callee in Python leaves most of its work to, or NULL
 };
 struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame);
 

@@ -58,10 +58,11 @@ static const char *skip_brackets(const char *name, const char *at)
     return at;
 }
 
-// A bracket after a space or "::" is part of the name: "(anonymous namespace)", "{lambda()#1}".
+// A bracket after a space, "::" or a dot is part of the name: "(anonymous namespace)",
+// "{lambda()#1}", "solve.<locals>.step".
 static bool follows_a_word(const char *name, const char *at)
 {
-    return at > name && at[-1] != ' ' && at[-1] != ':';
+    return at > name && at[-1] != ' ' && at[-1] != ':' && at[-1] != '.';
 }
 
 // Demanglers write the return type of a template function before its name.

@@ -1,6 +1,7 @@
 #include "libcommon/analysis/views/origin.h"
 
 #include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/python.h"
 #include "libcommon/formats/database/labels.h"
 
 #include <glib.h>
@@ -126,6 +127,8 @@ uint8_t *origin_classify(const struct database *db)
         by_file[i] = file_origin(&db->files[i]);
     g_autofree int64_t *line_balance = weigh_lines(db, by_file);
 
+    g_autofree uint8_t *python = python_classify(db);
+
     uint8_t *origins = g_new(uint8_t, db->function_count);
     for (uint32_t i = 0; i < db->function_count; i++) {
         const struct db_function *function = db->functions[i];
@@ -135,6 +138,10 @@ uint8_t *origin_classify(const struct database *db)
             origins[i] = ORIGIN_OPENMP;
         else if (function->module && by_module[function->module->index] != ORIGIN_USER)
             origins[i] = by_module[function->module->index];
+        else if (python && python[i] != PYTHON_UNRELATED && python[i] != PYTHON_INSTALLED)
+            origins[i] = python[i] == PYTHON_SCRIPT ? ORIGIN_USER : ORIGIN_SYSTEM;
+        else if (!function->module && g_str_equal(function->name, LABEL_GIL_WAIT))
+            origins[i] = ORIGIN_SYSTEM;
         else
             origins[i] =
                 code_origin(function, function->file ? by_file[function->file->index] : ORIGIN_USER,

@@ -13,6 +13,7 @@ struct callee_sum {
     struct line_cost *line;
     const struct db_function *callee;
     double cost;
+    struct hidden_call costliest;
 };
 
 static guint line_hash(const void *key)
@@ -58,18 +59,20 @@ static struct line_sum *find_line(GHashTable *lines, const struct db_context *co
 }
 
 static void add_callee(GHashTable *callees, struct line_cost *line,
-                       const struct db_function *callee, double cost)
+                       const struct db_function *callee, struct hidden_call call)
 {
-    struct callee_sum key = {line, callee, 0};
+    struct callee_sum key = {.line = line, .callee = callee};
     struct callee_sum *sum = g_hash_table_lookup(callees, &key);
     if (!sum) {
         sum = g_new(struct callee_sum, 1);
         *sum = key;
         g_hash_table_add(callees, sum);
     }
-    sum->cost += cost;
+    sum->cost += call.cost;
+    sum->costliest = call.cost > sum->costliest.cost ? call : sum->costliest;
     if (sum->cost > line->callee_cost) {
         line->callee = callee;
+        line->native = sum->costliest.native;
         line->callee_cost = sum->cost;
     }
 }
@@ -91,7 +94,7 @@ static double sum_lines(const struct costs *costs, GHashTable *lines)
             struct hidden_call call = costs_hidden_call(costs, c);
             if (call.cost > 0)
                 add_callee(callees, &find_line(lines, site)->cost,
-                           namesakes_first(&namesakes, call.callee), call.cost);
+                           namesakes_first(&namesakes, call.callee), call);
         } else if (is_known_line(context)) {
             struct line_sum *sum = find_line(lines, context);
             sum->cost.exclusive += column->own[c];

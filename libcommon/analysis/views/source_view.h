@@ -11,7 +11,7 @@ struct line_cost {
     const struct db_function *function;
     double inclusive, exclusive;
     // The hidden function that the line spends most in, or NULL.
-    const struct db_function *callee;
+    const struct db_function *callee, *native; // see struct hidden_call
     double callee_cost;
 };
 

@@ -7,6 +7,7 @@
 #define LABEL_OMP_BARRIER "<omp barrier wait>"
 #define LABEL_OMP_TASK_WAIT "<omp task wait>"
 #define LABEL_OMP_MUTEX "<omp mutex wait>"
+#define LABEL_GIL_WAIT "<GIL wait>"
 #define LABEL_NO_MODULE "<generated code>"
 #define LABEL_DATACENTRIC "<datacentric>"
 #define LABEL_HEAP "<heap allocation>"

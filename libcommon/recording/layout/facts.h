@@ -92,7 +92,8 @@ enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
     X(METRIC_ALLOCATED, "allocated")                                                               \
     X(METRIC_LEAKED, "leaked")                                                                     \
     X(METRIC_AT_PEAK, "at peak")                                                                   \
-    X(METRIC_IO_TIME, "io time")
+    X(METRIC_IO_TIME, "io time")                                                                   \
+    X(METRIC_GIL_WAIT_CAUSED, "gil wait caused")
 
 #define ENUM_MEMBER(name, word) name,
 enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
@@ -108,6 +109,9 @@ struct metric_facts {
     bool is_optional;     // left out of the database unless it has values
 };
 
+#define MODULE_OF_PYTHON "python"
+#define MODULE_OF_GENERATED_CODE "generated"
+
 // A function that is not machine code in a module: one of Python's, a GPU kernel, generated code.
 struct logical_function {
     const char *name;
@@ -115,7 +119,7 @@ struct logical_function {
     const char *file;    // "" if it has none; its frames then have no lines
     int64_t modified_ns; // of that file, since 1970, or 0; a newer one is not shown as its source
     uint32_t line;       // where it starts
-    bool is_mangled;     // hpcmerge demangles the name
+    bool is_mangled;     // hpcmerge demangles the name, or adds the classes to one of Python's
 };
 
 // What the key of a node's keyed value is. Files hold these numbers, so a new one goes at the end.

@@ -35,6 +35,7 @@ const ACTIVITY_COLORS = {
     MPI: WAIT_COLORS[0],
     "OpenMP barriers": WAIT_COLORS[1],
     "OpenMP locks or tasks": WAIT_COLORS[3],
+    "the GIL": WAIT_COLORS[3],
     "serial idling": WAIT_COLORS[2],
 };
 export const NEUTRAL = "#9aa5b8";

@@ -45,6 +45,7 @@
  * @property {string?} text
  * @property {string?} callee
  * @property {number?} callee_percent
+ * @property {string} [native_callee]
  */
 
 /**

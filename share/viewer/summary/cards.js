@@ -60,9 +60,10 @@ export function card(title, hint, ...content) {
 function itemButton(item, metric, onclick) {
     const owner = item.function && !item.name.includes(item.function) ? item.function : "";
     const inCallee = item.callee_percent ?? 0;
+    const native = item.native_callee ? ` → ${item.native_callee}` : "";
     const more =
         inCallee > item.percent / 4
-            ? element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}`)
+            ? element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}${native}`)
             : element("span", "muted", item.storage ?? briefName({ name: owner }));
     return element(
         "button",

@@ -174,12 +174,6 @@ END
     [[ $(warning 'partial paths') == *'mostly from generated code'*'keep frame pointers.' ]]
 }
 
-@test "an interpreter's frames are not passed off as the script's" {
-    profile db python3 -c 'import time
-while time.process_time() < 0.3: sum(range(1000))'
-    [[ $(warning interpreter) == *Python* ]]
-}
-
 @test "without run.json it shows what it can and says what it assumed" {
     compile report/phases.c
     profile db -t ./phases 100 0 0

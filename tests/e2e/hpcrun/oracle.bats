@@ -27,8 +27,11 @@ agrees() {
     agrees ./detour 24 1
 }
 
+# Of a version that it does not know, hpcrun shows the native frames.
 @test "paths in the Python interpreter and its extension modules are libunwind's" {
-    agrees /usr/bin/python3 -c '
+    # shellcheck disable=SC2046 # One word for each flag.
+    compile python/host.c -DCLAIMED_VERSION=0 -rdynamic $(/usr/bin/python3-config --embed --includes --ldflags)
+    agrees ./host 'call(int)
 import decimal, json, re, time, zlib
 while time.process_time() < 1.5:
     rows = [{"n": str(decimal.Decimal(i).sqrt()), "list": list(range(i))} for i in range(100)]

@@ -3,7 +3,7 @@ load ../helpers
 # What code that runs in a signal handler may take from libc: pure functions, and these.
 SAFE_IMPORTS='bcmp|(mem|str|stp)(chr|cmp|cpy|cspn|len|move|ncmp|nlen|pcpy|rchr|set|spn|str)
 __errno_location|__libc_current_sigrtmin|__libc_stack_end|__libc_single_threaded|__chk_fail|_r_debug|environ
-clock_gettime|__clone|__sigaction|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|execve|fileno_unlocked'
+clock_gettime|__clone|__sigaction|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|execve|fileno_unlocked|pthread_self'
 
 # What a file of libhpcrun.so calls only outside handlers, or names only to know its address.
 START_UP_IMPORTS='callpath/insert.o exit
@@ -22,6 +22,7 @@ papi/sde_callbacks.o malloc
 papi/shared_counters.o pthread_mutex_(init|lock|unlock)
 perf/(attr|datacentric|metrics).o (getenv|snprintf|strtol|strtoull|uname)
 perf/kernel(_layout)?.o .*
+python/gil.o pthread_cond(_init|attr_setpshared|_wait|_timedwait)
 runtime/process.o (__cxa_thread_atexit_impl|fcloseall|on_exit|program_invocation_.*|pthread_atfork)
 runtime/threads.o pthread_(key_create|key_delete|self|setspecific)
 settings/(event_list|ranks|settings).o (sprintf|strtol|strtoll|strtoull)

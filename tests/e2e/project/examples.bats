@@ -80,3 +80,10 @@ summary() {
     enter slow-file
     [[ $(summary '.findings[0] | .kind + .text') == "slow file"*"/track.txt "*"400000 writes"*"(tracks.c:9)." ]]
 }
+
+@test "the Python loop that fills the matrix stands beside numpy's solver" {
+    enter python
+    export PYTHON=/usr/bin/python3 OPENBLAS_NUM_THREADS=1
+    [[ $(summary '[.lines[] | "\(.function) \(.callee)"] | join(";")') == *Model.fill* ]]
+    [[ $(summary '.lines[] | select(.line == 16).callee') == numpy.linalg.solve ]]
+}

@@ -124,6 +124,20 @@ healthy() {
 while time.process_time() < 0.4: sum(i * i for i in range(100000))'
 }
 
+@test "Python's threads, which leave the GIL to each other" {
+    need_two_cpus
+    healthy /usr/bin/python3 "$PROGRAMS/healthy/hashing.py"
+}
+
+@test "numpy, beside a thread that mostly sleeps" {
+    OPENBLAS_NUM_THREADS=1 healthy /usr/bin/python3 -c 'import numpy, threading, time
+def watch():
+    while True: time.sleep(0.05)
+threading.Thread(target=watch, daemon=True).start()
+a = numpy.random.rand(300, 300)
+while time.process_time() < 0.6: numpy.linalg.solve(a, a)'
+}
+
 @test "gzip" {
     healthy gzip -c "$TEXT"
 }

@@ -4,6 +4,7 @@
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/namesakes.h"
 #include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/python.h"
 #include "libcommon/analysis/views/source_view.h"
 
 #include <stdlib.h>
@@ -21,8 +22,17 @@ static void set_callee(json_t *entry, const struct costs *costs, struct hidden_c
 {
     if (!call.callee)
         return;
-    g_autofree char *name = name_brief(call.callee->name);
+    // An address in a stripped extension tells the author of a script no more than its module does.
+    bool is_nameless = costs->python && call.callee->module &&
+                       costs->python[call.callee->index] == PYTHON_EXTENSION &&
+                       strstr(call.callee->name, "+0x");
+    g_autofree char *name = is_nameless
+                                ? g_strndup(call.callee->name, strcspn(call.callee->name, "."))
+                                : name_brief(call.callee->name);
     json_object_set_new(entry, "callee", json_string(name));
+    g_autofree char *native = call.native ? name_brief(call.native->name) : NULL;
+    if (native)
+        json_object_set_new(entry, "native_callee", json_string(native));
     bool waits = call.callee == &any_mpi_call || origin_of(costs, call.callee) == ORIGIN_MPI ||
                  (origin_of(costs, call.callee) == ORIGIN_OPENMP && !call.callee->module);
     json_object_set_new(entry, "callee_waits", json_boolean(waits));
@@ -106,7 +116,8 @@ static json_t *top_lines(const struct costs *costs, double *without_line)
         const struct line_cost *line = &view->lines[i];
         json_t *entry =
             summary_entry(costs, line->function, line->file, line->line, line->exclusive);
-        set_callee(entry, costs, (struct hidden_call){line->callee, line->callee_cost});
+        set_callee(entry, costs,
+                   (struct hidden_call){line->callee, line->callee_cost, line->native});
         json_array_append_new(list, entry);
     }
     return list;

@@ -4,6 +4,7 @@
 #define PARTS(ROW)                                                                                 \
     ROW(overview)                                                                                  \
     ROW(programs)                                                                                  \
+    ROW(python)                                                                                    \
     ROW(variables)                                                                                 \
     ROW(heap)                                                                                      \
     ROW(peak)                                                                                      \

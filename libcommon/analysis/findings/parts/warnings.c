@@ -30,7 +30,7 @@ static const struct {
     const char *frame, *language, *remedy;
 } interpreters[] = {
     {"_PyEval_EvalFrame", "Python",
-     "Use py-spy or cProfile for the Python code; native extensions are named rightly here."},
+     "Python's own frames need a release of CPython 3.9 to 3.15 that exports its symbols."},
     {"luaV_execute", "Lua", "Use a Lua profiler for the script."},
     {"Perl_runops", "Perl", "Use Devel::NYTProf for the script."},
     {"Rf_eval", "R", "Use Rprof for the R code."},
@@ -157,7 +157,8 @@ static bool check_interpreters(struct summary *summary)
     double generated = percent_below(summary->costs, LABEL_NO_MODULE);
     if (generated >= NOTABLE_PERCENT)
         summary_note(
-            summary, "generated code", "Use the runtime's own profiler for that part.",
+            summary, "generated code",
+            "Have the runtime write a perf map, as node --perf-basic-prof does.",
             "%.0f%% lies in or below code that was generated at run time, which has no names.",
             generated);
     for (size_t i = 0; i < G_N_ELEMENTS(interpreters); i++) {

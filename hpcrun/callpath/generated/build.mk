@@ -1,0 +1,1 @@
+UNIT_TESTED += hpcrun/callpath/generated/code_list.c

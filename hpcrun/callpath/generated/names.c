@@ -1,0 +1,190 @@
+// Signal-safe.
+#include "hpcrun/callpath/generated/names.h"
+
+#include "hpcrun/loader/readable.h"
+#include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/pair_table.h"
+#include "libcommon/recording/recording.h"
+
+#include <sys/param.h>
+
+#include "libcommon/primitives/signal_safe.h"
+
+enum { REGION_SIZE = 16 << 10, PLACINGS_MAX = 2 * LISTED_MAX };
+
+struct entry {
+    uintptr_t start, size;
+    bool has_time;
+    uint32_t function; // 0 until it is first needed
+    char name[];
+};
+
+// A sampled address whose name may still be in a buffer of the runtime's.
+struct awaited {
+    struct awaited *older;
+    uintptr_t address;
+    uint64_t code; // that was there
+    int64_t seen_ns;
+    struct known_function *function;
+    bool is_named;
+};
+
+struct region {
+    struct placing {
+        struct placing *older;
+        struct entry *entry;
+    } * newest;
+    struct awaited *awaited;
+};
+
+static struct names {
+    struct pair_table regions; // by number
+    struct pair_table awaited; // by address, and the code and the entry there
+    uint32_t entry_count, placing_count;
+    struct arena arena;
+} names;
+
+static struct region *region_at(uintptr_t address)
+{
+    struct pair_slot slot = {address / REGION_SIZE, 0, NULL};
+    struct region *region = pair_table_find(&names.regions, slot.first, slot.second);
+    if (region)
+        return region;
+    slot.value = arena_allocate(&names.arena, sizeof *region);
+    return slot.value && pair_table_add(&names.regions, slot, &names.arena) ? slot.value : NULL;
+}
+
+// Code that has been overwritten in part is gone as a whole.
+static void drop_overlapped(struct region *region, const struct listed_code *code)
+{
+    for (struct placing **link = &region->newest; *link;) {
+        struct entry *old = (*link)->entry;
+        if (old->start < code->start + code->size && code->start < old->start + old->size)
+            old->size = 0;
+        if (old->size)
+            link = &(*link)->older;
+        else
+            *link = (*link)->older;
+    }
+}
+
+static struct entry *entry_at(const struct region *region, uintptr_t address)
+{
+    const struct placing *placing = region ? region->newest : NULL;
+    while (placing && address - placing->entry->start >= placing->entry->size)
+        placing = placing->older;
+    return placing ? placing->entry : NULL;
+}
+
+// What follows the address, since runtimes patch the calls themselves. 0 if it is unmapped.
+static uint64_t code_at(uintptr_t address)
+{
+    uint32_t code = 0;
+    if (is_readable(address + 1, sizeof code))
+        memcpy(&code, (const void *)(address + 1), sizeof code);
+    return code;
+}
+
+static bool is_mangled(const struct entry *entry)
+{
+    return strncmp(entry->name, "_Z", 2) == 0;
+}
+
+static void give_name(struct awaited *awaited, const struct entry *entry)
+{
+    recording_name_function(awaited->function, entry->name, is_mangled(entry));
+    awaited->is_named = true;
+}
+
+// Without a time, the first entry for an address is taken for it unless other code is there now.
+static bool is_entry_for(const struct listed_code *code, const struct awaited *awaited)
+{
+    if (awaited->address - code->start >= code->size)
+        return false;
+    if (awaited->is_named)
+        return code->time_ns && code->time_ns <= awaited->seen_ns;
+    uint64_t now = code_at(awaited->address);
+    return !now || now == awaited->code || (code->time_ns && code->time_ns <= awaited->seen_ns);
+}
+
+static struct entry *new_entry(const struct listed_code *code)
+{
+    const struct entry *moved =
+        code->moved_from ? entry_at(region_at(code->moved_from), code->moved_from) : NULL;
+    size_t length = moved ? strlen(moved->name) : code->name_length;
+    struct entry *entry = length ? arena_allocate(&names.arena, sizeof *entry + length + 1) : NULL;
+    if (entry) {
+        *entry = (struct entry){code->start, code->size, code->time_ns, 0};
+        memcpy(entry->name, moved ? moved->name : code->name, length);
+    }
+    return entry;
+}
+
+void names_add(const struct listed_code *code)
+{
+    bool has_room = names.entry_count < LISTED_MAX && names.placing_count < PLACINGS_MAX;
+    if (!has_room) { // The names so far would go stale unnoticed.
+        names.regions = (struct pair_table){0};
+        return;
+    }
+    names.entry_count++;
+    struct entry *entry = new_entry(code);
+    for (uintptr_t number = code->start / REGION_SIZE;
+         entry && number <= (code->start + code->size - 1) / REGION_SIZE; number++) {
+        struct region *region = region_at(number * REGION_SIZE);
+        struct placing *placing = arena_allocate(&names.arena, sizeof *placing);
+        if (!region || !placing)
+            return;
+        names.placing_count++;
+        drop_overlapped(region, code);
+        *placing = (struct placing){region->newest, entry};
+        region->newest = placing;
+        for (struct awaited *awaited = region->awaited; awaited; awaited = awaited->older)
+            if (is_entry_for(code, awaited))
+                give_name(awaited, entry);
+    }
+}
+
+static struct awaited *await(struct region *region, uintptr_t address, const struct entry *entry)
+{
+    uint64_t code = code_at(address);
+    struct pair_slot slot = {address, hash_mix(code, (uintptr_t)entry), NULL};
+    struct awaited *awaited = pair_table_find(&names.awaited, slot.first, slot.second);
+    if (awaited || names.awaited.slots_used >= AWAITED_MAX)
+        return awaited;
+    slot.value = awaited = arena_allocate(&names.arena, sizeof *awaited);
+    struct known_function *function = recording_reserve_function(MODULE_OF_GENERATED_CODE);
+    if (!awaited || !function || !pair_table_add(&names.awaited, slot, &names.arena))
+        return NULL;
+    *awaited = (struct awaited){region->awaited, address, code, clock_now_ns(), function, false};
+    region->awaited = awaited;
+    if (entry)
+        give_name(awaited, entry);
+    return awaited;
+}
+
+// jitdump files are written through large buffers, so their entry may be an earlier function's.
+// Its times set that right later.
+uint32_t names_function_at(uintptr_t address)
+{
+    struct region *region = region_at(address);
+    struct entry *entry = entry_at(region, address);
+    const struct awaited *awaited =
+        region && (!entry || entry->has_time) ? await(region, address, entry) : NULL;
+    if (awaited || !entry)
+        return awaited ? recording_function_number(awaited->function) : 0;
+    if (!entry->function)
+        entry->function = recording_add_function(&(struct logical_function){
+            entry->name, MODULE_OF_GENERATED_CODE, .is_mangled = is_mangled(entry)});
+    return entry->function;
+}
+
+bool names_are_awaited(void)
+{
+    return names.awaited.slots_used;
+}
+
+void names_forget(void)
+{
+    names = (struct names){0};
+}

@@ -1,0 +1,21 @@
+// The function at an address of generated code, now. Its runtime may name it only later, as Java
+// does at exit, so an address without a name gets a function that is named when the entry comes.
+// Signal-safe. One thread at a time may call these, with signals blocked.
+#pragma once
+
+#include "hpcrun/callpath/generated/code_list.h"
+
+// Entries beyond these are ignored, and further addresses stay without a name.
+enum { LISTED_MAX = 1 << 20, AWAITED_MAX = 1 << 18 };
+
+// The entry replaces all earlier ones at its addresses.
+void names_add(const struct listed_code *code);
+
+// A number as from recording_add_function, or 0.
+uint32_t names_function_at(uintptr_t address);
+
+// Whether any address has been given a function that may still be named.
+bool names_are_awaited(void);
+
+// In a forked child, if another thread was at work here.
+void names_forget(void);

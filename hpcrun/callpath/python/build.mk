@@ -1,0 +1,1 @@
+UNIT_TESTED += hpcrun/callpath/python/line_table.c

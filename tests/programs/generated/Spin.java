@@ -1,0 +1,11 @@
+// Prints its pid after some time in one compiled method.
+public class Spin {
+    static long fib(int n) {
+        return n < 2 ? n : fib(n - 1) + fib(n - 2);
+    }
+
+    public static void main(String[] arguments) {
+        if (fib(41) > 0)
+            System.out.println(ProcessHandle.current().pid());
+    }
+}
