@@ -48,10 +48,12 @@ static void number_metrics(struct describer *describer)
         (struct metric_list){NULL, count, plan->settings->spread, plan->settings->extrema};
     plan->numbering.metric = g_new(uint32_t, count);
     describer->metrics = g_new(struct metric_entry, count);
+    describer->description->units = g_new(enum metric_unit, count);
     for (uint32_t i = 0; i < count; i++) {
         const struct measured_metric *metric = &survey_metric(describer->survey, order[i])->metric;
         describer->metrics[i] =
             (struct metric_entry){metric->name, metric->description, metric->hidden};
+        describer->description->units[i] = metric->facts.unit;
         plan->numbering.metric[order[i]] = i;
     }
 }
@@ -163,6 +165,9 @@ static bool describe_contexts(struct describer *describer, struct error *err)
     OWNED(labeller) labeller = labeller_new(&sites, modules, sources);
     AUTO(context_tree_clear) struct context_tree tree = {0};
     plan->numbering.context_of_call = context_tree_build(&tree, &survey->calls, &sites, labeller);
+    plan->numbering.instruction_of_call =
+        merged_loops_gather(&describer->description->loops, modules, sources, &survey->calls,
+                            &sites, plan->settings->no_source);
     if (!write_meta(describer, &tree, sources, err))
         return false;
     hand_over_shape(plan, &tree);
@@ -202,6 +207,8 @@ void description_clear(struct description *description)
 {
     if (description->tuples)
         g_string_free(description->tuples, TRUE);
+    merged_loops_clear(&description->loops);
+    g_free(description->units);
     g_clear_pointer(&description->key_names, g_ptr_array_unref);
     g_clear_pointer(&description->awaited, g_ptr_array_unref);
 }

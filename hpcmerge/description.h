@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hpcmerge/common/inputs.h"
+#include "hpcmerge/contexts/loops.h"
 #include "hpcmerge/values/plan.h"
 
 struct description {
@@ -10,6 +11,8 @@ struct description {
     struct audience audience; // of all that it is made from, but the sources
     GString *tuples;
     GPtrArray *key_names;
+    struct merged_loops loops;
+    enum metric_unit *units; // by metric
     // A default database is made again when one of these files appears or changes.
     GPtrArray *awaited;
     // It is never reused, since its job may still be running or hpcstruct-lite has failed.

@@ -6,6 +6,7 @@
 #include "hpcmerge/survey/intake.h"
 #include "hpcmerge/survey/reduction.h"
 #include "hpcmerge/values/keyed.h"
+#include "hpcmerge/values/loops.h"
 #include "hpcmerge/values/traces.h"
 #include "hpcmerge/values/values.h"
 #include "libcommon/formats/database/run.h"
@@ -34,6 +35,7 @@ static bool write_database(const struct settings *settings, const struct inputs 
     AUTO(plan_clear) struct plan plan = {.settings = settings, .folder = folder};
     return make_plan(&plan, inputs, description, err) && traces_write(&plan, inputs, err) &&
            keyed_write(&plan, description->key_names, err) &&
+           loops_write(&plan, &description->loops, description->units, err) &&
            values_write(&plan, description->tuples, err);
 }
 

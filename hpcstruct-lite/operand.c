@@ -53,7 +53,8 @@ static char *process_binary(const char *path, const struct operand_options *opti
         return NULL;
     g_autofree char *output = options->output ? g_strdup(options->output)
                                               : g_strconcat(basename(path), STRUCTURE_SUFFIX, NULL);
-    struct structure_order order = {binary, binary->home_path, NULL, options->cache, output, NULL};
+    struct structure_order order = {binary, binary->home_path, NULL, options->cache,
+                                    .output = output};
     progress_begin("analysing", ANALYSIS_PROGRESS);
     bool made = structure_file_make(&order, err);
     progress_end();

@@ -27,7 +27,7 @@ static const char help[] =
     "  -R, --replace-prefix FROM=TO  sources and binaries below FROM are now below TO\n"
     "      --only-exe NAME           keep only this program's processes; may be repeated\n"
     "      --no-traces               leave the traces out\n"
-    "      --no-source               do not copy source files into the database\n"
+    "      --no-source               keep source files and machine code out of the database\n"
     "  -j, --jobs N                  threads (default: one for each available CPU)\n"
     "      --mpi, --no-mpi           spread the work over MPI ranks, or do not (default: when\n"
     "                                a launcher has started several tasks)\n"

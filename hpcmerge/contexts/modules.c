@@ -51,6 +51,8 @@ static struct modules *modules_new(const struct settings *settings, const struct
                                 ?: g_strdup(known->moved.path);
         known->run_folder = folder_of_run(survey, known->surveyed->file);
         known->uncovered = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+        known->last_addrs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+        known->loop_files = g_ptr_array_new_with_free_func((GDestroyNotify)loop_file_close);
         known->structures = g_ptr_array_new_with_free_func((GDestroyNotify)structure_free);
     }
     for (uint32_t i = 0; i < sites->table.count; i++) {
@@ -59,6 +61,8 @@ static struct modules *modules_new(const struct settings *settings, const struct
             modules->items[site.group].has_variables = true;
         else if (site.group != MODULE_PLACEHOLDER)
             g_array_append_val(modules->items[site.group].uncovered, site.value);
+        if (site.parent == SITE_CODE && site.group != MODULE_PLACEHOLDER && sites->is_last[i])
+            g_array_append_val(modules->items[site.group].last_addrs, site.value);
     }
     return modules;
 }
@@ -71,6 +75,8 @@ void modules_free(struct modules *modules)
         struct known_module *known = &modules->items[i];
         g_free((char *)known->moved.path);
         g_array_unref(known->uncovered);
+        g_array_unref(known->last_addrs);
+        g_ptr_array_unref(known->loop_files);
         g_ptr_array_unref(known->structures);
         variables_free(known->variables);
         binary_close(known->binary);
@@ -136,7 +142,24 @@ static bool load_structures(const struct study *study, struct known_module *know
     for (uint32_t i = 0; i < study->catalogs->len && known->uncovered->len; i++)
         if (i == known->surveyed->folder || module_has_identity(&known->moved.identity))
             load_from(study->catalogs->pdata[i], known);
+    g_ptr_array_set_size(known->loop_files, 0);
+    for (uint32_t i = 0; i < study->catalogs->len && known->last_addrs->len; i++)
+        if (i == known->surveyed->folder || module_has_identity(&known->moved.identity))
+            structure_catalog_load_loops(study->catalogs->pdata[i], &known->surveyed->module,
+                                         known->loop_files);
     return known->uncovered->len == 0;
+}
+
+// A later sample can fall into a loop that had none. Whoever names structure files wants no
+// analysis.
+static bool lacks_loop_facts(const struct study *study, const struct known_module *known)
+{
+    if (study->settings->structure_files->len || !module_has_identity(&known->moved.identity))
+        return false;
+    for (guint i = 0; i < known->structures->len; i++)
+        if (!loop_facts_cover(known->loop_files, known->structures->pdata[i], known->last_addrs))
+            return true;
+    return false;
 }
 
 static struct source_identity find_build_times(const struct measured_module *module,
@@ -200,12 +223,14 @@ static bool study_module(const struct study *study, struct known_module *known, 
     if (addrs->len && load_logical_frames(known))
         return true;
     bool lacks_structure = !load_structures(study, known);
-    if (!lacks_structure && !known->has_variables)
+    bool needs_binary = lacks_structure || known->has_variables;
+    bool lacks_more = lacks_structure || lacks_loop_facts(study, known);
+    if (!needs_binary && !lacks_more)
         return true;
     known->binary = module_binary_open(&known->moved, measurement, &known->stands_in, err);
     if (!known->binary)
-        return false;
-    known->needs_analysis = lacks_structure;
+        return !needs_binary;
+    known->needs_analysis = lacks_more;
     if (known->has_variables)
         known->variables = variables_load(known->binary);
     return true;

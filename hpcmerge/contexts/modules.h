@@ -6,16 +6,17 @@
 #include "hpcmerge/common/warnings.h"
 #include "hpcmerge/contexts/sites.h"
 #include "libcommon/binary/variables.h"
+#include "libcommon/formats/structure/loop_facts.h"
 #include "libcommon/formats/structure/source_identity.h"
-#include "libcommon/formats/structure/structure.h"
 
 struct known_module {
     const struct surveyed_module *surveyed;
     struct measured_module moved; // with its path after -R
     struct source_identity times; // for its sources that have no checksum
     const char *run_folder;       // of a process that used it, or ""
-    GPtrArray *structures;
-    GArray *uncovered; // its code addresses that those do not cover
+    GPtrArray *structures, *loop_files;
+    GArray *last_addrs; // of call paths
+    GArray *uncovered;  // its code addresses that those do not cover
     bool has_variables, needs_analysis;
     struct binary *binary;       // opened only when it is needed
     bool stands_in;              // as module_binary_open says

@@ -10,11 +10,18 @@ struct sites sites_of(const struct key_table *calls)
             key_table_add(&sites.table, (struct key){is_variable ? SITE_VARIABLE : SITE_CODE,
                                                      call.group, call.value});
     }
+    g_autofree bool *has_callee = g_new0(bool, calls->count);
+    sites.is_last = g_new0(bool, sites.table.count);
+    for (uint32_t i = calls->count; i-- > TOP_CALL + 1;) {
+        has_callee[calls->keys[i].parent] = true;
+        sites.is_last[sites.of_call[i]] |= !has_callee[i];
+    }
     return sites;
 }
 
 void sites_clear(struct sites *sites)
 {
     key_table_clear(&sites->table);
+    g_clear_pointer(&sites->is_last, g_free);
     g_clear_pointer(&sites->of_call, g_free);
 }

@@ -9,6 +9,7 @@ enum site_role { SITE_CODE, SITE_VARIABLE };
 struct sites {
     struct key_table table; // of {role, module, ELF address}
     uint32_t *of_call;
+    bool *is_last; // by site in code: some call path ends there
 };
 
 struct sites sites_of(const struct key_table *calls);

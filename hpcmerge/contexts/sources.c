@@ -103,6 +103,12 @@ const char *sources_add(struct sources *sources, const struct known_module *know
     return source->name;
 }
 
+const char *sources_name(const struct sources *sources, const char *file)
+{
+    const struct source *source = g_hash_table_lookup(sources->by_file, file);
+    return source ? source->name : file;
+}
+
 enum outcome { COPIED, UNAVAILABLE, EDITED, FAILED };
 
 static char *path_of_copy(const struct source *source, const char *database)

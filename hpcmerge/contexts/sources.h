@@ -9,6 +9,9 @@ struct sources *sources_new(const struct settings *settings);
 void sources_free(struct sources *sources);
 DEFINE_OWNER(sources, sources_free)
 
+// What sources_add returned for `file`, or else `file`.
+const char *sources_name(const struct sources *sources, const char *file);
+
 // The name in the database of a scope's `file`: after -R, absolute if it can be found, and without
 // "." and "..". `file` must outlive `sources`, and a logical frame's has no structure.
 // It lives as long as `sources`, and equal names are the same pointer.

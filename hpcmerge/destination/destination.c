@@ -22,8 +22,9 @@ static bool is_vacant(const char *path)
 static GPtrArray *list_additions(const char *database)
 {
     static const char *const parts[] = {
-        DB_META_FILE,      DB_PROFILE_FILE, DB_CCT_FILE, DB_TRACE_FILE,    DB_RUN_FILE,
-        DB_COLUMNS_FOLDER, DB_KEYED_FILE,   STATE_FILE,  DB_SOURCE_FOLDER, NULL};
+        DB_META_FILE, DB_PROFILE_FILE,   DB_CCT_FILE,   DB_TRACE_FILE,
+        DB_RUN_FILE,  DB_COLUMNS_FOLDER, DB_KEYED_FILE, DB_LOOP_FILE,
+        STATE_FILE,   DB_SOURCE_FOLDER,  NULL};
     GPtrArray *additions = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(database, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)

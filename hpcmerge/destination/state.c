@@ -86,7 +86,7 @@ static char *digest_of(const struct state *state, char **awaited, const char *da
     }
     static const char *const parts[] = {DB_META_FILE,  DB_PROFILE_FILE, DB_CCT_FILE,
                                         DB_TRACE_FILE, DB_COLUMNS_FILE, DB_RUN_FILE,
-                                        DB_KEYED_FILE};
+                                        DB_KEYED_FILE, DB_LOOP_FILE};
     AUTO_CLOSE int database_fd = open(database, O_PATH | O_CLOEXEC);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         add_file(digest, database_fd, parts[i]);

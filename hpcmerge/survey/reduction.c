@@ -215,6 +215,7 @@ void reduction_hand_down(const GArray *branches, struct numbering *numbering)
         g_autoptr(GBytes) message = ranks_receive(parent_rank());
         struct cursor in = unpack_start(message);
         numbering->context_of_call = take_numbers(&in);
+        numbering->instruction_of_call = take_numbers(&in);
         numbering->name_of_key = take_numbers(&in);
         numbering->metric = take_numbers(&in);
         numbering->profile = take_numbers(&in);
@@ -223,6 +224,7 @@ void reduction_hand_down(const GArray *branches, struct numbering *numbering)
         const struct branch *branch = &g_array_index(branches, struct branch, i);
         g_autoptr(GString) message = g_string_new(NULL);
         put_renumbered(message, branch->calls, branch->call_count, numbering->context_of_call);
+        put_renumbered(message, branch->calls, branch->call_count, numbering->instruction_of_call);
         put_renumbered(message, branch->keys, branch->key_count, numbering->name_of_key);
         put_renumbered(message, branch->metrics, branch->metric_count, numbering->metric);
         put_array(message,

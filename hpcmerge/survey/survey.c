@@ -142,6 +142,7 @@ void numbering_clear(struct numbering *numbering)
 {
     g_clear_pointer(&numbering->context_of_call, g_free);
     g_clear_pointer(&numbering->metric, g_free);
+    g_clear_pointer(&numbering->instruction_of_call, g_free);
     g_clear_pointer(&numbering->name_of_key, g_free);
     g_clear_pointer(&numbering->profile, g_free);
 }

@@ -54,7 +54,8 @@ struct survey {
 struct numbering {
     uint32_t *context_of_call, *metric;
     uint32_t *name_of_key;
-    uint32_t *profile; // from 0: its number in the database, less one
+    uint32_t *instruction_of_call; // among those of the sampled loops, or NO_KEY
+    uint32_t *profile;             // from 0: its number in the database, less one
 };
 
 struct survey *survey_new(void);

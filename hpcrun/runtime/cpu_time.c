@@ -4,6 +4,7 @@
 #include "hpcrun/loader/bounds_client.h"
 #include "hpcrun/settings/settings.h"
 #include "libcommon/primitives/clock.h"
+#include "libcommon/primitives/vector_width.h"
 
 #include <sys/param.h>
 
@@ -43,6 +44,7 @@ void cpu_time_start(void)
     process_start_ns = clock_read_ns(CLOCK_PROCESS_CPUTIME_ID);
     children_start_ns = read_children();
     bounds_servers_cpu_ns = 0;
+    storage_header()->numbers.vector_bits = vector_width_bits();
     storage_header()->numbers.is_child = process_id != settings.first_pid;
     storage_header()->numbers.was_paused = !!(process_holds & HOLD_PAUSED);
 }

@@ -30,6 +30,7 @@ struct analysis {
     struct bounds *bounds;
     struct debug_info *debug_info;
     _Atomic uint8_t *known_returns;
+    struct loop_collector *collector;
     GArray *batches;
     struct structure_writer *writer;
     GMutex output_lock;
@@ -112,7 +113,7 @@ static void run_batch(size_t index, void *context)
         unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->findings);
         for (; job < batch->end && job->unit == offset; job++)
             function_scopes_add(&batch->fragment, &unit, analysis->bounds, job->function,
-                                analysis->known_returns);
+                                analysis->known_returns, analysis->collector);
     }
     if (reader)
         debug_info_give_back(analysis->debug_info, reader);
@@ -165,12 +166,14 @@ static void load_part(size_t part, void *context)
 }
 
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
-                   const GArray *elf_addrs, FILE *stream, struct audience *audience)
+                   const GArray *elf_addrs, struct loop_collector *collector, FILE *stream,
+                   struct audience *audience)
 {
     struct source_identity times = {NULL, binary->identity.modified_ns,
                                     path_changed_ns(binary->path), binary->path};
     OWNED(findings) findings = findings_new(subject->path, times);
-    struct analysis analysis = {.elf_addrs = elf_addrs, .binary = binary, .findings = findings};
+    struct analysis analysis = {
+        .elf_addrs = elf_addrs, .binary = binary, .findings = findings, .collector = collector};
     tasks_run(2, load_part, &analysis);
     OWNED(bounds) bounds = analysis.bounds;
     OWNED(binary) debug_file = analysis.debug_file;

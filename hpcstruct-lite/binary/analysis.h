@@ -2,6 +2,7 @@
 // result does not depend on the number of threads.
 #pragma once
 
+#include "hpcstruct-lite/loop_facts/collector.h"
 #include "libcommon/formats/structure/structure.h"
 
 #include <glib.h>
@@ -12,6 +13,7 @@ enum { ANALYSIS_PROGRESS = 1 << 20 };
 
 // Writes the structure of the functions that hold `elf_addrs` (of uint64_t, ascending), or with
 // NULL of all. Returns why some debug information was unreadable, or NULL; free
-// that with g_free. Split DWARF files narrow `audience`.
+// that with g_free. `collector` may be NULL. Split DWARF files narrow `audience`.
 char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
-                   const GArray *elf_addrs, FILE *stream, struct audience *audience);
+                   const GArray *elf_addrs, struct loop_collector *collector, FILE *stream,
+                   struct audience *audience);

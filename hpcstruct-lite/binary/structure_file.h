@@ -12,6 +12,9 @@ struct structure_order {
     const char *cache;            // or NULL
     const char *output;           // "-" is stdout
     const char *measurement_file; // that `elf_addrs` come from, or NULL
+    // Where samples were taken, for the loop file beside `output`; NULL for none.
+    const GArray *sampled;
+    bool has_structure; // only the loop file is wanted
 };
 
 // Trouble with the debug information or the cache is only a warning.

@@ -243,6 +243,8 @@ void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offs
             unit->rows = line_table_rows(unit->files->table, reader->source->lowest);
         dwarf_reader_follow_skeleton(reader, &die);
         unit->naming.language = dwarf_srclang(&die);
+        Dwarf_Attribute producer;
+        unit->producer = dwarf_formstring(dwarf_attr(&die, DW_AT_producer, &producer));
         walk_children(unit, &die, (struct place){.subprogram = NO_SUBPROGRAM});
         flatten_spans(unit);
     }

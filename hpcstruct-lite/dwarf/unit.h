@@ -26,6 +26,7 @@ struct location {
 struct unit {
     struct naming naming;
     struct unit_files *files;
+    const char *producer; // the compiler and perhaps its options, or NULL
     GArray *origins, *spans, *rows;
     GHashTable *entries;        // the number of the subprogram that starts at an address
     GHashTable *callees;        // by their DIE

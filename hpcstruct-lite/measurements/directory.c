@@ -8,6 +8,7 @@
 #include "libcommon/base/cli/replacement.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/formats/structure/catalog.h"
+#include "libcommon/formats/structure/loop_facts.h"
 #include "libcommon/formats/structure/module_binary.h"
 #include "libcommon/formats/structure/reader.h"
 #include "libcommon/messages/message.h"
@@ -20,6 +21,8 @@ struct job {
     const struct sampled_module *sampled;
     struct binary *binary; // NULL if it turns out to need none, or cannot have one
     GArray *elf_addrs;     // NULL for all of it
+    GArray *last_addrs;    // of call paths
+    bool has_structure;    // it lacks only the facts of some loops
     char *output;
     struct error *failure;
 };
@@ -35,6 +38,7 @@ static void job_clear(void *pointer)
     struct job *job = pointer;
     binary_close(job->binary);
     g_clear_pointer(&job->elf_addrs, g_array_unref);
+    g_clear_pointer(&job->last_addrs, g_array_unref);
     g_free(job->output);
     g_free(job->failure);
 }
@@ -80,6 +84,16 @@ static struct binary *open_binary(const struct sampled_module *sampled,
     return g_steal_pointer(&binary);
 }
 
+static bool lacks_loop_facts(const struct structure_catalog *catalog, const struct job *job,
+                             const struct structure *structure)
+{
+    if (!module_has_identity(&job->sampled->module.identity))
+        return false;
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)loop_file_close);
+    structure_catalog_load_loops(catalog, &job->sampled->module, files);
+    return !loop_facts_cover(files, structure, job->last_addrs);
+}
+
 static void examine(size_t index, void *context)
 {
     const struct update *update = context;
@@ -92,10 +106,17 @@ static void examine(size_t index, void *context)
     struct measured_module sought = job->sampled->module;
     g_autofree char *moved = replacement_apply(update->options->replacements, sought.path);
     sought.path = moved ?: sought.path;
-    if (old && structure_covers(old, elf_addrs, count) &&
-        !module_binary_has_gained_debug(&sought, old, NULL))
-        return;
+    job->last_addrs = sorted_addresses(job->sampled->sampled);
+    job->has_structure = old && structure_covers(old, elf_addrs, count) &&
+                         !module_binary_has_gained_debug(&sought, old, NULL);
     struct error err;
+    if (job->has_structure) {
+        bool stands_in;
+        if (lacks_loop_facts(update->catalog, job, old))
+            job->binary =
+                module_binary_open(&sought, job->sampled->measurement_file, &stands_in, &err);
+        return;
+    }
     job->binary = open_binary(job->sampled, &sought, old, update->options, &err);
     if (job->binary && old)
         keep_functions(job, old);
@@ -134,9 +155,9 @@ static void write_file(size_t index, void *context)
 {
     const struct update *update = context;
     struct job *job = &g_array_index(update->jobs, struct job, index);
-    struct structure_order order = {job->binary,    job->sampled->module.path,
-                                    job->elf_addrs, update->options->cache,
-                                    job->output,    job->sampled->measurement_file};
+    struct structure_order order = {
+        job->binary, job->sampled->module.path,      job->elf_addrs,  update->options->cache,
+        job->output, job->sampled->measurement_file, job->last_addrs, job->has_structure};
     struct error err;
     if (!structure_file_make(&order, &err)) {
         job->failure = g_new(struct error, 1);

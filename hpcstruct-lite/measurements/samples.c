@@ -23,6 +23,7 @@ static void sampled_module_free(void *pointer)
     g_free((char *)sampled->module.kept_path);
     g_free(sampled->measurement_file);
     g_hash_table_unref(sampled->elf_addrs);
+    g_hash_table_unref(sampled->sampled);
     g_hash_table_unref(sampled->callers);
     g_free(sampled);
 }
@@ -44,6 +45,7 @@ static struct sampled_module *find_module(struct collection *all, const char *fi
     if (!sampled) {
         sampled = g_new0(struct sampled_module, 1);
         sampled->elf_addrs = g_hash_table_new(NULL, NULL);
+        sampled->sampled = g_hash_table_new(NULL, NULL);
         sampled->callers = g_hash_table_new(NULL, NULL);
         g_hash_table_insert(all->by_build, g_steal_pointer(&key), sampled);
         g_ptr_array_add(all->modules, sampled);
@@ -69,18 +71,22 @@ static bool is_code(const struct measured_profile *profile, const struct measure
 }
 
 // A key's group is the module, its value the address, and its parent one of these.
-enum sighting { SEEN_AT_ALL, SEEN_CALLING };
+enum sighting { SEEN_AT_ALL, SEEN_LAST, SEEN_CALLING };
 
 static void gather_addresses(const struct measurement *measurement, struct key_table *seen)
 {
     for (size_t i = 0; i < measurement->profile_count; i++) {
         const struct measured_profile *profile = &measurement->profiles[i];
+        g_autofree bool *has_callee = g_new0(bool, profile->node_count);
+        for (size_t j = 0; j < profile->node_count; j++)
+            has_callee[profile->nodes[j].parent] = true;
         for (size_t j = 0; j < profile->node_count; j++) {
             const struct measured_node *node = &profile->nodes[j];
             const struct measured_node *parent = &profile->nodes[node->parent];
             if (!is_code(profile, node))
                 continue;
-            key_table_add(seen, (struct key){SEEN_AT_ALL, node->module, node->elf_addr});
+            key_table_add(seen, (struct key){has_callee[j] ? SEEN_AT_ALL : SEEN_LAST, node->module,
+                                             node->elf_addr});
             if (measurement->from_hpctoolkit && is_code(profile, parent))
                 key_table_add(seen, (struct key){SEEN_CALLING, parent->module, parent->elf_addr});
         }
@@ -113,6 +119,8 @@ static void add_file(size_t index, void *context)
         if (sampled)
             g_hash_table_add(key.parent == SEEN_CALLING ? sampled->callers : sampled->elf_addrs,
                              GSIZE_TO_POINTER(key.value));
+        if (sampled && key.parent == SEEN_LAST)
+            g_hash_table_add(sampled->sampled, GSIZE_TO_POINTER(key.value));
     }
 }
 

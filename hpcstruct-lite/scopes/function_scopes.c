@@ -12,6 +12,7 @@ struct weaver {
     struct fragment *fragment;
     struct unit *unit;
     struct holder function, *loops;
+    uint64_t *loop_addrs; // by loop, the address of its scope
 };
 
 static uint32_t add_scope(struct weaver *weaver, enum scope_kind kind, uint32_t parent,
@@ -66,11 +67,13 @@ static void add_loops(struct weaver *weaver, const struct graph *graph,
         struct holder outer = holder_of(weaver, loop->parent);
         if (loop->parent != NO_LOOP && is_same_statement(&places[i], &places[loop->parent])) {
             weaver->loops[i] = outer;
+            weaver->loop_addrs[i] = weaver->loop_addrs[loop->parent];
             continue;
         }
-        uint32_t scope = add_scope(
-            weaver, SCOPE_LOOP, scope_of(weaver, outer, places[i].origin), places[i].position,
-            (struct scope){.elf_addr = graph_first(graph, loop->header)->elf_addr});
+        weaver->loop_addrs[i] = graph_first(graph, loop->header)->elf_addr;
+        uint32_t scope =
+            add_scope(weaver, SCOPE_LOOP, scope_of(weaver, outer, places[i].origin),
+                      places[i].position, (struct scope){.elf_addr = weaver->loop_addrs[i]});
         weaver->loops[i] = (struct holder){scope, places[i].origin};
     }
 }
@@ -104,7 +107,8 @@ static GArray *cut_pieces(struct unit *unit, const struct graph *graph,
 }
 
 void function_scopes_add(struct fragment *fragment, struct unit *unit, const struct bounds *bounds,
-                         const struct function *function, _Atomic uint8_t *known_returns)
+                         const struct function *function, _Atomic uint8_t *known_returns,
+                         struct loop_collector *collector)
 {
     AUTO(graph_release) struct graph graph;
     graph_build(&graph, bounds, function, known_returns);
@@ -116,13 +120,16 @@ void function_scopes_add(struct fragment *fragment, struct unit *unit, const str
     g_autofree struct loop_place *places = loop_places_find(&body);
 
     g_autofree struct holder *loops = g_new0(struct holder, forest.count);
-    struct weaver weaver = {.fragment = fragment, .unit = unit, .loops = loops};
+    g_autofree uint64_t *loop_addrs = g_new(uint64_t, forest.count);
+    struct weaver weaver = {fragment, unit, .loops = loops, .loop_addrs = loop_addrs};
     struct scope top = {.name = declaration.name, .elf_addr = function->start};
     const char *symbol = declaration_symbol(unit, bounds, function);
     if (function->source == FROM_SYMBOL && strcmp(symbol, top.name) != 0)
         top.link_name = findings_intern(unit->naming.findings, symbol);
     weaver.function.scope = add_scope(&weaver, SCOPE_FUNCTION, NO_SCOPE, declaration.position, top);
     add_loops(&weaver, &graph, &forest, places);
+    if (collector)
+        loop_collector_add(collector, &body, function->start, loop_addrs);
     for (guint i = 0; i < pieces->len; i++) {
         const struct piece *piece = &g_array_index(pieces, struct piece, i);
         uint32_t parent =

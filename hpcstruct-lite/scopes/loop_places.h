@@ -1,7 +1,7 @@
 // Where in the source each loop of a function stands: inside which inlined call, and at which line.
 #pragma once
 
-#include "hpcstruct-lite/scopes/body.h"
+#include "hpcstruct-lite/flow/body.h"
 
 struct loop_place {
     uint32_t origin; // the loops inside it are within this origin too

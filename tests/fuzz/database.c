@@ -14,8 +14,8 @@
 static void unpack(const uint8_t *bytes, size_t size)
 {
     static const char separator[] = "<next file>";
-    static const char *const names[] = {DB_META_FILE,  DB_PROFILE_FILE, DB_CCT_FILE,
-                                        DB_TRACE_FILE, DB_RUN_FILE,     DB_KEYED_FILE};
+    static const char *const names[] = {DB_META_FILE, DB_PROFILE_FILE, DB_CCT_FILE, DB_TRACE_FILE,
+                                        DB_RUN_FILE,  DB_KEYED_FILE,   DB_LOOP_FILE};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const uint8_t *end = memmem(bytes, size, separator, strlen(separator));
         unlink(names[i]);

@@ -3,13 +3,15 @@
 
 #include "libcommon/analysis/compare/compare.h"
 #include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/analysis/views/loop_words.h"
 #include "libcommon/analysis/views/spread.h"
 
 struct walk {
     struct records *records;
     struct view *view;
     struct error *err;
-    struct spread spread; // of the last row
+    struct spread spread;           // of the last row
+    const struct loop_costs *loops; // in their view
 };
 
 static const char *const identity_fields[] = {"name", "kind", "depth", NULL};
@@ -32,12 +34,30 @@ static void set_place(struct records *records, const struct row *row)
     records_place(records, row->call_file, row->call_line);
 }
 
-static bool walk_rows(struct records *records, row_visit_fn *visit, struct error *err)
+static void set_loop_facts(struct records *records, const struct loop_costs *loops,
+                           const struct row *row)
+{
+    json_auto_t *facts = json_object();
+    loop_form(facts, loops, loop_costs_of_row(loops, row));
+    for (const char *const *key = loop_form_keys; *key; key++) {
+        const json_t *value = json_object_get(facts, *key);
+        if (json_is_boolean(value))
+            records_flag(records, json_is_true(value));
+        else if (json_is_number(value))
+            records_number(records, json_number_value(value));
+        else
+            records_text(records, json_string_value(value));
+    }
+}
+
+// `loops` may be NULL.
+static bool walk_rows(struct records *records, row_visit_fn *visit, const struct loop_costs *loops,
+                      struct error *err)
 {
     const struct report *report = records->report;
     OWNED(view) view = report_open_view(report);
     if (!report_walk(report, view, report_limits(report, 0), visit,
-                     &(struct walk){.records = records, .view = view, .err = err}))
+                     &(struct walk){.records = records, .view = view, .err = err, .loops = loops}))
         return false;
     records_end(records);
     return true;
@@ -70,6 +90,8 @@ static bool set_row(struct row *row, void *closure)
         records_number(records, formula_evaluate(costs->query->formulas[i], row->inclusive));
         records_number(records, formula_evaluate(costs->query->formulas[i], row->exclusive));
     }
+    if (walk->loops)
+        set_loop_facts(records, walk->loops, row);
     return true;
 }
 
@@ -92,12 +114,18 @@ bool tree_records(struct records *records, struct error *err)
         add_metric_fields(records, query->metrics[i]->name);
     for (unsigned i = 0; i < query->formula_count; i++)
         add_metric_fields(records, formula_name(query->formulas[i]));
+    OWNED(loop_costs)
+    loops = records->report->view.layout == LAYOUT_LOOPS
+                ? loop_costs_compute(records->report->costs)
+                : NULL;
+    if (loops)
+        records_add_fields(records, loop_form_keys);
 
     struct spread_peers peers = spread_peers(records->report->costs);
     records_begin(records, json_pack("{s:{s:s, s:I}}", "spread", "over",
                                      peers.are_ranks ? "ranks" : "threads", "count",
                                      (json_int_t)peers.count));
-    return walk_rows(records, set_row, err);
+    return walk_rows(records, set_row, loops, err);
 }
 
 static void set_change(struct records *records, const double *costs)
@@ -137,5 +165,5 @@ bool comparison_records(struct records *records, struct error *err)
                                         is_scaling ? "exclusive_loss_percent" : NULL, NULL});
     records_add_fields(records, place_fields);
     records_begin(records, json_pack("{s:o}", "comparison", compare_describe(costs)));
-    return walk_rows(records, set_compared_row, err);
+    return walk_rows(records, set_compared_row, NULL, err);
 }

@@ -97,7 +97,7 @@ static json_t *take_tables(const struct analysis *analysis, struct error *err)
     json_auto_t *tables = json_object();
     for (const struct table_view *view = table_views; view < table_views + table_view_count;
          view++) {
-        if (!view->has_data(analysis->query->db))
+        if (!view->has_data || !view->has_data(analysis->query->db))
             continue;
         json_t *table = plain_table_describe(view, analysis, err);
         if (!table)

@@ -168,7 +168,7 @@ static bool add_row(struct row *row, void *closure)
         add_change(costs, walk->table, row->inclusive);
     }
     add_change(costs, walk->table, row->exclusive);
-    text_end_tree_row(walk->report, walk->table, row);
+    text_end_tree_row(walk->report, walk->table, row, NULL);
     return true;
 }
 

@@ -122,7 +122,8 @@ void entry_add_site(const struct layout *layout, struct table *table, const json
     append_if_room(site, callee, room);
     table_cell(table, LEFT, CYAN, site->str);
     table_end_row(table,
-                  (struct table_tail){.text = *text || is_function || is_loop ? text : function});
+                  (struct table_tail){.note = text_in(entry, "code"),
+                                      .text = *text || is_function || is_loop ? text : function});
 }
 
 void entry_add_function(const struct layout *layout, struct table *table, const json_t *entry)

@@ -22,7 +22,7 @@ struct table_tail {
     unsigned indent;
     const char *name; // never cut without a mark, and kept apart from the other names
     enum style style;
-    const char *note; // short, and kept whole
+    const char *note; // short, and kept whole; without a name to fold, left out if too long
     const char *text; // cut where the screen ends
 };
 // Any string may be NULL.

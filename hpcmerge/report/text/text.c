@@ -108,7 +108,8 @@ static char *describe_waiting(const struct costs *costs, const struct row *row)
                : NULL;
 }
 
-void text_end_tree_row(const struct report *report, struct table *table, const struct row *row)
+void text_end_tree_row(const struct report *report, struct table *table, const struct row *row,
+                       const char *code)
 {
     static const enum style styles[] = {
         [ROW_LOOP] = CYAN, [ROW_LINE] = FAINT, [ROW_MODULE] = PLAIN};
@@ -117,7 +118,8 @@ void text_end_tree_row(const struct report *report, struct table *table, const s
     if (report->view.layout == LAYOUT_LOOPS) {
         table_cell(table, LEFT, CYAN, name);
         g_autofree char *waiting = describe_waiting(report->costs, row);
-        table_end_row(table, (struct table_tail){.name = row->function->name, .note = waiting});
+        table_end_row(table,
+                      (struct table_tail){.name = row->function->name, .note = waiting ?: code});
         return;
     }
     // Deep trees wrap around to the margin, and say how deep they are.

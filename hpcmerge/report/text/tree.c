@@ -1,6 +1,7 @@
 // Top-down, bottom-up, flat, loops and hot-path.
 #include "hpcmerge/report/text/views.h"
 
+#include "libcommon/analysis/views/loop_words.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/quantity.h"
 #include "libcommon/analysis/views/spread.h"
@@ -14,7 +15,8 @@ struct walk {
     struct table *table;
     bool shows_spread;
     struct error *err;
-    struct spread spread; // of the last row
+    struct spread spread;           // of the last row
+    const struct loop_costs *loops; // in their view
 };
 
 static void add_cost(struct table *table, const struct cost_column *column, enum style style,
@@ -62,7 +64,9 @@ static bool add_row(struct row *row, void *closure)
         add_cost(table, costs->columns, FAINT, walk->spread.mean);
         add_cost(table, costs->columns, FAINT, walk->spread.max);
     }
-    text_end_tree_row(walk->report, table, row);
+    g_autofree char *code =
+        walk->loops ? loop_words(walk->loops, loop_costs_of_row(walk->loops, row)) : NULL;
+    text_end_tree_row(walk->report, table, row, code);
     return true;
 }
 
@@ -128,7 +132,9 @@ bool tree_text(const struct report *report, const struct screen *screen, struct 
     struct spread_peers peers = spread_peers(report->costs);
     OWNED(view) view = report_open_view(report);
     OWNED(table) table = table_new(screen, report->full_names);
-    struct walk walk = {report, view, table, peers.count > 1, .err = err};
+    OWNED(loop_costs)
+    loops = report->view.layout == LAYOUT_LOOPS ? loop_costs_compute(report->costs) : NULL;
+    struct walk walk = {report, view, table, peers.count > 1, .err = err, .loops = loops};
     add_header(&walk);
     unsigned header_rows = table_row_count(table);
     if (!report_walk(report, view, limits, add_row, &walk))

@@ -16,4 +16,6 @@ enum style text_heat(double percent);
 // A share as a cell; 0 is blank.
 void text_percent(struct table *table, double percent);
 // Ends a row of a tree with its name and place, indented by its depth.
-void text_end_tree_row(const struct report *report, struct table *table, const struct row *row);
+// `code` is what the loops view says of a loop's instructions, or NULL.
+void text_end_tree_row(const struct report *report, struct table *table, const struct row *row,
+                       const char *code);

@@ -1,8 +1,10 @@
 #include "libcommon/analysis/findings/summary.h"
 
+#include "libcommon/analysis/findings/common/own_code.h"
 #include "libcommon/analysis/findings/common/teams.h"
 #include "libcommon/analysis/findings/kinds/finding.h"
 #include "libcommon/analysis/findings/parts/part.h"
+#include "libcommon/analysis/views/origin.h"
 
 #include <string.h>
 
@@ -42,6 +44,13 @@ json_t *summary_compute(const struct query *query, struct error *err)
     summary.extent = extent_of(query, costs->columns[0].total);
     summary.seconds_per_unit = find_seconds_per_unit(&summary);
     summary.counts_blocked_time = metric->role == METRIC_REAL_TIME;
+
+    g_autofree uint8_t *origins = costs->origins ? NULL : origin_classify(query->db);
+    OWNED(loop_costs) loops = loop_costs_compute(costs);
+    summary.origins = origins ?: costs->origins;
+    summary.loops = loops;
+    g_autoptr(GArray) hot_loops = own_code_hot_loops(&summary);
+    summary.hot_loops = hot_loops;
 
     json_auto_t *json = summary.json = start_document(costs);
     AUTO(teams_clear) struct teams teams = {0};

@@ -1,11 +1,14 @@
 #include "libcommon/analysis/tables/table_views.h"
 
 #include "libcommon/analysis/tables/io.h"
+#include "libcommon/analysis/tables/instructions.h"
 #include "libcommon/analysis/tables/ranks.h"
 
 const struct table_view table_views[] = {
     {"ranks", "Ranks", "each thread's work and waiting", ranks_fill, ranks_has_data},
     {"io", "Files", "each file's calls, bytes and time", io_fill, io_has_data},
+    // The viewer has them in its source view.
+    {"instructions", .help = "the hot loops' machine code", .fill = instructions_fill},
 };
 
 const size_t table_view_count = G_N_ELEMENTS(table_views);

@@ -20,7 +20,7 @@ struct table_view {
     const char *title; // of its tab in the viewer
     const char *help;
     table_fill_fn *fill;
-    bool (*has_data)(const struct database *db); // if not, the viewer has no tab for it
+    bool (*has_data)(const struct database *db); // if not, or if NULL, the viewer has no tab
 };
 
 extern const struct table_view table_views[];

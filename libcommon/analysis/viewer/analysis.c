@@ -1,6 +1,7 @@
 #include "libcommon/analysis/viewer/analysis.h"
 
 #include "libcommon/analysis/findings/summary.h"
+#include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/analysis/views/spread.h"
 
 const char *const view_names[VIEW_KIND_COUNT] = {
@@ -30,6 +31,8 @@ void analysis_free(struct analysis *analysis)
     json_decref(analysis->summary);
     source_view_free(analysis->source);
     source_view_free(analysis->expanded_source);
+    disassembly_free(analysis->disassembly);
+    loop_costs_free(analysis->loops);
     costs_free(analysis->costs);
     query_free(analysis->query);
     g_free(analysis);
@@ -40,6 +43,13 @@ struct view *analysis_view(struct analysis *analysis, enum view_kind kind)
     if (!analysis->views[kind])
         analysis->views[kind] = view_new(analysis->costs, kind);
     return analysis->views[kind];
+}
+
+const struct loop_costs *analysis_loops(struct analysis *analysis)
+{
+    if (!analysis->loops)
+        analysis->loops = loop_costs_compute(analysis->costs);
+    return analysis->loops;
 }
 
 const struct source_view *analysis_source(struct analysis *analysis, bool is_expanded,
@@ -132,6 +142,33 @@ static const struct file_cost *find_file(const struct source_view *source,
     return NULL;
 }
 
+// What was inlined from other files stands at the line before it, or else at its loop's.
+static json_t *describe_instructions(struct analysis *analysis, const struct db_file *file)
+{
+    enum { MAX_INSTRUCTIONS = 5000 };
+    if (!analysis->disassembly)
+        analysis->disassembly = disassembly_compute(analysis_loops(analysis), HOT_LOOP_PERCENT);
+    const struct disassembly *code = analysis->disassembly;
+    json_t *list = json_array();
+    for (guint i = 0; i < code->loops->len; i++) {
+        const struct listed_loop *loop = &g_array_index(code->loops, struct listed_loop, i);
+        struct db_context context = costs_context(analysis->costs, loop->profile.context);
+        uint32_t line = context.file == file ? context.line : 0;
+        for (guint k = loop->first; k < loop->end && json_array_size(list) < MAX_INSTRUCTIONS;
+             k++) {
+            const struct listed_instruction *at =
+                &g_array_index(code->instructions, struct listed_instruction, k);
+            line = at->file == file ? at->line : context.file == file ? line : 0;
+            if (line)
+                json_array_append_new(list, json_pack("[Ioos?s?]", (json_int_t)line,
+                                                      json_form_number(at->cost),
+                                                      json_sprintf("%jx", (uintmax_t)at->elf_addr),
+                                                      at->text, at->stride));
+        }
+    }
+    return list;
+}
+
 json_t *analysis_lines(struct analysis *analysis, const struct db_file *file, struct error *err)
 {
     const struct source_view *source = analysis_source(analysis, false, err);
@@ -146,5 +183,7 @@ json_t *analysis_lines(struct analysis *analysis, const struct db_file *file, st
         json_array_append_new(
             lines, json_pack("[Iff]", (json_int_t)line->line, line->inclusive, line->exclusive));
     }
-    return analysis_answer(analysis, "lines", lines);
+    json_t *answer = analysis_answer(analysis, "lines", lines);
+    json_object_set_new(answer, "instructions", describe_instructions(analysis, file));
+    return answer;
 }

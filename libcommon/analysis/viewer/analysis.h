@@ -3,6 +3,7 @@
 #pragma once
 
 #include "libcommon/analysis/viewer/run_model.h"
+#include "libcommon/analysis/views/disassembly.h"
 #include "libcommon/analysis/views/source_view.h"
 #include "libcommon/analysis/views/view.h"
 
@@ -16,6 +17,8 @@ struct analysis {
     struct costs *costs;
     struct view *views[VIEW_KIND_COUNT];
     struct source_view *source, *expanded_source;
+    struct loop_costs *loops;
+    struct disassembly *disassembly;
     json_t *summary;
 };
 
@@ -25,6 +28,7 @@ void analysis_free(struct analysis *analysis);
 DEFINE_OWNER(analysis, analysis_free)
 
 struct view *analysis_view(struct analysis *analysis, enum view_kind kind);
+const struct loop_costs *analysis_loops(struct analysis *analysis);
 // As hpcreport's: libraries are charged to the user's lines, unless the query or the caller
 // expands.
 const struct source_view *analysis_source(struct analysis *analysis, bool is_expanded,

@@ -1,5 +1,7 @@
 #include "libcommon/analysis/viewer/listing.h"
 
+#include "libcommon/analysis/views/loop_words.h"
+
 // A table sorts by either cost, so a row beyond the first page must not hide a large one.
 static const double VISIBLE_PERCENT = 0.05;
 enum {
@@ -190,6 +192,12 @@ static json_t *describe_row(const struct listing *listing, struct name_cache *na
     }
     if (row->kind == ROW_LOOP && view_kind(listing->view) == VIEW_LOOPS)
         json_object_set(object, "owner", function_of(listing, names, row->function));
+    if (row->kind == ROW_LOOP) {
+        const struct loop_costs *loops = analysis_loops(listing->analysis);
+        g_autofree char *code = loop_words(loops, loop_costs_of_row(loops, row));
+        if (code)
+            json_object_set_new(object, "code", json_string(code));
+    }
     set_place(object, names, "file", row->file, "line", row->line);
     set_place(object, names, "callFile", row->call_file, "callLine", row->call_line);
     json_object_set_new(object, "inclusive", json_real(row->inclusive[0]));

@@ -202,7 +202,7 @@ static json_t *list_tables(const struct database *db)
     json_t *tables = json_array();
     for (const struct table_view *view = table_views; view < table_views + table_view_count;
          view++) {
-        if (view->has_data(db))
+        if (view->has_data && view->has_data(db))
             json_array_append_new(tables,
                                   json_pack("{ssss}", "name", view->name, "title", view->title));
     }

@@ -14,6 +14,7 @@
 #define DB_COLUMNS_FOLDER "metrics"
 #define DB_COLUMNS_FILE "metrics/default.yaml"
 #define DB_RUN_FILE "run.json"
+#define DB_LOOP_FILE "loops.bin"
 #define DB_KEYED_FILE "keyed_values.bin"
 #define DB_SOURCE_FOLDER "src"
 

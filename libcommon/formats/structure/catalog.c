@@ -1,5 +1,6 @@
 #include "libcommon/formats/structure/catalog.h"
 
+#include "libcommon/formats/structure/loop_facts.h"
 #include "libcommon/formats/structure/module_binary.h"
 #include "libcommon/formats/structure/reader.h"
 #include "libcommon/messages/message.h"
@@ -147,4 +148,17 @@ struct structure *structure_catalog_load(const struct structure_catalog *catalog
             partial = g_steal_pointer(&structure);
     }
     return g_steal_pointer(&partial);
+}
+
+void structure_catalog_load_loops(const struct structure_catalog *catalog,
+                                  const struct measured_module *module, GPtrArray *files)
+{
+    for (guint i = 0; i < catalog->entries->len; i++) {
+        const struct entry *entry = catalog->entries->pdata[i];
+        struct loop_file *file = entry_matches(entry, module)
+                                     ? loop_facts_open(entry->file, &entry->subject.identity)
+                                     : NULL;
+        if (file)
+            g_ptr_array_add(files, file);
+    }
 }

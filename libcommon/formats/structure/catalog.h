@@ -31,6 +31,11 @@ struct structure *structure_catalog_load(const struct structure_catalog *catalog
                                          const struct measured_module *module,
                                          const uint64_t *elf_addrs, size_t count);
 
+// Appends the struct loop_file beside each of the module's structure files, where there is one that
+// is sound and of the same build.
+void structure_catalog_load_loops(const struct structure_catalog *catalog,
+                                  const struct measured_module *module, GPtrArray *files);
+
 // Whether a file with this subject is about `module`, by the same rule.
 bool structure_subject_matches(const struct structure_subject *subject,
                                const struct measured_module *module);

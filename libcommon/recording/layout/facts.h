@@ -25,7 +25,8 @@ enum { NO_RANK = -1 };
     X(unmeasured_threads)  /* that there was no address space to measure */                        \
     X(is_child)            /* 1 unless hpcrun itself started it */                                 \
     X(was_paused)          /* 1 if the program or -ds ever turned sampling off */                  \
-    X(peak_resident_bytes) /* its high-water mark */
+    X(peak_resident_bytes) /* its high-water mark */                                               \
+    X(vector_bits)         /* the widest vectors of its processor */
 
 #define THREAD_NUMBERS(X)                                                                          \
     X(device)      /* of a stream: which of the process's devices runs it */                       \

@@ -1,4 +1,4 @@
-# `make report` puts the inner loop of multiply() on top. Swap its two inner loops, then `make compare`.
+# `make report` says to swap the two inner loops of multiply(). Do so, then `make compare`.
 PROGRAM := matrix
 CFLAGS := -O2 -g
 

@@ -77,9 +77,10 @@ export function segmented(label, options, choose) {
  * @param {string} value
  * @param {string} label
  * @param {string} title
+ * @param {Record<string, string>} [resets] What no longer holds after the switch.
  */
-export function stateSwitch(name, value, label, title) {
-    const onchange = () => state.go({ [name]: box.checked ? value : "", row: "", zoom: "" });
+export function stateSwitch(name, value, label, title, resets = { row: "", zoom: "" }) {
+    const onchange = () => state.go({ [name]: box.checked ? value : "", ...resets });
     const box = element("input", { type: "checkbox", onchange });
     const follow = () => (box.checked = state.get(name) === value);
     state.watch(follow);

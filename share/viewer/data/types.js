@@ -46,6 +46,7 @@
  * @property {string?} callee
  * @property {number?} callee_percent
  * @property {string} [native_callee]
+ * @property {string?} [code] What a loop's instructions are like.
  */
 
 /**
@@ -105,6 +106,7 @@
  * @property {number} [colorRank]
  * @property {boolean} [waits]
  * @property {{name: string, stem?: string}} [owner] Of a loop that stands alone.
+ * @property {string} [code] What a loop's instructions are like.
  * @property {Spread} [spread] Only in an exported page.
  */
 
@@ -126,7 +128,8 @@
 /** @typedef {{path: string, exclusive: number, copied: boolean}} SourceFile */
 /** @typedef {{metric: Metric, total: number, files: SourceFile[]}} SourceFiles */
 /** @typedef {[line: number, inclusive: number, exclusive: number]} LineCost */
-/** @typedef {{metric: Metric, total: number, lines: LineCost[]}} LineCosts */
+/** @typedef {[line: number, cost: number, address: string, text: string, stride: string?]} Instruction */
+/** @typedef {{metric: Metric, total: number, lines: LineCost[], instructions: Instruction[]}} LineCosts */
 
 /** @typedef {string | number | null} PlainCell */
 /**

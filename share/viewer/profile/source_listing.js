@@ -1,10 +1,12 @@
-// A source file with the cost of each line in the margin.
-/** @import { LineCost, LineCosts, Scope, Source } from "../data/types.js" */
+// A source file with the cost of each line in the margin, and on request the hot loops'
+// instructions below their lines.
+/** @import { Instruction, LineCost, LineCosts, Scope, Source } from "../data/types.js" */
 import { element, fill } from "../core/dom.js";
 import { baseName, percent, quantity } from "../core/format.js";
 import { loader } from "../core/loader.js";
+import { state } from "../core/state.js";
 import { VirtualList } from "../core/virtual_list.js";
-import { notice } from "../core/widgets.js";
+import { notice, stateSwitch } from "../core/widgets.js";
 import { highlight } from "./highlight.js";
 
 const LINE_HEIGHT = 20;
@@ -19,6 +21,9 @@ export class SourceListing {
     /** @type {Map<number, LineCost>} */
     #byLine = new Map();
     #highest = 0;
+    /** @type {(number | Instruction)[]} What is listed: a line's number, or an instruction. */
+    #rows = [];
+    #switch = stateSwitch("instructions", "1", "Instructions", "Show hot loops' machine code", {});
     #heading = element("div", "heading");
     #remark = notice();
 
@@ -28,7 +33,7 @@ export class SourceListing {
             { class: "list", tabindex: 0, role: "region", "aria-label": "Source" },
             LINE_HEIGHT,
             (first, end) =>
-                Array.from({ length: end - first }, (_, i) => this.#lineNode(first + i)),
+                Array.from({ length: end - first }, (_, i) => this.#rowNode(this.#rows[first + i])),
         );
         this.node = element("section", "listing", this.#heading, this.#remark, this.list.node);
         this.load = loader(
@@ -41,6 +46,12 @@ export class SourceListing {
                 ]),
             (loaded) => this.#take(...loaded),
         );
+        let shown = state.get("instructions");
+        state.watch(() => {
+            if (shown === state.get("instructions")) return;
+            shown = state.get("instructions");
+            this.#layOut();
+        });
     }
 
     /**
@@ -60,6 +71,7 @@ export class SourceListing {
             element("span", "number", "Excl."),
             element("b", { title: path }, baseName(path)),
             element("span", "muted", "over all call paths"),
+            !!costs?.instructions.length && this.#switch,
         );
         this.#remark.hidden = !!text;
         this.#remark.textContent = path
@@ -77,35 +89,78 @@ export class SourceListing {
         await this.load(scope, path);
         const lines = this.#costs?.lines ?? [];
         this.#current ||= lines.reduce((a, b) => (b[2] > a[2] ? b : a), [0, 0, 0])[0];
-        const index = this.#text ? this.#current - 1 : lines.findIndex(([n]) => n >= this.#current);
-        this.list.show(this.#text?.length ?? lines.length);
+        this.#layOut();
+    }
+
+    #layOut() {
+        /** @type {Map<number, Instruction[]>} */
+        const below = new Map();
+        for (const instruction of state.get("instructions")
+            ? (this.#costs?.instructions ?? [])
+            : []) {
+            const [line] = instruction;
+            if (!below.has(line)) below.set(line, []);
+            below.get(line)?.push(instruction);
+        }
+        const numbers =
+            this.#text?.map((_, i) => i + 1) ??
+            [...new Set([...this.#byLine.keys(), ...below.keys()])].sort((a, b) => a - b);
+        this.#rows = numbers.flatMap((number) => [number, ...(below.get(number) ?? [])]);
+        const index = this.#rows.findIndex(
+            (row) => typeof row === "number" && row >= this.#current,
+        );
+        this.list.show(this.#rows.length);
         this.list.node.scrollTop = (index - Math.floor(this.list.pageLength / 4)) * LINE_HEIGHT;
     }
 
-    /** @param {number} index */
-    #lineNode(index) {
-        const number = this.#text ? index + 1 : (this.#costs?.lines[index]?.[0] ?? 0);
-        const [, inclusive, exclusive] = this.#byLine.get(number) ?? [number, 0, 0];
+    /** @param {number} value */
+    #costNode(value) {
         const { metric, total } = this.#costs ?? {};
-        const margin = [inclusive, exclusive].map((value) =>
-            value && metric && total
-                ? element(
-                      "span",
-                      { class: "number", title: quantity(value, metric.unit) },
-                      percent(value, total),
-                  )
-                : element("span", "number"),
+        return value && metric && total
+            ? element(
+                  "span",
+                  { class: "number", title: quantity(value, metric.unit) },
+                  percent(value, total),
+              )
+            : element("span", "number");
+    }
+
+    /** @param {number} cost */
+    #heat(cost) {
+        return cost ? Math.sqrt(cost / Math.max(cost, this.#highest)) : 0;
+    }
+
+    /** @param {Instruction} instruction */
+    #instructionNode([, cost, address, text, stride]) {
+        return element(
+            "div",
+            { class: "code-line instruction", "--heat": this.#heat(cost) },
+            [0, cost].map((value) => this.#costNode(value)),
+            element("span", "line-number"),
+            element(
+                "code",
+                {},
+                element("span", "muted", `${address}  `),
+                text,
+                stride && element("span", "comment", `  # ${stride}`),
+            ),
         );
+    }
+
+    /** @param {number | Instruction} row */
+    #rowNode(row) {
+        if (typeof row !== "number") return this.#instructionNode(row);
+        const [, inclusive, exclusive] = this.#byLine.get(row) ?? [row, 0, 0];
         return element(
             "div",
             {
                 class: "code-line",
-                "aria-current": number === this.#current,
-                "--heat": inclusive ? Math.sqrt(inclusive / this.#highest) : 0,
+                "aria-current": row === this.#current,
+                "--heat": this.#heat(inclusive),
             },
-            margin,
-            element("span", "line-number", String(number)),
-            element("code", {}, highlight(this.#text?.[index] ?? "", this.#path)),
+            [inclusive, exclusive].map((value) => this.#costNode(value)),
+            element("span", "line-number", String(row)),
+            element("code", {}, highlight(this.#text?.[row - 1] ?? "", this.#path)),
         );
     }
 }

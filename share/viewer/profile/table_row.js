@@ -35,6 +35,7 @@ export function rowCells(row, tree) {
             rowMark(row),
             rowName(row),
             data.kind === "inlined" && element("span", "badge", "inlined"),
+            data.code && element("span", "badge", data.code),
             element(
                 "span",
                 "site",

@@ -68,7 +68,13 @@ function itemButton(item, metric, onclick) {
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
-        element("span", "what", functionName({ name: withoutParameters(item.name) }), more),
+        element(
+            "span",
+            "what",
+            functionName({ name: withoutParameters(item.name) }),
+            more,
+            item.code && element("span", "badge", item.code),
+        ),
         element("span", "muted number", quantity(item.value, item.unit ?? metric.unit)),
         bar(item.percent / 100),
         element("b", "number", percent(item.percent, 100)),

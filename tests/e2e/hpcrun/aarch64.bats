@@ -20,7 +20,7 @@ setup() {
 emulate() {
     local settings
     rm -rf m db
-    mapfile -t settings < <(hpcrun -q -ds -o m -e REALTIME@400 env | grep '^HPCRUN_')
+    mapfile -t settings < <(hpcrun -q "${AT_START--ds}" -o m -e REALTIME@400 env | grep '^HPCRUN_')
     rm -r m/*
     env "${settings[@]}" timeout 60 qemu-aarch64 -cpu max,pauth-impdef=on -L /usr/aarch64-linux-gnu \
         -E "${BINDING-LD_BIND_NOW}=1" -E LD_PRELOAD="$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so" "$@" >out || (($? == ${STATUS-0}))
@@ -63,4 +63,24 @@ walks() {
     STATUS=139 emulate ./ends crashes
     share 70 "^main;crashes;work" 100
     [[ $(jq -c '.processes[0] | [.end, .status]' db/run.json) == '["signal",11]' ]]
+}
+
+# facts_of KERNEL: its words, then its findings' kinds and reasons.
+facts_of() {
+    AT_START=-q emulate ./kernels 100 "$1"
+    hpcreport --format json --focus "^$1\$" m | jq -r '[.loops[0].code, (.findings[] | .evidence.reason)] | join("; ")'
+}
+
+@test "AArch64 loops have their vector share, for NEON and SVE, and the findings that follow" {
+    local build=(loops/kernels.c "$PROGRAMS/loops/driver.c" -o kernels -rdynamic -lm)
+    COMPILER=$CROSS compile "${build[@]}"
+    [ "$(facts_of polynomial)" = "scalar; flags" ]
+    [ "$(facts_of dot)" = "scalar; reduction" ]
+    [ "$(facts_of running_sum)" = scalar ]
+    [ "$(facts_of fixed_length)" = 128-bit ]
+    COMPILER=$CROSS compile "${build[@]}" -O3 -march=armv8.2-a+sve
+    [ "$(facts_of gather)" = "SVE, gathers" ]
+    [ "$(facts_of quotient)" = "SVE, divides" ]
+    run -0 hpcreport --view instructions m
+    [[ $output == *"SVE division"*"no mnemonics, strides or spills"* ]]
 }

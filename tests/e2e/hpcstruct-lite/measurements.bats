@@ -19,7 +19,7 @@ functions_in() {
 
     hpcrun -q -o m ./spin again
     hpcstruct-lite m
-    [ "$(functions_in m/structs/spin*)" = "first second" ]
+    [ "$(functions_in m/structs/spin*.hpcstruct)" = "first second" ]
 }
 
 sampled_is_as_whole() {
@@ -60,7 +60,7 @@ sampled_is_as_whole() {
     hpcrun -q -o m other/spin
     run -0 hpcstruct-lite m
     [ "$output" = m ]
-    [ "$(for file in m/structs/spin*; do functions_in "$file"; done | sort | xargs)" = "first first second" ]
+    [ "$(for file in m/structs/spin*.hpcstruct; do functions_in "$file"; done | sort | xargs)" = "first first second" ]
 }
 
 @test "a binary that was rebuilt or is gone is a warning, and is never replaced by another" {
@@ -94,10 +94,10 @@ knows_first() {
 @test "debug information that is installed later is picked up, and kept when it goes again" {
     measure_without_debug
     hpcstruct-lite m
-    [ -z "$(functions_in m/structs/spin*)" ]
+    [ -z "$(functions_in m/structs/spin*.hpcstruct)" ]
     cp away/spin.debug .
     hpcstruct-lite m
-    [ "$(functions_in m/structs/spin*)" = first ]
+    [ "$(functions_in m/structs/spin*.hpcstruct)" = first ]
     rm spin.debug
     knows_first
 }

@@ -163,10 +163,15 @@ const scenarios = {
         await shown(page, ".item").filter({ hasText: "two_loops.c:8" }).first().click();
         await see(page, ".code-line[aria-current=true]", /%.*<img src=x onerror=alert\(1\)>/);
         assert.equal(await page.locator("main img").count(), 0);
+        await shown(page, ".check").filter({ hasText: "Instructions" }).click();
+        await see(page, ".instruction", /%[0-9a-f]+ +\S/);
+        await tab(page, "Summary");
+        await see(page, ".item .badge", "scalar");
         await tab(page, "Timeline");
         await see(page, ".notice", "no traces");
         await tab(page, "Top-down");
         await see(page, ".row.hot", "heavy");
+        await see(page, ".row .badge", "scalar");
         await see(page, ".code-line", "SPIN(3000000)");
     },
 

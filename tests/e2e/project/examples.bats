@@ -17,6 +17,7 @@ summary() {
 @test "the badly ordered loop tops its report, and make compare shows the fix" {
     enter loop-order
     [ "$(summary '.loops[0] | "\(.function) \(.line)"')" = "multiply 20" ]
+    [ "$(summary '.findings[] | "\(.place.line) \(.remedy)"')" = "20 Swap the two loops." ]
     sed -i '19s/j/k/g; 20s/k/j/g' matrix.c
     run -0 make -s compare
     [[ $output =~ -[0-9.]+[^$'\n']*multiply ]]

@@ -8,7 +8,7 @@ seeds_formula() {
 # pack_database DATABASE SEED: twice, since the target takes an odd size for one query and an even one for another.
 pack_database() {
     local name
-    for name in meta.db profile.db cct.db trace.db run.json keyed_values.bin; do
+    for name in meta.db profile.db cct.db trace.db run.json keyed_values.bin loops.bin; do
         cat "$1/$name" 2>/dev/null || true
         printf '<next file>'
     done >"$2"

@@ -46,3 +46,9 @@ seeds_structure_file() {
     small_library loops.c loops
     hpcstruct-lite loops -o "$1/loops"
 }
+
+seeds_loop_file() {
+    compile healthy/product.c -O3
+    hpcrun -q -o m ./product
+    cp "$(hpcmerge m)/loops.bin" m/structs/*.loops "$1"
+}

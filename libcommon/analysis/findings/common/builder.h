@@ -4,6 +4,7 @@
 #include "libcommon/analysis/findings/common/members.h"
 #include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/analysis/views/loop_costs.h"
 #include "libcommon/analysis/views/quantity.h"
 #include "libcommon/analysis/views/threads.h"
 #include "libcommon/analysis/views/view.h"
@@ -14,6 +15,9 @@ struct summary {
     const struct costs *costs; // in the user's terms, unless the query expands libraries
     const struct thread_table *threads;
     const struct teams *teams; // see teams.h
+    const uint8_t *origins;    // by function; see origin.h
+    const struct loop_costs *loops;
+    const GArray *hot_loops; // see own_code.h
     struct extent extent;
     // What one unit of the metric is in seconds, or 0 if it does not follow time.
     double seconds_per_unit;

@@ -28,6 +28,11 @@ bool saving_is_notable(const struct summary *summary, double seconds, double sha
     return seconds > 0 && seconds >= share * longest_thread(summary) && !may_be_chance;
 }
 
+double saving_of_share(const struct summary *summary, double share)
+{
+    return share * longest_thread(summary);
+}
+
 static json_t *prediction_form(const char *of, double now, double least, double most)
 {
     return json_pack("{s:s, s:o, s:o, s:o}", "of", of, "now_seconds", json_form_number(now),

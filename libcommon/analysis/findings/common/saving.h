@@ -7,6 +7,9 @@
 // samples to be more than chance.
 bool saving_is_notable(const struct summary *summary, double seconds, double share);
 
+// That share, from 0 to 1, of the longest thread's time.
+double saving_of_share(const struct summary *summary, double share);
+
 // A new object for a finding's evidence, under the key "prediction". What the threads of one rank
 // save tells little about a run of several ranks, so that is not `of_whole_run`.
 json_t *saving_predict(const struct summary *summary, double seconds, bool of_whole_run);

@@ -13,6 +13,10 @@
     ROW(slow_file)                                                                                 \
     ROW(peak_memory)                                                                               \
     ROW(first_touch)                                                                               \
+    ROW(unoptimised)                                                                               \
+    ROW(stride)                                                                                    \
+    ROW(allocation)                                                                                \
+    ROW(scalar_loop)                                                                               \
     ROW(flat_profile)
 
 #define DECLARE(name) extern const struct finding_kind name##_finding;

@@ -1,6 +1,7 @@
 // The hot path, and the costliest lines, loops and functions.
 #include "libcommon/analysis/findings/parts/part.h"
 
+#include "libcommon/analysis/views/loop_words.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/namesakes.h"
 #include "libcommon/analysis/views/origin.h"
@@ -81,7 +82,9 @@ static json_t *row_entry(const struct costs *costs, const struct row *row, doubl
     return entry;
 }
 
-static json_t *top_rows(const struct costs *costs, enum view_kind kind)
+// `loops` is needed only for VIEW_LOOPS.
+static json_t *top_rows(const struct costs *costs, enum view_kind kind,
+                        const struct loop_costs *loops)
 {
     OWNED(view) view = view_new(costs, kind);
     struct row *root = view_root(view);
@@ -92,6 +95,8 @@ static json_t *top_rows(const struct costs *costs, enum view_kind kind)
          i++) {
         const struct row *row = &root->children[i];
         json_t *entry = row_entry(costs, row, row->exclusive[0]);
+        if (kind == VIEW_LOOPS)
+            loop_form(entry, loops, loop_costs_of_row(loops, row));
         set_callee(entry, costs, main_callee(costs, row));
         json_array_append_new(list, entry);
     }
@@ -128,7 +133,7 @@ static json_t *top_sites(const struct costs *costs)
     double without_line;
     json_auto_t *lines = top_lines(costs, &without_line);
     return without_line > costs->columns[0].inclusive[ROOT_CONTEXT] / 2
-               ? top_rows(costs, VIEW_FUNCTIONS)
+               ? top_rows(costs, VIEW_FUNCTIONS, NULL)
                : json_incref(lines);
 }
 
@@ -167,8 +172,9 @@ static bool write_hotspots(struct summary *summary, G_GNUC_UNUSED struct error *
     double without_line;
     json_object_set_new(summary->json, "hot_path", hot_path(summary->costs));
     json_object_set_new(summary->json, "lines", top_lines(summary->costs, &without_line));
-    json_object_set_new(summary->json, "loops", top_rows(summary->costs, VIEW_LOOPS));
-    json_object_set_new(summary->json, "functions", top_rows(summary->costs, VIEW_FUNCTIONS));
+    json_object_set_new(summary->json, "loops",
+                        top_rows(summary->costs, VIEW_LOOPS, summary->loops));
+    json_object_set_new(summary->json, "functions", top_rows(summary->costs, VIEW_FUNCTIONS, NULL));
     return true;
 }
 

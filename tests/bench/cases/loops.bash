@@ -1,0 +1,67 @@
+# Why a loop is slow: whether the facts are right, whether the advice pays, and what both cost.
+# shellcheck source=../../programs/loops/kernels.bash
+source "$ROOT/tests/programs/loops/kernels.bash"
+
+bench_loop_facts() {
+    title "Vectorised or not, beside the compilers' own reports (target: 98% agree)"
+    local pair level target source compiler
+    for pair in c:gcc c:clang cpp:g++ cpp:clang++ f90:gfortran; do
+        source=kernels.${pair%:*} compiler=${pair#*:}
+        for level in -O2 -O3; do
+            for target in '' -march=native; do
+                compare_with_compiler "$source" "$(build_kernels "$source" "$compiler" $level $target)" |
+                    sed "s/\$/ ($compiler $level $target)/"
+            done
+        done
+    done >compared
+    figure agree "$(awk '{ same += $2 == $3 } END { printf "%d of %d, %.1f%%", same, NR, 100 * same / NR }' compared)"
+    awk '$2 != $3 { print "    " $0 }' compared
+}
+
+# fastest PROGRAM KERNEL COUNT: the least CPU time of three runs, in seconds.
+fastest() {
+    local TIMEFORMAT=%3U
+    for _ in 1 2 3; do { time "./$1" "x$3" "$2"; } 2>&1; done | sort -g | head -n 1
+}
+
+bench_loop_advice() {
+    title "Each finding's kernel after following its advice (target: 1.3x faster)"
+    local kernel build finding cure before after mended count slow
+    # shellcheck disable=SC2086 # The flags are several words.
+    while IFS='|' read -r kernel build finding cure; do
+        [[ $finding ]] || continue
+        before=$(build_advice $build) after=$before mended=${kernel}_mended
+        [[ $cure == edit ]] || after=$(build_advice $build $cure) mended=$kernel
+        for ((count = 16; ; count *= 4)); do
+            slow=$(fastest "$before" "$kernel" $count)
+            [[ $slow == 0.0* ]] || break
+        done
+        figure "$kernel" "$(awk -v slow="$slow" -v fast="$(fastest "$after" "$mended" $count)" \
+            'BEGIN { printf "%5.1fx", slow / (fast > 0 ? fast : 0.001) }')  $build: $(advice_for "$before" "$kernel")"
+    done < <(advice_cases)
+}
+
+# annotate_beside_perf NAME COMMAND...: perf needs the binaries at hand, and we do not.
+annotate_beside_perf() {
+    title "The hot instructions of $1"
+    rm -rf m m-database
+    hpcrun -q -o m -e REALTIME@1000 "${@:2}" >/dev/null 2>&1
+    perf record -q -F 1000 -o perf.data "${@:2}" >/dev/null 2>&1
+    local cold='rm -rf m/structs m-database'
+    race -n 5 -p "$cold" 'hpcreport, first' 'hpcreport --view instructions m' 'perf annotate' 'perf annotate -i perf.data --stdio --percent-limit 1'
+    hpcmerge m >/dev/null
+    race -n 5 'again, as text' 'hpcreport --view instructions m-database' 'as json' 'hpcreport --view instructions --format json m-database' \
+        'in a page' 'hpcreport --format html -o page.html m-database'
+}
+
+bench_instructions() {
+    available perf || return 0
+    gcc -O2 -g -o matrix "$ROOT/share/examples/loop-order/matrix.c"
+    annotate_beside_perf "the demo" ./matrix
+    available lmp || return 0
+    local steps
+    for steps in 300 3000; do
+        sed "s/^run .*/run $steps/" "$ROOT/tests/programs/call_paths/melt.lmp" >melt.lmp
+        annotate_beside_perf "LAMMPS, $steps steps" lmp -in melt.lmp -log none
+    done
+}
