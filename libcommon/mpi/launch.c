@@ -3,6 +3,7 @@
 #include "libcommon/mpi/launchers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define CLAIMED_VARIABLE "HPCLITE_LAUNCH_CLAIMED"
 
@@ -20,7 +21,9 @@ struct launch launch_detect(void)
     if (size < 0 && !launcher->may_hide_size)
         return (struct launch){0};
     int32_t task = launchers_number(value_of, launcher->rank);
-    return (struct launch){task, .has_peers = size > 1 || task > 0, .may_have_peers = size != 1};
+    return (struct launch){task, .has_peers = size > 1 || task > 0, .may_have_peers = size != 1,
+                           .is_srun_without_pmix =
+                               strcmp(launcher->rank, "SLURM_PROCID") == 0 && !getenv("PMIX_RANK")};
 }
 
 void launch_claim(void)

@@ -13,7 +13,7 @@ static const struct transport *mpi;
 static int self, total = 1;
 static bool spare;
 
-static bool start_mpi(struct error *err)
+static bool start_mpi(bool lacks_pmix, struct error *err)
 {
     char path[PATH_MAX];
     if (!installation_find("lib/hpclite/libhpclite_mpi.so", path, err))
@@ -24,6 +24,10 @@ static bool start_mpi(struct error *err)
     if (!mpi)
         return error_set(err, "cannot load MPI (%s); load the MPI that hpclite was built with",
                          dlerror());
+    if (mpi->needs_pmix && lacks_pmix) {
+        mpi = NULL;
+        return error_set(err, "Open MPI needs srun --mpi=pmix, or mpirun, to join the tasks");
+    }
     return mpi->start(&self, &total) ||
            error_set(err, "this MPI does not allow threads (MPI_THREAD_SERIALIZED)");
 }
@@ -34,7 +38,7 @@ bool ranks_start(enum ranks_mode mode, struct error *err)
     launch_claim();
     if (mode == RANKS_NEVER || (mode == RANKS_IF_LAUNCHED && !launch.may_have_peers))
         return true;
-    bool started = start_mpi(err);
+    bool started = start_mpi(mode == RANKS_IF_LAUNCHED && launch.is_srun_without_pmix, err);
     if (started && (total > 1 || !launch.has_peers))
         return true;
     if (started)

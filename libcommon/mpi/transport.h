@@ -5,6 +5,7 @@
 #include "libcommon/mpi/ranks.h"
 
 struct transport {
+    bool needs_pmix; // under srun; without it, `start` would end the process
     // False if this MPI allows no threads. `finish` is due either way.
     bool (*start)(int *self, int *count);
     void (*finish)(void);

@@ -12,7 +12,10 @@ database=database-$SLURM_JOB_ID
 srun hpcrun -t -o "$measurements" "$@"
 status=$?
 
+# One task on each node merges, with all its cores.
 hpcstruct-lite "$measurements" &&
-    srun hpcmerge -o "$database" "$measurements" &&
+    srun --ntasks="$SLURM_JOB_NUM_NODES" --ntasks-per-node=1 --whole hpcmerge -o "$database" "$measurements" &&
     hpcreport "$database"
-exit $status
+
+# The job fails if the program did, or else if the analysis did.
+exit $((status ? status : $?))

@@ -159,6 +159,9 @@ static void abort_all(int status)
 }
 
 const struct transport hpclite_transport = {
+#ifdef OPEN_MPI
+    .needs_pmix = true,
+#endif
     .start = start,
     .finish = finish,
     .abort = abort_all,
