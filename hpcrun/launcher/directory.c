@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +24,24 @@ static bool create_mark(const char *folder, const char *mark)
     return fd >= 0 && close(fd) == 0;
 }
 
+// Leaves EEXIST in errno, since either answer may mean that the folder or run is taken.
+static bool has_mark(const char *folder, const char *mark)
+{
+    char path[PATH_MAX + NAME_SIZE];
+    snprintf(path, sizeof path, "%s/%s", folder, mark);
+    bool exists = access(path, F_OK) == 0;
+    errno = EEXIST;
+    return exists;
+}
+
 // Fails with EEXIST if this rank has already taken part in that run.
 static bool count_rank(const char *folder, const struct launch_key *key, int run)
 {
     char mark[NAME_SIZE];
     snprintf(mark, sizeof mark, ".rank-%016" PRIx64 "-%d-%d", key->counted_as, run,
              key->counted_rank);
-    return key->counted_rank == NO_RANK || create_mark(folder, mark);
+    return key->counted_rank == NO_RANK ||
+           (!has_mark(folder, mark) && (key->is_last_start || create_mark(folder, mark)));
 }
 
 // A folder appears with its mark inside, so the ranks that lose the race can tell whose it is.
@@ -54,17 +66,12 @@ static bool create_marked(const char *folder, const char *mark)
 // Fails with EEXIST if the folder is another run's.
 static bool claim(const char *folder, const struct launch_key *key)
 {
-    char mark[32], path[2 * NAME_SIZE];
+    char mark[32];
     snprintf(mark, sizeof mark, ".run-%016" PRIx64, key->hash);
     struct stat status;
     if (lstat(folder, &status) != 0 && (errno != ENOENT || !create_marked(folder, mark)))
         return false;
-    snprintf(path, sizeof path, "%s/%s", folder, mark);
-    if (access(path, F_OK) != 0) {
-        errno = EEXIST;
-        return false;
-    }
-    return count_rank(folder, key, 1);
+    return has_mark(folder, mark) && count_rank(folder, key, 1);
 }
 
 // The number of the run, or 0.
@@ -84,15 +91,19 @@ static int claim_default(const char *program, const struct launch_key *key,
     return 0;
 }
 
+// Looks first: a client caches a lookup, but every mkdir goes to the metadata server.
+static bool make_with_parents(const char *folder)
+{
+    if (access(folder, F_OK) == 0)
+        return true;
+    return errno == ENOENT && make_with_parents(dirname(strdupa(folder))) &&
+           (mkdir(folder, 0777) == 0 || errno == EEXIST);
+}
+
 // The number of the run, or 0.
 static int join_requested(const char *folder, const struct launch_key *key)
 {
-    char *path = strdupa(folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0777);
-    }
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+    if (!make_with_parents(folder))
         return 0;
     for (int run = 1; run <= RUNS_MAX; run++) {
         if (count_rank(folder, key, run))

@@ -84,9 +84,8 @@ struct launch_key launch_key_find(const char *program)
     }
     key.hash = hash_string(hash_string(0, key.job ? key.job : ""), size ? size : "");
     bool is_named = mix_launch_name(ranks.launcher, &key.hash);
-    if (!is_named || is_started_by_rank(ranks.launcher)) {
-        key.counted_rank = ranks.rank;
-        key.counted_as = is_named ? hash_string(key.hash, program) : key.hash;
-    }
+    key.counted_rank = ranks.rank;
+    key.counted_as = is_named ? hash_string(key.hash, program) : key.hash;
+    key.is_last_start = is_named && !is_started_by_rank(ranks.launcher);
     return key;
 }

@@ -69,9 +69,12 @@ static void finish(const struct copy *copy, bool is_whole)
 static bool claim(struct copy *copy)
 {
     struct stat other = {0};
-    if (RAW_SYSCALL(newfstatat, AT_FDCWD, copy->unfinished_path, &other, 0) == 0 &&
-        clock_read_ns(CLOCK_REALTIME) / NS_PER_SECOND - other.st_ctime > ABANDONED_AFTER_SECONDS)
+    if (RAW_SYSCALL(newfstatat, AT_FDCWD, copy->unfinished_path, &other, 0) == 0) {
+        if (clock_read_ns(CLOCK_REALTIME) / NS_PER_SECOND - other.st_ctime <=
+            ABANDONED_AFTER_SECONDS)
+            return false;
         RAW_SYSCALL(unlinkat, AT_FDCWD, copy->unfinished_path, 0);
+    }
     copy->to = RAW_SYSCALL(openat, AT_FDCWD, copy->unfinished_path,
                            O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                            audience_initial_mode(copy->audience, 0666));

@@ -40,9 +40,6 @@ static bool choose_paths(struct origin *origin)
     for (size_t i = 0; i < identity->build_id_size; i++)
         hash = hash_mix(hash, identity->build_id[i]);
     const char *name = origin->area.path[0] == '[' ? "vdso" : base_name(origin->area.path);
-    if (!PATH_JOIN(origin->kept_path, settings.directory, "/binaries"))
-        return false;
-    RAW_SYSCALL(mkdirat, AT_FDCWD, origin->kept_path, 0777);
     struct text path = text_over(origin->kept_path, sizeof origin->kept_path);
     TEXT_ADD(&path, settings.directory, "/binaries/");
     text_add_number(&path, hash, 16, 1);
@@ -57,12 +54,23 @@ static bool is_kept_already(const struct image *image, const struct origin *orig
     struct stat kept = {0};
     if (RAW_SYSCALL(newfstatat, AT_FDCWD, origin->kept_path, &kept, 0) != 0)
         return false;
-    bool intact = (uint64_t)kept.st_size == origin->identity.size &&
-                  (image->build_id ? !origin->source[0] || origin_matches(image, origin->kept_path)
-                                   : timespec_to_ns(&kept.st_mtim) == origin->identity.modified_ns);
+    bool intact =
+        (uint64_t)kept.st_size == origin->identity.size &&
+        (timespec_to_ns(&kept.st_mtim) == origin->identity.modified_ns ||
+         (image->build_id && (!origin->source[0] || origin_matches(image, origin->kept_path))));
     if (!intact)
         RAW_SYSCALL(unlinkat, AT_FDCWD, origin->kept_path, 0);
     return intact;
+}
+
+// Looks first, since every rank's mkdir would go to the metadata server.
+static void make_folder_of(char *path)
+{
+    char *slash = path + (base_name(path) - path) - 1;
+    *slash = '\0';
+    if (RAW_SYSCALL(faccessat, AT_FDCWD, path, F_OK) != 0)
+        RAW_SYSCALL(mkdirat, AT_FDCWD, path, 0777);
+    *slash = '/';
 }
 
 void keep_binary(const struct image *image, struct origin *origin)
@@ -70,7 +78,9 @@ void keep_binary(const struct image *image, struct origin *origin)
     bool is_gone = strcmp(origin->source, origin->area.path) != 0;
     if (!(is_gone || is_users_own(origin)) || !choose_paths(origin))
         return;
-    if (!is_kept_already(image, origin))
+    if (!is_kept_already(image, origin)) {
+        make_folder_of(origin->kept_path);
         copy_start(image, origin);
+    }
     origin->kept_name = origin->kept_path + strlen(settings.directory) + 1;
 }

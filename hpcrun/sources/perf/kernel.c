@@ -95,7 +95,8 @@ bool kernel_frames_start(const char *directory)
         char name[48], path[PATH_MAX];
         snprintf(name, sizeof name, "kernel_symbols/vmlinux.%016" PRIx64, layout.identity);
         snprintf(path, sizeof path, "%s/kernel_symbols", directory);
-        mkdir(path, 0777);
+        if (access(path, F_OK) != 0)
+            mkdir(path, 0777);
         snprintf(path, sizeof path, "%s/%s", directory, name);
         save_symbols(symbols, &first, path);
         module = recording_add_module(name, &(struct module_identity){0}, name);
