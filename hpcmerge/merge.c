@@ -3,6 +3,7 @@
 #include "hpcmerge/common/phase.h"
 #include "hpcmerge/description.h"
 #include "hpcmerge/destination/destination.h"
+#include "hpcmerge/destination/sync.h"
 #include "hpcmerge/survey/intake.h"
 #include "hpcmerge/survey/reduction.h"
 #include "hpcmerge/values/keyed.h"
@@ -37,6 +38,12 @@ static bool write_database(const struct settings *settings, const struct inputs 
            keyed_write(&plan, description->key_names, err) &&
            loops_write(&plan, &description->loops, description->units, err) &&
            values_write(&plan, description->tuples, err);
+}
+
+// Rank 0 syncs all when it publishes. The others have written only the files at the top.
+static bool sync_shared_files(const char *folder, struct error *err)
+{
+    return ranks_agree(ranks_self() == 0 || sync_if_remote(folder, 1, err), err);
 }
 
 static void repeat_warnings(const char *database)
@@ -83,7 +90,7 @@ static bool run_phases(const struct settings *settings, const GPtrArray *operand
         inputs_share_out(&inputs);
         bool written = write_database(settings, inputs, folder, &description, err);
         ranks_agree(true, err); // NFS cannot remove the folder while a rank has a file open in it.
-        if (!written)
+        if (!written || !sync_shared_files(folder, err))
             return false;
     }
     phase_begin(settings, "finishing", 0);

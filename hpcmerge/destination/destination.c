@@ -1,6 +1,7 @@
 #include "hpcmerge/destination/destination.h"
 
 #include "hpcmerge/destination/default_path.h"
+#include "hpcmerge/destination/sync.h"
 #include "libcommon/base/io/scratch.h"
 #include "libcommon/formats/database/layout.h"
 #include "libcommon/formats/database/locate.h"
@@ -210,8 +211,11 @@ bool destination_publish(struct destination *destination, struct audience audien
         !state_record(&destination->state, awaited, destination->scratch, err))
         return false;
     audience_restrict_inside(audience, destination->scratch);
-    if (!destination->settings->force && !carry_additions_over(destination, err))
+    if (!sync_if_remote(destination->scratch, UINT_MAX, err) ||
+        (!destination->settings->force && !carry_additions_over(destination, err)))
         return false;
     open_up(destination, audience);
-    return scratch_publish(g_steal_pointer(&destination->scratch), destination->target, err);
+    g_autofree char *parent = g_path_get_dirname(destination->target);
+    return scratch_publish(g_steal_pointer(&destination->scratch), destination->target, err) &&
+           sync_if_remote(parent, 0, err);
 }

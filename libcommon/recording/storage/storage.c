@@ -2,15 +2,14 @@
 #include "libcommon/recording/storage/storage.h"
 
 #include "libcommon/primitives/arena.h"
+#include "libcommon/primitives/file_system.h"
 #include "libcommon/primitives/masked_lock.h"
 #include "libcommon/recording/storage/backend.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/param.h>
 #include <sys/resource.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "libcommon/primitives/signal_safe.h"
@@ -33,15 +32,6 @@ static struct storage {
     size_t segment_count;
 } storage;
 static struct segment segments[SEGMENT_COUNT_MAX];
-
-// Elsewhere a store can wait for the network, or raise SIGBUS because each write takes a new block.
-static bool is_safe_to_map(int fd)
-{
-    struct statfs status = {0};
-    RAW_SYSCALL(fstatfs, fd, &status);
-    return status.f_type == EXT4_SUPER_MAGIC || status.f_type == 0x58465342 /* XFS */ ||
-           status.f_type == TMPFS_MAGIC || status.f_type == OVERLAYFS_SUPER_MAGIC;
-}
 
 // Growing past it would raise SIGXFSZ.
 static uint64_t file_size_limit(void)
@@ -91,7 +81,9 @@ int storage_open(char path[static PATH_MAX], enum storage_mode mode,
     long fd = RAW_SYSCALL(openat, AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
         return -fd;
-    bool mapped = mode == STORAGE_BY_FILE_SYSTEM ? is_safe_to_map(fd) : mode == STORAGE_MAPPED;
+    // Elsewhere a store can wait for the network, or raise SIGBUS once the disk is full.
+    bool mapped = mode == STORAGE_BY_FILE_SYSTEM ? file_system_of(fd) == FILE_SYSTEM_IN_PLACE
+                                                 : mode == STORAGE_MAPPED;
     const struct storage_backend *backend = mapped ? &mapped_backend : &write_behind_backend;
     storage =
         (struct storage){.backend = backend, .opened_with = backend, .on_failure = on_failure};

@@ -5,6 +5,7 @@
 #include "libcommon/primitives/arena.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/descriptors.h"
+#include "libcommon/primitives/file_system.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/primitives/masked_lock.h"
 #include "libcommon/recording/layout/outcomes.h"
@@ -15,13 +16,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
-#include <linux/magic.h>
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
-#include <sys/vfs.h>
 
 #include "libcommon/primitives/signal_safe.h"
 
@@ -53,7 +52,8 @@ static struct writer {
     _Atomic pid_t thread; // 0 tells it to end
     const char *path;
     int fd, error;
-    bool is_local;
+    enum file_system file_system;
+    bool syncs;    // from the first periodic save on, so that a short process never waits for one
     pid_t program; // 0 unless the thread is a process of its own, which outlives that one
     uint64_t saved_size;
     // Copies of neighbouring chunks, on their way to the file.
@@ -73,9 +73,13 @@ static int write_all(const void *bytes, size_t size, uint64_t offset)
     return 0;
 }
 
-// NFS sends what it has, and reports its errors, when any copy of a descriptor is closed.
+// NFS sends what it has, and reports its errors, when any copy of a descriptor is closed. Lustre
+// and GPFS send it only at a sync.
 static int send_to_server(void)
 {
+    long status = writer.syncs ? RAW_SYSCALL(fdatasync, writer.fd) : 0;
+    if (status && status != -EINVAL)
+        return -status;
     long copy = RAW_SYSCALL(dup, writer.fd);
     return copy < 0 ? 0 : -RAW_SYSCALL(close, copy);
 }
@@ -185,7 +189,8 @@ static int run_writer(void *unused)
     if (writer.program)
         prepare_to_outlive();
     serve(writer.requested); // The program's pipes, sockets and locks are its own again.
-    for (int64_t pause_ms = writer.is_local ? LOCAL_PAUSE_MS : FIRST_PAUSE_MS;;) {
+    bool is_local = writer.file_system == FILE_SYSTEM_COPY_ON_WRITE;
+    for (int64_t pause_ms = is_local ? LOCAL_PAUSE_MS : FIRST_PAUSE_MS;;) {
         wait_while_equal(&writer.requested, writer.served, pause_ms);
         unsigned request = writer.requested;
         if (request != writer.served && !writer.thread)
@@ -198,13 +203,14 @@ static int run_writer(void *unused)
             writer.header->end_clock_ns = read_clock_ns(CLOCK_MONOTONIC);
             writer.header->end = END_UNKNOWN;
         }
+        writer.syncs |= writer.file_system == FILE_SYSTEM_REMOTE && request == writer.served;
         save_changes();
         if (has_ended)
             RAW_SYSCALL(exit_group, status);
         serve(request);
         int64_t cost_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns;
         int64_t local_pause_ms = MAX(LOCAL_PAUSE_MS, LOCAL_PAUSES_PER_COST * cost_ns / NS_PER_MS);
-        pause_ms = MIN(writer.is_local ? local_pause_ms : 2 * pause_ms, LONGEST_PAUSE_MS);
+        pause_ms = MIN(is_local ? local_pause_ms : 2 * pause_ms, LONGEST_PAUSE_MS);
     }
 }
 
@@ -227,15 +233,6 @@ static void save(void)
     await(request);
 }
 
-static bool is_on_local_disk(int fd)
-{
-    struct statfs status = {0};
-    RAW_SYSCALL(fstatfs, fd, &status);
-    uint32_t type = status.f_type;
-    return type == BTRFS_SUPER_MAGIC || type == F2FS_SUPER_MAGIC || type == 0x2fc12fc1 /* ZFS */ ||
-           type == 0xca451a4e /* bcachefs */;
-}
-
 static int extend(const struct segment *last, struct segment *next)
 {
     (void)last;
@@ -250,7 +247,7 @@ static int open_memory(int fd, char *path, struct segment *first)
                              .last = &writer.list,
                              .path = path,
                              .fd = fd,
-                             .is_local = is_on_local_disk(fd),
+                             .file_system = file_system_of(fd),
                              .saved_size = sizeof *writer.header};
     return error;
 }
