@@ -72,7 +72,7 @@ static void set_switches(const struct options *options)
         options->retain_recursion ? SWITCH_RETAIN_RECURSION : '-',
         options->merge_threads ? SWITCH_MERGE_THREADS : '-',
         options->delay_sampling ? SWITCH_DELAY_SAMPLING : '-',
-        options->quiet ? SWITCH_QUIET : '-',
+        options->events.quiet ? SWITCH_QUIET : '-',
         options->storage,
         '\0',
     };

@@ -22,7 +22,7 @@ static const char help[] =
     "  -t, --trace                   also record a timeline of each thread\n"
     "  -o, --output DIR              add to DIR (a new hpctoolkit-PROGRAM-measurements)\n"
     "      --pipe                    print the directory; the program's stdout goes to stderr\n"
-    "  -q, --quiet                   print nothing when the program exits\n"
+    "  -q, --quiet                   print only warnings and errors\n"
     "  -ds, --delay-sampling         wait for the program to call hpctoolkit_sampling_start\n"
     "  -f, --process-fraction P      measure each process with probability P (0.1 or 1/10)\n"
     "  -olr, --only-local-ranks A,B  measure only these ranks of each node\n"
@@ -218,7 +218,7 @@ static bool take_option(int code, struct options *options, struct unchecked *giv
         options->pipe = true;
         break;
     case 'q':
-        options->quiet = true;
+        options->events.quiet = true;
         break;
     case DELAY:
         options->delay_sampling = true;

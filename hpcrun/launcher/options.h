@@ -8,7 +8,7 @@ struct options {
     const char *output;      // NULL for the default directory
     const char *local_ranks; // as in CHOSEN_RANKS_VARIABLE
     double process_share;
-    bool list_events, pipe, quiet, delay_sampling, retain_recursion, merge_threads;
+    bool list_events, pipe, delay_sampling, retain_recursion, merge_threads;
     char storage; // SWITCH_MAPPED, SWITCH_WRITE_BEHIND, or 0 to go by the file system
     char **command;
 };

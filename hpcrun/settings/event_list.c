@@ -18,6 +18,8 @@
     DO(code.config[0])                                                                             \
     DO(code.config[1])                                                                             \
     DO(code.config[2])                                                                             \
+    DO(code.core_type)                                                                             \
+    DO(code.auxiliary)                                                                             \
     DO(code.precision)                                                                             \
     DO(code.exclude_user)                                                                          \
     DO(code.exclude_kernel)

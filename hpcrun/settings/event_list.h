@@ -35,6 +35,8 @@ struct perf_code {
     uint64_t config[3];
     uint32_t precision;
     bool exclude_user, exclude_kernel;
+    uint32_t core_type; // on a hybrid CPU, the type of the PMU whose cores it counts on; or 0
+    uint64_t auxiliary; // the configuration of an event that must lead it, or 0
 };
 
 struct event {
@@ -61,7 +63,8 @@ static inline bool event_is(const struct event *event, const char *name)
     return strcmp(event->name, name) == 0;
 }
 
-// The event of that name, or the first of that source. NULL if there is none.
+// The first event of that name, or of that source. NULL if there is none. A name comes again only
+// on a hybrid CPU, for each further type of core.
 const struct event *event_list_find(const struct event_list *list, const char *name);
 const struct event *event_list_first_of(const struct event_list *list, enum source_id source);
 

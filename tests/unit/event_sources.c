@@ -256,6 +256,22 @@ TEST(a_data_source_names_the_level_that_served_it)
                    "MEM-Store;MEM-Store-L1miss;");
 }
 
+TEST(a_local_hit_on_zen_3_is_not_remote_too)
+{
+    uint64_t load_hit = PERF_MEM_S(OP, LOAD) | PERF_MEM_S(LVL, HIT);
+    assert_classes(load_hit | PERF_MEM_S(LVL, L3) | PERF_MEM_S(LVL, REM_CCE1),
+                   "MEM-Load;MEM-LLC-hit;");
+    assert_classes(load_hit | PERF_MEM_S(LVL, REM_CCE2) | PERF_MEM_S(REMOTE, REMOTE),
+                   "MEM-Load;MEM-rmt-hit;");
+}
+
+TEST(an_operation_without_memory_belongs_to_no_variable)
+{
+    assert_false(perf_record_is_access(&(struct perf_record){.data_source = PERF_MEM_S(OP, NA)}));
+    assert_true(perf_record_is_access(&(struct perf_record){.data_source = PERF_MEM_S(OP, STORE)}));
+    assert_true(perf_record_is_access(&(struct perf_record){.data_address = 4096}));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +290,8 @@ int main(void)
         cmocka_unit_test(throttling_lengthens_a_period_for_good_and_leaves_a_frequency_alone),
         cmocka_unit_test(alike_hosts_place_the_kernel_and_its_modules_alike),
         cmocka_unit_test(a_data_source_names_the_level_that_served_it),
+        cmocka_unit_test(a_local_hit_on_zen_3_is_not_remote_too),
+        cmocka_unit_test(an_operation_without_memory_belongs_to_no_variable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

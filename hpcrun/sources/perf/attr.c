@@ -19,20 +19,26 @@ bool perf_defers_signals(void)
 #endif
 }
 
+struct perf_event_attr perf_attr_of_code(struct perf_code code)
+{
+    return (struct perf_event_attr){
+        .size = sizeof(struct perf_event_attr),
+        .type = code.type,
+        .config =
+            code.config[0] | (perf_code_is_generic(&code) ? (uint64_t)code.core_type << 32 : 0),
+        .config1 = code.config[1],
+        .config2 = code.config[2],
+        .exclude_user = code.exclude_user,
+        .exclude_kernel = code.exclude_kernel,
+        .exclude_hv = code.exclude_user || code.exclude_kernel,
+    };
+}
+
 struct perf_event_attr perf_attr_of(const struct event *event, const struct event_rate *rate,
                                     bool kernel_frames)
 {
     const struct perf_code *code = &event->code;
-    struct perf_event_attr attr = {
-        .size = sizeof attr,
-        .type = code->type,
-        .config = code->config[0],
-        .config1 = code->config[1],
-        .config2 = code->config[2],
-        .exclude_user = code->exclude_user,
-        .exclude_kernel = code->exclude_kernel,
-        .exclude_hv = code->exclude_user || code->exclude_kernel,
-    };
+    struct perf_event_attr attr = perf_attr_of_code(*code);
     if (!rate)
         return attr;
     attr.disabled = true;

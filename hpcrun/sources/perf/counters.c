@@ -31,24 +31,32 @@ static long signal_at_once(int fd, pid_t tid)
     return status ? status : RAW_SYSCALL(fcntl, fd, F_SETFL, O_ASYNC);
 }
 
-static long open_member(const struct request *request, uint32_t index, int leader_fd)
+// Of an event that only counts, and that `ring` keeps open. The caller closes the descriptor.
+static long open_counting(const struct request *request, struct perf_code code, long leader_fd,
+                          struct ring *ring)
 {
-    struct perf_event_attr attr = perf_attr_of(request->leader + index, NULL, false);
+    struct perf_event_attr attr = perf_attr_of_code(code);
     long fd =
         RAW_SYSCALL(perf_event_open, &attr, request->tid, -1, leader_fd, PERF_FLAG_FD_CLOEXEC);
-    if (fd < 0)
-        return fd;
-    request->group[index].count = 0;
-    long status = ring_map(&request->group[index].ring, (int)fd, 0);
-    RAW_SYSCALL(close, fd);
-    return status;
+    long status = fd < 0 ? 0 : ring_map(ring, (int)fd, 0);
+    if (status)
+        RAW_SYSCALL(close, fd);
+    return status ? status : fd;
 }
 
-static void open_request(void *argument)
+static long open_member(const struct request *request, uint32_t index, long leader_fd)
 {
-    struct request *request = argument;
+    request->group[index].count = 0;
     long fd =
-        RAW_SYSCALL(perf_event_open, &request->attr, request->tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
+        open_counting(request, request->leader[index].code, leader_fd, &request->group[index].ring);
+    return fd < 0 ? fd : RAW_SYSCALL(close, fd);
+}
+
+// `auxiliary_fd` is -1, or leads the group in the kernel's eyes.
+static void open_group(struct request *request, long auxiliary_fd)
+{
+    long fd = RAW_SYSCALL(perf_event_open, &request->attr, request->tid, -1, auxiliary_fd,
+                          PERF_FLAG_FD_CLOEXEC);
     request->status = fd;
     if (fd < 0)
         return;
@@ -56,10 +64,26 @@ static void open_request(void *argument)
                     live_thread_count <= THREADS_WITH_LARGE_RINGS;
     long status = ring_map(&request->group->ring, (int)fd, is_large ? LARGE_RING_SIZE : RING_SIZE);
     for (uint32_t i = 1; i < request->group->group_size && !status; i++)
-        status = open_member(request, i, (int)fd);
+        status = open_member(request, i, auxiliary_fd < 0 ? fd : auxiliary_fd);
     if (!status && !perf_defers_signals())
         status = signal_at_once((int)fd, request->tid);
     request->status = status ? status : RAW_SYSCALL(ioctl, fd, PERF_EVENT_IOC_ENABLE, 0);
+    RAW_SYSCALL(close, fd);
+}
+
+static void open_request(void *argument)
+{
+    struct request *request = argument;
+    const struct perf_code *code = &request->leader->code;
+    if (!code->auxiliary) {
+        open_group(request, -1);
+        return;
+    }
+    long fd = open_counting(request, perf_code_of_auxiliary(code), -1, &request->group->auxiliary);
+    request->status = fd;
+    if (fd < 0)
+        return;
+    open_group(request, fd);
     RAW_SYSCALL(close, fd);
 }
 
@@ -95,4 +119,5 @@ void counters_close(struct counter *group)
 {
     for (uint32_t i = 0; i < group->group_size; i++)
         ring_close(&group[i].ring);
+    ring_close(&group->auxiliary);
 }

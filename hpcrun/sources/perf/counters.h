@@ -15,6 +15,7 @@ struct counter {
     struct ring ring;
     uint64_t count; // at the group's last sample
     uint32_t group_size;
+    struct ring auxiliary;
     uint64_t sample_type;
     struct pace pace;
     uint64_t first_count; // what a staggered first sample stands for; 0 once it is charged

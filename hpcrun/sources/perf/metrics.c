@@ -24,6 +24,8 @@ static struct metric_pair add_pair(const char *name, const char *description,
                                  .role = event_is(leader, "DATACENTRIC") && is_leader
                                              ? METRIC_PAGE_FAULTS
                                              : event_role(name)};
+    // The memory levels have no event. Where none tells them, they must be absent and not 0.
+    facts.is_optional = !leader->name[0];
     struct metric_pair pair = {recording_add_metric(name, description, facts), 0};
     if (leader->by_variable && is_leader) {
         char *twin = names[names_used++];
@@ -54,6 +56,11 @@ void perf_metrics_add(const struct event_list *events)
         const struct event *event = &events->events[i];
         if (event->source != SOURCE_PERF)
             continue;
+        const struct event *first = event_list_find(events, event->name);
+        if (first != event) { // the same, on another type of core
+            perf_metrics.of_event[i] = perf_metrics.of_event[first - events->events];
+            continue;
+        }
         const char *name = event_is(event, "DATACENTRIC") ? "FAULTS" : event->name;
         if (event_is(event, "BLOCKTIME")) {
             name = "CNTXT_SWTCH";

@@ -13,6 +13,7 @@
 #include "libcommon/primitives/signal_safe.h"
 
 static const struct event *leaders[EVENT_COUNT_MAX];
+static const struct event *originals[EVENT_COUNT_MAX]; // of leaders that are a core type's twin
 static size_t leader_count;
 static bool kernel_frames;
 
@@ -65,7 +66,7 @@ static void charge_samples(struct thread *thread, const uint64_t *ends, size_t c
     // Only now, since this drops the records that are still waiting.
     for (size_t i = 0; i < count; i++)
         if (nodes[i] != CCT_NONE)
-            sample_finish(thread, leaders[i], nodes[i], now_ns,
+            sample_finish(thread, originals[i], nodes[i], now_ns,
                           expected_interval_ns(leaders[i], perf_group_of(thread, leaders[i])));
 }
 
@@ -152,6 +153,7 @@ static bool process_start_perf(const struct event_list *events)
     for (uint32_t i = 0; i < events->count; i++) {
         const struct event *event = &events->events[i];
         if (event->source == SOURCE_PERF && event->leader == i) {
+            originals[leader_count] = event_list_find(events, event->name);
             leaders[leader_count++] = event;
             counts_in_kernel |= !event->code.exclude_kernel && !event_is(event, "DATACENTRIC");
         }

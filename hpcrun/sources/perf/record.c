@@ -50,6 +50,12 @@ struct perf_record perf_record_parse(const uint64_t *bytes, uint64_t sample_type
     return in.overrun ? (struct perf_record){0} : record;
 }
 
+bool perf_record_is_access(const struct perf_record *record)
+{
+    return record->data_address ||
+           record->data_source & (PERF_MEM_S(OP, LOAD) | PERF_MEM_S(OP, STORE));
+}
+
 double perf_record_scale(const struct perf_record *record, uint64_t enabled_ns, uint64_t running_ns)
 {
     int64_t enabled = (int64_t)(record->enabled_ns - enabled_ns);
@@ -91,7 +97,9 @@ uint32_t data_source_classify(uint64_t data_source)
     bool load_hit = load && AT(HIT);
     bool remote_memory = AT(REM_RAM1) || AT(REM_RAM2) ||
                          (source.mem_remote && source.mem_lvl_num == PERF_MEM_LVLNUM_RAM);
-    bool remote_cache = AT(REM_CCE1) || AT(REM_CCE2) || (source.mem_remote && !remote_memory);
+    // Zen 2 and 3 mark a hit in any cache of the own node as both L3 and remote.
+    bool remote_cache =
+        ((AT(REM_CCE1) || AT(REM_CCE2)) && !AT(L3)) || (source.mem_remote && !remote_memory);
     bool memory = remote_memory || AT(LOC_RAM);
     uint32_t classes = 0, next = 0;
 #define CLASSIFY(name, condition) classes |= (uint32_t)(condition) << next++;

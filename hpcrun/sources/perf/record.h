@@ -29,6 +29,9 @@ struct perf_record {
 // `bytes` starts with a perf_event_header.
 struct perf_record perf_record_parse(const uint64_t *bytes, uint64_t sample_type);
 
+// Whether the sample is of an access to memory. IBS samples all other operations too.
+bool perf_record_is_access(const struct perf_record *record);
+
 // What to multiply the counts since an earlier sample by, which had those times: more than 1 if the
 // group has had to share the CPU's counters since then.
 double perf_record_scale(const struct perf_record *record, uint64_t enabled_ns,

@@ -75,7 +75,10 @@ static uint32_t charge_sample(const struct batch *batch, const struct perf_recor
 {
     struct thread *thread = batch->thread;
     struct counter *group = batch->group;
-    double scale = perf_record_scale(record, group->enabled_ns, group->running_ns);
+    // The twin of another type of core counts while this one does not.
+    double scale = batch->leader->code.core_type
+                       ? 1
+                       : perf_record_scale(record, group->enabled_ns, group->running_ns);
     if (scale > 1)
         mark_multiplexed(batch);
     uint64_t count = group->first_count    ? group->first_count
@@ -92,7 +95,7 @@ static uint32_t charge_sample(const struct batch *batch, const struct perf_recor
     for (uint32_t i = 1; i < group->group_size; i++)
         sample_add(thread, path.node, batch->metrics[i].by_path,
                    (double)(record->counts[i] - group[i].count) * scale);
-    if (batch->leader->by_variable)
+    if (batch->leader->by_variable && perf_record_is_access(record))
         charge_variable(batch, record, path.node, weight);
     remember(group, record);
     return group->last_node = path.node;
@@ -146,6 +149,10 @@ static uint32_t take_records(struct thread *thread, const struct event *leader, 
     while (ring_take(&group->ring, end, bytes)) {
         struct perf_record record = perf_record_parse(bytes, group->sample_type);
         group->last_record_ns = MAX(group->last_record_ns, record.time_ns);
+        if (leader->code.auxiliary && record.count_count) { // Its count comes first.
+            record.counts++;
+            record.count_count--;
+        }
         if (record.kind == RECORD_SAMPLE && record.count_count == group->group_size) {
             if (group->lost_records && period)
                 charge_lost_counts(&batch, record.counts[0] - period);

@@ -11,6 +11,7 @@ struct event_options {
     const char *tracked_share; // -mp
     bool trace;                // -t
     bool detailed;             // --detailed
+    bool quiet;                // -q
 };
 
 // An event with a fixed name, which `hpcrun -L` lists among hpcrun's own.

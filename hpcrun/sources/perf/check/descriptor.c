@@ -2,8 +2,11 @@
 
 #include "hpcrun/sources/common/check/typed_event.h"
 #include "hpcrun/sources/perf/attr.h"
+#include "hpcrun/sources/perf/check/core_types.h"
+#include "hpcrun/sources/perf/check/fallbacks.h"
 #include "hpcrun/sources/perf/check/libpfm.h"
 #include "hpcrun/sources/perf/check/listing.h"
+#include "hpcrun/sources/perf/check/memory_events.h"
 #include "hpcrun/sources/perf/check/probe.h"
 
 #include <inttypes.h>
@@ -78,7 +81,10 @@ static bool try_events(const struct event_options *options, struct event_list *l
     uint64_t number;
     if (datacentric && !read_variable(LEAST_ARRAY_VARIABLE, UINT64_C(1) << 40, &number, err))
         return false;
-    for (struct event *event = list->events; event < list->events + list->count; event++) {
+    if (!options->quiet)
+        fallbacks_start_telling();
+    const struct event *end = list->events + list->count; // What is added below has been tried.
+    for (struct event *event = list->events; event < end; event++) {
         if (event->source != SOURCE_PERF || event != &list->events[event->leader])
             continue;
         if (event->rate.value == RATE_UNSET)
@@ -89,12 +95,12 @@ static bool try_events(const struct event_options *options, struct event_list *l
             event->code.precision = number;
         }
         event->by_variable = datacentric && has_data_address(&event->code);
-        if (!perf_try(event, event_list_group_size(list, event), err))
+        if (!core_types_try(list, event, err))
             return error_add_context(err, "event '%s'", event->name);
     }
-    if (datacentric)
-        perf_add_memory_events(list, usual, err); // Page faults alone do too.
-    return true;
+    if (datacentric && !memory_events_add(list, usual, err))
+        fallback_tell("DATACENTRIC samples page faults, but no loads or stores: %s", err->text);
+    return core_types_check_room(list, err);
 }
 
 static bool measures_time(const struct event *event)

@@ -2,6 +2,7 @@
 
 #include "hpcrun/sources/perf/check/builtin.h"
 #include "hpcrun/sources/perf/check/libpfm.h"
+#include "hpcrun/sources/perf/check/memory_events.h"
 #include "hpcrun/sources/perf/check/probe.h"
 
 #include <stdio.h>
@@ -38,7 +39,7 @@ static void list_hardware(event_visitor *heading, event_visitor *visit, void *co
     heading("This CPU's own events, by libpfm4's names", known ? NULL : err.text, context);
     if (known)
         libpfm_list(visit_if_it_works, &(struct visit){visit, context});
-    if (!perf_add_memory_events(&memory_events, trial_rate, &err))
+    if (!memory_events_add(&memory_events, trial_rate, &err))
         heading("Loads and stores under DATACENTRIC", err.text, context);
 }
 

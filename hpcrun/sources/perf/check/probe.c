@@ -1,9 +1,9 @@
 #include "hpcrun/sources/perf/check/probe.h"
 
-#include "hpcrun/sources/common/check/typed_event.h"
 #include "hpcrun/sources/perf/attr.h"
 #include "hpcrun/sources/perf/check/builtin.h"
 #include "hpcrun/sources/perf/check/libpfm.h"
+#include "hpcrun/sources/perf/check/pmu.h"
 #include "libcommon/primitives/clock.h"
 
 #include <errno.h>
@@ -58,12 +58,17 @@ bool perf_find(struct event *event, struct error *err)
 static int open_and_close(const struct event *group, size_t count, struct perf_event_attr attr,
                           int (*use)(int leader))
 {
-    int descriptors[EVENT_COUNT_MAX] = {0}, problem = 0;
-    size_t opened = 0;
+    int descriptors[2 * EVENT_COUNT_MAX] = {0}, problem = 0;
+    // A sampling event may have to follow its auxiliary one.
+    size_t first = attr.sample_period && group->code.auxiliary, opened = 0;
+    count += first;
     while (opened < count && !problem) {
-        if (opened)
-            attr = perf_attr_of(&group[opened], NULL, false);
-        descriptors[opened] = (int)syscall(SYS_perf_event_open, &attr, 0, -1,
+        struct perf_event_attr next =
+            opened == first
+                ? attr
+                : perf_attr_of_code(opened < first ? perf_code_of_auxiliary(&group->code)
+                                                   : group[opened - first].code);
+        descriptors[opened] = (int)syscall(SYS_perf_event_open, &next, 0, -1,
                                            opened ? descriptors[0] : -1, PERF_FLAG_FD_CLOEXEC);
         if (descriptors[opened] < 0)
             problem = errno;
@@ -116,10 +121,15 @@ static int open_as_permitted(struct event *group, size_t count)
     return try_sampling(group, count);
 }
 
+bool perf_can_count_together(const struct event *events, size_t count)
+{
+    return open_and_close(events, count, perf_attr_of_code(events->code), NULL) == 0;
+}
+
 static bool can_count(uint32_t type, uint64_t config)
 {
-    struct event plain = {.code = {.type = type, .config = {config}, .exclude_kernel = true}};
-    return open_and_close(&plain, 1, perf_attr_of(&plain, NULL, false), NULL) == 0;
+    return perf_can_count_together(
+        &(struct event){.code = {.type = type, .config = {config}, .exclude_kernel = true}}, 1);
 }
 
 bool perf_has_hardware_counters(void)
@@ -194,6 +204,8 @@ bool perf_try(struct event *group, size_t count, struct error *err)
                          group->name);
     limit_rate(group);
     struct perf_code *code = &group->code;
+    if (group->by_variable && code->precision)
+        pmu_add_auxiliary(code);
     bool takes_highest = code->precision == PRECISION_HIGHEST;
     if (takes_highest)
         code->precision = PRECISION_MAX;
@@ -202,7 +214,8 @@ bool perf_try(struct event *group, size_t count, struct error *err)
         code->precision--;
     if (problem)
         return explain(problem, group, count, err);
-    if (count > 1 && !gets_counters(group, count))
+    // A group for one type of core gets no turn while the launcher runs on another.
+    if (count > 1 && !code->core_type && !gets_counters(group, count))
         return error_set(err, "the CPU never has enough free counters for that group, as when the "
                               "NMI watchdog holds one; try a smaller one");
     // Such an event opens in user mode, and then stays at 0.
@@ -214,47 +227,4 @@ bool perf_try(struct event *group, size_t count, struct error *err)
         return error_set(err, "before Linux 6.1 its signal would wake every thread that sleeps; "
                               "-e REALTIME shows waiting");
     return true;
-}
-
-static bool add_memory_event(struct event_list *list, const char *name, struct event_rate rate,
-                             struct error *err)
-{
-    struct event *event = event_list_append(list, name, strlen(name), err);
-    if (!event)
-        return false;
-    event->source = SOURCE_PERF;
-    event->rate = rate;
-    event->by_variable = true;
-    event->code.precision = PRECISION_HIGHEST;
-    bool found;
-    if (strcmp(name, "IBS-OP") == 0) { // AMD's sampler is a PMU of its own, and always precise.
-        long type = read_setting("/sys/bus/event_source/devices/ibs_op/type", -1);
-        event->code = (struct perf_code){.type = (uint32_t)type};
-        found = type >= 0 && perf_try(event, 1, err);
-    } else {
-        found = perf_find(event, err) && perf_try(event, 1, err) && event->code.precision > 0;
-    }
-    list->count -= !found;
-    return found;
-}
-
-bool perf_add_memory_events(struct event_list *list, struct event_rate rate, struct error *err)
-{
-    // The first of each row that works is taken.
-    static const char alternatives[][4][48] = {
-        {"MEM_TRANS_RETIRED:LOAD_LATENCY:ldlat=3", "MEM_INST_RETIRED:ALL_LOADS",
-         "MEM_UOPS_RETIRED:ALL_LOADS", "IBS-OP"},
-        {"MEM_INST_RETIRED:ALL_STORES", "MEM_UOPS_RETIRED:ALL_STORES",
-         "MEM_TRANS_RETIRED:PRECISE_STORE"},
-    };
-    if (!perf_has_hardware_counters())
-        return error_set(err, "this machine has no hardware counters");
-    uint32_t before = list->count;
-    for (size_t row = 0; row < sizeof alternatives / sizeof *alternatives; row++)
-        for (size_t i = 0; i < 4 && *alternatives[row][i]; i++)
-            if (add_memory_event(list, alternatives[row][i], rate, err))
-                break;
-    return list->count > before ||
-           (libpfm_knows_this_cpu(err) &&
-            error_set(err, "this CPU has no precise memory events that this user may sample"));
 }

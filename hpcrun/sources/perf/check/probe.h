@@ -16,5 +16,5 @@ bool perf_try(struct event *group, size_t count, struct error *err);
 
 bool perf_has_hardware_counters(void);
 
-// Adds those precise load and store events that work here.
-bool perf_add_memory_events(struct event_list *list, struct event_rate rate, struct error *err);
+// Whether the kernel takes these events as one group.
+bool perf_can_count_together(const struct event *events, size_t count);
