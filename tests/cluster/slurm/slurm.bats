@@ -137,6 +137,11 @@ check_allocation() {
     done
 }
 
+# By SIGTERM, unless the SIGKILL of the script's srun overtakes that.
+is_reported_killed() {
+    [[ $(hpcreport m) == *'Rank 0 was killed'* ]]
+}
+
 # check_interruption STORAGE COMMAND...: the command ends job $job once its ranks have samples.
 check_interruption() {
     job=$(HPCRUN_STORAGE=$1 on_login sbatch --parsable "${TWO_NODES[@]}" --time=10 \
@@ -145,8 +150,7 @@ check_interruption() {
     "${@:2}"
     eventually has_ended "$job"
     fact "$FOUR_RANKS" "$PLACES"
-    run -0 hpcreport m
-    [[ $output == *'killed by signal 15'* ]]
+    eventually is_reported_killed
 }
 
 cancel() {
