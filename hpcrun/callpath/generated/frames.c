@@ -3,6 +3,7 @@
 
 #include "hpcrun/callpath/generated/list_files.h"
 #include "hpcrun/callpath/generated/names.h"
+#include "hpcrun/state/messages.h"
 
 #include "libcommon/primitives/signal_safe.h"
 
@@ -38,6 +39,17 @@ static bool is_generated(struct unwinder *unwinder, uintptr_t address)
     return !mapping || !mapping_holds_code(mapping, address);
 }
 
+// The names so far would go stale unnoticed, so they go too.
+static void read_names(bool is_last)
+{
+    const char *refused = list_files_read(names_add, is_last);
+    if (!refused)
+        return;
+    names_forget();
+    PROCESS_SAY("warning: ", refused,
+                " is damaged or too large, so generated code has no names from here on");
+}
+
 static void name_frames(void *argument)
 {
     struct path_request *request = argument;
@@ -46,7 +58,7 @@ static void name_frames(void *argument)
     for (uint32_t i = 0; i < unwinder->frame_count; i++)
         functions[i] = is_generated(unwinder, unwinder->frames[i].address);
     masked_lock_take(&lock);
-    list_files_read(names_add, false);
+    read_names(false);
     for (uint32_t i = 0; i < unwinder->frame_count; i++) {
         if (functions[i]) {
             functions[i] = names_function_at(unwinder->frames[i].address);
@@ -92,7 +104,7 @@ static void read_last(void *unused)
 {
     (void)unused;
     masked_lock_take(&lock);
-    list_files_read(names_add, true);
+    read_names(true);
     masked_lock_release(&lock);
 }
 

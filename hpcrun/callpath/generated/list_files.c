@@ -31,6 +31,7 @@ struct list_file {
 static struct files {
     struct list_file of_format[CODE_LIST_FORMATS];
     int64_t searched_ns, search_gap_ns;
+    bool has_given_up;
     struct memory_area area;
     uint8_t window[CODE_LIST_WINDOW];
 } * files;
@@ -69,7 +70,7 @@ static void read_ending(const struct list_file *file, long fd, char *ending)
 
 struct errand {
     struct list_file *file;
-    void (*take)(const struct listed_code *code);
+    bool (*take)(const struct listed_code *code);
 };
 
 static void read_entries(const struct errand *errand, long fd)
@@ -84,8 +85,7 @@ static void read_entries(const struct errand *errand, long fd)
         long size = RAW_SYSCALL(pread64, fd, files->window, sizeof files->window, start);
         struct cursor in = cursor_over(files->window, MAX(size, 0));
         for (struct listed_code code; code_list_next(&file->list, &in, &code);)
-            if (code.size)
-                errand->take(&code);
+            file->list.is_broken = code.size && !errand->take(&code);
     }
     read_ending(file, fd, file->ending);
 }
@@ -113,11 +113,13 @@ static bool has_news(const struct list_file *file)
            is_trusted(&now);
 }
 
-void list_files_read(void (*take)(const struct listed_code *code), bool is_last)
+const char *list_files_read(bool (*take)(const struct listed_code *code), bool is_last)
 {
+    if (files && files->has_given_up)
+        return NULL;
     if (!files) {
         if (!(files = pages_map(sizeof *files)))
-            return;
+            return NULL;
         name_by_pid(files->of_format[PERF_MAP].path, PATH_MAX, "/tmp/perf-", ".map");
         files->of_format[JITDUMP].list.format = JITDUMP;
     }
@@ -128,9 +130,15 @@ void list_files_read(void (*take)(const struct listed_code *code), bool is_last)
         files->search_gap_ns = MIN(4 * files->search_gap_ns + FIRST_SEARCH_GAP_NS, NS_PER_SECOND);
         file_work_run(find_jitdump, NULL);
     }
-    for (int format = 0; format < CODE_LIST_FORMATS; format++)
-        if (has_news(&files->of_format[format]))
-            file_work_run(read_file, &(struct errand){&files->of_format[format], take});
+    for (struct list_file *file = files->of_format; file < files->of_format + CODE_LIST_FORMATS;
+         file++) {
+        if (has_news(file))
+            file_work_run(read_file, &(struct errand){file, take});
+        files->has_given_up = file->list.is_broken;
+        if (files->has_given_up)
+            return file->path;
+    }
+    return NULL;
 }
 
 void list_files_after_fork(void)

@@ -10,7 +10,8 @@
 
 #include "libcommon/primitives/signal_safe.h"
 
-enum { REGION_SIZE = 16 << 10, PLACINGS_MAX = 2 * LISTED_MAX };
+// A region that has more functions than this forgets the oldest, so that no search is long.
+enum { REGION_SIZE = 4096, REGION_ENTRIES_MAX = 512 };
 
 struct entry {
     uintptr_t start, size;
@@ -40,7 +41,7 @@ struct region {
 static struct names {
     struct pair_table regions; // by number
     struct pair_table awaited; // by address, and the code and the entry there
-    uint32_t entry_count, placing_count;
+    size_t entries_memory;
     struct arena arena;
 } names;
 
@@ -57,11 +58,12 @@ static struct region *region_at(uintptr_t address)
 // Code that has been overwritten in part is gone as a whole.
 static void drop_overlapped(struct region *region, const struct listed_code *code)
 {
+    unsigned kept = 0;
     for (struct placing **link = &region->newest; *link;) {
         struct entry *old = (*link)->entry;
         if (old->start < code->start + code->size && code->start < old->start + old->size)
             old->size = 0;
-        if (old->size)
+        if (old->size && ++kept < REGION_ENTRIES_MAX)
             link = &(*link)->older;
         else
             *link = (*link)->older;
@@ -120,22 +122,20 @@ static struct entry *new_entry(const struct listed_code *code)
     return entry;
 }
 
-void names_add(const struct listed_code *code)
+bool names_add(const struct listed_code *code)
 {
-    bool has_room = names.entry_count < LISTED_MAX && names.placing_count < PLACINGS_MAX;
-    if (!has_room) { // The names so far would go stale unnoticed.
-        names.regions = (struct pair_table){0};
-        return;
-    }
-    names.entry_count++;
+    size_t region_count = code->size / REGION_SIZE + 1;
+    names.entries_memory += sizeof(struct entry) + code->name_length +
+                            region_count * (sizeof(struct placing) + sizeof(struct pair_slot));
+    if (names.entries_memory > ENTRIES_MEMORY_MAX)
+        return false;
     struct entry *entry = new_entry(code);
     for (uintptr_t number = code->start / REGION_SIZE;
          entry && number <= (code->start + code->size - 1) / REGION_SIZE; number++) {
         struct region *region = region_at(number * REGION_SIZE);
         struct placing *placing = arena_allocate(&names.arena, sizeof *placing);
         if (!region || !placing)
-            return;
-        names.placing_count++;
+            return false;
         drop_overlapped(region, code);
         *placing = (struct placing){region->newest, entry};
         region->newest = placing;
@@ -143,6 +143,7 @@ void names_add(const struct listed_code *code)
             if (is_entry_for(code, awaited))
                 give_name(awaited, entry);
     }
+    return true;
 }
 
 static struct awaited *await(struct region *region, uintptr_t address, const struct entry *entry)

@@ -5,11 +5,13 @@
 
 #include "hpcrun/callpath/generated/code_list.h"
 
-// Entries beyond these are ignored, and further addresses stay without a name.
-enum { LISTED_MAX = 1 << 20, AWAITED_MAX = 1 << 18 };
+// Further addresses stay without a name.
+enum { AWAITED_MAX = 1 << 18 };
+// For all entries. A typical one takes 130 bytes.
+enum { ENTRIES_MEMORY_MAX = 128 << 20 };
 
-// The entry replaces all earlier ones at its addresses.
-void names_add(const struct listed_code *code);
+// The entry replaces all earlier ones at its addresses. False if there is no room for it.
+bool names_add(const struct listed_code *code);
 
 // A number as from recording_add_function, or 0.
 uint32_t names_function_at(uintptr_t address);
@@ -17,5 +19,5 @@ uint32_t names_function_at(uintptr_t address);
 // Whether any address has been given a function that may still be named.
 bool names_are_awaited(void);
 
-// In a forked child, if another thread was at work here.
+// Names that have been given stay.
 void names_forget(void);

@@ -28,6 +28,14 @@ profile_runtime() {
     mostly '^main;<generated code>;leaf[; ]'
 }
 
+@test "a perf map that is too large is refused once, and the program goes on" {
+    need_x86
+    compile generated/jit.c
+    profile_runtime ./jit huge 2>said
+    [[ $(grep -c "perf-$(<pid).map is damaged or too large" said) == 1 ]]
+    share 50 '^main;<generated code>;leaf[; ]' 100
+}
+
 @test "generated code that Python calls stands below its line" {
     need_x86
     compile generated/jit.c -shared -fPIC -Dmain=generate -o jit.so

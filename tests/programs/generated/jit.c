@@ -1,7 +1,7 @@
 // A runtime that generates `first`, `second` and `third` at one address, runs each as long, and
 // names them as argv[1] says: in a perf map at once ("map") or through a buffer ("late", which has
 // three addresses), or in a jitdump file through a buffer ("dump"). A "foreign" map is another
-// user's. Prints its pid.
+// user's, and a "huge" one starts with too much code. Prints its pid.
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,6 +49,8 @@ int main(int argc, char **argv)
     FILE *file = fopen(path, "w+");
     if (!strcmp(mode, "foreign") && fchown(fileno(file), 65534, 65534) != 0)
         return 1;
+    for (int i = 0; i < 1000 && !strcmp(mode, "huge"); i++)
+        fprintf(file, "1000000 1000000 large\n");
     if (dumps) {
         fwrite((uint32_t[10]){0x4a695444, 1, 40}, 40, 1, file);
         (void)mmap(NULL, 4096, PROT_READ, MAP_PRIVATE, fileno(file), 0);
