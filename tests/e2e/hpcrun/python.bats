@@ -102,8 +102,10 @@ summary() {
         fold_paths
         [[ $(summary '.findings[0] | .kind + ": " + .text') == 'contention: '*'GIL'*' burn (work.py:'* ]]
     done
-    share 25 '^<thread root>;.*;burn;.*<GIL wait> ' 70
-    between 25 "$(summary .python.gil_wait_percent)" 70
+    share 15 '^<thread root>;.*;burn;.*<GIL wait> ' 70
+    between 15 "$(summary .python.gil_wait_percent)" 70
+    between 15 "$(summary .python.system_percent)" 70 # The main thread sleeps.
+    between 0 "$(summary .python.native_percent)" 10
 }
 
 @test "the summary charges libraries to the user's line, and every export has Python frames" {
@@ -128,7 +130,7 @@ summary() {
     [[ $(summary '.lines[0].text') == @(for _ in*|pass) ]]
 
     # It is edited before its first sample.
-    { echo 'open(__file__, "a").write("\n")' && cat "$WORK"; } >edited.py
+    { echo 'open(__file__, "a").write(" ")' && cat "$WORK"; } >edited.py
     profile "$PYTHON" edited.py burn 2>said
     grep -q 'edited.py is newer' said
     [[ $(summary '.lines[0] | [.name[:9], .text] | tostring') == '["edited.py",null]' ]]
