@@ -64,8 +64,14 @@ static void number_profiles(struct describer *describer)
     describer->roster = roster_of(describer->survey);
     plan->profile_count = describer->survey->profiles->len;
     plan->numbering.profile = g_new(uint32_t, plan->profile_count);
-    for (uint32_t i = 0; i < plan->profile_count; i++)
-        plan->numbering.profile[describer->roster.order[i]] = i;
+    plan->clock_offsets_ns = g_new(int64_t, plan->profile_count);
+    for (uint32_t i = 0; i < plan->profile_count; i++) {
+        uint32_t surveyed = describer->roster.order[i];
+        uint32_t process = survey_profile(describer->survey, surveyed)->process;
+        plan->numbering.profile[surveyed] = i;
+        plan->clock_offsets_ns[i] =
+            survey_process(describer->survey, process)->facts.clock_offset_ns;
+    }
     for (uint32_t i = 0; i < describer->survey->processes->len; i++)
         plan->traced |= survey_process(describer->survey, i)->traced;
 }

@@ -6,6 +6,7 @@
 #include "hpcmerge/destination/sync.h"
 #include "hpcmerge/survey/intake.h"
 #include "hpcmerge/survey/reduction.h"
+#include "hpcmerge/values/blame_values.h"
 #include "hpcmerge/values/keyed.h"
 #include "hpcmerge/values/loops.h"
 #include "hpcmerge/values/traces.h"
@@ -22,6 +23,8 @@ static bool make_plan(struct plan *plan, const struct inputs *inputs,
                      err))
         return false;
     g_autoptr(GArray) branches = reduction_gather(survey);
+    if (ranks_self() == 0)
+        blame_add_metrics(survey, plan);
     if (!ranks_agree(ranks_self() != 0 || description_write(description, plan, inputs, survey, err),
                      err))
         return false;
@@ -35,7 +38,7 @@ static bool write_database(const struct settings *settings, const struct inputs 
 {
     AUTO(plan_clear) struct plan plan = {.settings = settings, .folder = folder};
     return make_plan(&plan, inputs, description, err) && traces_write(&plan, inputs, err) &&
-           keyed_write(&plan, description->key_names, err) &&
+           blame_write(&plan, err) && keyed_write(&plan, description->key_names, err) &&
            loops_write(&plan, &description->loops, description->units, err) &&
            values_write(&plan, description->tuples, err);
 }

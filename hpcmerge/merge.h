@@ -3,7 +3,7 @@
 //   survey/       each rank reads its files, uniting their call paths and spooling their values
 //   contexts/     rank 0 turns the united call paths into functions, loops and lines
 //   threads/      rank 0 puts the profiles in order
-//   values/       each rank writes its profiles and traces, and transposes its share of contexts
+//   values/       each rank writes its traces, blame and profiles, and transposes its contexts
 //   destination/  rank 0 puts the result in place
 #pragma once
 

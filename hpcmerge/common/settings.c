@@ -26,7 +26,7 @@ static const char help[] =
     "  -S, --structure FILE          use this .hpcstruct file; may be repeated\n"
     "  -R, --replace-prefix FROM=TO  sources and binaries below FROM are now below TO\n"
     "      --only-exe NAME           keep only this program's processes; may be repeated\n"
-    "      --no-traces               leave the traces out\n"
+    "      --no-traces               leave out the traces, and the blame from them\n"
     "      --no-source               keep source files and machine code out of the database\n"
     "  -j, --jobs N                  threads (default: one for each available CPU)\n"
     "      --mpi, --no-mpi           spread the work over MPI ranks, or do not (default: when\n"

@@ -21,7 +21,7 @@ static const char help_start[] =
     "      --rank LIST        only these ranks, such as 0,4-7\n"
     "      --thread LIST      only these threads\n"
     "      --all-threads      count idle threads too, such as MPI's sleeping helpers\n"
-    "      --time FROM:TO     only this part of a traced run, in seconds from its start;\n"
+    "      --time FROM:TO     only this part of the run, in seconds from its start;\n"
     "                         -5: is the last five seconds\n"
     "      --focus PATTERN    only the call paths through a function that matches\n"
     "      --hide PATTERN     charge the functions that match to their callers\n"

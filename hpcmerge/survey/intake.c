@@ -66,7 +66,8 @@ static void count_trace(struct file_intake *file, uint32_t index, bool *is_used)
     trace.is_used = is_used;
     measurement_read_trace(file->measurement, index, count_events, &trace);
     file->spooled[index].trace_length = trace.read - trace.repeated;
-    file->lost_events += profile->trace_length - trace.read;
+    if (!profile->trace_is_bounded)
+        file->lost_events += profile->trace_length - trace.read;
 }
 
 // Fills in the calls that are still NO_KEY. Without `add`, those that are new stay so.

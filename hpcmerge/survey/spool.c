@@ -49,3 +49,14 @@ void spool_add_file(struct spool *spool, uint32_t input, const struct spooled_pr
     if (file.profile_count)
         g_array_append_val(spool->traced_files, file);
 }
+
+void spool_add_derived(struct spool *spool, uint32_t index, struct shared_file *from, uint64_t at,
+                       uint64_t size)
+{
+    struct spooled_profile *place = &g_array_index(spool->profiles, struct spooled_profile, index);
+    g_autofree void *values = g_malloc(size);
+    place->derived_at = atomic_fetch_add(&spool->size, size);
+    place->derived_count = size / sizeof(struct measured_value);
+    if (shared_file_read(from, values, size, at))
+        shared_file_write(&spool->file, values, size, place->derived_at);
+}

@@ -14,6 +14,7 @@ struct spooled_profile {
     uint64_t at, value_count, node_count, keyed_count;
     uint64_t trace_length; // in the database
     uint64_t measured_trace_length;
+    uint64_t derived_at, derived_count; // more measured_values, with contexts and final metrics
 };
 
 // An input with traces. Its profiles follow each other in the spool.
@@ -39,6 +40,9 @@ void spool_reserve(struct spool *spool, const struct measured_profile *profile,
                    struct spooled_profile *place);
 void spool_add_file(struct spool *spool, uint32_t input, const struct spooled_profile *profiles,
                     uint32_t count);
+// Gives a profile the values that were derived from the traces, from `size` bytes of another file.
+void spool_add_derived(struct spool *spool, uint32_t index, struct shared_file *from, uint64_t at,
+                       uint64_t size);
 
 static inline const struct spooled_profile *spool_profile(const struct spool *spool, uint32_t index)
 {

@@ -20,8 +20,12 @@ struct plan {
     struct metric_list metrics; // without entries
     uint32_t context_count, profile_count;
     bool traced;
+    struct {
+        uint32_t caused, late_wait; // their numbers in the database, or NO_KEY
+    } blame_metrics;
     uint32_t *parent; // by context; contexts are in preorder
     uint8_t *nesting;
+    int64_t *clock_offsets_ns; // by profile; see process_facts
 };
 
 // Collective: copies what comes from rank 0 to the others.

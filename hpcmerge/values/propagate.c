@@ -46,7 +46,7 @@ static void assign_slots(struct propagator *state, struct measured_value *values
     const struct plan *plan = state->plan;
     memset(state->slot_of_metric, 0, plan->metrics.count * sizeof *state->slot_of_metric);
     for (size_t i = 0; i < count; i++)
-        state->slot_of_metric[plan->numbering.metric[values[i].metric]] = 1;
+        state->slot_of_metric[values[i].metric] = 1;
     state->metric_count = 0;
     for (uint32_t metric = 0; metric < plan->metrics.count; metric++) {
         if (state->slot_of_metric[metric]) {
@@ -55,7 +55,7 @@ static void assign_slots(struct propagator *state, struct measured_value *values
         }
     }
     for (size_t i = 0; i < count; i++)
-        values[i].metric = state->slot_of_metric[plan->numbering.metric[values[i].metric]];
+        values[i].metric = state->slot_of_metric[values[i].metric];
     state->depth = state->max_depth = 0;
 }
 
@@ -117,19 +117,35 @@ static void reverse(struct rows *rows)
     REVERSE(rows->values, rows->size.values);
 }
 
+// With the database's numbers of contexts and metrics.
+static bool read_values(const struct plan *plan, const struct spooled_profile *place,
+                        struct measured_value *values)
+{
+    struct shared_file *file = &plan->spool->file;
+    if (!shared_file_read(file, values, place->value_count * sizeof *values, place->at))
+        return false;
+    for (size_t i = 0; i < place->value_count; i++) {
+        values[i].node = plan->numbering.context_of_call[values[i].node];
+        values[i].metric = plan->numbering.metric[values[i].metric];
+    }
+    return !place->derived_count ||
+           shared_file_read(file, values + place->value_count,
+                            place->derived_count * sizeof *values, place->derived_at);
+}
+
 const struct rows *propagate(struct propagator *state, uint32_t spooled)
 {
     const struct plan *plan = state->plan;
     const struct spooled_profile *place = spool_profile(plan->spool, spooled);
-    size_t left = place->value_count;
+    size_t left = place->value_count + place->derived_count;
     g_autofree struct measured_value *values = g_new(struct measured_value, left);
     g_autofree uint64_t *by_context = g_new(uint64_t, left);
     state->rows.size = (struct rows_size){0};
-    if (!shared_file_read(&plan->spool->file, values, left * sizeof *values, place->at))
+    if (!read_values(plan, place, values))
         return &state->rows;
     assign_slots(state, values, left);
     for (uint32_t i = 0; i < left; i++)
-        by_context[i] = pair_of(plan->numbering.context_of_call[values[i].node], i);
+        by_context[i] = pair_of(values[i].node, i);
     order_pairs(by_context, left);
 
     while (left || state->depth) {

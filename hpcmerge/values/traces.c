@@ -27,6 +27,7 @@ struct trace_copy {
     uint32_t last_id;
     uint64_t at, left; // of the batch: its place, and the events still to be written
     uint64_t first_ns, last_ns;
+    int64_t offset_ns; // of its host's clock
 };
 
 // What a running job has added since the trace was counted is left out.
@@ -51,9 +52,10 @@ static void copy_events(const struct measured_event *events, size_t count, void 
     const uint32_t *contexts = copy->contexts;
     struct stored_trace_event *next = copy->batch + copy->batch_length;
     uint32_t last_id = copy->last_id;
+    uint64_t offset_ns = copy->offset_ns;
     for (size_t i = 0; i < count; i++) {
         uint32_t id = contexts[events[i].node];
-        *next = (struct stored_trace_event){events[i].time_ns, id};
+        *next = (struct stored_trace_event){events[i].time_ns + offset_ns, id};
         next += (id | last_id) != 0;
         last_id = id;
     }
@@ -87,15 +89,21 @@ static bool copy_trace(struct trace_output *out, const struct measurement *measu
     g_autofree uint32_t *contexts = contexts_of_nodes(out->plan, spooled, profile->node_count);
     g_autofree struct stored_trace_event *batch =
         g_new(struct stored_trace_event, MIN(profile->trace_length, BATCH));
+    uint32_t number = out->plan->numbering.profile[spooled_index];
     struct trace_copy copy = {out->file,
                               contexts,
                               batch,
                               .last_id = NO_KEY,
-                              .at = out->offsets[out->plan->numbering.profile[spooled_index]],
+                              .at = out->offsets[number],
                               .left = spooled->trace_length,
-                              .first_ns = UINT64_MAX};
+                              .first_ns = UINT64_MAX,
+                              .offset_ns = out->plan->clock_offsets_ns[number]};
     measurement_read_trace(measurement, index, copy_events, &copy);
     flush_batch(&copy);
+    while (copy.left && profile->trace_is_bounded) { // A running job has thinned it meanwhile.
+        batch[copy.batch_length++] = (struct stored_trace_event){copy.last_ns, 0};
+        flush_batch(&copy);
+    }
     HOLD(&out->lock);
     out->earliest_ns = MIN(out->earliest_ns, copy.first_ns);
     out->latest_ns = MAX(out->latest_ns, copy.last_ns);

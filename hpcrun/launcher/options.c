@@ -19,7 +19,7 @@ static const char help[] =
     "      --detailed                also record waiting, messages, locks, files and GPUs\n"
     "  -L, --list-events             list the events of this machine\n"
     "  -c, --count N|fN              the rate of perf events that name none (f300)\n"
-    "  -t, --trace                   also record a timeline of each thread\n"
+    "  -t, --trace                   keep every sample in the timeline, not just 4,000\n"
     "  -o, --output DIR              add to DIR (a new hpctoolkit-PROGRAM-measurements)\n"
     "      --pipe                    print the directory; the program's stdout goes to stderr\n"
     "  -q, --quiet                   print only warnings and errors\n"

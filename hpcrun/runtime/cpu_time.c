@@ -2,6 +2,7 @@
 #include "hpcrun/runtime/cpu_time.h"
 
 #include "hpcrun/loader/bounds_client.h"
+#include "hpcrun/runtime/affinity.h"
 #include "hpcrun/settings/settings.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/vector_width.h"
@@ -11,6 +12,7 @@
 #include "libcommon/primitives/signal_safe.h"
 
 enum { PROCESS_AGE_MAX_NS = NS_PER_SECOND, AGE_PER_THREAD_NS = NS_PER_MS };
+enum { AFFINITY_AGE_MAX_NS = 200 * NS_PER_MS };
 
 // exec resets neither of these.
 static int64_t process_start_ns, children_start_ns;
@@ -47,6 +49,7 @@ void cpu_time_start(void)
     storage_header()->numbers.vector_bits = vector_width_bits();
     storage_header()->numbers.is_child = process_id != settings.first_pid;
     storage_header()->numbers.was_paused = !!(process_holds & HOLD_PAUSED);
+    storage_header()->numbers.parent_pid = RAW_SYSCALL(getppid);
 }
 
 void cpu_time_update_thread(struct thread *thread)
@@ -76,8 +79,21 @@ void cpu_time_update_all(void)
     update_process(true);
 }
 
+static void update_affinity(struct stored_thread_numbers *numbers)
+{
+    struct affinity affinity = affinity_of(0);
+    numbers->cpu_count = affinity.count;
+    numbers->first_cpu = affinity.first;
+    numbers->last_cpu = affinity.last;
+    struct stored_process_numbers *process = &storage_header()->numbers;
+    if (!process->parent_cpus)
+        process->parent_cpus = affinity_of(process->parent_pid).count;
+}
+
 void cpu_time_keep_fresh(struct thread *thread, int64_t now_ns)
 {
+    if (now_ns / AFFINITY_AGE_MAX_NS != thread->cpu_read_ns / AFFINITY_AGE_MAX_NS)
+        update_affinity(&thread->profile.stored->numbers);
     thread->cpu_read_ns = now_ns;
     cpu_time_update_thread(thread);
     int64_t due_ns = next_update_ns;

@@ -13,5 +13,5 @@ void cpu_time_update_thread(struct thread *thread);
 // The same for all of them and for the process, when that may be ending.
 void cpu_time_update_all(void);
 // From a sample handler, every few samples: does so for the caller, and less often for the
-// process, which may be killed.
+// process, which may be killed. It also notes the CPUs that the caller may run on.
 void cpu_time_keep_fresh(struct thread *thread, int64_t now_ns);

@@ -73,6 +73,19 @@ static void on_storage_failure(int error, bool in_background)
         process_say_why_stopped();
 }
 
+// Processes share the instants of their samples only if they agree on the distance of these clocks,
+// so a reading that was interrupted is taken again.
+static void read_clocks(struct stored_header *header)
+{
+    enum { TRIES = 8, CLOSE_NS = 2 * NS_PER_US };
+    int64_t spread_ns = INT64_MAX;
+    for (int i = 0; i < TRIES && spread_ns > CLOSE_NS; i++) {
+        header->start_clock_ns = clock_now_ns();
+        header->start_ns = clock_read_ns(CLOCK_REALTIME);
+        spread_ns = clock_now_ns() - header->start_clock_ns;
+    }
+}
+
 bool measurement_file_open(int32_t rank)
 {
     struct stored_header header = {
@@ -80,9 +93,8 @@ bool measurement_file_open(int32_t rank)
         .host_id = hash_string(0, host.nodename),
         .pid = RAW_SYSCALL(getpid),
         .rank = rank,
-        .start_ns = clock_read_ns(CLOCK_REALTIME),
-        .start_clock_ns = clock_now_ns(),
     };
+    read_clocks(&header);
     int error = EEXIST; // as after exec, or once process ids repeat
     for (unsigned generation = 0; error == EEXIST && generation < GENERATIONS_MAX; generation++)
         error = make_path(&header, generation)

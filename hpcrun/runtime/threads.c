@@ -129,6 +129,7 @@ static void end(void *state)
     SOURCES_CALL(thread_stop, thread);
     cpu_time_update_thread(thread);
     profile_end_thread(&thread->profile, clock_now_ns());
+    thread->profile.stored->numbers.has_ended = true;
     current_thread = NULL;
     own_stack_uninstall();
     stacks.own_low = stacks.own_high = 0;

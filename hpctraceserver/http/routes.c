@@ -1,5 +1,6 @@
 #include "hpctraceserver/http/routes.h"
 
+#include "libcommon/analysis/viewer/blamed.h"
 #include "libcommon/analysis/viewer/packing.h"
 #include "libcommon/analysis/viewer/plain_table.h"
 #include "libcommon/analysis/viewer/tile.h"
@@ -109,6 +110,15 @@ static GBytes *answer_tile(const struct call *call, struct error *err)
                                .end = tile.end};
     g_autofree uint32_t *grid = engine_sample(call->engine, &view);
     return tile_encode(&tile, call->model, grid);
+}
+
+static GBytes *answer_blame(const struct call *call, struct error *err)
+{
+    struct tile area = {0};
+    OWNED(query) query = choose_threads(call, err);
+    return query && read_tile(call, &area, err)
+               ? pack_json(blamed_describe(call->model, query->selected, area.begin, area.end))
+               : NULL;
 }
 
 static json_t *answer_summary(G_GNUC_UNUSED const struct request *request,
@@ -222,6 +232,7 @@ static const struct route routes[] = {
     {"/api/check", JSON, .about_database = answer_check},
     {"/api/text", JSON, .about_database = answer_text},
     {"/api/tile", "application/octet-stream", .about_database = answer_tile},
+    {"/api/blame", JSON, .about_database = answer_blame},
     {"/api/summary", JSON, .about_profile = answer_summary},
     {"/api/rows", JSON, .about_profile = answer_rows},
     {"/api/spread", JSON, .about_profile = answer_spread},

@@ -3,7 +3,9 @@
 #include "hpctraceserver/render/canvas.h"
 #include "hpctraceserver/render/legend.h"
 #include "libcommon/analysis/viewer/run_model.h"
+#include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/quantity.h"
 #include "libcommon/base/io/output.h"
 
 #include <math.h>
@@ -77,10 +79,14 @@ static int line_top(const struct picture *picture, uint64_t position)
 static void draw_title(const struct picture *picture)
 {
     g_autofree char *title = fit_text(picture->query->db->title, picture->plot.width / 2);
-    g_autofree char *note = g_strdup_printf("idle threads left out: %u", picture->idle_count);
-    canvas_write(picture->canvas, picture->plot.x, MARGIN + TEXT_HEIGHT, title, INK);
+    g_autoptr(GString) note = g_string_new(NULL);
+    double step = thinned_step_seconds(picture->query->db);
+    if (step > 0)
+        list_append(note, "a sample every %s", quantity_duration(step).text);
     if (picture->idle_count > 0)
-        write_ending_at(picture, picture->width - MARGIN, MARGIN + TEXT_HEIGHT, note);
+        list_append(note, "idle threads left out: %u", picture->idle_count);
+    canvas_write(picture->canvas, picture->plot.x, MARGIN + TEXT_HEIGHT, title, INK);
+    write_ending_at(picture, picture->width - MARGIN, MARGIN + TEXT_HEIGHT, note->str);
 }
 
 static void draw_line_axis(const struct picture *picture)

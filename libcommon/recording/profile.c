@@ -102,6 +102,7 @@ void profile_begin_thread(struct profile *profile, struct creation_context creat
         count_creation(profile, creation);
     profile->stored->thread_count++;
     profile->stored->active_since_ns = now_ns;
+    profile->stored->numbers.has_ended = false;
     profile_trace_no_activity(profile, now_ns);
 }
 

@@ -4,6 +4,7 @@
 
 #include "libcommon/cct/epoch.h"
 #include "libcommon/primitives/pair_table.h"
+#include "libcommon/recording/bounded_trace.h"
 #include "libcommon/recording/trace.h"
 
 // Records of one kind, which fill chunks of the file. See values.h.
@@ -16,6 +17,7 @@ struct record_store {
 struct profile {
     struct stored_profile *stored;
     struct trace trace;
+    struct bounded_trace bounded; // without -t
     struct bundle bundle;
     struct epoch *epochs; // the current one first
     uint32_t number;      // in the process, from 0

@@ -2,6 +2,8 @@
 
 #include "libcommon/analysis/timeline/timeline.h"
 #include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/extent.h"
+#include "libcommon/analysis/views/quantity.h"
 #include "libcommon/analysis/views/stacks.h"
 #include "libcommon/formats/database/trace.h"
 
@@ -103,6 +105,9 @@ static void write_tracks(struct writer *writer, const struct timeline *timeline,
                          const struct query *query)
 {
     const struct db_profile *previous = NULL;
+    double step = thinned_step_seconds(writer->db);
+    g_autofree char *coarseness =
+        step > 0 ? g_strdup_printf(" (a sample every %s)", quantity_duration(step).text) : NULL;
     for (uint32_t i = 0; i < timeline->line_count && !ferror(writer->out); i++) {
         const struct timeline_line *line = &timeline->lines[i];
         const struct db_profile *profile = &writer->db->profiles[line->profile];
@@ -112,9 +117,10 @@ static void write_tracks(struct writer *writer, const struct timeline *timeline,
         if (!previous || profile->rank != previous->rank || profile->process != previous->process) {
             const char *program = profile->process ? profile->process->program : writer->db->title;
             g_autofree char *rank = g_strdup_printf("rank %d", profile->rank);
+            g_autofree char *track =
+                g_strconcat(profile->rank == NO_RANK ? program : rank, coarseness, NULL);
             writer->pid = writer->tid;
-            write_track_name(writer, "process", profile->rank == NO_RANK ? program : rank,
-                             !previous);
+            write_track_name(writer, "process", track, !previous);
         }
         previous = profile;
         g_autofree char *name = database_profile_name(writer->db, line->profile);

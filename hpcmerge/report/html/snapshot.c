@@ -1,6 +1,7 @@
 #include "hpcmerge/report/html/snapshot.h"
 
 #include "hpcmerge/report/html/excerpt.h"
+#include "libcommon/analysis/viewer/blamed.h"
 #include "libcommon/analysis/viewer/packing.h"
 #include "libcommon/analysis/viewer/tile.h"
 
@@ -86,6 +87,7 @@ static json_t *describe_run(const struct run_model *model, const struct report *
         json_array_append_new(omissions,
                               json_sprintf("Rows below %g%% are left out.", report->min_percent));
     json_object_set_new(run, "leftOutThreads", json_integer(report->query->idle_count));
+    json_object_set_new(run, "blame", blamed_describe(model, report->query->selected, 0, 0));
     json_object_set_new(run, "databases", json_array());
     json_object_set_new(run, "selection", describe_selection(report->query_text));
     json_object_set_new(run, "omissions", omissions);

@@ -1,6 +1,7 @@
 #include "hpcmerge/report/text/text.h"
 
 #include "hpcmerge/report/text/views.h"
+#include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/quantity.h"
 #include "libcommon/analysis/views/threads.h"
@@ -26,6 +27,9 @@ char *text_choices(const struct report *report)
         list_append(choices, "from %g s to %g s",
                     (double)(query->from_ns - report->db->trace_start_ns) / 1e9,
                     (double)(query->to_ns - report->db->trace_start_ns) / 1e9);
+    double step = query->windowed ? thinned_step_seconds(report->db) : 0;
+    if (step > 0)
+        list_append(choices, "by a timeline with a sample every %s", quantity_duration(step).text);
     for (const char *const *pattern = text->hide; *pattern; pattern++)
         list_append(choices, "hiding %s", *pattern);
     for (const char *const *pattern = text->focus; *pattern; pattern++)

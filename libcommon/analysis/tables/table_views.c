@@ -3,12 +3,15 @@
 #include "libcommon/analysis/tables/io.h"
 #include "libcommon/analysis/tables/instructions.h"
 #include "libcommon/analysis/tables/ranks.h"
+#include "libcommon/analysis/tables/stacks.h"
 
 const struct table_view table_views[] = {
     {"ranks", "Ranks", "each thread's work and waiting", ranks_fill, ranks_has_data},
     {"io", "Files", "each file's calls, bytes and time", io_fill, io_has_data},
     // The viewer has them in its source view.
     {"instructions", .help = "the hot loops' machine code", .fill = instructions_fill},
+    {"stacks", "Stacks", "where each thread is now, or was at the end", stacks_fill,
+     stacks_has_data},
 };
 
 const size_t table_view_count = G_N_ELEMENTS(table_views);

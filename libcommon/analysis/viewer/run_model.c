@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/tables/table_views.h"
 #include "libcommon/analysis/views/activity.h"
+#include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/analysis/views/names.h"
@@ -259,12 +260,13 @@ json_t *run_model_describe(const struct run_model *model, const struct db_metric
         ranked |= db->profiles[i].rank != NO_RANK;
     bool traced = model->timeline->line_count > model->idle_count;
     uint64_t duration = traced ? model->timeline->end - model->timeline->begin : 0;
-    return json_pack(
-        "{sssososbsIsIsIsIsbsoso}", "title", db->title, "metrics", metrics, "activities",
-        activities, "ranked", ranked, "profiles", (json_int_t)db->profile_count, "idle",
-        (json_int_t)model->idle_count, "leftOutThreads", (json_int_t)model->left_out_count,
-        "duration", (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
-        db->trace_fault != NULL, "tables", list_tables(db), "resident", list_resident(model));
+    return json_pack("{sssososbsIsIsIsIsbsososf}", "title", db->title, "metrics", metrics,
+                     "activities", activities, "ranked", ranked, "profiles",
+                     (json_int_t)db->profile_count, "idle", (json_int_t)model->idle_count,
+                     "leftOutThreads", (json_int_t)model->left_out_count, "duration",
+                     (json_int_t)MIN(duration, INT64_MAX), "tracesUnreadable",
+                     db->trace_fault != NULL, "tables", list_tables(db), "resident",
+                     list_resident(model), "thinnedStep", 1e9 * thinned_step_seconds(db));
 }
 
 json_t *run_model_describe_function(const struct run_model *model,

@@ -74,3 +74,13 @@ struct extent extent_of(const struct query *query, double total)
     extent.samples = extent.period > 0 ? round(total / extent.period) : NAN;
     return extent;
 }
+
+double thinned_step_seconds(const struct database *db)
+{
+    uint64_t step_ns = 0;
+    for (const struct db_profile *profile = db->profiles;
+         profile < db->profiles + db->profile_count; profile++)
+        if (db->trace_count && profile->facts && profile->facts->trace_halvings)
+            step_ns = MAX(step_ns, trace_step_ns(profile->process, profile->facts));
+    return (double)step_ns / 1e9;
+}

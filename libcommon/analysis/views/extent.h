@@ -16,3 +16,6 @@ struct extent extent_of(const struct query *query, double total);
 
 // NULL, or a new sentence which says that the metric's values are only a share of the real ones.
 char *metric_share_caveat(const struct db_metric *metric);
+
+// The time between the samples of the coarsest trace, if hpcrun has thinned any; otherwise 0.
+double thinned_step_seconds(const struct database *db);

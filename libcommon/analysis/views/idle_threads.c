@@ -14,7 +14,8 @@ struct idle_sum {
 void idle_threads_leave_out(struct query *query, bool is_forced)
 {
     uint32_t count = query->db->profile_count;
-    if (query->idle || count < 2)
+    // A thread that causes no waiting is not idle for that.
+    if (query->idle || count < 2 || metric_is_blame(query->metrics[0]))
         return;
     g_autofree bool *all = memset(g_new(bool, count), true, count);
     struct query whole_run = {.db = query->db,

@@ -1,5 +1,6 @@
 #include "libcommon/analysis/views/json_forms.h"
 
+#include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/quantity.h"
 
@@ -31,6 +32,9 @@ json_t *json_form_header(const struct costs *costs, const char *view)
                   column->metric->facts.multiplexed != 0, "total", json_form_number(column->total));
     json_object_set_new(header, "left_out", json_form_number(idle_threads_cost(costs->query)));
     json_object_set_new(header, "left_out_threads", json_integer(costs->query->idle_count));
+    double step = costs->query->windowed ? thinned_step_seconds(costs->db) : 0;
+    if (step > 0)
+        json_object_set_new(header, "timeline_step_seconds", json_form_number(step));
     if (costs->query->focused)
         json_object_set_new(header, "in_focus", json_form_number(column->inclusive[ROOT_CONTEXT]));
     return header;

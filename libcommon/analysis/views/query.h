@@ -49,6 +49,11 @@ static inline bool query_covers(const struct query *query, uint32_t profile)
 
 // A metric's sum over all threads; 0 if it cannot be read.
 double metric_total(const struct database *db, const struct db_metric *metric);
+// Whether hpcmerge has derived it from the traces.
+static inline bool metric_is_blame(const struct db_metric *metric)
+{
+    return metric->role == METRIC_WAITING_CAUSED || metric->role == METRIC_LATE_WAIT;
+}
 // NULL if the database has none of exactly this name.
 const struct db_metric *metric_named(const struct database *db, const char *name);
 // The first that has it, or NULL.

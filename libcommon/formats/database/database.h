@@ -134,6 +134,8 @@ struct database {
 };
 
 struct database *database_open(const char *path, struct error *err);
+// Of a database that is being written and has no values yet: its contexts, traces and run.json.
+struct database *database_open_traces(const char *path, struct error *err);
 void database_close(struct database *db);
 DEFINE_OWNER(database, database_close)
 

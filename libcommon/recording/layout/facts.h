@@ -26,12 +26,24 @@ enum { NO_RANK = -1 };
     X(is_child)            /* 1 unless hpcrun itself started it */                                 \
     X(was_paused)          /* 1 if the program or -ds ever turned sampling off */                  \
     X(peak_resident_bytes) /* its high-water mark */                                               \
-    X(vector_bits)         /* the widest vectors of its processor */
+    X(vector_bits)         /* the widest vectors of its processor */                               \
+    X(grid_step_ns)        /* between the instants at which its timer samples; 0 without one */    \
+    X(grid_origin_ns)      /* the date of instant 0 */                                             \
+    X(grid_tick_ns)        /* of a CPU timer: a sample later than this is not of the instant */    \
+    X(clock_offset_ns)     /* that hpcmerge adds to its dates, to bring its host in line */        \
+    X(parent_pid)                                                                                  \
+    X(parent_cpus) /* how many CPUs that process may run on */
 
 #define THREAD_NUMBERS(X)                                                                          \
-    X(device)      /* of a stream: which of the process's devices runs it */                       \
-    X(stream)      /* and its number there */                                                      \
-    X(interval_ns) /* for which its last traced sample stands; 0 for until the next */
+    X(device)         /* of a stream: which of the process's devices runs it */                    \
+    X(stream)         /* and its number there */                                                   \
+    X(interval_ns)    /* for which its last traced sample stands; 0 for until the next */          \
+    X(trace_halvings) /* how often its bounded trace has dropped every second instant */           \
+    X(has_ended)      /* 1 if its last thread ended before the process */                          \
+    X(preempted_ns)   /* for which it was ready but had no CPU, as a timer estimates it */         \
+    X(cpu_count)      /* of those that it may run on, when that was last looked at */              \
+    X(first_cpu)                                                                                   \
+    X(last_cpu)
 
 #define TEXT_MEMBER(name) const char *name;
 #define EMPTY_TEXT(name) .name = "",
@@ -94,7 +106,9 @@ enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
     X(METRIC_LEAKED, "leaked")                                                                     \
     X(METRIC_AT_PEAK, "at peak")                                                                   \
     X(METRIC_IO_TIME, "io time")                                                                   \
-    X(METRIC_GIL_WAIT_CAUSED, "gil wait caused")
+    X(METRIC_GIL_WAIT_CAUSED, "gil wait caused")                                                   \
+    X(METRIC_WAITING_CAUSED, "waiting caused") /* these two come from hpcmerge */                  \
+    X(METRIC_LATE_WAIT, "late wait")
 
 #define ENUM_MEMBER(name, word) name,
 enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
@@ -137,6 +151,16 @@ enum key_kind {
     KEY_FILE_SEEK,
     KEY_FILE_SYNC,
 };
+
+// The time between the instants that a profile's trace holds; 0 if they lie on no grid.
+static inline uint64_t trace_step_ns(const struct process_facts *process,
+                                     const struct thread_facts *thread)
+{
+    return process && process->grid_step_ns > 0 && process->grid_step_ns < INT64_C(1) << 42 &&
+                   (uint64_t)thread->trace_halvings < 22
+               ? (uint64_t)process->grid_step_ns << thread->trace_halvings
+               : 0;
+}
 
 // What a node has for one key.
 struct keyed_amounts {

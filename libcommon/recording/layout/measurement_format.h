@@ -58,6 +58,7 @@ enum chunk_kind {
     CHUNK_VALUES,   // a profile's stored_values, up to the first that is not published
     CHUNK_KEYED,    // likewise, its stored_keyed_values
     CHUNK_FUNCTION, // stored_logical_function, name, module, file
+    CHUNK_BOUNDED_TRACE, // more of a thread's bounded words; the very first is its last sample
 };
 
 struct stored_chunk {
@@ -125,6 +126,35 @@ struct stored_event {
     uint32_t delay_us;
     uint32_t node;
 };
+
+enum {
+    BOUNDED_TRACE_CHUNKS = 7,
+    BOUNDED_TRACE_FIRST_WORDS = 32,
+    BOUNDED_TRACE_WORDS = BOUNDED_TRACE_FIRST_WORDS * ((1 << BOUNDED_TRACE_CHUNKS) - 1),
+    BOUNDED_NODE_BITS = 28,
+    BOUNDED_INSTANT_BITS = 63 - BOUNDED_NODE_BITS,
+};
+
+// The thread was at `node` at an instant of the process's grid, or a tick or more later.
+static inline uint64_t bounded_word(uint64_t instant, bool is_late, uint32_t node)
+{
+    return (instant << 1 | is_late) << BOUNDED_NODE_BITS | node;
+}
+
+static inline uint64_t bounded_word_instant(uint64_t word)
+{
+    return word >> (BOUNDED_NODE_BITS + 1);
+}
+
+static inline bool bounded_word_is_late(uint64_t word)
+{
+    return word >> BOUNDED_NODE_BITS & 1;
+}
+
+static inline uint32_t bounded_word_node(uint64_t word)
+{
+    return word & ((1 << BOUNDED_NODE_BITS) - 1);
+}
 
 // The stream worked on `node` between two times. No word is 0, and they may lie in two chunks.
 struct stored_interval {

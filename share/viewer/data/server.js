@@ -49,6 +49,7 @@ export function serverSource(database) {
         lines: (scope, file) => ask("lines", { ...scope, file }),
         table: (scope, view) => ask("table", { ...scope, view }),
         text: (file) => ask("text", { file }),
+        blame: (request) => ask("blame", request),
         tile: async (request) => new Tile(await ask("tile", request)),
     };
 }

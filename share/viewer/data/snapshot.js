@@ -47,6 +47,7 @@ export async function snapshotSource() {
         lines: async (scope, file) => lookUp(profile(scope).lines, file),
         table: async (scope, view) => profile(scope).tables[view],
         text: async (file) => lookUp(texts, file),
+        blame: async () => run.blame,
         tile: async () => tile ?? Promise.reject(new Error("This page holds no timeline.")),
     };
 }

@@ -20,7 +20,9 @@
  * @property {number} idle How many lines the timeline leaves out unless asked for them.
  * @property {number} leftOutThreads How many idle threads the profile leaves out by default.
  * @property {number} duration Of the traces; 0 without any.
+ * @property {number} thinnedStep Between the samples of the traces if hpcrun thinned them, or 0.
  * @property {boolean} tracesUnreadable
+ * @property {Blame} [blame] Only in an exported page: that of the whole run.
  * @property {boolean} [outdated] The database has been replaced since the server opened it.
  * @property {string} [selection] Only in an exported page: the options that narrowed it.
  * @property {string[]} [omissions] Only in an exported page: what it leaves out.
@@ -168,7 +170,17 @@
  * @property {(scope: Scope, view: string) => Promise<PlainTable>} table
  * @property {(file: string) => Promise<string[]?>} text
  * @property {(request: TileRequest) => Promise<import("./tile.js").Tile>} tile
+ * @property {(request: BlameRequest) => Promise<Blame | undefined>} blame
  */
+
+/**
+ * Shares of all the waiting within a time.
+ * @typedef {object} Blame
+ * @property {{entry: import("./tile.js").TileFunction, share: number}[]} shares The largest.
+ * @property {number} tooShort What the samples lie too far apart to explain.
+ */
+
+/** @typedef {{ranks: string, threads: string, from: number, to: number}} BlameRequest */
 
 /** @typedef {{source: Source, run: Run}} App */
 

@@ -1,22 +1,24 @@
 // Beside the timeline: the call stack under the cursor, and what the window in sight holds.
 /** @import { Tile } from "../data/tile.js" */
+/** @import { Blame, Source } from "../data/types.js" */
 /** @import { Coloring } from "./coloring.js" */
 /** @import { Share, WindowSummary } from "./window_summary.js" */
 import { functionColor } from "../core/colors.js";
 import { element, fill } from "../core/dom.js";
 import { percent, seconds } from "../core/format.js";
+import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
 import { bar, functionName, notice, swatch } from "../core/widgets.js";
 
 const MAX_FRAMES = 400;
 const MAX_SHARES = 8;
-const MAX_BLAMED = 4;
+const NOTABLE_SHARE = 0.05;
 const NOTHING_HERE = "Nothing was recorded here: the thread was not running.";
 
 /** @typedef {{coloring: Coloring, row: number, column: number}} Cell */
 
 /** @param {Share[]} shares */
-export function shareList(shares) {
+function shareList(shares) {
     const items = shares.map(({ entry, share }) => {
         const color = entry.color ?? functionColor(entry);
         const number = element("span", "number", percent(share, 1));
@@ -67,10 +69,31 @@ function showFrames(stack, cell) {
     return path.includes(shown[leaf]) ? buttons[path.indexOf(shown[leaf])] : undefined;
 }
 
-export function sidePanel() {
+/**
+ * @param {Blame | undefined} blame
+ * @param {boolean} live
+ */
+function blameSection(blame, live) {
+    if (!blame || (!blame.shares.length && blame.tooShort < NOTABLE_SHARE)) return [];
+    const title = "Each moment of waiting, shared out among the functions that it was waiting for";
+    const base = element("span", "muted", live ? "of the waiting" : "of the run's waiting");
+    const rest = `${percent(blame.tooShort, 1)} is in waits too short for these samples to explain.`;
+    return [
+        element("h3", { title }, "While some wait, others run", base),
+        shareList(blame.shares),
+        blame.tooShort >= NOTABLE_SHARE && element("p", "muted", rest),
+    ];
+}
+
+/** @param {Source} source */
+export function sidePanel(source) {
     const where = element("span", "muted");
     const stack = element("div", "stack");
     const totals = element("section", "totals");
+    const blamed = element("div", {});
+    const showBlame = loader(blamed, source.blame, (blame) =>
+        fill(blamed, blameSection(blame, source.live)),
+    );
     const spoken = element("div", { class: "spoken", role: "status" });
     const stackSection = element(
         "section",
@@ -109,26 +132,20 @@ export function sidePanel() {
                 spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "nothing"}`;
         },
 
-        /** @param {WindowSummary} summary */
-        showTotals(summary) {
-            const blamed = summary.blame().slice(0, MAX_BLAMED);
+        /**
+         * @param {WindowSummary} summary
+         * @param {number[]} times
+         */
+        showTotals(summary, times) {
+            const [from, to] = [Math.max(0, Math.floor(times[0])), Math.ceil(times[1])];
+            void showBlame({ ranks: state.get("ranks"), threads: state.get("threads"), from, to });
             const { coverage } = summary;
             const base = coverage > 0.995 ? "picture" : `${percent(coverage, 1)} in colour`;
-            const title =
-                "Each moment of waiting, shared out among the functions that other threads in sight were working in";
             fill(
                 totals,
                 element("h3", {}, "In this window", element("span", "muted", `of the ${base}`)),
                 shareList(summary.shares.slice(0, MAX_SHARES)),
-                blamed.length > 0 && [
-                    element(
-                        "h3",
-                        { title },
-                        "While some wait, others run",
-                        element("span", "muted", "of the waiting"),
-                    ),
-                    shareList(blamed),
-                ],
+                blamed,
             );
         },
     };

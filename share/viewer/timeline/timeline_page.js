@@ -5,7 +5,7 @@
 import { clamp, element, oncePerFrame, setAttributes } from "../core/dom.js";
 import { quantity } from "../core/format.js";
 import { functionName, notice, split, tooltip } from "../core/widgets.js";
-import { IDLE, WORK } from "../data/tile.js";
+import { IDLE } from "../data/tile.js";
 import { AXIS_HEIGHT, Chart } from "./chart.js";
 import { Coloring } from "./coloring.js";
 import { DepthView } from "./depth_view.js";
@@ -13,7 +13,7 @@ import { Feed } from "./feed.js";
 import { addPointerGestures, navigationKeys } from "./gestures.js";
 import { GUTTER, Lanes } from "./lanes.js";
 import { MemoryChart } from "./memory_chart.js";
-import { shareList, sidePanel } from "./side_panel.js";
+import { sidePanel } from "./side_panel.js";
 import { toolbar } from "./toolbar.js";
 import { Viewport } from "./viewport.js";
 import { WindowSummary } from "./window_summary.js";
@@ -25,15 +25,13 @@ const SETTLE_MS = 90; // The window is summed up once it has stood still for so 
 const MAX_READINGS = 6;
 
 class TimelinePage {
-    /** @type {WindowSummary?} */
-    #summary = null;
     /** @type {Picture?} */
     #bandPicture = null;
     #summed = /** @type {unknown[]} */ ([]);
     #settleTimer = 0;
     #hovering = false;
     #threadName = element("span", "muted");
-    #side = sidePanel();
+    #side;
     #drawFrame = oncePerFrame(() => {
         if (this.viewport.step()) this.#drawFrame();
         for (const lanes of [this.chart, this.band, this.memory, this.depthView]) lanes?.draw();
@@ -43,6 +41,7 @@ class TimelinePage {
     constructor(app) {
         const { source, run } = app;
         this.run = run;
+        this.#side = sidePanel(source);
         this.live = source.live;
         this.viewport = new Viewport(run.duration);
         this.overview = new Feed(source, () => this.update());
@@ -185,9 +184,9 @@ class TimelinePage {
         const key = [coloring, ...times, ...lines];
         if (!coloring || key.every((part, i) => part === this.#summed[i])) return;
         this.#summed = key;
-        this.#summary = new WindowSummary(coloring, times, lines);
-        this.#bandPicture = this.#summary.band();
-        this.#side.showTotals(this.#summary);
+        const summary = new WindowSummary(coloring, times, lines);
+        this.#bandPicture = summary.band();
+        this.#side.showTotals(summary, times);
         this.band.redraw();
     }
 
@@ -256,11 +255,6 @@ class TimelinePage {
         const { tile, picture, shown } = coloring;
         const node = tile.cells[row * tile.width + column];
         if (picture.keys[row * tile.width + column] === IDLE) return tooltip.hide();
-        const waits = tile.activities[node] !== WORK;
-        const others =
-            waits && this.#summary?.coloring === coloring
-                ? this.#summary.blame([column, column + 1])
-                : [];
         tooltip.show(
             event,
             functionName(tile.functionOf(shown[node])),
@@ -269,10 +263,6 @@ class TimelinePage {
                 "muted",
                 `${tile.labels[row]} · ${this.run.activities[tile.activities[node]]}`,
             ),
-            others.length > 0 && [
-                element("h3", {}, "Meanwhile the working threads are in"),
-                shareList(others.slice(0, 3)),
-            ],
         );
     }
 }
@@ -291,7 +281,7 @@ function explainAbsence({ tracesUnreadable, idle }) {
     if (tracesUnreadable)
         return notice("The file trace.db cannot be read. Copy it again, or run hpcmerge again.");
     const [lack, command] = idle
-        ? ["Every thread was idle in the traces", "hpcrun -t -e REALTIME"]
+        ? ["Every thread was idle in the traces", "hpcrun -e REALTIME"]
         : ["This run has no traces", "hpcrun -t"];
     return notice(`${lack}. Measure with `, element("code", {}, command), " for a timeline.");
 }

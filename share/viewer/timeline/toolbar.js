@@ -48,6 +48,7 @@ export function toolbar({ source: { live }, run }, viewport, depthAtCursor) {
         },
         "Auto",
     );
+    const step = run.thinnedStep ? `, a sample every ${duration(run.thinnedStep)}` : "";
     const extent = element("span", "muted extent");
 
     /** @param {number} steps */
@@ -86,7 +87,7 @@ export function toolbar({ source: { live }, run }, viewport, depthAtCursor) {
             slider.value = String(callDepth() || deepest);
             depth.textContent = String(callDepth() || "");
             setAttributes(automatic, { "aria-pressed": !callDepth() });
-            extent.textContent = `${duration(to - from)} × ${state.get("lines") ? `${whole(last - first)} of ` : ""}${lines}`;
+            extent.textContent = `${duration(to - from)} × ${state.get("lines") ? `${whole(last - first)} of ` : ""}${lines}${step}`;
         },
     };
 }

@@ -1,7 +1,7 @@
-// Counts the colours of the picture in sight: in all, over time, and during waits.
+// Counts the colours of the picture in sight: in all, and over time.
 /** @import { Coloring } from "./coloring.js" */
 /** @import { TileFunction } from "../data/tile.js" */
-import { IDLE, WORK } from "../data/tile.js";
+import { IDLE } from "../data/tile.js";
 import { Picture } from "./picture.js";
 
 const BINS = 240;
@@ -94,34 +94,5 @@ export class WindowSummary {
             width,
         };
         return new Picture(span, keys, picture.legend);
-    }
-
-    /**
-     * Shares out the waiting at each moment among the functions that the other threads worked in.
-     * @param {number[]} [columns]
-     * @returns {Share[]} Of all the waiting, some of which may have had no work beside it.
-     */
-    blame([start, end] = this.columns) {
-        const { tile, shown, picture } = this.coloring;
-        const [waiting, working] = [new Float64Array(tile.width), new Float64Array(tile.width)];
-        const blamed = new Float64Array(tile.functions.length);
-        /** @param {(node: number, column: number) => void} visit */
-        const eachRunning = (visit) => {
-            for (let row = this.rows[0]; row < this.rows[1]; row++)
-                for (let column = start, i = row * tile.width + start; column < end; column++, i++)
-                    if (picture.keys[i] !== IDLE) visit(tile.cells[i], column);
-        };
-        eachRunning(
-            (node, column) => (tile.activities[node] === WORK ? working : waiting)[column]++,
-        );
-        eachRunning((node, column) => {
-            if (tile.activities[node] === WORK)
-                blamed[tile.functionNumbers[shown[node]]] += waiting[column] / working[column];
-        });
-        const total = waiting.reduce((sum, count) => sum + count, 0);
-        return ranking(blamed).map((number) => ({
-            entry: tile.functions[number],
-            share: blamed[number] / total,
-        }));
     }
 }

@@ -9,7 +9,7 @@ setup_file() {
     weave "$DB" 4 2 500
     compile two_loops.c
     hpcrun -o measured ./two_loops
-    hpcmerge -o untraced measured
+    hpcmerge --no-traces -o untraced measured
 }
 
 setup() {

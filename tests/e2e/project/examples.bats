@@ -88,3 +88,17 @@ summary() {
     [[ $(summary '[.lines[] | "\(.function) \(.callee)"] | join(";")') == *Model.fill* ]]
     [[ $(summary '.lines[] | select(.line == 16).callee') == numpy.linalg.solve ]]
 }
+
+@test "the function that ranks take turns in is blamed beyond its share of the work" {
+    need_mpi
+    enter turns
+    make -s profile >&2
+    share() { hpcreport --format folded "$@" profiles/latest/database | grep -E 'advance|refine' | percent refine; }
+    between "$(share)" "$(share --metric Waiting)" 100
+}
+
+@test "the ring that hangs is reported as stuck, with the line of each rank" {
+    need_mpi
+    enter hang
+    [[ $(summary '.findings[0].text') == 'ranks 0-1 in MPI_Barrier (ring.c:23) for '*'; rank 2 in MPI_Recv (ring.c:10) for '* ]]
+}

@@ -6,6 +6,9 @@ seeds_merge() {
         cat "$profile" "${profile%.*}.hpctrace" >"$1/${profile##*/}"
     done
     rm m/*.hpc*
+    compile report/late_threads.c -fopenmp
+    hpcrun -q -o team ./late_threads 20 40 turns threads
+    cp team/*.hpcrun "$1"
     cp "$ROOT"/tests/stored/{*/measurements,2/records}/*.hpcrun "$1"
 }
 

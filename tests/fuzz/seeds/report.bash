@@ -20,8 +20,9 @@ seeds_database() {
     compile report/uneven_threads.c -fopenmp
     hpcrun -q -o exact -e IO -e MEMLEAK ./ledger
     hpcrun -q -o timed -t -e CPUTIME -e DATACENTRIC ./uneven_threads 40 80 10
+    "$BUILD/tests/bench/tools/made_up_job" hung hang 4 2 3 307000
     local name
-    for name in exact timed; do
+    for name in exact timed hung; do
         pack_database "$(hpcmerge "$name")" "$1/$name"
     done
     pack_database "$ROOT/tests/stored/2/records-database" "$1/records"

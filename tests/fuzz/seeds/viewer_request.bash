@@ -6,6 +6,7 @@ seeds_viewer_request() {
         printf 'localhost:80\n/0123456789abcdef0123456789abcdef/api/%s' "${request//[?&]/$'\n'}" \
             >"$1/$count"
     done <<'END'
+blame?from=1000&to=900000000&ranks=0-1
 run?database=0
 check?ranks=0,1-2&threads=1
 summary?metric=REALTIME&ranks=1

@@ -1,6 +1,7 @@
 #include "libcommon/analysis/findings/common/teams.h"
 
 #include "libcommon/analysis/findings/common/causes.h"
+#include "libcommon/analysis/views/blame_teams.h"
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/analysis/views/names.h"
 
@@ -213,6 +214,30 @@ static bool team_of_pool(struct team *team, const struct summary *summary, struc
     return true;
 }
 
+// The siblings of the busiest process.
+static void team_of_processes(struct team *team, const struct summary *summary)
+{
+    const struct database *db = summary->db;
+    const struct thread_cost *threads = summary->threads->threads;
+    bool *roots = g_new0(bool, db->context_count);
+    roots[ROOT_CONTEXT] = true;
+    start_team(team, TEAM_PROCESSES, summary, roots);
+    uint32_t busiest = 0;
+    for (uint32_t p = 1; db->run && p < db->profile_count; p++)
+        if (summary->query->selected[p] &&
+            db->profiles[p].facts->cpu_ns > db->profiles[busiest].facts->cpu_ns)
+            busiest = p;
+    for (uint32_t p = 0; db->run && p < db->profile_count; p++) {
+        struct member member = {
+            p, threads[p].by_activity[ACTIVITY_WORK] * summary->seconds_per_unit, 0};
+        if (threads[p].is_active && db->profiles[p].facts->number == 0 &&
+            processes_are_siblings(db->profiles[p].process, db->profiles[busiest].process))
+            g_array_append_val(team->members, member);
+    }
+    if (!ran_together(summary, team))
+        g_array_set_size(team->members, 0);
+}
+
 static void compare_members(struct team *team)
 {
     const struct member *members = (const struct member *)team->members->data;
@@ -245,6 +270,10 @@ bool teams_find(struct teams *teams, const struct summary *summary, struct error
         if (!team_of_pool(&teams->threads, summary, err))
             return false;
     }
+    if (teams->threads.members->len < 2) {
+        team_clear(&teams->threads);
+        team_of_processes(&teams->threads, summary);
+    }
     compare_members(&teams->ranks);
     compare_members(&teams->threads);
     return true;
@@ -259,6 +288,8 @@ void teams_clear(struct teams *teams)
 char *team_member_name(const struct summary *summary, const struct team *team,
                        const struct member *member)
 {
+    if (team->kind == TEAM_PROCESSES)
+        return g_strdup_printf("process %d", summary->db->profiles[member->profile].process->pid);
     return team->kind == TEAM_RANKS
                ? g_strdup_printf("rank %d", summary->db->profiles[member->profile].rank)
                : database_profile_name(summary->db, member->profile);
@@ -281,4 +312,10 @@ double team_member_blocked_seconds(const struct summary *summary, const struct m
     return facts && !summary->query->windowed && facts->wall_ns > facts->cpu_ns
                ? (double)(facts->wall_ns - facts->cpu_ns) / 1e9
                : 0;
+}
+
+double team_member_preempted_seconds(const struct summary *summary, const struct member *member)
+{
+    const struct thread_facts *facts = summary->db->profiles[member->profile].facts;
+    return facts && facts->preempted_ns > 0 ? (double)facts->preempted_ns / 1e9 : 0;
 }

@@ -11,8 +11,9 @@ struct member {
 
 enum team_kind {
     TEAM_RANKS,
-    TEAM_OPENMP, // a thread and the workers of its parallel regions
-    TEAM_POOL,   // the threads that ran the costliest start routine at the same time
+    TEAM_OPENMP,    // a thread and the workers of its parallel regions
+    TEAM_POOL,      // the threads that ran the costliest start routine at the same time
+    TEAM_PROCESSES, // those that one parent started with the same command, likewise
 };
 
 struct team {
@@ -26,7 +27,8 @@ struct team {
 
 struct teams {
     struct team ranks;
-    // Of one process: of those with several active threads, the one with the busiest.
+    // Of one process: of those with several active threads, the one with the busiest. Without any
+    // such team, a pool of processes.
     struct team threads;
 };
 
@@ -45,3 +47,5 @@ bool *team_member_profiles(const struct summary *summary, const struct team *tea
                            const struct member *member);
 // Its time off the CPU; 0 if that is not known.
 double team_member_blocked_seconds(const struct summary *summary, const struct member *member);
+// The part of that, over the whole run, for which it was ready to run.
+double team_member_preempted_seconds(const struct summary *summary, const struct member *member);

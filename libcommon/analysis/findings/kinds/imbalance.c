@@ -1,12 +1,18 @@
 // Some ranks or threads have more work than others. Peers finish together, so a run is as long as
 // its busiest one; with even work it would be shorter by that peer's excess over the mean.
+// Where they take turns at being late, their totals are even, and only blame shows it.
 #include "libcommon/analysis/findings/common/causes.h"
+#include "libcommon/analysis/findings/common/lateness.h"
+#include "libcommon/analysis/findings/common/place.h"
 #include "libcommon/analysis/findings/common/saving.h"
 #include "libcommon/analysis/findings/common/teams.h"
 #include "libcommon/analysis/findings/kinds/finding.h"
 #include "libcommon/analysis/views/names.h"
+#include "libcommon/analysis/views/positions.h"
 
 static const double WORTH_SAVING = 0.08; // of the longest thread's time
+// Blame is preferred where it finds this many times what the totals do.
+static const double MUCH_MORE = 1.5;
 
 // Samples divide a thread's time between work and waiting by chance. In square seconds.
 static double work_variance(const struct summary *summary, const struct member *member)
@@ -26,6 +32,68 @@ static bool have_one_job(const struct summary *summary, const struct team *team,
         in_common += MIN(busy->work[f], idle->work[f]);
     return in_common >= team->idlest->work / 2 &&
            team->idlest->other_work < (team->busiest->work - team->idlest->work) / 2;
+}
+
+// A member that shares its CPU with a stranger takes longer over the same work, and is handed less
+// of it where work goes to whoever is free.
+static bool is_from_load(const struct summary *summary, const struct team *team)
+{
+    const struct member *members[] = {team->busiest, team->idlest};
+    double amounts[2];
+    for (int i = 0; i < 2; i++) {
+        const struct thread_facts *facts = summary->db->profiles[members[i]->profile].facts;
+        double stretch = facts && facts->cpu_ns
+                             ? 1 + 1e9 * team_member_preempted_seconds(summary, members[i]) /
+                                       (double)facts->cpu_ns
+                             : 1;
+        amounts[i] = members[i]->work * (summary->counts_blocked_time ? 1 / stretch
+                                         : team->kind == TEAM_RANKS   ? 1
+                                                                      : stretch);
+    }
+    return amounts[1] >= (1 - WORTH_SAVING) * amounts[0];
+}
+
+static const char *team_noun(const struct team *team)
+{
+    return team->kind == TEAM_RANKS       ? "ranks"
+           : team->kind == TEAM_PROCESSES ? "processes"
+                                          : "threads";
+}
+
+static json_t *predict(const struct summary *summary, const struct team *team, double saving)
+{
+    return saving_predict(summary, saving,
+                          team->kind == TEAM_RANKS || !summary->threads->peers_are_ranks);
+}
+
+// Whether it found that members wait for much longer than `known_saving`.
+static bool check_blame(const struct summary *summary, const struct team *team, double known_saving,
+                        struct findings *findings)
+{
+    struct lateness lateness =
+        lateness_of(summary, team, MAX(MUCH_MORE * known_saving, WORTH_SAVING * team->mean_work));
+    double chance = sqrt(summary_sample_seconds(summary) * lateness.seconds);
+    double certain = lateness.seconds - lateness.disturbance - chance;
+    if (!lateness.is_telling || !(certain > MUCH_MORE * known_saving) ||
+        !saving_is_notable(summary, certain, WORTH_SAVING))
+        return false;
+    g_autofree char *latest = team_member_name(summary, team, lateness.latest);
+    g_autofree bool *profiles =
+        lateness.take_turns ? NULL : team_member_profiles(summary, team, lateness.latest);
+    json_t *evidence =
+        json_pack("{s:s, s:b, s:o, s:o, s:o, s:o}", "among", team_noun(team), "take_turns",
+                  lateness.take_turns, "latest", json_form_text(latest), "mean_wait_seconds",
+                  json_form_number(lateness.seconds), "in_function_percent",
+                  json_form_number(100 * lateness.in_function), "prediction",
+                  predict(summary, team, lateness.seconds));
+    findings_add(findings,
+                 (struct finding){.evidence = evidence,
+                                  .saving_seconds = lateness.seconds,
+                                  .explains = team->waits_in,
+                                  .context = lateness.frame,
+                                  .profiles = profiles,
+                                  .metric = metric_with_role(summary->db, METRIC_WAITING_CAUSED)});
+    return true;
 }
 
 static json_t *peer_form(const struct summary *summary, const struct team *team,
@@ -54,12 +122,17 @@ static json_t *wait_form(const struct summary *summary, const struct team *team,
 static bool check_team(const struct summary *summary, const struct team *team,
                        struct findings *findings, struct error *err)
 {
-    if (team->members->len < 2)
+    // Totals of work still hold on crowded cores, but not after a hang.
+    bool is_explained = findings_explain(findings, team->waits_in);
+    if (team->members->len < 2 || (is_explained && run_was_cut_short(summary->db)))
         return true;
     double saving = team->busiest->work - team->mean_work;
     double chance =
         sqrt(work_variance(summary, team->busiest) + work_variance(summary, team->idlest));
-    if (!saving_is_notable(summary, saving - chance, WORTH_SAVING))
+    bool is_uneven =
+        saving_is_notable(summary, saving - chance, WORTH_SAVING) && !is_from_load(summary, team);
+    if ((!is_explained && check_blame(summary, team, is_uneven ? saving : 0, findings)) ||
+        !is_uneven)
         return true;
 
     g_autofree bool *late = team_member_profiles(summary, team, team->busiest),
@@ -68,18 +141,17 @@ static bool check_team(const struct summary *summary, const struct team *team,
     if (!time_by_function_compute(&busy, summary, late, team->shared, err) ||
         !time_by_function_compute(&idle, summary, early, team->shared, err))
         return false;
-    if (team->kind == TEAM_POOL && !have_one_job(summary, team, &busy, &idle))
+    if ((team->kind == TEAM_POOL || team->kind == TEAM_PROCESSES) &&
+        !have_one_job(summary, team, &busy, &idle))
         return true;
 
     uint32_t cause = cause_find(summary, busy.work, idle.work);
-    bool of_ranks = team->kind == TEAM_RANKS;
     json_t *evidence =
-        json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "among", of_ranks ? "ranks" : "threads",
-                  "mean_work_seconds", json_form_number(team->mean_work), "busiest",
+        json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "among", team_noun(team), "take_turns",
+                  false, "mean_work_seconds", json_form_number(team->mean_work), "busiest",
                   peer_form(summary, team, team->busiest, busy.work[cause]), "idlest",
                   peer_form(summary, team, team->idlest, idle.work[cause]), "wait",
-                  wait_form(summary, team, &idle), "prediction",
-                  saving_predict(summary, saving, of_ranks || !summary->threads->peers_are_ranks));
+                  wait_form(summary, team, &idle), "prediction", predict(summary, team, saving));
     findings_add(findings, (struct finding){.evidence = evidence,
                                             .saving_seconds = saving,
                                             .explains = team->waits_in,
@@ -114,9 +186,28 @@ static void word_wait(const json_t *wait, bool of_ranks, double shortfall, GStri
                                seconds_text(in_call).text, call);
 }
 
+static void word_blame(const json_t *finding, const json_t *evidence, struct wording *wording)
+{
+    g_autofree char *function = place_text(json_object_get(finding, "place"));
+    if (flag_in(evidence, "take_turns"))
+        g_string_append_printf(wording->text, "the %s take turns at being late",
+                               text_in(evidence, "among"));
+    else
+        g_string_append_printf(wording->text, "%s is late most often", text_in(evidence, "latest"));
+    g_string_append_printf(wording->text, "; each waits %s on average, %.0f%% of it for %s",
+                           seconds_text(number_in(evidence, "mean_wait_seconds")).text,
+                           number_in(evidence, "in_function_percent"), function);
+    saving_word(finding, "balanced", wording->text);
+    wording->remedy = "Divide that work, or what comes just before it, evenly within each step.";
+}
+
 static void word(const json_t *finding, struct wording *wording)
 {
     const json_t *evidence = json_object_get(finding, "evidence");
+    if (json_object_get(evidence, "latest")) {
+        word_blame(finding, evidence, wording);
+        return;
+    }
     const json_t *busiest = json_object_get(evidence, "busiest"),
                  *idlest = json_object_get(evidence, "idlest");
     bool of_ranks = g_str_equal(text_in(evidence, "among"), "ranks");

@@ -4,6 +4,8 @@
 
 // In the order of detection: a kind that names a cause stands before one that only sees a symptom.
 #define KINDS(ROW)                                                                                 \
+    ROW(stuck)                                                                                     \
+    ROW(placement)                                                                                 \
     ROW(gil)                                                                                       \
     ROW(imbalance)                                                                                 \
     ROW(serial_code)                                                                               \

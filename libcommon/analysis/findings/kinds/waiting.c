@@ -1,5 +1,6 @@
 // Much time goes to MPI, to barriers or to locks, and no other finding says why.
 #include "libcommon/analysis/findings/common/causes.h"
+#include "libcommon/analysis/findings/common/lateness.h"
 #include "libcommon/analysis/findings/common/place.h"
 #include "libcommon/analysis/findings/common/saving.h"
 #include "libcommon/analysis/findings/common/teams.h"
@@ -51,6 +52,8 @@ static bool check_waiting(const struct summary *summary, struct findings *findin
                   "of_cpu_time", !summary->counts_blocked_time, "on_cpu_percent",
                   json_form_number(100 * table->cpu_seconds / table->wall_seconds), "work_is_even",
                   is_even, "traced", summary->db->trace_end_ns > summary->db->trace_start_ns);
+    if (activity == ACTIVITY_MPI)
+        json_object_set_new(evidence, "caveat", json_form_text(lateness_caveat(summary)));
     findings_add(findings, (struct finding){.evidence = evidence,
                                             .saving_seconds = certain / table->active_count,
                                             .explains = activity,
@@ -92,6 +95,8 @@ static void word_communication(const json_t *finding, struct wording *wording)
 {
     word(finding, wording);
     const json_t *evidence = json_object_get(finding, "evidence");
+    if (*text_in(evidence, "caveat"))
+        g_string_append_printf(wording->text, " %s", text_in(evidence, "caveat"));
     double on_cpu = number_in(evidence, "on_cpu_percent");
     if (on_cpu > 0 && on_cpu < 50)
         wording->remedy = "The ranks were mostly off the CPU, so first check that each has a core.";

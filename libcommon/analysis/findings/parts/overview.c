@@ -55,7 +55,7 @@ static void write_other_metrics(struct summary *summary)
         return;
     for (const struct db_metric *metric = db->metrics; metric < db->metrics + db->metric_count;
          metric++) {
-        if (metric == summary->query->metrics[0] || metric->by_variable)
+        if (metric == summary->query->metrics[0] || metric->by_variable || metric_is_blame(metric))
             continue;
         summary_append(summary, "metrics",
                        json_pack("{s:s, s:s, s:o, s:b}", "name", metric->name, "unit",

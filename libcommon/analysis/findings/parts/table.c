@@ -3,6 +3,7 @@
 // In the order in which they are written and shown.
 #define PARTS(ROW)                                                                                 \
     ROW(overview)                                                                                  \
+    ROW(efficiency)                                                                                \
     ROW(vectors)                                                                                   \
     ROW(programs)                                                                                  \
     ROW(python)                                                                                    \

@@ -1,6 +1,7 @@
 // Whatever limits the measurement's quality, with its remedy.
 #include "libcommon/analysis/findings/parts/part.h"
 
+#include "libcommon/analysis/findings/common/lateness.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
@@ -204,6 +205,10 @@ static bool write_warnings(struct summary *summary, G_GNUC_UNUSED struct error *
         knows_times |= summary->db->profiles[p].facts->wall_ns > 0;
     if (summary->db->run)
         check_run(summary);
+    const char *caveat =
+        metric_is_blame(summary->query->metrics[0]) ? lateness_caveat(summary) : NULL;
+    if (caveat)
+        summary_warn(summary, "blame", NULL, "%s", caveat);
     check_tracked_share(summary);
     check_sampling(summary);
     check_partial_paths(summary);

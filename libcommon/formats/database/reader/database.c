@@ -34,7 +34,16 @@ static bool read_all(struct database *db, struct error *err)
     return true;
 }
 
-struct database *database_open(const char *path, struct error *err)
+static bool read_without_values(struct database *db, struct error *err)
+{
+    struct database_storage *storage = db->storage;
+    return stored_file_open(&storage->meta, db->path, &meta_kind, err) &&
+           stored_file_open(&storage->trace, db->path, &trace_kind, err) && read_names(db, err) &&
+           read_contexts(db, err) && read_profiles_from_run(db, err) && read_traces(db, err);
+}
+
+static struct database *open_with(bool (*read)(struct database *db, struct error *err),
+                                  const char *path, struct error *err)
 {
     OWNED(database) db = g_new0(struct database, 1);
     struct database_storage *storage = db->storage = g_new0(struct database_storage, 1);
@@ -43,11 +52,21 @@ struct database *database_open(const char *path, struct error *err)
     storage->function_list = g_ptr_array_new_with_free_func(g_free);
     storage->arrays = g_ptr_array_new_with_free_func(g_free);
     db->path = g_string_chunk_insert(storage->names, path);
-    if (!read_all(db, err)) {
+    if (!read(db, err)) {
         error_add_context(err, "reading %s", path);
         return NULL;
     }
     return g_steal_pointer(&db);
+}
+
+struct database *database_open(const char *path, struct error *err)
+{
+    return open_with(read_all, path, err);
+}
+
+struct database *database_open_traces(const char *path, struct error *err)
+{
+    return open_with(read_without_values, path, err);
 }
 
 void database_close(struct database *db)
@@ -72,8 +91,9 @@ bool database_has_traces(const struct database *db, struct error *err)
 {
     return db->trace_count > 0 ||
            error_set(err, "%s has no traces%s", db->path,
-                     db->trace_fault ? " that can be read"
-                                     : "; measure with 'hpcrun -t', and merge without --no-traces");
+                     db->trace_fault
+                         ? " that can be read"
+                         : "; measure with 'hpcrun -t' or a timer, and merge without --no-traces");
 }
 
 char *database_profile_name(const struct database *db, uint32_t profile)

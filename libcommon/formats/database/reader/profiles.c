@@ -149,3 +149,25 @@ void read_run(struct database *db)
         profile->facts = &run->profiles[i].facts;
     }
 }
+
+bool read_profiles_from_run(struct database *db, struct error *err)
+{
+    const struct run *run = db->run = db->storage->run = run_load(db->path, err);
+    if (!run)
+        return false;
+    struct db_profile *profiles =
+        storage_allocate(db->storage, run->profile_count, sizeof *profiles);
+    for (size_t i = 0; i < run->profile_count; i++) {
+        const struct thread_facts *facts = &run->profiles[i].facts;
+        const struct process_facts *process = &run->processes[run->profiles[i].process];
+        // Only a tuple says what is a stream, but no timer samples one.
+        profiles[i] = (struct db_profile){.rank = process->rank,
+                                          .thread = (int32_t)facts->number,
+                                          .process = process,
+                                          .facts = facts,
+                                          .kind = facts->wall_ns ? PROFILE_THREAD : PROFILE_STREAM};
+    }
+    db->profiles = profiles;
+    db->profile_count = (uint32_t)run->profile_count;
+    return true;
+}

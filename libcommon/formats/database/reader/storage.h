@@ -32,4 +32,6 @@ bool read_profiles(struct database *db, struct error *err);
 bool read_contexts(struct database *db, struct error *err);
 bool read_traces(struct database *db, struct error *err);
 void read_run(struct database *db);
+// In place of read_profiles and read_run.
+bool read_profiles_from_run(struct database *db, struct error *err);
 void describe_metrics(struct database *db);

@@ -65,6 +65,7 @@ struct measured_profile {
     struct measured_keyed_value *keyed;
     size_t creation_count, node_count, value_count, keyed_count;
     uint64_t trace_length; // Lowering a stream's gives its trace as it was at that length.
+    bool trace_is_bounded; // `trace_length` is then only a limit, and a running job may thin it
 };
 
 struct measurement {

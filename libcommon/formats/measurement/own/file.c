@@ -155,6 +155,7 @@ static bool read_chunk(struct reading *reading, struct stored_chunk chunk, struc
     case CHUNK_CREATION:
     case CHUNK_VALUES:
     case CHUNK_KEYED:
+    case CHUNK_BOUNDED_TRACE:
         return note_profile_chunk(reading, chunk, in);
     default:
         return true;
@@ -263,6 +264,12 @@ static void describe_process(struct reading *reading)
                    : header->flags & STORED_ENDS_UNSEEN ? END_UNKNOWN
                                                         : END_UNRECORDED;
     process->end_status = header->end_status;
+    // A process whose threads all sleep gives a CPU timer no sign of life.
+    if (process->end == END_RUNNING && strcmp(process->host, g_get_host_name()) == 0) {
+        header->end_clock_ns = MAX(header->end_clock_ns, clock_now_ns());
+        process->end_ns = reading_date_of(reading, header->end_clock_ns);
+    }
+    reading->measurement.traced |= process->grid_step_ns > 0;
 }
 
 // In a file that is being written, records may refer to others that came after the snapshot.

@@ -5,7 +5,12 @@
 #include "libcommon/primitives/cursor.h"
 #include "libcommon/recording/layout/measurement_format.h"
 
-enum { CHUNK_LIST_COUNT = CHUNK_KEYED + 1 };
+enum { CHUNK_LIST_COUNT = CHUNK_BOUNDED_TRACE + 1 };
+// More than any writer keeps, since a snapshot's facts can be one halving behind its words.
+enum {
+    BOUNDED_INSTANTS_MAX = 2 * BOUNDED_TRACE_WORDS + 2,
+    BOUNDED_EVENTS_MAX = BOUNDED_INSTANTS_MAX + 2
+};
 
 // A profile's chunks.
 struct profile_chunks {
@@ -49,6 +54,8 @@ static inline size_t reading_node_size(const struct reading *reading)
 void reading_fill_profile(struct reading *reading, size_t index);
 void reading_fill_creations(struct reading *reading, size_t index);
 void reading_measure_trace(struct reading *reading, size_t index);
+void reading_replay_bounded_trace(const struct reading *reading, size_t index, trace_batch_fn *take,
+                                  void *context);
 void reading_replay_intervals(const struct reading *reading, size_t index, trace_batch_fn *take,
                               void *context);
 

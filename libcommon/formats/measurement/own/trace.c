@@ -29,6 +29,9 @@ void reading_measure_trace(struct reading *reading, size_t index)
     struct profile_chunks *parts = reading_chunks_of(reading, index);
     const GArray *chunks = parts->of_kind[CHUNK_TRACE];
     struct measured_profile *profile = &reading->measurement.profiles[index];
+    profile->trace_is_bounded = !chunks && parts->of_kind[CHUNK_BOUNDED_TRACE];
+    if (profile->trace_is_bounded)
+        profile->trace_length = BOUNDED_EVENTS_MAX;
     if (!chunks)
         return;
     parts->closing_node = closing_node(reading, index);
@@ -118,6 +121,10 @@ void own_read_trace(const struct measurement *measurement, size_t index, trace_b
     const struct reading *reading = (const struct reading *)measurement;
     const struct measured_profile *profile = &measurement->profiles[index];
     const struct profile_chunks *parts = reading_chunks_of(reading, index);
+    if (profile->trace_is_bounded) {
+        reading_replay_bounded_trace(reading, index, take, context);
+        return;
+    }
     if (profile->kind == PROFILE_STREAM) {
         reading_replay_intervals(reading, index, take, context);
         return;

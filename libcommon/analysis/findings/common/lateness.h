@@ -1,0 +1,23 @@
+// What blame (libcommon/analysis/views/blame.h) says of a team: how long its members waited for
+// each other, and for which code. Unlike their totals of work, it also sees members that take
+// turns.
+#pragma once
+
+#include "libcommon/analysis/findings/common/teams.h"
+
+struct lateness {
+    double seconds;     // that a member waited for others, on average
+    double disturbance; // of that, what members that lost their CPU may account for
+    uint32_t frame;     // of the function that caused most of it
+    double in_function; // that function's share of the waiting
+    bool is_telling;    // the samples show more than coincidence
+    bool take_turns;    // those that keep others waiting wait about as much themselves
+    const struct member *latest;
+};
+
+// All zero if the team cannot have waited for as long as `least_seconds`, which is quick to tell.
+struct lateness lateness_of(const struct summary *summary, const struct team *team,
+                            double least_seconds);
+
+// A sentence if the samples cannot tell what the ranks' waiting is for, or else NULL.
+const char *lateness_caveat(const struct summary *summary);

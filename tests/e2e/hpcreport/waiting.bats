@@ -1,0 +1,178 @@
+#!/usr/bin/env bats
+# Why ranks wait. The figures are checked on made-up jobs, whose true waiting is known however busy
+# the machine is; real programs show that measurements give the same kind of data.
+load report
+
+# job PLOT RANKS HOSTS SECONDS STEP_US [SKEW_US]: see bench/tools/made_up_job.c.
+job() {
+    rm -rf m db
+    "$BUILD/tests/bench/tools/made_up_job" m "$@"
+    hpcmerge -q -o db m >/dev/null
+}
+
+caused() {
+    hpcreport --metric 'Waiting Caused' --format folded "$@"
+}
+
+kinds() {
+    ask '[.findings[].kind] | join(",")' "$@"
+}
+
+# stamps DATABASE THREAD: the microseconds at which its samples are dated.
+stamps() {
+    python3 -c 'import struct, sys
+data = open(sys.argv[1] + "/trace.db", "rb").read()
+first, _, size = struct.unpack_from("<QIB", data, struct.unpack_from("<Q", data, 24)[0])
+start, end = struct.unpack_from("<QQ", data, first + size * int(sys.argv[2]) + 8)
+for time, context in struct.iter_unpack("<QI", data[start:end]):
+    if context: print(time // 1000)' "$@"
+}
+
+@test "waiting is charged to a small late function, in steps far shorter than the period" {
+    job turns 4 1 100 211
+    between 85e6 "$(caused db | cost 'main;step;extra')" 95e6
+    same "$(caused db | cost 'even|MPI')" 0
+    between 85e6 "$(hpcreport --metric 'MPI Late' --format folded db | cost MPI_Allreduce)" 95e6
+    between 19e6 "$(caused --rank 2 db | cost extra)" 26e6
+    same "$(ask '.findings[] | [.kind, .evidence.take_turns, .place.function]' db)" '["imbalance",true,"extra"]'
+    between 75 "$(ask '.findings[0].evidence.prediction.most_seconds' db)" 80
+    same "$(ask '.efficiency | [.parallel, .load_balance, .communication] | map(. * 10 | round)' db)" '[8,10,8]'
+    hpcreport db | grep -E '^Efficiency: parallel 7.% = load balance [0-9]+% x communication [0-9]+%$'
+}
+
+@test "one late rank is no taking of turns, and shows in the load balance" {
+    job first 4 1 100 211
+    same "$(ask '.findings[] | [.kind, .evidence.take_turns, .place.function, .place.ranks]' db)" '["imbalance",false,"extra","0"]'
+    same "$(ask '.efficiency | [.load_balance, .communication] | map(. * 10 | round)' db)" '[8,10]'
+}
+
+@test "calls that only happen to meet the others' work are no imbalance, and the report says so" {
+    job chatter 2 1 100 211
+    same "$(kinds db)" communication
+    [[ $(ask '.findings[0].text' db) == *'more often than chance'* ]]
+}
+
+@test "hosts whose samples lie apart are compared only where the waits are long" {
+    job turns 4 4 15 307000 1300
+    between 95 "$(caused db | percent extra)" 100
+    between 12e6 "$(caused db | cost .)" 15e6
+    job turns 4 4 15 211 1300
+    same "$(caused db | cost .)" 0
+    [[ $(ask '.findings[] | select(.kind == "communication").text' db) == *'too short'* ]]
+    [[ $(hpcreport --metric Waiting db) == *'too short'* ]]
+    job turns 4 2 15 211 1300
+    same "$(caused db | percent extra)" 100.000
+}
+
+@test "blame is the same for any number of threads and ranks of hpcmerge" {
+    need_mpi
+    job turns 12 6 15 307000 1300
+    hpcmerge -q -j1 -o alone m
+    ranks 3 hpcmerge -q -j2 -o together m
+    cmp db/profile.db alone/profile.db
+    cmp db/profile.db together/profile.db
+    same "$(ls together)" "$(ls alone)"
+    [[ ! -e db/blame ]]
+}
+
+@test "a day's timeline is as small as a minute's, and all that reads it says how coarse it is" {
+    job hang 3 1 86400 211
+    between 16000 "$(wc -c <m/job-000000.hpcrun)" 65536
+    cmp <(stamps db 0) <(stamps db 2)
+    same "$(stamps db 0 | head -n -1 | awk 'NR > 1 { print $1 - last } { last = $1 }' | sort -u)" 40960000
+    same "$(ask .timeline_step_seconds --time 0:1h db)" 40.96
+    [[ $(hpcreport --view flat --time 0:1h db) == *'a sample every 41.0 s'* ]]
+    [[ $(hpcreport --format perfetto db) == *'rank 0 (a sample every 41.0 s)'* ]]
+    # Only the last rank keeps the others waiting in the second half, and all the time.
+    between 7000e6 "$(caused --time 20h:21h --rank 2 db | cost extra)" 7400e6
+    same "$(caused --time 20h:21h --rank 0-1 db | cost .)" 0
+}
+
+@test "a hung job leads with where its ranks stand, and one that was only killed does not" {
+    job hang 40 2 1440 211
+    same "$(kinds db)" stuck
+    same "$(ask '.findings[0].text' db)" \
+        'ranks 0-38 in MPI_Allreduce (job.c:20) for 12 min; rank 39 in extra (job.c:40) for 12 min.'
+    same "$(ask '.rows[] | [.who, .threads, .state, .function, .line, (.seconds / 10 | round)]' --view stacks db)" \
+        $'["ranks 0-38",39,"waiting","MPI_Allreduce",20,72]\n["rank 39",1,"working","extra",40,72]'
+    same "$(ask '[.rows[].seconds] | max < 10' --view stacks --time :600 db)" true
+    job turns 4 1 60 10000000
+    jq 'del(.processes[].end)' db/run.json >edited && mv edited db/run.json
+    same "$(kinds db)" imbalance
+}
+
+@test "a real timeline is thinned to instants that processes share, and survives SIGKILL" {
+    local storage pids=()
+    for storage in mapped write-behind; do
+        HPCRUN_STORAGE=$storage timeout -s KILL 2 hpcrun -q -o m -e REALTIME@200 sleep 100 &
+        pids+=($!)
+    done
+    wait "${pids[@]}" || true
+    hpcmerge -q -o db m
+    between 1 "$(jq '[.profiles[].trace_halvings // 0] | min' db/run.json)" 3
+    between 1 "$(stat -c %s m/*.hpcrun | sort -n | tail -n 1)" 200000
+    between 2000 "$(stamps db 0 | wc -l)" 4065
+    between 1000 "$(comm -12 <(stamps db 0) <(stamps db 1) | wc -l)" 4065
+}
+
+@test "-t keeps every sample, and both timers take theirs on the grid" {
+    compile report/phases.c
+    profile real -t -e REALTIME@200 ./phases 0 0 1000
+    between "$(all_samples real)" "$(stamps real 0 | wc -l)" 1e9
+    between 0 "$(stamps real 0 | awk '{ print ($1 + 10) % 200 }' | sort -n | awk '{ all[NR] = $1 } END { print all[int(NR / 4)] }')" 100
+    profile cpu -t ./phases 200 0 0
+    same "$(jq '.processes[0] | .grid_step_ns % .grid_tick_ns' cpu/run.json)" 0
+}
+
+# extra() is 18% of the work. On an idle machine it gets nearly all the blame, as `make bench` shows.
+@test "real ranks that take turns get blame under both timers" {
+    need_mpi
+    COMPILER=mpicc compile report/late_ranks.c
+    local event
+    for event in CPUTIME REALTIME; do
+        ranks 2 hpcrun -q -o $event -e $event ./late_ranks 400 800 turns
+        between 30 "$(caused $event | grep take_steps | percent extra)" 100
+    done
+}
+
+@test "so do OpenMP's threads, and pools of threads and of processes" {
+    compile report/late_threads.c -fopenmp
+    local team
+    for team in openmp threads processes; do
+        hpcrun -q -o $team-CPUTIME ./late_threads 300 600 turns $team
+        between 18 "$(caused $team-CPUTIME | percent extra)" 100
+        hpcrun -q -o $team-REALTIME -e REALTIME@1000 ./late_threads 400 1600 turns $team
+        # What others took of the CPUs would make the summary keep silent.
+        hpcmerge -q -o $team $team-REALTIME
+        jq 'del(.profiles[].preempted_ns)' $team/run.json >edited && mv edited $team/run.json
+        same "$(ask '.findings[] | select(.kind == "imbalance") | [.evidence.take_turns, .place.function]' $team)" '[true,"extra"]'
+    done
+}
+
+@test "threads that deadlock are stuck while the job still runs, under both timers" {
+    compile report/deadlock.c
+    is_stuck() { [[ $(kinds "$1" 2>/dev/null) == stuck* ]]; }
+    timeout 70 hpcrun -q -o cpu ./deadlock &
+    local first=$!
+    timeout 70 hpcrun -q -o real -e REALTIME ./deadlock &
+    local second=$! status=0
+    { eventually is_stuck real && eventually is_stuck cpu; } || status=$?
+    kill $first $second
+    wait $first $second || true
+    same $status 0
+    [[ $(ask '.findings[0].text' real) == *'thread 0 in pthread_mutex_lock (deadlock.c:'*'thread 1 in pthread_mutex_lock'* ]]
+    same "$(ask '[.rows[].state] | unique' --view stacks cpu)" '["not running"]'
+}
+
+@test "ranks or threads that are bound to one core are named, with the cores that stay free" {
+    need_mpi
+    need two-cpus test "$(nproc)" -ge 2
+    local cpu
+    cpu=$(python3 -c 'import os; print(min(os.sched_getaffinity(0)))')
+    COMPILER=mpicc compile report/uneven_ranks.c
+    ranks 2 taskset -c "$cpu" hpcrun -q -o job ./uneven_ranks 400 400
+    [[ $(ask '.findings[] | select(.kind == "placement").text' job) == "ranks 0-1 share core $cpu while the job has "* ]]
+    compile report/uneven_threads.c -fopenmp
+    taskset -c "$cpu" bash -c 'hpcrun -q -o team ./uneven_threads 0 200 200; true'
+    same "$(ask '.findings[] | [.kind, .evidence.among, .evidence.free_cpus]' team)" '["placement","threads",0]'
+}
