@@ -6,7 +6,7 @@ setup_file() {
     build processes
 }
 
-# rank N [FLAG...]: runs one task of a step, whose program and library are the user's own.
+# rank N [FLAG...]: runs one task of a step, whose program is the user's own.
 rank() {
     HPCRUN_STORAGE=write-behind strace -f -o calls -e trace=%file -e signal=none \
         -E SLURM_JOB_ID=1 -E SLURM_STEP_ID=0 -E SLURM_PROCID="$1" hpcrun -q "${@:2}" processes program
@@ -36,7 +36,8 @@ letters() {
     for flags in '-o a/b/c/d/measurements' ''; do
         # shellcheck disable=SC2086 # No word, or two.
         rank 0 $flags && rank 1 $flags
-        grep -E 'measurements|mkdir' calls | grep -v execve | tee own
+        # By chance this rank may be the first with a sample in the vDSO, which it then copies.
+        grep -E 'measurements|mkdir' calls | grep -vE 'execve|-vdso|/binaries", F_OK' | tee own
         [[ $(grep -cE 'mkdir|O_CREAT|rename|[^d]link(at)?\(|chmod|utime|truncate' own) == 1 ]]
         [[ $(grep -c 'open' own) == 1 ]]
         grep -q /binaries/ own
