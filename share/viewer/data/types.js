@@ -130,7 +130,7 @@
 /** @typedef {{path: string, exclusive: number, copied: boolean}} SourceFile */
 /** @typedef {{metric: Metric, total: number, files: SourceFile[]}} SourceFiles */
 /** @typedef {[line: number, inclusive: number, exclusive: number]} LineCost */
-/** @typedef {[line: number, cost: number, address: string, text: string, stride: string?]} Instruction */
+/** @typedef {[line: number, cost: number, address: string, text: string, stride: string | null]} Instruction */
 /** @typedef {{metric: Metric, total: number, lines: LineCost[], instructions: Instruction[]}} LineCosts */
 
 /** @typedef {string | number | null} PlainCell */

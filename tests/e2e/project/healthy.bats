@@ -70,6 +70,11 @@ healthy() {
     healthy ./ranking
 }
 
+@test "FFTW and BLAS" {
+    build libraries.c -l:libfftw3.so.3 -l:libblas.so.3
+    OPENBLAS_NUM_THREADS=1 healthy ./libraries
+}
+
 @test "OpenMP regions, with GCC's runtime" {
     need_two_cpus
     build regions.c -fopenmp
