@@ -1,7 +1,7 @@
 #include "libcommon/analysis/tables/table_views.h"
 
-#include "libcommon/analysis/tables/io.h"
 #include "libcommon/analysis/tables/instructions.h"
+#include "libcommon/analysis/tables/io.h"
 #include "libcommon/analysis/tables/ranks.h"
 #include "libcommon/analysis/tables/stacks.h"
 

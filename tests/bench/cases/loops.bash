@@ -30,8 +30,12 @@ bench_loop_advice() {
     # shellcheck disable=SC2086 # The flags are several words.
     while IFS='|' read -r kernel build finding cure; do
         [[ $finding ]] || continue
-        before=$(build_advice $build) after=$before mended=${kernel}_mended
-        [[ $cure == edit ]] || after=$(build_advice $build $cure) mended=$kernel
+        before=$(build_advice $build) mended=$kernel
+        case $cure in
+        edit) after=$before mended=${kernel}_mended ;;
+        without) after=$(build_advice ${build% *}) ;;
+        *) after=$(build_advice $build $cure) ;;
+        esac
         for ((count = 16; ; count *= 4)); do
             slow=$(fastest "$before" "$kernel" $count)
             [[ $slow == 0.0* ]] || break

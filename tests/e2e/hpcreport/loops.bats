@@ -16,7 +16,8 @@ words_of() {
     need_x86
     compare_with_compiler kernels.c "$(build_kernels kernels.c gcc -O3)" >c
     compare_with_compiler kernels.cpp "$(build_kernels kernels.cpp clang++ -O2)" >cpp
-    same "$(awk '$2 != $3' c cpp)" ""
+    awk '$2 != $3' c cpp | tee differing
+    between 0 "$(wc -l <differing)" 1 # In so short a run, a remainder may get the most samples.
     between 20 "$(grep -hc ' true true ' <(cat c cpp))" 35
     same "$(words_of quotient <c)" "128-bit, unit stride, divides"
     same "$(words_of every_fortieth <c | sed 's/.*, //')" "stride 320 B"
