@@ -75,15 +75,14 @@ static void collect(struct collection *collection)
     OWNED(blame) blame = blame_new(collection->db, (struct blame_request){.frees_pages = true});
     uint32_t hosts = blame_host_count(blame), first = ranks_self(), stride = ranks_count();
     const struct settings *settings = collection->plan->settings;
-    int jobs = settings_jobs_for(settings, hosts / stride);
     phase_begin(settings, "charging waiting to its causes", hosts / stride);
-#pragma omp parallel for schedule(dynamic) num_threads(jobs)
+#pragma omp parallel for schedule(dynamic) num_threads(settings_jobs_for(settings, hosts / stride))
     for (uint32_t host = first; host < hosts; host += stride)
         blame_count_host(blame, host);
     size_t count;
     uint64_t *tallies = blame_tallies(blame, &count);
     ranks_reduce(tallies, count, RANKS_SUM);
-#pragma omp parallel for schedule(dynamic) num_threads(jobs)
+#pragma omp parallel for schedule(dynamic) num_threads(settings_jobs_for(settings, hosts / stride))
     for (uint32_t host = first; host < hosts; host += stride) {
         blame_charge_host(blame, host, take_charge, collection, &(struct blame_totals){0});
         progress_advance(1);

@@ -14,16 +14,13 @@ struct team_finder team_finder_new(const struct database *db)
         const struct db_context *context = &db->contexts[c],
                                 *parent = &db->contexts[context->parent];
         const struct db_function *above = routines[context->parent];
-        if (context->kind == CONTEXT_ENTRY)
-            routines[c] = context_is_main_entry(context) ? context->function : NULL;
-        else if (parent->kind == CONTEXT_ENTRY &&
-                 g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
-            routines[c] = context->function;
-        else if (above && origins[above->index] != ORIGIN_USER &&
-                 origins[context->function->index] == ORIGIN_USER)
-            routines[c] = context->function;
-        else
-            routines[c] = above;
+        bool is_start =
+            parent->kind == CONTEXT_ENTRY && g_str_equal(parent->function->name, ENTRY_NAME_THREAD);
+        bool is_users_first = above && origins[above->index] != ORIGIN_USER &&
+                              origins[context->function->index] == ORIGIN_USER;
+        routines[c] = context_is_main_entry(context) || is_start || is_users_first
+                          ? context->function
+                          : above;
     }
     return (struct team_finder){db, waits_classify(db, origins), routines};
 }
