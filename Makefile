@@ -13,6 +13,7 @@ PRIVATE_LIB := $(BUILD)/lib/hpclite
 DATA := $(BUILD)/share/hpclite
 
 found = $(firstword $(foreach name,$1,$(shell $(PKG_CONFIG) --exists $(name) 2>/dev/null && echo $(name))))
+has_header = $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -E -include $1 -xc /dev/null >/dev/null 2>&1 && echo yes)
 command = $(shell command -v $1)
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $1 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $1 2>/dev/null)
@@ -32,7 +33,10 @@ DEBUGINFOD := $(call found,libdebuginfod)
 # MPI may also be named by its compiler.
 MPI := $(or $(call found,ompi-c mpich),$(call command,mpicc))
 # hpcrun uses only the header, if its compiler finds one, and loads the library when it runs.
-HAS_LIBUNWIND = $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -E -include libunwind.h -xc /dev/null >/dev/null 2>&1 && echo yes)
+HAS_LIBUNWIND = $(call has_header,libunwind.h)
+# Of the GPU runtimes too only the headers are used.
+OPENCL := $(call has_header,CL/cl_layer.h)
+GPU_CFLAGS := $(if $(OPENCL),-DHAVE_OPENCL)
 
 PACKAGES := glib-2.0 libelf libdw zlib $(ZSTD) $(LZMA) expat jansson $(MICROHTTPD) $(PROTOBUF) $(PNG)
 GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
@@ -82,6 +86,7 @@ offline: $(OFFLINE)
 	$(call unless,$(DEBUGINFOD),libdebuginfod: DEBUGINFOD_URLS is ignored)
 collector: $(COLLECTOR)
 	$(call unless,$(PAPI),PAPI: hpcrun has no PAPI events)
+	$(call unless,$(OPENCL),OpenCL's headers: hpcrun has no gpu=opencl)
 	$(call unless,$(HAS_LIBUNWIND),libunwind: call paths end at frames with unusual unwind tables)
 generated: $(GENERATED)
 

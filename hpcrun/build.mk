@@ -21,6 +21,8 @@ $(COLLECTOR_OBJ)/%.o: %.c
 # rest into libhpcrun.so. A build.mk in that folder may change these.
 CHECK_SOURCES := $(call sources_in,$(wildcard hpcrun/sources/*/check) hpcrun/launcher/events)
 WRAPPED := $(filter-out common,$(patsubst hpcrun/sources/%/wrappers,%,$(wildcard hpcrun/sources/*/wrappers)))
+NOT_PRELOADED := hpcrun/launcher/% hpcrun/api/% \
+    $(addsuffix /%,$(wildcard hpcrun/sources/*/check hpcrun/sources/*/wrappers))
 UNIT_TESTED := hpcrun/settings/event_list.c
 include $(shell find hpcrun -mindepth 2 -name build.mk)
 
@@ -28,8 +30,6 @@ LAUNCHER_SOURCES := $(sort $(CHECK_SOURCES) \
     $(filter-out %/settings.c,$(call sources_in,hpcrun/launcher hpcrun/settings))) \
     $(addprefix libcommon/,base/cli/installation.c base/cli/options.c primitives/descriptors.c \
     primitives/text.c base/io/process_status.c messages/error.c messages/message.c mpi/launchers.c)
-NOT_PRELOADED := hpcrun/launcher/% hpcrun/api/% \
-    $(addsuffix /%,$(wildcard hpcrun/sources/*/check hpcrun/sources/*/wrappers))
 PRELOAD_SOURCES := $(filter-out $(NOT_PRELOADED),$(call sources_in,hpcrun \
     $(addprefix libcommon/,primitives cct recording mpi/launchers.c)))
 

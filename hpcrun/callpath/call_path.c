@@ -174,6 +174,10 @@ static struct call_path find_path(struct thread *thread, const struct registers 
 
 struct call_path call_path_of_signal(struct thread *thread, const ucontext_t *context)
 {
+    if (thread->waiting_node) {
+        finder_of(thread)->shows_leaf = false;
+        return (struct call_path){.node = thread->waiting_node};
+    }
     struct registers interrupted = registers_of(context);
     return find_path(thread, &interrupted, context, false);
 }

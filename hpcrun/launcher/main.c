@@ -29,6 +29,7 @@ static bool prepare(const struct options *options, struct event_list *events,
     struct directory directory;
     if (!events_check(&options->events, events, err) ||
         !environment_add_preloads(events, preloads, err) ||
+        !events_set_environment(&options->events, events, err) ||
         !directory_prepare(options->output, base_name(options->command[0]), &directory, err))
         return false;
     environment_add_settings(options, events, &directory);

@@ -8,6 +8,7 @@
     ROW(TIMER, timer)                                                                              \
     ROW(IO, io)                                                                                    \
     ROW(HEAP, heap)                                                                                \
+    ROW(GPU, gpu)                                                                                  \
     ROW(PERF, perf)                                                                                \
     ROW(PAPI, papi)
 

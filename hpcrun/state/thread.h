@@ -25,6 +25,7 @@ struct thread {
     volatile sig_atomic_t inside; // hpcrun's own code is running: wrappers and samples stand back
     bool is_main;                 // its whole paths go under ROOT_MAIN, not ROOT_THREAD
     bool is_ending;               // it stays inside from now on
+    uint32_t waiting_node;        // within a call that waits for a GPU, its path; else CCT_TOP
     uint64_t postponed_signals;   // the program's, blocked until it is no longer inside
     struct unwinder *unwinder;    // belongs to hpcrun/unwind; NULL at first
     // The stack that the thread began on. All of the program's frames lie below `stack_high`, and

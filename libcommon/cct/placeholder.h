@@ -26,6 +26,12 @@ enum { MODULE_PLACEHOLDER = 0 };
 #define PLACEHOLDER_OMP_TASK_WAIT PLACEHOLDER('O', 'M', 'P', 'T', 'a', 's', 'k', 'W')
 #define PLACEHOLDER_OMP_MUTEX PLACEHOLDER('O', 'M', 'P', 'M', 't', 'e', 'x', 'W')
 #define PLACEHOLDER_GIL_WAIT PLACEHOLDER('G', 'I', 'L', ' ', 'W', 'a', 'i', 't')
+#define PLACEHOLDER_GPU_KERNEL PLACEHOLDER('G', 'P', 'U', 'K', 'e', 'r', 'n', 'l')
+#define PLACEHOLDER_GPU_COPY PLACEHOLDER('G', 'P', 'U', 'C', 'p', '?', '2', '?')
+#define PLACEHOLDER_GPU_COPY_IN PLACEHOLDER('G', 'P', 'U', 'C', 'p', 'H', '2', 'D')
+#define PLACEHOLDER_GPU_COPY_OUT PLACEHOLDER('G', 'P', 'U', 'C', 'p', 'D', '2', 'H')
+#define PLACEHOLDER_GPU_MEMSET PLACEHOLDER('G', 'P', 'U', 'M', 'e', 'm', 's', 't')
+#define PLACEHOLDER_GPU_SYNC PLACEHOLDER('G', 'P', 'U', ' ', 'S', 'y', 'n', 'c')
 #define PLACEHOLDER_NO_MODULE PLACEHOLDER('*', 'U', 'n', 'n', 'o', 'r', 'm', ' ')
 
 // Below the data-centric node, a sample's path is one of:

@@ -57,6 +57,8 @@ static void append_size(GString *facts, const json_t *summary)
     double at_a_time = number_in(run, "concurrent_threads");
     if (active > 1 && at_a_time > 0 && at_a_time < 0.75 * active)
         g_string_append_printf(facts, " (%.1f at a time)", at_a_time);
+    if (number_in(run, "streams") > 0)
+        list_append_count(facts, number_in(run, "streams"), "GPU stream", "GPU streams");
 }
 
 static void print_run(const struct report *report, const struct screen *screen,

@@ -79,14 +79,16 @@ static bool refuse_lone_proxies(const struct event_list *list, struct error *err
 static bool choose_traced(struct event_list *list, struct error *err)
 {
     struct event *chosen = NULL;
+    bool has_other_traces = false;
     for (struct event *event = list->events; event < list->events + list->count; event++) {
         const struct source_descriptor *source = source_descriptors[event->source];
         if (event->traced || (!chosen && source->measures_time && source->measures_time(event)))
             chosen = event;
+        has_other_traces |= source->has_own_traces;
     }
     if (chosen)
         chosen->traced = true;
-    return chosen || list->count == 0 ||
+    return chosen || has_other_traces || list->count == 0 ||
            error_set(err, "a trace needs an event that measures time; add -e CPUTIME, REALTIME, "
                           "task-clock or cycles");
 }

@@ -15,6 +15,10 @@ bool events_check(const struct event_options *options, struct event_list *list, 
 // folder, ended by NULL.
 void events_preloads(const struct event_list *list, const char *names[static SOURCE_COUNT + 1]);
 
+// Sets the variables by which other libraries find the sources' plug-ins.
+bool events_set_environment(const struct event_options *options, const struct event_list *list,
+                            struct error *err);
+
 // `hpcrun -L`: prints on stdout what works here, and why the rest does not.
 void events_print_available(void);
 

@@ -52,3 +52,13 @@ void events_preloads(const struct event_list *list, const char *names[static SOU
             *names++ = libraries[id];
     *names = NULL;
 }
+
+bool events_set_environment(const struct event_options *options, const struct event_list *list,
+                            struct error *err)
+{
+    for (enum source_id id = 0; id < SOURCE_COUNT; id++)
+        if (source_descriptors[id]->set_environment && event_list_first_of(list, id) &&
+            !source_descriptors[id]->set_environment(options, list, err))
+            return false;
+    return true;
+}

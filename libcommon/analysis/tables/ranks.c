@@ -26,7 +26,7 @@ static bool is_listed(const struct listing *listing, uint32_t profile)
 {
     const struct table_request *request = listing->request;
     const struct thread_cost *cost = &listing->threads->threads[profile];
-    if (request->is_for_programs)
+    if (request->is_for_programs || listing->db->profiles[profile].kind == PROFILE_STREAM)
         return true;
     return request->min_percent < 0
                ? cost->is_active || request->costs->query->keeps_idle
@@ -60,7 +60,7 @@ static void add_columns(const struct listing *listing)
 {
     static const char *const activities[ACTIVITY_COUNT][2] = {
         {"work", "work"},       {"mpi", "MPI"}, {"omp_barrier", "barriers"}, {"omp_lock", "locks"},
-        {"omp_idle", "idling"}, {"gil", "GIL"}, {"helper", "helping"}};
+        {"omp_idle", "idling"}, {"gil", "GIL"}, {"gpu_wait", "GPU waits"},   {"helper", "helping"}};
     static const struct data_column identity[] = {
         {"name", "", .type = CELL_TEXT},       {"rank", .type = CELL_NUMBER},
         {"thread", .type = CELL_NUMBER},       {"active", .type = CELL_FLAG},
@@ -108,7 +108,9 @@ static char *describe_thread(const struct listing *listing, uint32_t index, cons
 {
     const struct db_profile *profiles = listing->db->profiles, *profile = &profiles[index];
     GString *text = g_string_new(NULL);
-    if (!listing->threads->threads[index].is_active)
+    if (profile->kind == PROFILE_STREAM)
+        list_append(text, "GPU stream");
+    else if (!listing->threads->threads[index].is_active)
         list_append(text, "idle");
     if (listing->shows_program)
         list_append(text, "%s (pid %d)", profile->process->program, profile->process->pid);
@@ -132,7 +134,7 @@ static void add_thread(const struct listing *listing, uint32_t index)
     data_table_text(table, name);
     data_table_number(table, profile->rank == NO_RANK ? NAN : (double)profile->rank);
     data_table_number(table, profile->thread == NO_THREAD ? NAN : (double)profile->thread);
-    data_table_number(table, cost->is_active);
+    data_table_number(table, cost->is_active || profile->kind == PROFILE_STREAM);
     data_table_number(table, cost->total);
     for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
         data_table_number(table, cost->by_activity[a]);
@@ -168,11 +170,15 @@ static void note_spread(const struct listing *listing)
         sum += work[i];
     }
     enum metric_unit unit = listing->request->costs->columns[0].metric->unit;
+    bool on_streams = listing->db->profiles[threads->peer_profiles[0]].kind == PROFILE_STREAM;
     data_table_note(
         listing->table, "%s over %u %s: min %s, mean %s, max %s.",
         unit == UNIT_SECONDS ? "Work" : "Outside MPI and OpenMP waits,", threads->peer_count,
-        threads->peers_are_ranks ? "ranks" : "active threads", quantity_brief(unit, min).text,
-        quantity_brief(unit, sum / threads->peer_count).text, quantity_brief(unit, max).text);
+        threads->peers_are_ranks ? "ranks"
+        : on_streams             ? "streams"
+                                 : "active threads",
+        quantity_brief(unit, min).text, quantity_brief(unit, sum / threads->peer_count).text,
+        quantity_brief(unit, max).text);
 }
 
 bool ranks_fill(struct data_table *table, const struct table_request *request, struct error *err)

@@ -56,7 +56,7 @@ static double *weigh_functions(const struct run_model *model, const struct cost_
 static void rank_waits(struct run_model *model, const uint32_t *order)
 {
     static const uint8_t kinds[] = {ACTIVITY_MPI, ACTIVITY_OMP_BARRIER, ACTIVITY_OMP_IDLE,
-                                    ACTIVITY_OMP_LOCK};
+                                    ACTIVITY_OMP_LOCK, ACTIVITY_GPU};
     const struct database *db = model->db;
     g_autofree uint8_t *activities = g_new0(uint8_t, db->function_count);
     for (uint32_t c = 1; c < db->context_count; c++) {
@@ -121,10 +121,9 @@ static void find_idle(struct run_model *model, const struct costs *costs)
     const struct thread_table *table = costs ? thread_table_of(costs, &unused) : NULL;
     for (uint32_t i = 0; i < model->timeline->line_count; i++) {
         const struct timeline_line *line = &model->timeline->lines[i];
-        // A GPU stream has metrics of its own.
-        bool is_stream = model->db->profiles[line->profile].thread == NO_THREAD;
-        model->is_idle[i] = line->trace->length < 2 ||
-                            (table && !is_stream && !table->threads[line->profile].is_active);
+        model->is_idle[i] =
+            model->db->profiles[line->profile].kind == PROFILE_THREAD &&
+            (line->trace->length < 2 || (table && !table->threads[line->profile].is_active));
         model->idle_count += model->is_idle[i];
     }
 }

@@ -14,6 +14,8 @@ static enum activity function_activity(const struct db_function *function, enum 
         return ACTIVITY_NONE;
     if (g_str_equal(function->name, LABEL_GIL_WAIT))
         return ACTIVITY_GIL;
+    if (g_str_equal(function->name, LABEL_GPU_SYNC))
+        return ACTIVITY_GPU;
     if (origin != ORIGIN_OPENMP)
         return ACTIVITY_WORK;
     if (g_str_equal(function->name, LABEL_OMP_IDLE))
@@ -26,9 +28,12 @@ static enum activity function_activity(const struct db_function *function, enum 
 }
 
 static enum activity frame_activity(const struct db_context *parent, enum activity above,
-                                    enum activity own, enum origin origin)
+                                    enum activity own, enum origin origin, bool has_streams)
 {
-    if (own == ACTIVITY_MPI && parent->kind == CONTEXT_ENTRY &&
+    // Where a CPU is the device, its runtime's threads are the program unless streams show that
+    // work.
+    bool is_helper = own == ACTIVITY_MPI || (origin == ORIGIN_GPU && has_streams);
+    if (is_helper && parent->kind == CONTEXT_ENTRY &&
         g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
         return ACTIVITY_NONE;
     // A thread runs tasks while it waits at a barrier or for other tasks.
@@ -44,6 +49,10 @@ uint8_t *activity_classify(const struct database *db)
     for (uint32_t i = 0; i < db->function_count; i++)
         by_function[i] = function_activity(db->functions[i], origins[i]);
 
+    bool has_streams = false;
+    for (uint32_t p = 0; p < db->profile_count; p++)
+        has_streams |= db->profiles[p].kind == PROFILE_STREAM;
+
     uint8_t *activities = g_new(uint8_t, db->context_count);
     activities[ROOT_CONTEXT] = ACTIVITY_NONE;
     for (uint32_t c = 1; c < db->context_count; c++) {
@@ -54,7 +63,7 @@ uint8_t *activity_classify(const struct database *db)
         else if (context_is_frame(context))
             activities[c] =
                 frame_activity(&db->contexts[context->parent], activities[context->parent],
-                               by_function[function], origins[function]);
+                               by_function[function], origins[function], has_streams);
         else
             activities[c] = activities[context->parent];
     }
@@ -64,7 +73,7 @@ uint8_t *activity_classify(const struct database *db)
 const char *activity_name(enum activity activity)
 {
     static const char *const names[ACTIVITY_COUNT] = {
-        "work",    "MPI", "OpenMP barriers", "OpenMP locks or tasks", "serial idling",
-        "the GIL", "idle"};
+        "work",          "MPI",     "OpenMP barriers", "OpenMP locks or tasks",
+        "serial idling", "the GIL", "GPU waits",       "idle"};
     return names[activity];
 }

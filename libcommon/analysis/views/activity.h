@@ -10,7 +10,8 @@ enum activity {
     ACTIVITY_OMP_LOCK,    // waiting for a lock, a critical section or tasks
     ACTIVITY_OMP_IDLE,    // a worker waiting for serial code to end
     ACTIVITY_GIL,         // waiting for Python's global interpreter lock
-    ACTIVITY_NONE, // the root, which in a trace means idle; <no thread>; helper threads of MPI
+    ACTIVITY_GPU,         // in a call that waits for a GPU
+    ACTIVITY_NONE, // the root, which in a trace means idle; <no thread>; MPI's or a GPU's threads
     ACTIVITY_COUNT
 };
 

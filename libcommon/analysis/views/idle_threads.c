@@ -36,9 +36,7 @@ void idle_threads_leave_out(struct query *query, bool is_forced)
 
     query->idle = g_new0(bool, count);
     for (uint32_t p = 0; p < count; p++) {
-        // A GPU stream has metrics of its own, which the other columns may show.
-        bool is_stream =
-            query->db->profiles[p].kind == PROFILE_STREAM && table->threads[p].total == 0;
+        bool is_stream = query->db->profiles[p].kind == PROFILE_STREAM;
         query->idle[p] = query->selected[p] && !table->threads[p].is_active && !is_stream;
         query->selected[p] &= !query->idle[p];
         query->idle_count += query->idle[p];

@@ -19,6 +19,8 @@ static const char *const system_modules[] = {"libc.",      "libc-2",      "libm.
                                              "[kernel",    "libhpcrun",   "libmonitor.",
                                              "libtbb",     "libkokkos",   "libtrilinos_kokkos",
                                              "libRAJA",    "libboost_",   NULL};
+static const char *const gpu_modules[] = {"libOpenCL.", "libpocl",  "libnvidia-", "libamdocl",
+                                          "libigdrcl.", "libcuda.", "libcudart",  NULL};
 static const char *const mpi_modules[] = {
     "libmpi.",     "libmpi_", "libmpich", "libmpifort", "libmpicxx", "libmpl.",  "libopen-pal",
     "libopen-rte", "libmca_", "mca_",     "libpmix",    "libpmi.",   "libpmi2",  "libucp.",
@@ -50,6 +52,8 @@ static enum origin module_origin(const struct db_module *module)
         return ORIGIN_MPI;
     if (name_has_any_prefix(module->name, openmp_modules))
         return ORIGIN_OPENMP;
+    if (name_has_any_prefix(module->name, gpu_modules))
+        return ORIGIN_GPU;
     bool is_vdso = strstr(module->path, "/vdso/") && g_str_has_suffix(module->name, ".vdso");
     return is_vdso || name_has_any_prefix(module->name, system_modules) ? ORIGIN_SYSTEM
                                                                         : ORIGIN_USER;
@@ -136,6 +140,8 @@ uint8_t *origin_classify(const struct database *db)
             origins[i] = ORIGIN_MPI;
         else if (name_has_any_prefix(function->name, openmp_names))
             origins[i] = ORIGIN_OPENMP;
+        else if (!function->module && g_str_has_prefix(function->name, LABEL_GPU_PREFIX))
+            origins[i] = ORIGIN_GPU;
         else if (function->module && by_module[function->module->index] != ORIGIN_USER)
             origins[i] = by_module[function->module->index];
         else if (python && python[i] != PYTHON_UNRELATED && python[i] != PYTHON_INSTALLED)

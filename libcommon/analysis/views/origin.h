@@ -10,6 +10,7 @@ enum origin {
     ORIGIN_TEMPLATES, // any other C++ library of headers, such as Eigen
     ORIGIN_MPI,
     ORIGIN_OPENMP,
+    ORIGIN_GPU, // a GPU's runtime or driver, and labels such as <gpu kernel>
 };
 
 // Whether a file is a header of the system or of a library installed there.

@@ -76,6 +76,8 @@ static void order_profiles(const struct costs *costs, struct thread_table *table
         table->threads[i].peer = NO_PEER;
         if (costs->query->selected[i])
             table->order[count++] = i;
+        table->stream_count +=
+            query_covers(costs->query, i) && db->profiles[i].kind == PROFILE_STREAM;
     }
     g_qsort_with_data(table->order, count, sizeof(uint32_t), by_rank_and_thread,
                       (void *)db->profiles);
@@ -107,7 +109,15 @@ static bool sleepers_are_helpers(const struct costs *costs, const double *busy)
         all += busy[p];
         asleep += is_sleeper(costs->db->profiles[p].facts) ? busy[p] : 0;
     }
-    return costs->columns[0].metric->unit == UNIT_SECONDS && asleep <= ALL_HELPERS_SHARE * all;
+    return asleep <= ALL_HELPERS_SHARE * all;
+}
+
+static bool is_on_streams(const struct costs *costs, const double *busy)
+{
+    for (uint32_t p = 0; p < costs->db->profile_count; p++)
+        if (costs->db->profiles[p].kind == PROFILE_STREAM && busy[p] > 0)
+            return true;
+    return false;
 }
 
 static void find_active(const struct costs *costs, struct thread_table *table, const double *busy)
@@ -116,11 +126,13 @@ static void find_active(const struct costs *costs, struct thread_table *table, c
     uint32_t count = costs->query->selected_count, all = costs->db->profile_count;
     // A thread that does no I/O, say, is not idle for that.
     g_autofree double *cpu = g_new0(double, all);
-    for (uint32_t p = 0; p < all && costs->columns[0].metric->unit != UNIT_SECONDS; p++)
+    bool is_threads_time =
+        costs->columns[0].metric->unit == UNIT_SECONDS && !is_on_streams(costs, busy);
+    for (uint32_t p = 0; p < all && !is_threads_time; p++)
         cpu[p] =
             costs->query->selected[p] && profiles[p].facts ? (double)profiles[p].facts->cpu_ns : 0;
     double busy_limit = helper_limit(busy, all), cpu_limit = helper_limit(cpu, all);
-    bool drops_sleepers = sleepers_are_helpers(costs, busy);
+    bool drops_sleepers = is_threads_time && sleepers_are_helpers(costs, busy);
     for (uint32_t first = 0, end; first < count; first = end) {
         int32_t rank = profiles[table->order[first]].rank;
         uint32_t busiest = table->order[first];
@@ -128,7 +140,9 @@ static void find_active(const struct costs *costs, struct thread_table *table, c
             uint32_t p = table->order[end];
             table->threads[p].is_active = (busy[p] > busy_limit || cpu[p] > cpu_limit) &&
                                           !(drops_sleepers && is_sleeper(profiles[p].facts));
-            if (busy[p] > busy[busiest])
+            if (profiles[p].kind == PROFILE_STREAM)
+                table->threads[p].is_active = busy[p] > 0;
+            else if (busy[p] > busy[busiest])
                 busiest = p;
         }
         // A rank with nothing to do is the worst imbalance, and no helper.
@@ -137,15 +151,17 @@ static void find_active(const struct costs *costs, struct thread_table *table, c
     }
 }
 
-static void number_peers(const struct costs *costs, struct thread_table *table)
+static void number_peers(const struct costs *costs, struct thread_table *table, bool on_streams)
 {
     table->peers_are_ranks = table->rank_count > 1;
     int32_t last_rank = NO_RANK;
     for (uint32_t i = 0; i < costs->query->selected_count; i++) {
         struct thread_cost *thread = &table->threads[table->order[i]];
         int32_t rank = costs->db->profiles[table->order[i]].rank;
-        table->active_count += thread->is_active;
-        if (!thread->is_active || (table->peers_are_ranks && rank == NO_RANK))
+        bool is_stream = costs->db->profiles[table->order[i]].kind == PROFILE_STREAM;
+        table->active_count += thread->is_active && !is_stream;
+        if (!thread->is_active ||
+            (table->peers_are_ranks ? rank == NO_RANK : is_stream != on_streams))
             continue;
         table->peer_count += !table->peers_are_ranks || rank != last_rank;
         thread->peer = table->peer_count - 1;
@@ -181,7 +197,7 @@ const struct thread_table *thread_table_of(const struct costs *costs, struct err
     }
     order_profiles(costs, table);
     find_active(costs, table, busy);
-    number_peers(costs, table);
+    number_peers(costs, table, is_on_streams(costs, busy));
     sum_times(costs, table);
     return costs->breakdown->threads = table;
 }

@@ -10,17 +10,19 @@
 struct thread_cost {
     double total;
     double by_activity[ACTIVITY_COUNT];
-    bool is_active; // as opposed to an idle helper
+    bool is_active; // as opposed to an idle helper, or a stream without a cost
     uint32_t peer;  // or NO_PEER
 };
 
-// Peers are the chosen ranks of a run with several, ascending, and otherwise its active threads.
+// Peers are the chosen ranks of a run with several, ascending, and otherwise its active threads, or
+// its streams if the metric is theirs.
 struct thread_table {
     struct thread_cost *threads; // by profile
     uint32_t *order;             // the chosen profiles, by rank and then thread
     uint32_t *peer_profiles;     // one of each peer
     uint8_t *activities;         // by context
     uint32_t active_count, rank_count, peer_count;
+    uint32_t stream_count; // of the chosen profiles; `active_count` has none of them
     bool peers_are_ranks;
     double wall_seconds, cpu_seconds; // summed over the active threads; 0 if not known
 };

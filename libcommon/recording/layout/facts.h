@@ -32,7 +32,8 @@ enum { NO_RANK = -1 };
     X(grid_tick_ns)        /* of a CPU timer: a sample later than this is not of the instant */    \
     X(clock_offset_ns)     /* that hpcmerge adds to its dates, to bring its host in line */        \
     X(parent_pid)                                                                                  \
-    X(parent_cpus) /* how many CPUs that process may run on */
+    X(parent_cpus) /* how many CPUs that process may run on */                                     \
+    X(dropped_gpu_operations)
 
 #define THREAD_NUMBERS(X)                                                                          \
     X(device)         /* of a stream: which of the process's devices runs it */                    \
@@ -150,6 +151,7 @@ enum key_kind {
     KEY_FILE_STAT,
     KEY_FILE_SEEK,
     KEY_FILE_SYNC,
+    KEY_DEVICE, // at a stream's top: its device's name, with what it added to the busy time
 };
 
 // The time between the instants that a profile's trace holds; 0 if they lie on no grid.

@@ -37,6 +37,7 @@ const ACTIVITY_COLORS = {
     "OpenMP locks or tasks": WAIT_COLORS[3],
     "the GIL": WAIT_COLORS[3],
     "serial idling": WAIT_COLORS[2],
+    "GPU waits": WAIT_COLORS[4],
 };
 export const NEUTRAL = "#9aa5b8";
 /** For text on any of these colours. */

@@ -32,7 +32,7 @@ unwind/site.o makecontext'
 
 # What the preloads export besides the functions of libc and libstdc++ that they wrap.
 OWN_EXPORTS='hpcrun_.*|hpctoolkit_sampling_.*|G?OMP_.*|omp_set_(nest_)?lock_?|ompt_start_tool|PAPI_.*|papi_sde_.*
-__gmon_start__|__asan_default_options|__(start|stop)_hpcrun_next|HPCRUN_UNUSED'
+__gmon_start__|__asan_default_options|__(start|stop)_hpcrun_next|HPCRUN_UNUSED|clGetLayerInfo|clInitLayer'
 # A newer C library has these.
 NEWER_EXPORTS='_Fork|execveat|epoll_pwait2|sem_clockwait|close_range|closefrom|[fl]?stat(at)?(64)?|__isoc23_.*'
 
@@ -52,7 +52,7 @@ system_symbols() {
 # Every file of libhpcrun.so, whatever it claims, and those of the other preloads that say so.
 files_for_handlers() {
     cd "$ROOT" || return
-    find hpcrun libcommon/{primitives,cct,recording} -name '*.c' | grep -vE '/(launcher|api|check|wrappers)/'
+    find hpcrun libcommon/{primitives,cct,recording} -name '*.c' | grep -vE '/(launcher|api|check|wrappers|plugins)/'
     grep -rlE --include='*.c' 'Signal-safe|signal_safe.h' hpcrun/sources/*/wrappers
 }
 

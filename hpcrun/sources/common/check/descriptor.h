@@ -29,6 +29,7 @@ struct source_descriptor {
     const struct own_event *own_events; // ended by a row without a name
     bool takes_samples;                 // by signals, and not only in its wrappers
     bool forms_groups;                  // of the events that are not among `own_events`
+    bool has_own_traces;                // so that -t needs no event that measures time
     // What --detailed adds, as for -e, unless -e names an event of this source. It must work on any
     // machine, and slow a typical program by under 3%.
     const char *detailed_events;
@@ -45,6 +46,9 @@ struct source_descriptor {
     bool (*measures_time)(const struct event *event);
     // Whether this run preloads libhpcrun_NAME.so, which is built from the folder's wrappers/.
     bool (*needs_wrappers)(const struct event_list *list);
+    // Just before the program starts, if the run has one of this source's events.
+    bool (*set_environment)(const struct event_options *options, const struct event_list *list,
+                            struct error *err);
 
     // Visits the events that work here, other than `own_events`. `heading` comes before each
     // section, with its title and NULL; it also gets whatever does not work, with the cause. If

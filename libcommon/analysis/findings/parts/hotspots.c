@@ -7,6 +7,7 @@
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/analysis/views/python.h"
 #include "libcommon/analysis/views/source_view.h"
+#include "libcommon/formats/database/labels.h"
 
 #include <stdlib.h>
 
@@ -35,7 +36,8 @@ static void set_callee(json_t *entry, const struct costs *costs, struct hidden_c
     if (native)
         json_object_set_new(entry, "native_callee", json_string(native));
     bool waits = call.callee == &any_mpi_call || origin_of(costs, call.callee) == ORIGIN_MPI ||
-                 (origin_of(costs, call.callee) == ORIGIN_OPENMP && !call.callee->module);
+                 (origin_of(costs, call.callee) == ORIGIN_OPENMP && !call.callee->module) ||
+                 g_str_equal(call.callee->name, LABEL_GPU_SYNC);
     json_object_set_new(entry, "callee_waits", json_boolean(waits));
     json_object_set_new(entry, "callee_percent",
                         json_form_number(json_form_percent(costs, call.cost)));

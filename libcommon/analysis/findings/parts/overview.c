@@ -38,7 +38,9 @@ static void write_run(struct summary *summary)
     json_object_set_new(facts, "processes", known_count(summary->extent.processes));
     json_object_set_new(facts, "ranks", json_integer(summary->threads->rank_count));
     json_object_set_new(facts, "threads",
-                        json_integer(summary->query->selected_count + summary->query->idle_count));
+                        json_integer(summary->query->selected_count + summary->query->idle_count -
+                                     summary->threads->stream_count));
+    json_object_set_new(facts, "streams", json_integer(summary->threads->stream_count));
     json_object_set_new(facts, "active_threads", json_integer(summary->threads->active_count));
     double at_a_time = summary->threads->wall_seconds / summary->extent.wall_seconds;
     json_object_set_new(facts, "concurrent_threads", known_count(round(10 * at_a_time) / 10));

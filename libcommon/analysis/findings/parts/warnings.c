@@ -5,6 +5,7 @@
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
+#include "libcommon/recording/layout/gpu_metrics.h"
 
 #include <string.h>
 
@@ -51,6 +52,14 @@ static void check_run(struct summary *summary)
                      run->warning_count > 1 ? "The database's run.json lists the other warnings."
                                             : NULL,
                      "When merging: %s.", run->warnings[0]);
+    double dropped = 0;
+    for (size_t i = 0; i < run->process_count; i++)
+        dropped += (double)run->processes[i].dropped_gpu_operations;
+    if (dropped > 0)
+        summary_warn(summary, "dropped gpu operations",
+                     "Have the program wait for its device now and then, and before it ends.",
+                     "%.0f GPU operation%s not recorded, so GPU times and counts are too low.",
+                     dropped, dropped == 1 ? " was" : "s were");
     double taken = 0, lost = 0;
     for (size_t i = 0; i < run->profile_count; i++) {
         taken += (double)run->profiles[i].facts.samples;
@@ -184,7 +193,9 @@ static void check_debug_information(struct summary *summary)
     for (uint32_t c = 1; c < costs->context_count; c++) {
         const struct db_function *function = costs->contexts[c].function;
         if (!function->module || function->file || costs->contexts[c].line ||
-            origins[function->index] != ORIGIN_USER)
+            origins[function->index] != ORIGIN_USER ||
+            g_str_equal(function->module->path, GPU_KERNEL_MODULE) ||
+            g_str_equal(function->module->path, GPU_RANGE_MODULE))
             continue;
         by_module[function->module->index] += costs->columns[0].own[c];
         if (!worst || by_module[function->module->index] > by_module[worst->index])
