@@ -36,7 +36,13 @@ MPI := $(or $(call found,ompi-c mpich),$(call command,mpicc))
 HAS_LIBUNWIND = $(call has_header,libunwind.h)
 # Of the GPU runtimes too only the headers are used.
 OPENCL := $(call has_header,CL/cl_layer.h)
-GPU_CFLAGS := $(if $(OPENCL),-DHAVE_OPENCL)
+# The toolkit's folder, of CUDA 12 or 13. `make CUDA=` leaves it out.
+CUDA := $(or $(CUDA_HOME),$(patsubst %/bin/nvcc,%,$(call command,nvcc)),/usr/local/cuda)
+in_cuda = $(if $(CUDA),$(firstword $(wildcard $(foreach part,. extras/CUPTI targets/*,$(addprefix $(CUDA)/$(part)/,$1)))))
+CUDA_HEADERS := $(call in_cuda,include/cuda.h) $(call in_cuda,include/cupti.h) $(call in_cuda,include/nvtx3)
+CUPTI := $(if $(word 3,$(CUDA_HEADERS)),$(shell grep -l 'define CUDA_VERSION 1[23]' $(word 1,$(CUDA_HEADERS))))
+GPU_CFLAGS := $(if $(OPENCL),-DHAVE_OPENCL) $(if $(CUPTI),-DHAVE_CUDA $(addprefix -isystem ,$(sort $(dir $(CUDA_HEADERS)))) \
+    -DCUPTI_LIBRARY='"$(or $(abspath $(call in_cuda,lib64/libcupti.so lib/libcupti.so)),libcupti.so)"')
 
 PACKAGES := glib-2.0 libelf libdw zlib $(ZSTD) $(LZMA) expat jansson $(MICROHTTPD) $(PROTOBUF) $(PNG)
 GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
@@ -87,6 +93,7 @@ offline: $(OFFLINE)
 collector: $(COLLECTOR)
 	$(call unless,$(PAPI),PAPI: hpcrun has no PAPI events)
 	$(call unless,$(OPENCL),OpenCL's headers: hpcrun has no gpu=opencl)
+	$(call unless,$(CUPTI),the headers of CUDA 12 or 13 with CUPTI: hpcrun has no gpu=cuda)
 	$(call unless,$(HAS_LIBUNWIND),libunwind: call paths end at frames with unusual unwind tables)
 generated: $(GENERATED)
 

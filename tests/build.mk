@@ -1,4 +1,4 @@
-.PHONY: check check-cluster asked-checks test
+.PHONY: check check-cluster check-gpu asked-checks test
 .PHONY: soak units sanitized fuzz-targets fuzzers fuzz bench-tools bench lint format
 
 programs_in = $(patsubst %.c,$(BUILD)/%,$(call sources_in,$1))
@@ -37,6 +37,9 @@ bench: all bench-tools
 SOAK_RUNS ?= 200
 soak: all
 	SOAK_RUNS=$(SOAK_RUNS) HPCLITE_BUILD=$(abspath $(BUILD)) bats --filter-tags racy tests/e2e/hpcrun
+
+check-gpu: all
+	HPCLITE_BUILD=$(abspath $(BUILD)) bats tests/gpu
 
 # By GCC, because LeakSanitizer fails on LLVM's OpenMP runtime.
 sanitized:

@@ -46,7 +46,15 @@ static struct issuer *issuer_of(struct thread *thread)
     return thread->sources[SOURCE_GPU];
 }
 
-struct gpu_origin hpcrun_gpu_origin_at(const struct registers *registers)
+static uint32_t leave_module(const struct cct *tree, uint32_t node)
+{
+    uint32_t module = cct_node(tree, node)->module;
+    while (module != MODULE_PLACEHOLDER && cct_node(tree, node)->module == module)
+        node = cct_parent(tree, node);
+    return node;
+}
+
+struct gpu_origin hpcrun_gpu_origin_at(const struct registers *registers, enum gpu_caller caller)
 {
     struct thread *thread = sample_enter();
     if (!thread)
@@ -56,6 +64,8 @@ struct gpu_origin hpcrun_gpu_origin_at(const struct registers *registers)
     struct call_path path = call_path_from(thread, registers);
     sample_count(thread, path, first_metric);
     uint32_t node = path.node;
+    if (caller == GPU_CALLED_BY_TOOL && node != CCT_NONE)
+        node = leave_module(tree, node);
     const struct issuer *issuer = thread->sources[SOURCE_GPU];
     for (uint32_t i = 0; issuer && i < MIN(issuer->range_depth, RANGES_SHOWN); i++)
         node = issuer->ranges[i] ? cct_child(tree, node, issuer->ranges[i], 0) : node;

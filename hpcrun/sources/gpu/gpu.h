@@ -17,13 +17,17 @@ struct gpu_origin {
     uint32_t node; // CCT_NONE if the operation is not to be recorded
 };
 
-EXPORT struct gpu_origin hpcrun_gpu_origin_at(const struct registers *registers);
+// A tool library, such as CUPTI, has frames of its own above the plug-in's, which are left out.
+enum gpu_caller { GPU_CALLED_BY_PROGRAM, GPU_CALLED_BY_TOOL };
+EXPORT struct gpu_origin hpcrun_gpu_origin_at(const struct registers *registers,
+                                              enum gpu_caller caller);
 
 // The path that called into the plug-in, with the thread's open ranges below it.
-__attribute__((always_inline)) static inline struct gpu_origin gpu_origin_of_caller(void)
+__attribute__((always_inline)) static inline struct gpu_origin
+gpu_origin_of_caller(enum gpu_caller caller)
 {
     struct registers here = registers_here();
-    return hpcrun_gpu_origin_at(&here);
+    return hpcrun_gpu_origin_at(&here, caller);
 }
 
 // A frame for a kernel's or a range's name, which is copied. 0 once there are too many.

@@ -19,8 +19,22 @@ static const char *const system_modules[] = {"libc.",      "libc-2",      "libm.
                                              "[kernel",    "libhpcrun",   "libmonitor.",
                                              "libtbb",     "libkokkos",   "libtrilinos_kokkos",
                                              "libRAJA",    "libboost_",   NULL};
-static const char *const gpu_modules[] = {"libOpenCL.", "libpocl",  "libnvidia-", "libamdocl",
-                                          "libigdrcl.", "libcuda.", "libcudart",  NULL};
+static const char *const gpu_modules[] = {"libOpenCL.", "libpocl",    "libnvidia-",
+                                          "libamdocl",  "libigdrcl.", "libcuda.",
+                                          "libcudart",  "libcupti",   NULL};
+// CUDA's runtime is usually linked into the program.
+static const char *const cuda_names[] = {"cudaLaunch",
+                                         "cudaGraphLaunch",
+                                         "cudaMem",
+                                         "cudaMalloc",
+                                         "cudaFree",
+                                         "cudaDeviceSynchronize",
+                                         "cudaStreamSynchronize",
+                                         "cudaEventSynchronize",
+                                         "__cuda",
+                                         "libcudart_static_",
+                                         "__device_stub__",
+                                         NULL};
 static const char *const mpi_modules[] = {
     "libmpi.",     "libmpi_", "libmpich", "libmpifort", "libmpicxx", "libmpl.",  "libopen-pal",
     "libopen-rte", "libmca_", "mca_",     "libpmix",    "libpmi.",   "libpmi2",  "libucp.",
@@ -140,7 +154,8 @@ uint8_t *origin_classify(const struct database *db)
             origins[i] = ORIGIN_MPI;
         else if (name_has_any_prefix(function->name, openmp_names))
             origins[i] = ORIGIN_OPENMP;
-        else if (!function->module && g_str_has_prefix(function->name, LABEL_GPU_PREFIX))
+        else if (function->module ? name_has_any_prefix(function->name, cuda_names)
+                                  : g_str_has_prefix(function->name, LABEL_GPU_PREFIX))
             origins[i] = ORIGIN_GPU;
         else if (function->module && by_module[function->module->index] != ORIGIN_USER)
             origins[i] = by_module[function->module->index];

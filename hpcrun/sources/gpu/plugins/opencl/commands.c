@@ -42,7 +42,7 @@ static size_t image_bytes(cl_mem image, const size_t *region)
     static type on_##name(cl_command_queue queue, LIST parameters, cl_uint wait_count,             \
                           const cl_event *wait_list, cl_event *event LIST more_parameters)         \
     {                                                                                              \
-        struct gpu_origin origin = gpu_origin_of_caller();                                         \
+        struct gpu_origin origin = gpu_origin_of_caller(GPU_CALLED_BY_PROGRAM);                    \
         bool is_recorded = origin.node != CCT_NONE;                                                \
         cl_event ours = NULL, *wanted = event || !is_recorded ? event : &ours;                     \
         if (blocks)                                                                                \
@@ -148,7 +148,7 @@ MAPPING(clEnqueueMapImage,
 
 static cl_int finish(cl_command_queue queue)
 {
-    hpcrun_gpu_wait_begin(gpu_origin_of_caller());
+    hpcrun_gpu_wait_begin(gpu_origin_of_caller(GPU_CALLED_BY_PROGRAM));
     cl_int result = driver.clFinish(queue);
     hpcrun_gpu_wait_end(GPU_WAIT_STREAM);
     return result;
@@ -156,7 +156,7 @@ static cl_int finish(cl_command_queue queue)
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events)
 {
-    hpcrun_gpu_wait_begin(gpu_origin_of_caller());
+    hpcrun_gpu_wait_begin(gpu_origin_of_caller(GPU_CALLED_BY_PROGRAM));
     cl_int result = driver.clWaitForEvents(count, events);
     hpcrun_gpu_wait_end(GPU_WAIT_EVENT);
     return result;
