@@ -5,13 +5,13 @@ UNIT_TESTED += hpcrun/sources/gpu/busy.c hpcrun/sources/gpu/plugins/cuda/decode.
 
 define gpu_plugin
 COLLECTOR += $(PRIVATE_LIB)/libhpcrun_$1.so
-$(PRIVATE_LIB)/libhpcrun_$1.so: $(call guest_objects_of,libcommon/primitives/pair_table.c \
+$(PRIVATE_LIB)/libhpcrun_$1.so: $(call collector_objects_of,libcommon/primitives/pair_table.c \
     libcommon/primitives/arena.c $(call sources_in,hpcrun/sources/gpu/plugins/$1)) \
     $(PRIVATE_LIB)/libhpcrun.so
-	$$(call guest_link,-ldl -lpthread -Xlinker -znodelete)
+	$$(call collector_link,-ldl -lpthread -Xlinker -znodelete)
 endef
 GPU_RUNTIMES := $(if $(OPENCL),opencl) $(if $(CUPTI),cuda)
 $(foreach runtime,$(GPU_RUNTIMES),$(eval $(call gpu_plugin,$(runtime))))
 
-$(GUEST_OBJ)/hpcrun/sources/gpu/%.o: private GUEST_CFLAGS += $(GPU_CFLAGS)
+$(COLLECTOR_OBJ)/hpcrun/sources/gpu/%.o: private COLLECTOR_CFLAGS += $(GPU_CFLAGS)
 $(OBJ)/hpcrun/sources/gpu/%.o $(OBJ)/tests/unit/cuda_%.o: private TOOL_CFLAGS += $(GPU_CFLAGS)
