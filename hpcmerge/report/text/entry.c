@@ -121,6 +121,8 @@ void entry_add_site(const struct layout *layout, struct table *table, const json
     g_string_append(site, owner);
     append_if_room(site, callee, room);
     table_cell(table, LEFT, CYAN, site->str);
+    if (*text_in(entry, "detail"))
+        table_cell(table, LEFT, PLAIN, text_in(entry, "detail"));
     table_end_row(table,
                   (struct table_tail){.note = text_in(entry, "code"),
                                       .text = *text || is_function || is_loop ? text : function});

@@ -137,7 +137,8 @@ static void print_remark(const struct screen *screen, const char *title, const j
                          const char *more)
 {
     g_autofree char *lead = g_strconcat(title, ": ", NULL);
-    lead[0] = g_ascii_toupper(lead[0]);
+    for (int i = 0; i < (g_str_has_prefix(title, "gpu ") ? 3 : 1); i++)
+        lead[i] = g_ascii_toupper(lead[i]);
     g_autofree char *text =
         g_strjoin(" ", text_in(remark, "text"), text_in(remark, "remedy"), more, NULL);
     bool is_note = g_str_equal(title, "note");

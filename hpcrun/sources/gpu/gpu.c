@@ -2,6 +2,7 @@
 // Signal-safe.
 #include "hpcrun/sources/gpu/gpu.h"
 
+#include "hpcrun/loader/linkage.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/gpu/metrics.h"
 #include "hpcrun/sources/gpu/names.h"
@@ -23,10 +24,12 @@ struct issuer {
 
 static const struct event_list *events;
 static uint32_t first_metric;
+static bool has_opencl_layer;
 
 bool hpcrun_gpu_is_wanted(const char *event)
 {
     process_start();
+    has_opencl_layer |= strcmp(event, "gpu=opencl") == 0;
     return events && event_list_find(events, event) && process_is_measured();
 }
 
@@ -138,5 +141,26 @@ static void after_fork(struct thread *inherited)
     gpu_streams_forget();
 }
 
+// A loader opens its drivers at the program's first call, and only then its layers.
+static void end_process(void)
+{
+    if (has_opencl_layer || !event_list_find(events, "gpu=opencl"))
+        return;
+    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+        struct linkage module = linkage_of(map);
+        if (linkage_find(&module, "clGetExtensionFunctionAddress") &&
+            !strstr(module.soname, "libOpenCL")) {
+            PROCESS_SAY(
+                "warning: OpenCL was not measured: the program's libOpenCL loads no layers; "
+                "put that of ocl-icd 2.3 or later on LD_LIBRARY_PATH");
+            return;
+        }
+    }
+}
+
 const struct source gpu_source = {
-    .process_start = start_process, .thread_start = start_thread, .after_fork = after_fork};
+    .process_start = start_process,
+    .thread_start = start_thread,
+    .after_fork = after_fork,
+    .process_end = end_process,
+};

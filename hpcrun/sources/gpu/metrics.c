@@ -53,13 +53,10 @@ static uint32_t first_metric;
 uint32_t gpu_metrics_start(void)
 {
     first_metric = recording_metric_count();
-    for (int i = 0; i < METRIC_COUNT; i++) {
-        // A run needs one metric, even if the program uses no device.
-        bool is_only = first_metric == 0 && i == DEVICE_TIME;
-        recording_add_metric(metrics[i].name, metrics[i].description,
-                             (struct metric_facts){SAMPLING_EXACT, .unit = metrics[i].unit,
-                                                   .is_optional = !is_only});
-    }
+    for (int i = 0; i < METRIC_COUNT; i++)
+        recording_add_metric(
+            metrics[i].name, metrics[i].description,
+            (struct metric_facts){SAMPLING_EXACT, .unit = metrics[i].unit, .is_optional = true});
     return first_metric;
 }
 

@@ -13,6 +13,8 @@
 
 // Further streams of a device share the last one's profile.
 enum { DEVICE_STREAMS_MAX = 256, DEVICE_NAME_MAX = 128 };
+// With a runtime's own delay, an operation is in the file within a second.
+enum { SAVE_PAUSE_MS = 500 };
 
 struct device {
     uint32_t number, stream_count;
@@ -39,6 +41,7 @@ static struct all_streams {
     struct plain_lock lock;
     struct pair_table devices, streams;
     uint32_t device_count;
+    uint64_t operation_count;
     struct arena arena;
 } all;
 
@@ -170,10 +173,13 @@ void hpcrun_gpu_record(const struct gpu_operation *operation)
         return;
     bool has_times = operation->start_ns > 0 && operation->end_ns >= operation->start_ns;
     plain_lock_take(&all.lock);
+    bool is_first = all.operation_count++ == 0;
     bool is_recorded = has_times && add_operation(operation);
     plain_lock_release(&all.lock);
     if (!is_recorded)
         hpcrun_gpu_drop(1);
+    if (is_first)
+        storage_save_every(SAVE_PAUSE_MS);
 }
 
 void hpcrun_gpu_drop(uint64_t count)

@@ -30,4 +30,7 @@ struct storage_backend {
     void (*abandon)(const struct segment *segment); // may be NULL
 };
 
+// What storage_save_every was told, or 0.
+extern _Atomic int storage_pause_max_ms;
+
 extern const struct storage_backend mapped_backend, write_behind_backend;

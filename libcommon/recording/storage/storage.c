@@ -223,6 +223,14 @@ void storage_save(void)
         storage.opened_with->save();
 }
 
+_Atomic int storage_pause_max_ms;
+
+void storage_save_every(int pause_ms)
+{
+    if (atomic_exchange(&storage_pause_max_ms, pause_ms) != pause_ms)
+        storage_save();
+}
+
 void storage_suspend(void)
 {
     if (storage.opened_with && storage.opened_with->suspend)

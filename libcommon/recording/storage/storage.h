@@ -47,6 +47,8 @@ void storage_make_room_ahead(void);
 
 // Returns once everything so far is in the file.
 void storage_save(void);
+// The same, and from now on changes wait for at most that long.
+void storage_save_every(int pause_ms);
 
 // End the write-behind thread, if there is one, and start another. For a process whose only other
 // thread is the caller.

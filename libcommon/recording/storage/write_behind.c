@@ -210,7 +210,8 @@ static int run_writer(void *unused)
         serve(request);
         int64_t cost_ns = read_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns;
         int64_t local_pause_ms = MAX(LOCAL_PAUSE_MS, LOCAL_PAUSES_PER_COST * cost_ns / NS_PER_MS);
-        pause_ms = MIN(is_local ? local_pause_ms : 2 * pause_ms, LONGEST_PAUSE_MS);
+        pause_ms =
+            MIN(is_local ? local_pause_ms : 2 * pause_ms, storage_pause_max_ms ?: LONGEST_PAUSE_MS);
     }
 }
 

@@ -43,6 +43,7 @@
  * @property {number} value
  * @property {Metric["unit"]} [unit] If it is not the metric's.
  * @property {string} [storage] Of a variable.
+ * @property {string} [detail] Of a kernel or a copy: how many, and how large.
  * @property {number} percent
  * @property {string?} text
  * @property {string?} callee

@@ -64,7 +64,7 @@ function itemButton(item, metric, onclick) {
     const more =
         inCallee > item.percent / 4
             ? element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}${native}`)
-            : element("span", "muted", item.storage ?? briefName({ name: owner }));
+            : element("span", "muted", item.detail ?? item.storage ?? briefName({ name: owner }));
     return element(
         "button",
         { class: "item", title: [item.name, owner].join("\n").trim(), onclick },

@@ -93,7 +93,7 @@ END
 }
 
 @test "operations that completed before a SIGKILL are kept" {
-    run -137 hpcrun -o m -e gpu=opencl "$OPENCL" killed
+    HPCRUN_STORAGE=write-behind run -137 hpcrun -o m -e gpu=opencl "$OPENCL" killed
     [[ $(total GKER:COUNT) == 500 ]]
 }
 
@@ -101,6 +101,22 @@ END
     hpcrun -o m -e gpu=opencl "$OPENCL" abandoned
     [[ $(total GKER:COUNT) == 500 ]]
     hpcreport m | grep -q '1 GPU operation was not recorded'
+}
+
+@test "a loader that takes no layers is reported" {
+    run -0 hpcrun -q -o m -e gpu=opencl env -u OPENCL_LAYERS "$OPENCL" unseen
+    [[ $(grep -c 'warning: OpenCL was not measured' <<<"$output") == 1 ]]
+}
+
+@test "the summary lists devices, kernels and copies, and names copies that outweigh the kernels" {
+    hpcrun -o m -e gpu=opencl "$OPENCL" shuttling
+    hpcreport --format json m >summary
+    line=$(grep -n 'each step' "$PROGRAMS/gpu/opencl.c" | cut -d: -f1 | tail -n 1)
+    [[ $(jq -c '.kernels[0] | [.name, .count]' summary) == '["churn",400]' ]]
+    [[ $(jq -c '.copies[0] | [.line, .count, .bytes]' summary) == "[$line,400,$((400 << 24))]" ]]
+    jq -e '.devices[0].operations == 801 and (.devices[0].busy_seconds / .total - 1 | fabs) < 0.01' summary
+    [[ $(jq -r '.findings[] | select(.kind == "gpu transfer").text' summary) == *"(opencl.c:$line) copies 6.25 GiB to the device"* ]]
+    hpcreport m | grep -q '^GPU: .* #0 busy'
 }
 
 @test "a stream in HPCToolkit's database is no idle thread" {

@@ -197,6 +197,13 @@ buffer = mmap.mmap(-1, 1 << 28)
 while time.process_time() < 0.2: [str(i) * 200 for i in range(1000)]'
 }
 
+@test "an OpenCL program that keeps its device fed" {
+    need pocl test -e /etc/OpenCL/vendors/pocl.icd
+    compile gpu/opencl.c -lOpenCL
+    OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=cache POCL_MAX_PTHREAD_COUNT=1 healthy -e gpu=opencl ./opencl fed
+    same "$(ask .run.streams m)" 1
+}
+
 @test "LAMMPS on two ranks" {
     need_program lmp
     sed 's/^run .*/run 300/' "$PROGRAMS/call_paths/melt.lmp" >melt.lmp

@@ -5,6 +5,9 @@
     ROW(overview)                                                                                  \
     ROW(efficiency)                                                                                \
     ROW(vectors)                                                                                   \
+    ROW(gpu_devices)                                                                               \
+    ROW(gpu_kernels)                                                                               \
+    ROW(gpu_copies)                                                                                \
     ROW(programs)                                                                                  \
     ROW(python)                                                                                    \
     ROW(variables)                                                                                 \

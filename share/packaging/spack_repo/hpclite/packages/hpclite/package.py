@@ -35,6 +35,7 @@ class Hpclite(MakefilePackage):
     depends_on("zstd")
     depends_on("zydis@4:")
     depends_on("mpi", when="+mpi")
+    depends_on("opencl-c-headers", type="build")
     depends_on("papi", when="+papi")
 
     @property
