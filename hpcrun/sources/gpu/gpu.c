@@ -3,6 +3,7 @@
 #include "hpcrun/sources/gpu/gpu.h"
 
 #include "hpcrun/loader/linkage.h"
+#include "hpcrun/runtime/own_imports.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/gpu/metrics.h"
 #include "hpcrun/sources/gpu/names.h"
@@ -26,9 +27,14 @@ static const struct event_list *events;
 static uint32_t first_metric;
 static bool has_opencl_layer;
 
-bool hpcrun_gpu_is_wanted(const char *event)
+bool hpcrun_gpu_attach(const char *event)
 {
     process_start();
+    for (struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
+        struct linkage module = linkage_of(map);
+        if (linkage_is_hpcrun(&module) && linkage_holds(&module, __builtin_return_address(0)))
+            own_imports_bind_library(map);
+    }
     has_opencl_layer |= strcmp(event, "gpu=opencl") == 0;
     return events && event_list_find(events, event) && process_is_measured();
 }

@@ -6,8 +6,9 @@
 #include "hpcrun/callpath/interface/call_path.h"
 #include "hpcrun/state/next_function.h"
 
-// Whether this process is measured with that event.
-EXPORT bool hpcrun_gpu_is_wanted(const char *event);
+// A plug-in's first call. It returns whether this process is measured with that event, and protects
+// the plug-in's imports from the program's replacements, like a preload's.
+EXPORT bool hpcrun_gpu_attach(const char *event);
 // Prints one line, "hpcrun: warning: " and the strings up to NULL.
 EXPORT void hpcrun_gpu_warn(const char *const *parts);
 

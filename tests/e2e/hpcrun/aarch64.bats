@@ -5,7 +5,7 @@ CROSS=aarch64-linux-gnu-gcc
 
 setup_file() {
     type "$CROSS" qemu-aarch64 &>/dev/null || return 0
-    MAKEFLAGS='' make -s -j2 -C "$ROOT" BUILD="$BATS_FILE_TMPDIR" CC="$CROSS" PAPI= MPI= WERROR=1 \
+    MAKEFLAGS='' make -s -j2 -C "$ROOT" BUILD="$BATS_FILE_TMPDIR" CC="$CROSS" PAPI= MPI= CUDA= WERROR=1 \
         CFLAGS='-O1 -mbranch-protection=standard' "$BATS_FILE_TMPDIR/lib/hpclite/libhpcrun.so"
 }
 

@@ -2,8 +2,13 @@
 # What can be tested of CUDA without a GPU, with NVIDIA's real libraries. tests/gpu has the rest.
 load ../helpers
 
+header() {
+    compgen -G "$TOOLKIT/include/$1" || compgen -G "$TOOLKIT/*/*/include/$1"
+}
+
 setup() {
-    need cuda-toolkit test -e "$BUILD/lib/hpclite/libhpcrun_cuda.so"
+    TOOLKIT=${CUDA_HOME:-$(dirname "$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)")/..}
+    need cuda-toolkit test -n "$(header cupti.h)"
     cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -40,8 +45,7 @@ print(start() + start())'
 
 @test "NVTX's ranges are frames above the operations that are issued in them" {
     need pocl test -e /etc/OpenCL/vendors/pocl.icd
-    need nvcc command -v nvcc
-    compile gpu/ranges.c -I"$(dirname "$(command -v nvcc)")/../include" -lOpenCL -ldl
+    compile gpu/ranges.c -I"$(dirname "$(header nvtx3)")" -lOpenCL -ldl
     OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=cache hpcrun -o m --detailed ./ranges
     diff - <(hpcreport --format folded --metric GKER:COUNT m | LC_ALL=C sort) <<END
 main;launch;<gpu kernel>;churn 1

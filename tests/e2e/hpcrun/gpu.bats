@@ -44,7 +44,7 @@ END
     # The host's time in clWaitForEvents is waiting.
     hpcreport --format json m >summary
     between $((microseconds / 2)) "$(jq '.time[] | select(.activity == "GPU waits").seconds * 1e6' summary)" 1e9
-    [[ $(jq -c '[.run.active_threads, .run.streams]' summary) == '[1,1]' ]]
+    jq -e '.run.streams == 1 and .left_out_threads >= 2' summary # PoCL's own
     between $((microseconds / 2)) "$(folded REALTIME | cost '^main;exact;<gpu sync> ')" 1e9
 
     # The stream is a line on the host's clock: each kernel lies within the host's loop.

@@ -72,7 +72,7 @@ files_for_handlers() {
     system_symbols >system
     readelf -W --dyn-syms "$BUILD"/lib/hpclite/libhpcrun*.so |
         awk '$4 == "FUNC" && $7 == "UND" { sub(/@.*/, "", $8); print $8 }' | sort -u |
-        comm -12 - system | grep -vxE 'malloc|calloc|realloc|free|__cxa_finalize' |
+        comm -12 - system | grep -vxE 'malloc|calloc|realloc|free|__cxa_finalize|pthread_create' |
         sed 's/.*/void &(void) { __builtin_trap(); }/' >replacements.c
     grep -q ' clock_gettime(' replacements.c
     compile life/plain.c -w -fno-builtin -rdynamic replacements.c

@@ -31,7 +31,7 @@ enum { BUFFER_SIZE = 256 * 1024, BUFFERS_MAX = 256, FLUSH_PERIOD_NS = 250 * NS_P
     X(cuptiUnsubscribe)
 
 #define MEMBER(name) __typeof__(name) *(name);
-static struct {
+static struct cupti_functions {
     FUNCTIONS(MEMBER)
 } cupti;
 
@@ -45,18 +45,16 @@ static atomic_int buffer_count;
 static struct plain_lock flush_lock; // taken for good at exit
 static pid_t pid;
 
-// One that the program has loaded comes first, since a process can use only one.
-static bool load_cupti(void)
+static bool load_cupti(const char *name, int flags)
 {
-    static const char *const names[] = {"libcupti.so.13", "libcupti.so.12", CUPTI_LIBRARY};
-    enum { COUNT = sizeof names / sizeof *names };
-    void *library = NULL;
-    for (int i = 0; !library && i < 2 * COUNT; i++)
-        library = dlopen(names[i % COUNT], RTLD_NOW | (i < COUNT ? RTLD_NOLOAD : 0));
+    void *library = dlopen(name, RTLD_NOW | flags);
+    struct cupti_functions found;
     bool is_whole = library;
-#define FIND(name) is_whole = is_whole && (cupti.name = dlsym(library, #name));
+#define FIND(name) is_whole = is_whole && (found.name = dlsym(library, #name));
     FUNCTIONS(FIND)
     dlerror();
+    if (is_whole)
+        cupti = found;
     return is_whole;
 }
 
@@ -164,27 +162,36 @@ static CUptiResult subscribe(void)
     return result;
 }
 
+// The program's own CUPTI comes first. One that is too new for the driver fails to start.
+static CUptiResult subscribe_to_any(void)
+{
+    static const char *const names[] = {"libcupti.so.13", "libcupti.so.12", CUPTI_LIBRARY};
+    enum { COUNT = sizeof names / sizeof *names };
+    CUptiResult result = CUPTI_ERROR_NOT_INITIALIZED;
+    for (int i = 0;
+         result && result != CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED && i < 2 * COUNT; i++)
+        if (load_cupti(names[i % COUNT], i < COUNT ? RTLD_NOLOAD : 0))
+            result = subscribe();
+    return result;
+}
+
 static void explain(CUptiResult result)
 {
-    const char *name = NULL;
-    cupti.cuptiGetResultString(result, &name);
-    const char *cause = result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
-                            ? "another profiler or a debugger is using CUPTI; run without it"
-                            : "CUPTI finds no driver that suits it; put the libcupti of the "
-                              "driver's CUDA version on LD_LIBRARY_PATH";
+    const char *name = NULL, *cause = "put the folder of libcupti.so.12 or .13 on LD_LIBRARY_PATH";
+    if (cupti.cuptiGetResultString) {
+        cupti.cuptiGetResultString(result, &name);
+        cause = result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
+                    ? "another profiler or a debugger is using CUPTI; run without it"
+                    : "CUPTI finds no driver or device that suits it; put the libcupti of the "
+                      "driver's CUDA version on LD_LIBRARY_PATH";
+    }
     hpcrun_gpu_warn(
-        (const char *[]){"CUDA is not measured: ", cause, " (", name ?: "unknown", ")", NULL});
+        (const char *[]){"CUDA is not measured: ", cause, name ? " (" : NULL, name, ")", NULL});
 }
 
 static void start(void)
 {
-    if (!load_cupti()) {
-        hpcrun_gpu_warn((const char *[]){"CUDA is not measured: put the folder of libcupti.so.12 "
-                                         "or .13 on LD_LIBRARY_PATH",
-                                         NULL});
-        return;
-    }
-    CUptiResult result = subscribe();
+    CUptiResult result = subscribe_to_any();
     if (result) {
         explain(result);
         return;
@@ -204,7 +211,7 @@ static void start(void)
 EXPORT int InitializeInjection(void)
 {
     static atomic_bool has_started;
-    if (hpcrun_gpu_is_wanted("gpu=cuda") && !atomic_exchange(&has_started, true)) {
+    if (hpcrun_gpu_attach("gpu=cuda") && !atomic_exchange(&has_started, true)) {
         struct thread *thread = hpcrun_enter();
         start();
         sample_leave(thread);

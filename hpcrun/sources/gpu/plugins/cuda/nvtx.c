@@ -68,7 +68,7 @@ static const struct {
 EXPORT int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t export_table)
 {
     const NvtxExportTableCallbacks *callbacks = export_table(NVTX_ETID_CALLBACKS);
-    if (!callbacks || !hpcrun_gpu_is_wanted("gpu=cuda"))
+    if (!callbacks || !hpcrun_gpu_attach("gpu=cuda"))
         return 0;
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
         NvtxFunctionTable table;

@@ -34,7 +34,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
 {
     static cl_icd_dispatch layer;
     static bool is_installed; // A second loader in the process would lead to other drivers.
-    if (is_installed || !hpcrun_gpu_is_wanted("gpu=opencl"))
+    if (is_installed || !hpcrun_gpu_attach("gpu=opencl"))
         return CL_INVALID_OPERATION;
     is_installed = true;
     *num_entries_ret = MIN(num_entries, sizeof layer / sizeof(void *));
