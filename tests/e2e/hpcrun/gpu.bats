@@ -85,8 +85,8 @@ END
 }
 
 @test "--detailed finds OpenCL that is loaded late, and adds nothing to a program without it" {
-    [[ $(hpcrun -o m --detailed python3 "$PROGRAMS/gpu/late.py") == 0 ]]
-    [[ $(total 'GXCOPY:H2D (B)') == 5 ]]
+    [[ $(hpcrun -o m --detailed /usr/bin/python3 "$PROGRAMS/gpu/late.py") == 0 ]]
+    [[ $(folded 'GXCOPY:H2D (B)') == *';upload;'*'<gpu copyin> 5' ]]
     run -0 hpcrun -q -o plain --detailed cat /proc/self/maps
     [[ $output != *libhpcrun_opencl* && $output != *libhpcrun_cuda* && $output != *warning* ]]
     hpcreport --format json plain | jq -e '[.metrics[].name | select(startswith("G"))] == []'
