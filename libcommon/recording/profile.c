@@ -41,18 +41,33 @@ bool profile_init_stream(struct profile *profile, uint32_t device, uint32_t stre
     if (!profile_init(profile, arena))
         return false;
     profile->stored->thread_count = 1;
+    profile->stored->created_ns = storage_header()->start_clock_ns; // Its records come late.
     profile->stored->numbers =
         (struct stored_thread_numbers){PROFILE_STREAM, .device = device, .stream = stream};
     return true;
 }
 
+// Of the grid's instants in the interval, those that are later than any so far.
+static void note_instants(struct profile *profile, uint32_t node, int64_t start_ns, int64_t end_ns)
+{
+    const struct stored_header *header = storage_header();
+    int64_t step_ns = header->numbers.grid_step_ns;
+    int64_t shift_ns = header->start_ns - header->start_clock_ns - header->numbers.grid_origin_ns;
+    uint64_t first = (start_ns + shift_ns - 1) / step_ns + 1, last = (end_ns + shift_ns) / step_ns;
+    if (first <= last && last > profile->bounded.last_instant)
+        bounded_trace_note(profile, node, first, last, false);
+}
+
 void profile_trace_interval(struct profile *profile, uint32_t node, int64_t start_ns,
                             int64_t end_ns)
 {
-    if (storage_header()->flags & STORED_TRACED && node != CCT_NONE && node != CCT_TOP &&
-        start_ns > 0)
+    if (node == CCT_NONE || node == CCT_TOP || start_ns <= 0)
+        return;
+    if (storage_header()->flags & STORED_TRACED)
         trace_append_interval(&profile->trace,
                               (struct stored_interval){start_ns, MAX(start_ns, end_ns), node});
+    else if (storage_header()->numbers.grid_step_ns)
+        note_instants(profile, node, start_ns, end_ns);
 }
 
 static void count_creation(struct profile *profile, struct creation_context creation)

@@ -34,7 +34,7 @@ bool profile_init_stream(struct profile *profile, uint32_t device, uint32_t stre
                          struct arena *arena);
 
 // Adds to a stream's trace that it worked on `node` between two times on CLOCK_MONOTONIC. Intervals
-// may come in any order and overlap. Does nothing without a trace.
+// may come in any order and overlap. Without -t, only the instants of a timer's grid are kept.
 void profile_trace_interval(struct profile *profile, uint32_t node, int64_t start_ns,
                             int64_t end_ns);
 

@@ -72,6 +72,7 @@ struct gpu_origin hpcrun_gpu_origin_at(const struct registers *registers, enum g
     struct cct *tree = &thread->profile.bundle.tree;
     struct call_path path = call_path_from(thread, registers);
     sample_count(thread, path, first_metric);
+    thread->profile.stored->numbers.gpu_calls++;
     uint32_t node = path.node;
     if (caller == GPU_CALLED_BY_TOOL && node != CCT_NONE)
         node = leave_module(tree, node);

@@ -19,6 +19,7 @@ enum { SAVE_PAUSE_MS = 500 };
 struct device {
     uint32_t number, stream_count;
     uint32_t name; // a logical function
+    uint32_t id;   // a hash of that
     struct stream *last_stream;
     struct busy_time busy;
 };
@@ -82,8 +83,10 @@ void hpcrun_gpu_name_device(uint64_t key, const char *name, uint32_t id)
     text_add_number(&text, id, 16, 1);
     plain_lock_take(&all.lock);
     struct device *device = device_of(key);
-    if (device && !device->name)
+    if (device && !device->name) {
         device->name = recording_add_function(&(struct logical_function){.name = buffer});
+        device->id = hash_string(0, buffer);
+    }
     plain_lock_release(&all.lock);
 }
 
@@ -153,6 +156,19 @@ static struct site_totals *site_of(struct stream *stream, const struct gpu_opera
     return site;
 }
 
+static void note_span(struct stream *stream, const struct gpu_operation *operation)
+{
+    struct stored_thread_numbers *numbers = &stream->profile.stored->numbers;
+    int64_t origin_ns = storage_header()->start_clock_ns,
+            start_ns = operation->start_ns - origin_ns;
+    numbers->device_id = stream->device->id;
+    if (operation->kind == GPU_KERNEL &&
+        (!numbers->first_kernel_ns || start_ns < numbers->first_kernel_ns))
+        numbers->first_kernel_ns = start_ns;
+    if (operation->end_ns - origin_ns > numbers->last_operation_ns)
+        numbers->last_operation_ns = operation->end_ns - origin_ns;
+}
+
 static bool add_operation(const struct gpu_operation *operation)
 {
     struct stream *stream = stream_of(operation->device, operation->stream);
@@ -160,6 +176,7 @@ static bool add_operation(const struct gpu_operation *operation)
     if (!site || !site->values)
         return false;
     gpu_metrics_add_operation(site->values, operation);
+    note_span(stream, operation);
     stream->amounts->count++;
     stream->amounts->time_ns +=
         busy_time_add(&stream->device->busy, operation->start_ns, operation->end_ns);

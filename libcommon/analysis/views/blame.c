@@ -1,5 +1,6 @@
 #include "libcommon/analysis/views/blame.h"
 
+#include "libcommon/analysis/views/blame_devices.h"
 #include "libcommon/analysis/views/blame_walk.h"
 #include "libcommon/base/containers/key_table.h"
 #include "libcommon/formats/database/trace.h"
@@ -239,13 +240,20 @@ static struct count count_team(const struct blame *blame, const struct host *hos
     for (unsigned i = 0; i < team->traces->len; i++)
         excess += count_member(&count, i);
     count.has_long_waits = excess >= 0;
+    for (uint64_t i = 0; team->streams && i < count.instants.count; i++)
+        count.tallies[i].waiting =
+            blame_device_is_idle(blame->finder.db, team, instants_date(&count.instants, i));
     return count;
 }
 
 static GArray *teams_of(const struct blame *blame, const struct host *host)
 {
-    return blame_teams_of(&blame->finder, (const void *)(blame->traces->pdata + host->first),
-                          host->count);
+    const struct db_trace *const *traces = (const void *)(blame->traces->pdata + host->first);
+    bool of_devices = blame->request.of_devices;
+    GArray *teams = blame_teams_of(&blame->finder, traces, of_devices ? 0 : host->count);
+    if (of_devices)
+        blame_add_device_teams(blame->finder.db, traces, host->count, teams);
+    return teams;
 }
 
 static bool is_wanted(const struct blame *blame, enum blame_team_kind kind)
@@ -369,8 +377,8 @@ void blame_charge_host(const struct blame *blame, uint32_t number, blame_charge_
     g_autoptr(GArray) teams = teams_of(blame, host);
     for (unsigned t = 0; t < teams->len; t++) {
         const struct blame_team *team = &g_array_index(teams, struct blame_team, t);
-        bool has_partners =
-            team->traces->len > 1 || (team->kind == BLAME_RANKS && host->first_tally != NO_TALLY);
+        bool has_partners = team->traces->len > 1 || team->streams ||
+                            (team->kind == BLAME_RANKS && host->first_tally != NO_TALLY);
         if (!has_partners || !is_wanted(blame, team->kind))
             continue;
         struct count count = count_team(blame, host, team);

@@ -14,6 +14,7 @@ struct blame_request {
     unsigned kinds;          // a bit for each kind of team; 0 for all
     // Under a CPU timer, a thread of a team that sleeps is otherwise taken to wait for the others.
     bool only_seen_waits;
+    bool of_devices;  // the waiting of GPUs (blame_devices.h), in place of that of threads
     bool frees_pages; // of the traces, once they are read
 };
 

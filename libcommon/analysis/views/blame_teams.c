@@ -92,6 +92,7 @@ static bool is_main_thread(const struct db_profile *profile)
 static void clear_team(void *team)
 {
     g_ptr_array_unref(((struct blame_team *)team)->traces);
+    g_clear_pointer(&((struct blame_team *)team)->streams, g_ptr_array_unref);
 }
 
 // `known` holds the numbers of the teams so far, from 1, by their keys.
@@ -100,8 +101,9 @@ static struct blame_team *join(GArray *teams, GHashTable *known, const void *key
 {
     unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(known, key));
     if (!number) {
-        number =
-            g_array_append_val(teams, ((struct blame_team){kind, g_ptr_array_new(), NULL}))->len;
+        number = g_array_append_val(teams,
+                                    ((struct blame_team){kind, g_ptr_array_new(), .routine = NULL}))
+                     ->len;
         g_hash_table_insert(known, (void *)key, GUINT_TO_POINTER(number));
     }
     struct blame_team *team = &g_array_index(teams, struct blame_team, number - 1);

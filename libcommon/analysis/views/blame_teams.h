@@ -11,6 +11,7 @@ enum blame_team_kind {
     BLAME_OPENMP,    // a thread and the workers of its parallel regions
     BLAME_THREADS,   // those of a process that run the same routine
     BLAME_PROCESSES, // those that one parent started with the same command
+    BLAME_DEVICE,    // those that give one GPU its work; see blame_devices.h
     BLAME_TEAM_KIND_COUNT
 };
 
@@ -19,6 +20,9 @@ struct blame_team {
     GPtrArray *traces;
     // Of BLAME_THREADS. The main thread is a member while it runs that too.
     const struct db_function *routine;
+    // Of BLAME_DEVICE: its streams' traces, and the dates between which it is in use.
+    GPtrArray *streams;
+    uint64_t from_ns, to_ns;
 };
 
 struct team_finder {

@@ -1,10 +1,8 @@
 #include "libcommon/analysis/views/blame_walk.h"
 
 #include "libcommon/analysis/views/waits.h"
+#include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/trace.h"
-
-// Processes disagree on a date by less, and a trace keeps it to the microsecond.
-enum { JITTER_NS = 10000 };
 
 #define WORKS PLAYS_WORKER
 #define WAITS PLAYS_WAITER
@@ -19,6 +17,12 @@ static const uint8_t parts[BLAME_TEAM_KIND_COUNT][WAIT_KIND_COUNT] = {
     [BLAME_OPENMP] = {[WAIT_NONE] = WORKS, [WAIT_OPENMP] = WAITS, [WAIT_INPUT] = WORKS},
     [BLAME_THREADS] = {[WAIT_NONE] = WORKS, [WAIT_THREADS] = WAITS, [WAIT_INPUT] = WORKS},
     [BLAME_PROCESSES] = {[WAIT_NONE] = WORKS, [WAIT_THREADS] = WAITS, [WAIT_INPUT] = WAITS},
+    [BLAME_DEVICE] = {[WAIT_NONE] = WORKS,
+                      [WAIT_MPI] = WORKS,
+                      [WAIT_OPENMP] = WORKS,
+                      [WAIT_LOCK] = WORKS,
+                      [WAIT_THREADS] = WORKS,
+                      [WAIT_INPUT] = WORKS},
 };
 
 static double sleep_share_of(const struct thread_facts *facts)
@@ -65,8 +69,20 @@ static void advance(struct walk *walk, uint64_t time_ns)
     }
 }
 
+// A thread that waits for the device does not starve it, nor does a side thread that sleeps until
+// it is needed.
+static bool spares_device(const struct walk *walk, uint32_t context)
+{
+    const struct database *db = walk->finder->db;
+    return g_str_equal(db->contexts[context].function->name, LABEL_GPU_SYNC) ||
+           (walk->finder->waits[context] == WAIT_THREADS &&
+            db->profiles[walk->trace->profile].facts->number != 0);
+}
+
 static enum part_played part_at(const struct walk *walk, uint32_t context)
 {
+    if (walk->team->kind == BLAME_DEVICE && spares_device(walk, context))
+        return PLAYS_NO_PART;
     enum part_played part = parts[walk->team->kind][walk->finder->waits[context]];
     return part == PLAYS_WORKER && walk->is_visitor &&
                    !context_is_within(walk->finder->db, context, walk->team->routine)

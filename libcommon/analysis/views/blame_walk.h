@@ -3,6 +3,9 @@
 
 #include "libcommon/analysis/views/blame_teams.h"
 
+// Processes disagree on a date by less, and a trace keeps it to the microsecond.
+enum { JITTER_NS = 10000 };
+
 // The dates first_ns + i * stride_ns, for each i below `count`.
 struct instants {
     uint64_t first_ns, stride_ns, count;

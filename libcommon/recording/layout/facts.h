@@ -44,7 +44,11 @@ enum { NO_RANK = -1 };
     X(preempted_ns)   /* for which it was ready but had no CPU, as a timer estimates it */         \
     X(cpu_count)      /* of those that it may run on, when that was last looked at */              \
     X(first_cpu)                                                                                   \
-    X(last_cpu)
+    X(last_cpu)                                                                                    \
+    X(gpu_calls) /* of a thread: those that issued work or waited for it */                        \
+    X(device_id) /* of a stream: the same in all processes of a host that share the device */      \
+    X(first_kernel_ns)   /* when that began, since the process's start; 0 without one */           \
+    X(last_operation_ns) /* when that ended */
 
 #define TEXT_MEMBER(name) const char *name;
 #define EMPTY_TEXT(name) .name = "",

@@ -119,6 +119,17 @@ END
     hpcreport m | grep -q '^GPU: .* #0 busy'
 }
 
+@test "the host's function that keeps the device idle is named, with or without -t" {
+    for options in --detailed '-t -e CPUTIME -e gpu=opencl'; do
+        rm -rf m m-database
+        # shellcheck disable=SC2086
+        hpcrun -o m $options "$OPENCL" starved
+        hpcreport --format json m | jq '.findings[] | select(.kind == "gpu idle")' >finding
+        [[ $(jq -r .place.function finding) == prepare_input ]]
+        between 0.3 "$(jq .saving_seconds finding)" 1e9
+    done
+}
+
 @test "a stream in HPCToolkit's database is no idle thread" {
     need_samples
     run -0 hpcreport --view ranks "$SAMPLES/loops-cuda/database"

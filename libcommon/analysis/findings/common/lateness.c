@@ -79,6 +79,14 @@ static uint32_t find_frame(const struct summary *summary, const double *by_conte
     return frame;
 }
 
+uint32_t lateness_find_cause(const struct summary *summary, double *by_context, double *share)
+{
+    g_autofree double *shares = share_by_function(summary->db, by_context);
+    uint32_t frame = find_frame(summary, by_context, shares);
+    *share = shares[summary->db->contexts[frame].function->index];
+    return frame;
+}
+
 static double share_of_work(const struct summary *summary, const struct team *team,
                             uint32_t function)
 {
@@ -137,10 +145,8 @@ struct lateness lateness_of(const struct summary *summary, const struct team *te
         latest = caused[i] > caused[latest] ? i : latest;
     }
     lateness.seconds = all / count;
-    g_autofree double *shares = share_by_function(db, by_context);
-    lateness.frame = find_frame(summary, by_context, shares);
+    lateness.frame = lateness_find_cause(summary, by_context, &lateness.in_function);
     uint32_t cause = db->contexts[lateness.frame].function->index;
-    lateness.in_function = shares[cause];
     lateness.is_telling =
         totals.by_chance < totals.waiting / 2 ||
         lateness.in_function - share_of_work(summary, team, cause) >= TELLING_EXCESS;

@@ -14,6 +14,7 @@
     ROW(barriers)                                                                                  \
     ROW(slow_file)                                                                                 \
     ROW(peak_memory)                                                                               \
+    ROW(gpu_idle)                                                                                  \
     ROW(gpu_transfer)                                                                              \
     ROW(first_touch)                                                                               \
     ROW(unoptimised)                                                                               \
