@@ -120,7 +120,7 @@ END
 }
 
 @test "the host's function that keeps the device idle is named, with or without -t" {
-    for options in --detailed '-t -e CPUTIME -e gpu=opencl'; do
+    for options in --detailed '-t -e REALTIME -e gpu=opencl'; do
         rm -rf m m-database
         # shellcheck disable=SC2086
         hpcrun -o m $options "$OPENCL" starved

@@ -1,4 +1,4 @@
-"""torch_step.py [profiled]: trains for a few steps, and prints the microseconds of a small launch."""
+"""torch_step.py [profiled]: trains a little, and prints the microseconds of a small launch."""
 import contextlib
 import sys
 import time

@@ -29,15 +29,18 @@ static struct {
     uint64_t made, taken;
     struct arena arena;
     pid_t pid;
-    // Callbacks run beside the issuing threads, so they share neither a lock nor a cache line.
-    _Alignas(64) struct pending *_Atomic returned;
-    _Atomic uint64_t returned_count;
 } pool;
+
+// Callbacks run beside the issuing threads, so they share neither a lock nor a cache line.
+static struct {
+    _Alignas(64) struct pending *_Atomic list;
+    _Atomic uint64_t count;
+} returned;
 
 static struct pending *pool_take(void)
 {
     plain_lock_take(&pool.lock);
-    struct pending *pending = pool.free ?: atomic_exchange(&pool.returned, NULL);
+    struct pending *pending = pool.free ?: atomic_exchange(&returned.list, NULL);
     if (!pending && pool.made < PENDING_MAX)
         pool.made += !!(pending = arena_allocate(&pool.arena, sizeof *pending));
     if (pending) {
@@ -50,10 +53,10 @@ static struct pending *pool_take(void)
 
 static void pool_return(struct pending *pending)
 {
-    pending->next_free = pool.returned;
-    while (!atomic_compare_exchange_weak(&pool.returned, &pending->next_free, pending))
+    pending->next_free = returned.list;
+    while (!atomic_compare_exchange_weak(&returned.list, &pending->next_free, pending))
         continue;
-    pool.returned_count++;
+    returned.count++;
 }
 
 // A command was queued after the host issued it, and ended before now. The tightest of the first
@@ -128,9 +131,9 @@ __attribute__((destructor)) static void await_callbacks(void)
 {
     if (getpid() != pool.pid) // A forked child has no commands of its own.
         return;
-    for (int ms = 0; ms < EXIT_PATIENCE_MS && pool.returned_count < pool.taken; ms++)
+    for (int ms = 0; ms < EXIT_PATIENCE_MS && returned.count < pool.taken; ms++)
         nanosleep(&(struct timespec){.tv_nsec = NS_PER_MS}, NULL);
-    hpcrun_gpu_drop(pool.taken - MIN(pool.returned_count, pool.taken));
+    hpcrun_gpu_drop(pool.taken - MIN(returned.count, pool.taken));
 }
 
 #endif
