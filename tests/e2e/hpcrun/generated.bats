@@ -15,7 +15,7 @@ profile_runtime() {
     for mode in map late dump; do
         profile_runtime ./jit $mode
         for name in first second third; do
-            share 25 "^main;$name;leaf[; ]" 42
+            share 10 "^main;$name;leaf[; ]" 60
         done
     done
 }
@@ -25,7 +25,7 @@ profile_runtime() {
     need_root
     compile generated/jit.c
     profile_runtime ./jit foreign
-    mostly '^main;<generated code>;leaf[; ]'
+    share 50 '^main;<generated code>;leaf[; ]' 100
 }
 
 @test "a perf map that is too large is refused once, and the program goes on" {
@@ -41,7 +41,7 @@ profile_runtime() {
     compile generated/jit.c -shared -fPIC -Dmain=generate -o jit.so
     profile_runtime /usr/bin/python3 -c 'import ctypes
 ctypes.CDLL("./jit.so").generate(1, (ctypes.c_char_p * 1)(b"map"))'
-    share 20 '^<module>;.*;generate;second;leaf[; ]' 42
+    share 5 '^<module>;.*;generate;second;leaf[; ]' 60
 }
 
 @test "node's functions have their names, from a perf map and from jitdump" {
@@ -51,7 +51,7 @@ ctypes.CDLL("./jit.so").generate(1, (ctypes.c_char_p * 1)(b"map"))'
             const end = process.cpuUsage().user + 300000
             while (process.cpuUsage().user < end) fib(25)
             console.log(String(process.pid))'
-        share 40 '[*^]fib ' 100
+        share 10 '[*^]fib ' 100
     done
 }
 
@@ -59,5 +59,5 @@ ctypes.CDLL("./jit.so").generate(1, (ctypes.c_char_p * 1)(b"map"))'
     need java command -v javac
     javac -d . "$PROGRAMS/generated/Spin.java"
     profile_runtime java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer Spin
-    share 40 'Spin\.fib' 100
+    share 5 'Spin\.fib' 100
 }

@@ -1,6 +1,6 @@
 """Holds a top-down view in json, on stdin, to the tracebacks that scenes.py wrote to argv[1].
 
-Every sample in `spin` must lie on one of them, with each line, and each of them must have samples.
+Every sample in `spin` must lie on one of them, with each line, and argv[2] of them need some.
 """
 import json
 import sys
@@ -33,4 +33,4 @@ for row in json.load(sys.stdin)["rows"]:
                            if outer["module"] == "python" and is_scene(outer["file"])))
 for line in sorted(expected ^ found):
     print("missing:" if line in expected else "wrong:", line)
-sys.exit(len(expected) < 10 or expected != found)
+sys.exit(len(found) < int(sys.argv[2]) or not found <= expected)

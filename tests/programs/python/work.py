@@ -35,7 +35,7 @@ def killed() -> None:
 
 
 def threads() -> None:
-    team = [threading.Thread(target=burn) for _ in range(3)]
+    team = [threading.Thread(target=burn, args=(0.3,)) for _ in range(3)]
     for thread in team:
         thread.start()
     for thread in team:
