@@ -53,7 +53,13 @@ function timeSplit(time) {
 /** @param {Summary["findings"][0]} finding */
 function findingCallout({ kind, text, remedy }) {
     const advice = remedy && element("span", "remedy", remedy);
-    const body = element("p", {}, element("b", {}, `${kind.replace(/^gpu /, "GPU ")}: `), text, advice);
+    const body = element(
+        "p",
+        {},
+        element("b", {}, `${kind.replace(/^gpu /, "GPU ")}: `),
+        text,
+        advice,
+    );
     return element("div", "callout", icon("bulb"), body);
 }
 
