@@ -7,6 +7,7 @@
 #define EACH_SOURCE(ROW)                                                                           \
     ROW(TIMER, timer)                                                                              \
     ROW(IO, io)                                                                                    \
+    ROW(LOCKS, locks)                                                                              \
     ROW(HEAP, heap)                                                                                \
     ROW(GPU, gpu)                                                                                  \
     ROW(PERF, perf)                                                                                \

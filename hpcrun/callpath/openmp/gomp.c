@@ -1,10 +1,12 @@
 // Follows GCC's OpenMP runtime, which has no interface for tools, by standing in for the functions
-// that open a region or wait.
+// that open a region, wait or lock.
 //
 // They are exported under the runtime's symbol versions and not as defaults. So only code that was
 // linked with a runtime binds to them; dlsym and weak references find what they would without us.
 #include "hpcrun/callpath/openmp/gomp_runtime.h"
+#include "hpcrun/callpath/openmp/mutex_observer.h"
 #include "hpcrun/callpath/openmp/team.h"
+#include "libcommon/primitives/hash.h"
 
 #include <errno.h>
 
@@ -122,7 +124,6 @@ static void stop_waiting(const struct wait *outer)
         return REAL(runtime, name)(__VA_ARGS__);                                                   \
     }
 #define WAIT(kind, type, name) WAIT_WITH(kind, type, name, (void), )
-#define LOCK(name) WAIT_WITH(WAIT_MUTEX, void, name, (void *lock), lock)
 // The next iteration of an ordered loop waits for the turn of the last one.
 #define NEXT_IN_ORDER(name) WAIT_WITH(WAIT_MUTEX, bool, name, (void *start, void *end), start, end)
 // A taskloop waits for its tasks, unless it has no group.
@@ -152,8 +153,6 @@ WAIT(WAIT_TASKS, void, GOMP_taskgroup_end)
 WAIT_WITH(WAIT_TASKS, void, GOMP_taskwait_depend, (void *list), list)
 TASKLOOP(GOMP_taskloop)
 TASKLOOP(GOMP_taskloop_ull)
-WAIT(WAIT_MUTEX, void, GOMP_critical_start)
-WAIT(WAIT_MUTEX, void, GOMP_atomic_start)
 WAIT(WAIT_MUTEX, void, GOMP_ordered_start)
 NEXT_IN_ORDER(GOMP_loop_ordered_static_next)
 NEXT_IN_ORDER(GOMP_loop_ordered_dynamic_next)
@@ -165,8 +164,71 @@ NEXT_IN_ORDER(GOMP_loop_ull_ordered_guided_next)
 NEXT_IN_ORDER(GOMP_loop_ull_ordered_runtime_next)
 DOACROSS(GOMP_doacross_wait)
 DOACROSS(GOMP_doacross_ull_wait)
-LOCK(GOMP_critical_name_start)
-LOCK(omp_set_lock)
-LOCK(omp_set_lock_)
-LOCK(omp_set_nest_lock)
-LOCK(omp_set_nest_lock_)
+
+// A release often ends a function, which then jumps to it and leaves no trace of its module. It has
+// to reach the runtime that gave the lock.
+enum { REMEMBERED_LOCKS = 8 };
+static THREAD_LOCAL struct taken_lock {
+    const void *lock;
+    const struct gomp_runtime *runtime;
+} taken_locks[REMEMBERED_LOCKS];
+
+static struct taken_lock *taken_slot(const void *lock)
+{
+    return &taken_locks[hash_mix(0, (uintptr_t)lock) % REMEMBERED_LOCKS];
+}
+
+static const struct mutex_observer *observer(void)
+{
+    return has_tools_interface ? NULL : mutex_observer;
+}
+
+static void note_taken(const void *lock, const struct gomp_runtime *runtime, struct lock_call call)
+{
+    *taken_slot(lock) = (struct taken_lock){lock, runtime};
+    if (observer())
+        observer()->acquired(lock, call);
+}
+
+#define LOCK_WITH(take, give, address, parameters, ...)                                            \
+    EXPORT void hpcrun_##take parameters                                                           \
+    {                                                                                              \
+        const struct gomp_runtime *runtime = runtime_of(__builtin_return_address(0));              \
+        if (observer())                                                                            \
+            observer()->request(address);                                                          \
+        struct wait outer = team_set_waiting(WAIT_HERE(WAIT_MUTEX));                               \
+        REAL(runtime, take)(__VA_ARGS__);                                                          \
+        team_set_waiting(outer);                                                                   \
+        note_taken(address, runtime, LOCK_CALL_HERE);                                              \
+    }                                                                                              \
+    EXPORT void hpcrun_##give parameters                                                           \
+    {                                                                                              \
+        const struct taken_lock *taken = taken_slot(address);                                      \
+        const struct gomp_runtime *runtime =                                                       \
+            taken->lock == (address) ? taken->runtime : runtime_of(__builtin_return_address(0));   \
+        if (observer())                                                                            \
+            observer()->release(address, LOCK_CALL_HERE);                                          \
+        REAL(runtime, give)(__VA_ARGS__);                                                          \
+    }
+#define LOCK(take, give) LOCK_WITH(take, give, lock, (void *lock), lock)
+#define TEST(name)                                                                                 \
+    EXPORT int hpcrun_##name(void *lock)                                                           \
+    {                                                                                              \
+        const struct gomp_runtime *runtime = runtime_of(__builtin_return_address(0));              \
+        int result = REAL(runtime, name)(lock);                                                    \
+        if (result)                                                                                \
+            note_taken(lock, runtime, LOCK_CALL_HERE);                                             \
+        return result;                                                                             \
+    }
+
+LOCK_WITH(GOMP_critical_start, GOMP_critical_end, &unnamed_mutexes[MUTEX_CRITICAL], (void), )
+LOCK_WITH(GOMP_atomic_start, GOMP_atomic_end, &unnamed_mutexes[MUTEX_ATOMIC], (void), )
+LOCK(GOMP_critical_name_start, GOMP_critical_name_end)
+LOCK(omp_set_lock, omp_unset_lock)
+LOCK(omp_set_lock_, omp_unset_lock_)
+LOCK(omp_set_nest_lock, omp_unset_nest_lock)
+LOCK(omp_set_nest_lock_, omp_unset_nest_lock_)
+TEST(omp_test_lock)
+TEST(omp_test_lock_)
+TEST(omp_test_nest_lock)
+TEST(omp_test_nest_lock_)

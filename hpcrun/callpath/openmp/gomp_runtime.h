@@ -32,6 +32,9 @@
     X(GOMP_critical_start, "GOMP_1.0")                                                             \
     X(GOMP_critical_name_start, "GOMP_1.0")                                                        \
     X(GOMP_atomic_start, "GOMP_1.0")                                                               \
+    X(GOMP_critical_end, "GOMP_1.0")                                                               \
+    X(GOMP_critical_name_end, "GOMP_1.0")                                                          \
+    X(GOMP_atomic_end, "GOMP_1.0")                                                                 \
     X(GOMP_ordered_start, "GOMP_1.0")                                                              \
     X(GOMP_loop_ordered_static_next, "GOMP_1.0")                                                   \
     X(GOMP_loop_ordered_dynamic_next, "GOMP_1.0")                                                  \
@@ -44,7 +47,15 @@
     X(omp_set_lock, "OMP_3.0")                                                                     \
     X(omp_set_lock_, "OMP_3.0")                                                                    \
     X(omp_set_nest_lock, "OMP_3.0")                                                                \
-    X(omp_set_nest_lock_, "OMP_3.0")
+    X(omp_set_nest_lock_, "OMP_3.0")                                                               \
+    X(omp_unset_lock, "OMP_3.0")                                                                   \
+    X(omp_unset_lock_, "OMP_3.0")                                                                  \
+    X(omp_unset_nest_lock, "OMP_3.0")                                                              \
+    X(omp_unset_nest_lock_, "OMP_3.0")                                                             \
+    X(omp_test_lock, "OMP_3.0")                                                                    \
+    X(omp_test_lock_, "OMP_3.0")                                                                   \
+    X(omp_test_nest_lock, "OMP_3.0")                                                               \
+    X(omp_test_nest_lock_, "OMP_3.0")
 
 #define GOMP_INDEX(name, version) INDEX_OF_##name,
 enum { GOMP_FUNCTIONS(GOMP_INDEX) GOMP_FUNCTION_COUNT };

@@ -6,10 +6,9 @@
 
 static bool refuse_unknown(const struct event *event, struct error *err)
 {
-    if (event_is(event, "RETCNT") || event_is(event, "PTHREAD_WAIT"))
-        return error_set(err, "hpclite does not have HPCToolkit's event '%s'; %s", event->name,
-                         event->name[0] == 'P' ? "-e REALTIME shows time spent waiting for locks"
-                                               : "it samples, and does not count calls");
+    if (event_is(event, "RETCNT"))
+        return error_set(err, "hpclite does not have HPCToolkit's event 'RETCNT'; it samples, "
+                              "and does not count calls");
     struct nearest nearest = nearest_to(event->name);
     own_events_list(nearest_offer, &nearest);
     sources_list(NULL, nearest_offer, &nearest);

@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/tables/instructions.h"
 #include "libcommon/analysis/tables/io.h"
+#include "libcommon/analysis/tables/lock_table.h"
 #include "libcommon/analysis/tables/ranks.h"
 #include "libcommon/analysis/tables/stacks.h"
 
@@ -12,6 +13,8 @@ const struct table_view table_views[] = {
     {"instructions", .help = "the hot loops' machine code", .fill = instructions_fill},
     {"stacks", "Stacks", "where each thread is now, or was at the end", stacks_fill,
      stacks_has_data},
+    {"locks", "Locks", "the waiting for each lock, and its holder", lock_table_fill,
+     lock_table_has_data},
 };
 
 const size_t table_view_count = G_N_ELEMENTS(table_views);

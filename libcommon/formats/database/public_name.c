@@ -38,6 +38,7 @@ static char *name_in_glibc(const char *name)
         {"vfprintf_internal", "vfprintf"},
         {"vfscanf_internal", "vfscanf"},
         {"fopen_internal", "fopen"},
+        {"pthread_mutex_unlock_usercnt", "pthread_mutex_unlock"},
         {"exp1", "exp"},
     };
     static const char *const families[] = {"__GI_", "__ieee754_", "___pthread_", NULL};

@@ -113,7 +113,9 @@ enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
     X(METRIC_IO_TIME, "io time")                                                                   \
     X(METRIC_GIL_WAIT_CAUSED, "gil wait caused")                                                   \
     X(METRIC_WAITING_CAUSED, "waiting caused") /* these two come from hpcmerge */                  \
-    X(METRIC_LATE_WAIT, "late wait")
+    X(METRIC_LATE_WAIT, "late wait") \
+    X(METRIC_LOCK_WAIT, "lock wait")                                                               \
+    X(METRIC_LOCK_CAUSED, "lock wait caused")
 
 #define ENUM_MEMBER(name, word) name,
 enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
@@ -156,6 +158,9 @@ enum key_kind {
     KEY_FILE_SEEK,
     KEY_FILE_SYNC,
     KEY_DEVICE, // at a stream's top: its device's name, with what it added to the busy time
+    KEY_LOCK_CAUSED,  // a lock, at its holder
+    KEY_LOCK_AWAITED, // a lock that is awaited now; the count is its address
+    KEY_LOCK_HELD,    // the number of one that is held now; likewise
 };
 
 // The time between the instants that a profile's trace holds; 0 if they lie on no grid.

@@ -63,6 +63,29 @@ bench_io_files() {
     done
 }
 
+# nanoseconds THREADS COMMAND...: of a lock and an unlock, the median of five runs.
+nanoseconds() {
+    for _ in 1 2 3 4 5; do
+        rm -rf m peer.*
+        "${@:2}" 2>/dev/null | sed -n "s/^threads=$1 ns_per_pair=//p"
+    done | median
+}
+
+bench_locks() {
+    compile contended.c
+    local threads rounds
+    for rounds in 500000 5000000; do
+        for threads in 1 2; do
+            title "a lock and unlock in contended $rounds, $threads threads"
+            figure hpcrun "$(nanoseconds $threads hpcrun -q -o m -e PTHREAD_WAIT ./contended $rounds) ns"
+            if have_hpctoolkit; then
+                figure HPCToolkit "$(nanoseconds $threads "$HPCTOOLKIT/bin/hpcrun" -o peer.m -e PTHREAD_WAIT ./contended $rounds) ns"
+            fi
+            figure alone "$(nanoseconds $threads ./contended $rounds) ns"
+        done
+    done
+}
+
 bench_page_faults() {
     compile churn.c
     compile event_floor.c -shared -fPIC -o floor.so

@@ -15,7 +15,7 @@ io/stdio_calls.o (dlsym|dlerror)
 loader/image.o (dl_iterate_phdr|dlsym)
 loader/image_search.o (dlsym|dlerror)
 openmp/gomp_runtime.o (dl_iterate_phdr|dladdr|dlerror|dlopen|dlsym)
-openmp/ompt.o (dlerror|dlsym|getenv)
+openmp/ompt.o (dladdr1|dlerror|dlsym|getenv)
 papi/(descriptors|ledger|reader).o (getrlimit|pthread_(detach|getcpuclockid|self)|sigfillset)
 papi/(library|papi|sde).o (dladdr|dlclose|dlopen|dlsym|pthread_atfork|pthread_self|snprintf)
 papi/sde_callbacks.o malloc
@@ -31,10 +31,10 @@ unwind/general.o (dlmopen|dlsym|dlerror)
 unwind/site.o makecontext'
 
 # What the preloads export besides the functions of libc and libstdc++ that they wrap.
-OWN_EXPORTS='hpcrun_.*|hpctoolkit_sampling_.*|G?OMP_.*|omp_set_(nest_)?lock_?|ompt_start_tool|PAPI_.*|papi_sde_.*
+OWN_EXPORTS='hpcrun_.*|hpctoolkit_sampling_.*|G?OMP_.*|omp_(set|unset|test)_(nest_)?lock_?|ompt_start_tool|PAPI_.*|papi_sde_.*
 __gmon_start__|__asan_default_options|__(start|stop)_hpcrun_next|HPCRUN_UNUSED|clGetLayerInfo|clInitLayer|InitializeInjection(Nvtx2)?'
 # A newer C library has these.
-NEWER_EXPORTS='_Fork|execveat|epoll_pwait2|sem_clockwait|close_range|closefrom|[fl]?stat(at)?(64)?|__isoc23_.*'
+NEWER_EXPORTS='_Fork|execveat|epoll_pwait2|sem_clockwait|pthread_.*_clock.*|close_range|closefrom|[fl]?stat(at)?(64)?|__isoc23_.*'
 
 # symbols NM_FLAG... FILE...
 symbols() {

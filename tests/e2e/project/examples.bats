@@ -102,3 +102,8 @@ summary() {
     enter hang
     [[ $(summary '.findings[0].text') == 'ranks 0-1 in MPI_Barrier (ring.c:23) for '*'; rank 2 in MPI_Recv (ring.c:10) for '* ]]
 }
+
+@test "the function that computes while it holds the lock is named" {
+    enter contention
+    [[ $(summary '.findings[] | select(.kind == "contention").text') == "add_cluster (histogram.c:15) holds histogram_lock "*add_hit* ]]
+}

@@ -9,6 +9,7 @@
     ROW(gil)                                                                                       \
     ROW(imbalance)                                                                                 \
     ROW(serial_code)                                                                               \
+    ROW(lock_contention)                                                                           \
     ROW(contention)                                                                                \
     ROW(communication)                                                                             \
     ROW(barriers)                                                                                  \
