@@ -212,7 +212,8 @@ static json_t *list_tables(const struct database *db)
 static json_t *describe_resident(const struct run_model *model, const struct process_facts *process,
                                  const GArray *series)
 {
-    double start = (double)(int64_t)((uint64_t)process->start_ns - model->timeline->begin);
+    double start = (double)(int64_t)((uint64_t)process->start_ns + process->clock_offset_ns -
+                                     model->timeline->begin);
     json_t *points = json_array();
     for (unsigned i = 0; i < series->len; i++) {
         struct resident_point point = g_array_index(series, struct resident_point, i);

@@ -102,7 +102,9 @@ GPtrArray *locks_describe_awaited(const struct database *db, const struct keyed_
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(texts, (int)db->profile_count);
-    const struct keyed_value *end = db->run ? keyed->values + keyed->count : keyed->values;
+    if (!db->run || keyed->count == 0)
+        return texts;
+    const struct keyed_value *end = keyed->values + keyed->count;
     AUTO(key_table_clear) struct key_table held = {0};
     g_autoptr(GPtrArray) holders = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (const struct keyed_value *value = keyed->values; value < end; value++) {
@@ -119,10 +121,11 @@ GPtrArray *locks_describe_awaited(const struct database *db, const struct keyed_
         uint32_t number = key_table_find(&held, address_in_process(db, value));
         g_autofree char *name = name_lock(keyed, value);
         g_autofree char *threads = number == NO_KEY ? NULL : number_ranges(holders->pdata[number]);
+        g_autofree char *waiter = database_profile_name(db, value->profile);
         texts->pdata[value->profile] =
-            threads ? g_strdup_printf("%s, held by thread%s %s", name,
+            threads ? g_strdup_printf("%s waits for %s, held by thread%s %s", waiter, name,
                                       strpbrk(threads, ",-") ? "s" : "", threads)
-                    : g_strdup_printf("%s, whose holder was not seen", name);
+                    : g_strdup_printf("%s waits for %s, whose holder was not seen", waiter, name);
     }
     return texts;
 }

@@ -20,6 +20,6 @@ struct locks *locks_compute(const struct costs *costs, struct error *err);
 void locks_free(struct locks *locks);
 DEFINE_OWNER(locks, locks_free)
 
-// By profile, for those that were waiting at the end, such as "table, held by thread 2";
-// NULL for the others.
+// By profile, for those that were waiting at the end, such as "thread 1 waits for table, held by
+// thread 2"; NULL for the others.
 GPtrArray *locks_describe_awaited(const struct database *db, const struct keyed_values *keyed);

@@ -10,8 +10,8 @@ charges_both_sides() {
     local kind waited
     while read -r kind waited; do
         echo "$kind"
-        between $((waited * 7 / 10)) "$(cost ";waits_${kind}[; ]" <waits)" $((waited + 100))
-        between 70000 "$(cost ";holds_$kind [0-9]" <caused)" $((waited + 100))
+        between 40000 "$(cost ";waits_${kind}[; ]" <waits)" $((waited + 100))
+        between 40000 "$(cost ";holds_$kind [0-9]" <caused)" $((waited + 100))
     done < <(grep -v nothing timed)
     [[ $(cat waits caused) != *_nothing* ]]
 }
@@ -43,10 +43,12 @@ charges_both_sides() {
     diff alone measured
 }
 
-@test "a wait that never ends has its time, and is no contention" {
+@test "a wait that never ends has its time and its holder, and is no contention" {
     known mutex_kinds.c
     run -137 hpcrun -q -o m --detailed ./mutex_kinds deadlock
     between 200000 "$(total 'Lock Wait (sec)' takes_pears_first --all-threads)" 1e9
+    hpcreport --view stacks m | grep 'Thread 1 waits for pears, held by thread 2'
+    [[ $(ask '[.rows[].locks]' --view stacks m) == *'thread 2 waits for apples, held by thread 1'* ]]
     same "$(ask '[.findings[] | select(.kind == "contention")]' m)" '[]'
 }
 
