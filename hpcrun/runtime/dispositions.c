@@ -4,7 +4,6 @@
 #include "hpcrun/runtime/process.h"
 #include "hpcrun/runtime/restart.h"
 #include "hpcrun/runtime/signals.h"
-#include "hpcrun/state/arch/arch.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include "libcommon/primitives/signal_safe.h"
@@ -93,10 +92,9 @@ __attribute__((noinline)) static signal_handler *prepare_delivery(int number, si
     if (postpone(number, info, context))
         return NULL;
     thread_signals.handlers_run++;
-    if (context && thread_signals.sampled_pc == context_pc(context) &&
-        !(asked[number].flags & SA_RESTART))
+    // A debugger's trap belongs to the instruction that it stopped at.
+    if (context && !(asked[number].flags & SA_RESTART) && number != SIGTRAP)
         restart_undo(context);
-    thread_signals.sampled_pc = 0;
     signal_handler *handler = latest_handlers[number];
     if (asked[number].flags & SA_RESETHAND) {
         asked[number].plain = SIG_DFL;

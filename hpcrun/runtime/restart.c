@@ -88,8 +88,9 @@ static bool would_block(struct system_call call)
 void restart_undo(ucontext_t *context)
 {
     uintptr_t pc = context_pc(context);
-    if (is_readable(pc, SYSTEM_CALL_SIZE) &&
+    struct system_call call = context_system_call(context);
+    if (call.number >= 0 && is_readable(pc, SYSTEM_CALL_SIZE) &&
         memcmp((void *)pc, &(uint32_t){SYSTEM_CALL_CODE}, SYSTEM_CALL_SIZE) == 0 &&
-        would_block(context_system_call(context)))
+        would_block(call))
         context_skip_system_call(context, -EINTR);
 }

@@ -7,4 +7,5 @@
 #include <signal.h>
 
 // If `context` is about to block in a system call again, makes that call fail with EINTR instead.
+// Where no sample has restarted it, that is as if the signal had come an instant later.
 void restart_undo(ucontext_t *context);

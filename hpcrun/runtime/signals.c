@@ -3,7 +3,6 @@
 
 #include "hpcrun/runtime/dispositions.h"
 #include "hpcrun/runtime/sample.h"
-#include "hpcrun/state/arch/arch.h"
 #include "hpcrun/state/own_stack.h"
 #include "libcommon/primitives/masked_lock.h"
 
@@ -52,7 +51,6 @@ static void defer(int number, siginfo_t *info, ucontext_t *context)
 static void on_claimed_signal(int number, siginfo_t *info, void *context)
 {
     thread_signals.samples_taken++;
-    thread_signals.sampled_pc = context_pc(context);
     if (!claims[number].is_sample(info)) {
         if (thread_signals.hidden & signal_bit(number))
             defer(number, info, context);

@@ -32,9 +32,8 @@ static inline uint64_t signal_bits(const sigset_t *set)
 extern uint64_t claimed_signals;
 
 struct thread_signals {
-    uint64_t hidden;      // claimed ones that the program believes to be blocked
-    uint64_t deferred;    // those of them that really are, because one of the program's is pending
-    uintptr_t sampled_pc; // of the last sample, if no handler of the program's has run since
+    uint64_t hidden;   // claimed ones that the program believes to be blocked
+    uint64_t deferred; // those of them that really are, because one of the program's is pending
     volatile unsigned samples_taken, handlers_run; // the latter are the program's
 };
 extern THREAD_LOCAL struct thread_signals thread_signals;

@@ -139,10 +139,13 @@ static long sleep_count(void)
 static void count_alarm(int number)
 {
     (void)number;
-    alarms_while_waiting += is_waiting && sleep_count() > sleeps_before;
+    long sleeps = sleep_count();
+    alarms_while_waiting += is_waiting && sleeps > sleeps_before;
+    sleeps_before = sleeps;
 }
 
-// A second alarm ends a call that the first should have.
+// A second alarm ends a call that the first should have. A page fault before the call can pass for
+// its sleep now and then, whereas samples would take every third alarm.
 #define TIMED_OUT(call)                                                                            \
     do {                                                                                           \
         int missed = 0;                                                                            \
@@ -156,7 +159,7 @@ static void count_alarm(int number)
             setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);                                  \
             missed += !is_interrupted || alarms_while_waiting > 1;                                 \
         }                                                                                          \
-        printf("%s missed %d\n", #call, missed);                                                   \
+        printf("%s missed %s\n", #call, missed > 2 ? "many" : "hardly any");                       \
     } while (0)
 
 // The usual timeout: an alarm whose handler does not ask for a restart.
