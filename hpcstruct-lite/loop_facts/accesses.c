@@ -80,14 +80,25 @@ static bool gains_by_swap(const struct dry_run *inner, const struct walk *walks,
     return cured > 2 * jumping_after;
 }
 
-static bool moves_every_store(const struct dry_run *inner, const struct dry_run *outer)
+// As in a Gauss-Seidel sweep, where each row needs the one before it.
+static bool is_read_next(const struct dry_run *outer, const struct access *store)
+{
+    for (guint i = 0; i < MIN(outer->accesses->len, MAX_PAIRED); i++) {
+        const struct access *load = access_at(outer, i);
+        if (load->effect->memory.is_read && load->address + load->step == store->address)
+            return true;
+    }
+    return false;
+}
+
+static bool has_separate_rows(const struct dry_run *inner, const struct dry_run *outer)
 {
     bool has_store = false;
     for (guint i = 0; i < inner->accesses->len; i++) {
         const struct access *access = access_at(outer, i);
         if (!access->effect->memory.is_written || !access_at(inner, i)->step)
             continue;
-        if (!access->is_regular || !access->step)
+        if (!access->is_regular || !access->step || is_read_next(outer, access))
             return false;
         has_store = true;
     }
@@ -111,7 +122,7 @@ static void examine_outer_loops(const struct nest *nest, uint32_t loop, const st
             if (around.accesses->len != run->accesses->len ||
                 access_at(&around, i)->instruction != access_at(run, i)->instruction)
                 return;
-        if (level == 1 && moves_every_store(run, &around))
+        if (level == 1 && has_separate_rows(run, &around))
             facts->flags |= LOOP_HAS_ROWS;
         if (has_jump && gains_by_swap(run, walks, &around)) {
             facts->flags |= LOOP_IS_MISNESTED;
@@ -120,12 +131,6 @@ static void examine_outer_loops(const struct nest *nest, uint32_t loop, const st
         }
         outer = nest->forest->loops[outer].parent;
     }
-}
-
-static bool is_of_floats(const struct effect *effect)
-{
-    return operand_is_vector(effect->destination) ||
-           (effect->source_count && operand_is_vector(effect->sources[0]));
 }
 
 static uint32_t dependence(const struct access *store, const struct access *load)
@@ -159,7 +164,7 @@ static uint32_t find_obstacles(const struct nest *nest, const struct dry_run *ru
     for (guint i = 0; i < MIN(run->accesses->len, MAX_PAIRED); i++) {
         const struct access *access = access_at(run, i);
         const struct memory_operand *memory = &access->effect->memory;
-        if (!is_of_floats(access->effect) || nest_is_on_stack(nest, memory))
+        if (!uses_vector_register(access->effect) || nest_is_on_stack(nest, memory))
             continue;
         arrays += starts_array(run, i);
         stores += memory->is_written && access->step;

@@ -58,6 +58,9 @@ static void count_arithmetic(const struct nest *nest, const struct effect *effec
     facts->scalar += effect->arithmetic == ARITHMETIC_SCALAR;
     facts->vector += effect->arithmetic == ARITHMETIC_VECTOR;
     facts->vector_integer += effect->arithmetic == ARITHMETIC_VECTOR_INTEGER;
+    if (effect->arithmetic == ARITHMETIC_SCALAR && nest->semantics == &semantics_x86_64 &&
+        !uses_vector_register(effect))
+        facts->flags |= LOOP_USES_X87;
     // A constant has no base register.
     bool moves = effect->vector_bits && !effect->arithmetic &&
                  !nest_is_on_stack(nest, &effect->memory) &&

@@ -1,20 +1,23 @@
 #include "hpcstruct-lite/loop_facts/dry_run.h"
 
+#include "libcommon/binary/math_library.h"
 #include "libcommon/primitives/hash.h"
 
 // The first iteration only settles the values that lag behind others.
 enum { ITERATIONS = 4, MAX_SLOTS = 128, VECTOR_COUNT = REGISTER_COUNT - FIRST_VECTOR };
+// A floating-point value is carried by a vector register or, as across a call, by the stack.
+enum { MAX_SPILLS = 16, CARRIER_COUNT = VECTOR_COUNT + MAX_SPILLS, NO_CARRIER = CARRIER_COUNT };
 
-// Which vector registers, as they were after the first iteration, a value was computed from.
+// Which carriers, as they were after the first iteration, a value was computed from.
 struct lineage {
-    uint32_t copied;   // unchanged
-    uint32_t summed;   // only as a reduction would
-    uint32_t computed; // in any other way
+    uint64_t copied;   // unchanged
+    uint64_t summed;   // only as a reduction would
+    uint64_t computed; // in any other way
 };
 
 struct state {
     uint64_t read_only; // general registers that this iteration may not have written yet
-    struct lineage lineage[VECTOR_COUNT];
+    struct lineage lineage[CARRIER_COUNT];
     uint64_t values[REGISTER_COUNT + MAX_SLOTS]; // the registers, then the slots
 };
 
@@ -23,11 +26,12 @@ struct runner {
     const struct nest *nest;
     uint32_t loop, watched, iteration;
     GArray *order; // of the loop's nodes, each before all that it leads to but by a back edge
-    uint64_t slots[MAX_SLOTS]; // addresses that integers are stored at
-    uint32_t slot_count, next_access;
+    uint64_t slots[MAX_SLOTS];   // addresses that integers are stored at
+    uint64_t spills[MAX_SPILLS]; // and those on the stack that vector registers are
+    uint32_t slot_count, spill_count, next_access;
     uint64_t seed;
     uint64_t inherited, written; // general registers
-    uint32_t escaped;            // lineage that reached memory, away from the stack
+    uint64_t escaped;            // lineage that reached memory, away from the stack
 };
 
 static uint64_t scramble(uint64_t word)
@@ -127,13 +131,39 @@ static uint64_t compute(struct runner *runner, const struct state *state,
                                           : result;
 }
 
-static struct lineage trace(const struct state *state, const struct effect *effect)
+static bool stores_vector_register(const struct effect *effect)
+{
+    return effect->destination == OPERAND_MEMORY && effect->source_count &&
+           operand_is_vector(effect->sources[0]);
+}
+
+// The carrier that an instruction's memory operand is, or NO_CARRIER.
+static uint32_t find_spill(struct runner *runner, const struct effect *effect, uint64_t address)
+{
+    if (!nest_is_on_stack(runner->nest, &effect->memory))
+        return NO_CARRIER;
+    uint32_t spill = 0;
+    while (spill < runner->spill_count && runner->spills[spill] != address)
+        spill++;
+    if (spill == runner->spill_count) {
+        if (spill == MAX_SPILLS || !stores_vector_register(effect))
+            return NO_CARRIER;
+        runner->spills[runner->spill_count++] = address;
+    }
+    return VECTOR_COUNT + spill;
+}
+
+static struct lineage trace(const struct state *state, const struct effect *effect, uint32_t spill)
 {
     struct lineage result = {0};
     for (unsigned i = 0; i < effect->source_count; i++) {
-        if (!operand_is_vector(effect->sources[i]))
+        uint8_t operand = effect->sources[i];
+        uint32_t carrier = operand_is_vector(operand)  ? (uint32_t)operand - FIRST_VECTOR
+                           : operand == OPERAND_MEMORY ? spill
+                                                       : NO_CARRIER;
+        if (carrier == NO_CARRIER)
             continue;
-        struct lineage source = state->lineage[effect->sources[i] - FIRST_VECTOR];
+        struct lineage source = state->lineage[carrier];
         bool is_float =
             effect->arithmetic == ARITHMETIC_SCALAR || effect->arithmetic == ARITHMETIC_VECTOR;
         result.computed |= source.computed;
@@ -144,6 +174,11 @@ static struct lineage trace(const struct state *state, const struct effect *effe
         result.copied |= is_float ? 0 : source.copied;
     }
     return result;
+}
+
+static uint64_t ancestors(struct lineage lineage)
+{
+    return lineage.copied | lineage.summed | lineage.computed;
 }
 
 static void watch(struct runner *runner, const struct effect *effect, uint32_t instruction,
@@ -171,19 +206,26 @@ static void run_block(struct runner *runner, struct state *state, uint32_t block
         if (is_watched && effect_accesses_memory(effect))
             watch(runner, effect, nest->graph->first_instruction[block] + i, address);
         uint64_t value = compute(runner, state, effect, address);
-        struct lineage lineage = trace(state, effect);
+        uint32_t spill = find_spill(runner, effect, address);
+        struct lineage lineage = trace(state, effect, spill), argument = state->lineage[0];
         clobber(runner, state, effect->clobbers);
+        // Of other functions it is not known whether they take and return a float.
+        const char *callee = nest_callee(nest, graph_first(nest->graph, block) + i);
+        if (callee && math_function_has_vector_version(callee))
+            state->lineage[0].computed = ancestors(argument);
         if (effect->destination < REGISTER_COUNT)
             write_register(runner, state, effect->destination, value, lineage);
         if (effect->destination != OPERAND_MEMORY)
             continue;
-        if (effect->source_count == 0 || !operand_is_vector(effect->sources[0]))
+        if (spill != NO_CARRIER)
+            state->lineage[spill] = lineage;
+        if (!stores_vector_register(effect))
             store(runner, state, address, value);
         else if (is_watched &&
                  (!nest->semantics->knows_addresses ||
                   g_array_index(runner->run->accesses, struct access, runner->next_access - 1)
                       .step))
-            runner->escaped |= runner->iteration ? lineage.summed | lineage.copied : 0;
+            runner->escaped |= runner->iteration ? ancestors(lineage) : 0;
     }
 }
 
@@ -241,7 +283,7 @@ static void join(struct runner *runner, struct state **into, const struct state 
     for (uint32_t i = 0; i < REGISTER_COUNT + runner->slot_count; i++)
         if ((*into)->values[i] != state->values[i])
             (*into)->values[i] = random_value(runner);
-    for (uint32_t i = 0; i < VECTOR_COUNT; i++) {
+    for (uint32_t i = 0; i < VECTOR_COUNT + runner->spill_count; i++) {
         (*into)->lineage[i].copied |= state->lineage[i].copied;
         (*into)->lineage[i].summed |= state->lineage[i].summed;
         (*into)->lineage[i].computed |= state->lineage[i].computed;
@@ -275,12 +317,18 @@ static void iterate(struct runner *runner, struct state **states)
 
 static void find_cycles(const struct runner *runner, const struct state *state)
 {
-    for (uint32_t i = 0; i < VECTOR_COUNT; i++) {
-        bool is_summed = state->lineage[i].summed >> i & 1;
-        runner->run->reduces |= is_summed;
-        runner->run->recurs |=
-            (state->lineage[i].computed >> i & 1) || (is_summed && runner->escaped >> i & 1);
+    uint64_t sums = 0, used = runner->escaped;
+    for (uint32_t i = 0; i < CARRIER_COUNT; i++) {
+        uint64_t self = UINT64_C(1) << i;
+        runner->run->recurs |= (state->lineage[i].computed & self) != 0;
+        if (state->lineage[i].summed & self) {
+            sums |= self;
+            used |= ancestors(state->lineage[i]) & ~self;
+        }
     }
+    runner->run->reduces |= sums != 0;
+    // A running sum that is stored, or goes into another, is needed at every step.
+    runner->run->recurs |= (sums & used) != 0;
 }
 
 void dry_run(struct dry_run *run, const struct nest *nest, uint32_t loop, uint32_t watched)
@@ -296,8 +344,8 @@ void dry_run(struct dry_run *run, const struct nest *nest, uint32_t loop, uint32
     for (uint32_t i = 0; i < REGISTER_COUNT; i++)
         states[0]->values[i] = random_value(&runner);
     for (; runner.iteration < ITERATIONS && states[0]; runner.iteration++) {
-        for (uint32_t i = 0; runner.iteration == 1 && i < VECTOR_COUNT; i++)
-            states[0]->lineage[i] = (struct lineage){.copied = 1U << i};
+        for (uint32_t i = 0; runner.iteration == 1 && i < CARRIER_COUNT; i++)
+            states[0]->lineage[i] = (struct lineage){.copied = UINT64_C(1) << i};
         iterate(&runner, states);
         if (states[0])
             find_cycles(&runner, states[0]);

@@ -42,3 +42,9 @@ static inline bool nest_is_on_stack(const struct nest *nest, const struct memory
            (memory->base == nest->semantics->stack_pointer ||
             (nest->has_frame_pointer && memory->base == nest->semantics->frame_pointer));
 }
+
+static inline bool uses_vector_register(const struct effect *effect)
+{
+    return operand_is_vector(effect->destination) ||
+           (effect->source_count && operand_is_vector(effect->sources[0]));
+}

@@ -25,7 +25,7 @@ enum loop_flag {
     LOOP_IS_BASELINE = 1 << 4, // its vectors are of the kind that every processor has
     // Swapping it with a loop around it would turn its jumps through memory into steps.
     LOOP_IS_MISNESTED = 1 << 5,
-    LOOP_HAS_ROWS = 1 << 6, // the loop around it moves all its stores to other places
+    LOOP_HAS_ROWS = 1 << 6, // the loop around it moves its stores, and does not read them next
     LOOP_REDUCES = 1 << 7,
     LOOP_RECURS = 1 << 8,    // in any other way, an iteration needs an earlier one's result
     LOOP_MAY_ALIAS = 1 << 9, // its code shows that the compiler could not tell its arrays apart
@@ -36,6 +36,7 @@ enum loop_flag {
     LOOP_IS_FORTRAN = 1 << 14,
     LOOP_LOADS_INTEGERS = 1 << 15, // without strides, the sign of an indirect access
     LOOP_READS_ARRAYS = 1 << 16,
+    LOOP_USES_X87 = 1 << 17, // as for long double, which has no vectors
 };
 
 // Numbers of instructions in the loop itself, without its inner loops.

@@ -147,3 +147,46 @@ KERNEL(recurrence)
     for (int i = 0; i < n; i++)
         a[i] = x = x * 0.5 + b[i];
 }
+
+// The sine's argument is its own last result, which waits on the stack during the call.
+KERNEL(pendulum)
+{
+    double angle = *b;
+    for (int i = 0; i < n; i++)
+        angle += 0.01 * (b[i] - sin(angle));
+    *a = angle;
+}
+
+// Neither of the next two sums can be reordered, since each of its values is used.
+KERNEL(falling)
+{
+    double height = 0, speed = 0;
+    for (int i = 0; i < n; i++) {
+        speed += 0.01 * b[i];
+        height += 0.01 * speed;
+    }
+    *a = height;
+}
+
+KERNEL(running_sum)
+{
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        a[i] = 0.3 * (sum += b[i]);
+}
+
+// Each row needs the one before it.
+KERNEL(sweep)
+{
+    for (int j = 1; j < 8; j++)
+        for (int i = 1; i < m; i++)
+            a[j * m + i] = 0.5 * (a[j * m + i - 1] + a[(j - 1) * m + i]);
+}
+
+KERNEL(extended)
+{
+    long double sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += (long double)b[i] * c[i] + b[i];
+    *a = (double)sum;
+}

@@ -3,6 +3,7 @@
 #include "libcommon/analysis/findings/common/own_code.h"
 #include "libcommon/analysis/findings/kinds/finding.h"
 #include "libcommon/analysis/views/loop_words.h"
+#include "libcommon/binary/math_library.h"
 #include "libcommon/formats/database/run.h"
 
 enum { NARROW_BITS = 128, WIDE_BITS = 512 };
@@ -45,13 +46,6 @@ static const struct {
     [WIDTH] = {"width", NULL, "Build with -march=native."},
 };
 
-static bool is_one_of(const char *name, const char *const *stems)
-{
-    size_t length = strlen(name);
-    g_autofree char *stem = g_strndup(name, length - g_str_has_suffix(name, "f"));
-    return g_strv_contains(stems, stem);
-}
-
 // Whether the loop's calls lead straight to scalar arithmetic of the user's.
 static bool calls_small_function(const struct summary *summary, uint32_t loop)
 {
@@ -71,16 +65,13 @@ static bool calls_small_function(const struct summary *summary, uint32_t loop)
 
 static enum reason call_reason(const struct summary *summary, const struct hot_loop *loop)
 {
-    // Every libmvec has these.
-    static const char *const math[] = {"exp", "log", "pow", "sin", "cos", NULL};
-    static const char *const roots[] = {"sqrt", NULL};
     const struct stored_loop *main = loop->profile.main;
     const char *callee = summary->loops->file->texts + main->callee;
-    if (is_one_of(callee, roots))
+    if (math_function_is(callee, "sqrt"))
         return main->facts.branches <= 1 + main->facts.calls ? ROOT_CALL : NO_REASON;
     if (main->facts.branches > 1)
         return NO_REASON;
-    if (is_one_of(callee, math))
+    if (math_function_has_vector_version(callee))
         return main->facts.flags & LOOP_HAS_STRIDES ? MATH_CALL : NO_REASON;
     return *callee && calls_small_function(summary, loop->profile.context) ? OWN_CALL : NO_REASON;
 }
@@ -96,8 +87,9 @@ static int64_t processor_bits(const struct run *run)
 
 static bool is_regular(const struct loop_facts *facts)
 {
-    if (facts->gathers || (facts->flags & (LOOP_IS_UNOPTIMISED | LOOP_IS_SANITIZED |
-                                           LOOP_CHECKS_BOUNDS | LOOP_LOADS_INTEGERS)))
+    if (facts->gathers ||
+        (facts->flags & (LOOP_IS_UNOPTIMISED | LOOP_IS_SANITIZED | LOOP_CHECKS_BOUNDS |
+                         LOOP_LOADS_INTEGERS | LOOP_USES_X87)))
         return false;
     // One that only writes is often the first to touch its pages, and spends its time on that.
     return !(facts->flags & LOOP_HAS_STRIDES) ||
