@@ -4,6 +4,7 @@
 #include "hpcmerge/description.h"
 #include "hpcmerge/destination/destination.h"
 #include "hpcmerge/destination/sync.h"
+#include "hpcmerge/survey/clocks.h"
 #include "hpcmerge/survey/intake.h"
 #include "hpcmerge/survey/reduction.h"
 #include "hpcmerge/values/blame_values.h"
@@ -23,8 +24,10 @@ static bool make_plan(struct plan *plan, const struct inputs *inputs,
                      err))
         return false;
     g_autoptr(GArray) branches = reduction_gather(survey);
-    if (ranks_self() == 0)
+    if (ranks_self() == 0) {
+        clocks_align(survey);
         blame_add_metrics(survey, plan);
+    }
     if (!ranks_agree(ranks_self() != 0 || description_write(description, plan, inputs, survey, err),
                      err))
         return false;

@@ -31,6 +31,10 @@ struct report_view views_at(size_t index)
     if (index < G_N_ELEMENTS(views))
         return views[index];
     const struct table_view *table = &table_views[index - G_N_ELEMENTS(views)];
-    return (struct report_view){table->name, table->help, .text = plain_table_text,
-                                .records = plain_table_records, .table = table};
+    return (struct report_view){table->name,
+                                table->help,
+                                .groupings = {table->groupings[0], table->groupings[1]},
+                                .text = plain_table_text,
+                                .records = plain_table_records,
+                                .table = table};
 }

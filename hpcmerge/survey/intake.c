@@ -2,6 +2,7 @@
 
 #include "hpcmerge/common/order.h"
 #include "hpcmerge/common/phase.h"
+#include "hpcmerge/survey/clocks.h"
 #include "libcommon/messages/progress.h"
 
 #include <errno.h>
@@ -299,6 +300,7 @@ static void take_file(struct intake *intake, const struct input_file *input, uin
         .folder = input->folder,
         .from_hpctoolkit = measurement->from_hpctoolkit,
         .traced = measurement->traced && !intake->settings->no_traces,
+        .meetings = clocks_take(measurement),
     };
     take_measurement(intake, measurement, &process);
 }

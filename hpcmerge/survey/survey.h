@@ -19,11 +19,17 @@ struct surveyed_metric {
     uint32_t position; // its lowest index among the metrics of any file
 };
 
+// By slot, since 1970; 0 for a collective call that was not timed. See clocks.h.
+struct meeting_times {
+    int64_t entered[MEETING_SLOTS], left[MEETING_SLOTS];
+};
+
 // Each of HPCToolkit's files counts as a process here.
 struct surveyed_process {
     struct process_facts facts;
     uint32_t host_id, file, folder;
     bool from_hpctoolkit, traced;
+    struct meeting_times meetings;
 };
 
 struct surveyed_profile {

@@ -63,7 +63,7 @@ static bool ask_providers(struct path_request *request)
     bool has_changed = false;
 #pragma GCC unroll 16
     for (size_t i = 0; i < PROVIDER_COUNT; i++) {
-        if (providers[i].observe(request)) {
+        if (providers[i].observe && providers[i].observe(request)) {
             wide_hash_add(&request->key, ~i); // One provider's words never pass for another's.
             has_changed = true;
         }
@@ -163,9 +163,12 @@ static struct call_path find_path(struct thread *thread, const struct registers 
         anchors_drop(thread);
         return find_path(thread, start, context, hides_runtime);
     }
-    uint64_t flags = request.is_grafted | hides_runtime << 1;
+    uint64_t flags = request.is_grafted | hides_runtime << 1 | request.is_sample << 2;
     wide_hash_add(&request.key, (uint64_t)request.root << 32 | flags << 1 | KEY_OF_WALK);
     request.path.node = node_of_frames(finder, &request);
+    request.path.is_repeatable = is_native && !request.is_grafted && !is_anchored &&
+                                 !walk.partial &&
+                                 finder->unwinder.frame_count <= ANCHOR_WORTH_FRAMES;
     if (!context && finder->unwinder.frame_count > ANCHOR_WORTH_FRAMES && !walk.partial &&
         is_native)
         anchors_add(thread, start, &request);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hpcrun/callpath/generated/frames.h"
+#include "hpcrun/callpath/mpi_frames.h"
 #include "hpcrun/callpath/openmp/frames.h"
 #include "hpcrun/callpath/python/frames.h"
 
@@ -10,5 +11,6 @@ static const struct frame_provider providers[] = {
     {openmp_observe, openmp_visit, team_after_fork},
     {python_observe, python_visit, python_after_fork},
     {generated_observe, generated_visit, generated_after_fork},
+    {.visit = mpi_visit},
 };
 enum { PROVIDER_COUNT = sizeof providers / sizeof *providers };

@@ -7,6 +7,7 @@
 #include "hpcrun/loader/linkage.h"
 #include "hpcrun/runtime/own_imports.h"
 #include "hpcrun/runtime/process.h"
+#include "hpcrun/runtime/sources.h"
 #include "hpcrun/runtime/threads.h"
 
 #include <errno.h>
@@ -81,6 +82,7 @@ EXPORT void __gmon_start__(void)
     if (map) {
         struct importer importer = {linkage_of(map), _r_debug.r_map};
         linkage_rebind(&importer.module, choose_wrapper, &importer);
+        SOURCES_CALL(library_loaded, map);
     }
 }
 

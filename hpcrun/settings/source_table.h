@@ -6,6 +6,7 @@
 // wrappers see a call first.
 #define EACH_SOURCE(ROW)                                                                           \
     ROW(TIMER, timer)                                                                              \
+    ROW(MPI, mpi)                                                                                  \
     ROW(IO, io)                                                                                    \
     ROW(LOCKS, locks)                                                                              \
     ROW(HEAP, heap)                                                                                \

@@ -4,6 +4,7 @@
 
 #include "hpcrun/settings/event_list.h"
 
+struct link_map;
 struct thread;
 
 struct source {
@@ -23,6 +24,10 @@ struct source {
     // In a forked child, whose nodes so far are void. `inherited` is the forking thread's state, or
     // NULL. If the child is measured, thread_start follows with a fresh one.
     void (*after_fork)(struct thread *inherited);
+
+    // When a library that the program loads later is about to run its constructors. Unlike the
+    // others, this runs outside hpcrun.
+    void (*library_loaded)(const struct link_map *map);
 
     // After each asynchronous sample of any source. Signal-safe.
     void (*at_sample)(struct thread *thread, uint32_t node);

@@ -78,15 +78,24 @@ static inline uintptr_t changed_bits(const struct word_series *series, uintptr_t
     return changed;
 }
 
-bool trail_is_intact(const struct trail *trail, struct unwinder *unwinder)
+bool trail_is_unchanged(const struct trail *trail)
 {
     for (const struct word_series *series = trail->series; series < trail->series + trail->count;
          series++) {
-        if (series->is_frame_pointer ? changed_bits(series, series->stride)
-                                     : changed_bits(series, 0))
+        if (series->count == 1         ? load_word(series->first_slot) != series->first_value
+            : series->is_frame_pointer ? changed_bits(series, series->stride)
+                                       : changed_bits(series, 0))
             return false;
-        if (series->is_unloadable)
-            unwinder_mapping(unwinder, code_address(series->first_value) - 1);
     }
+    return true;
+}
+
+bool trail_is_intact(const struct trail *trail, struct unwinder *unwinder)
+{
+    if (!trail_is_unchanged(trail))
+        return false;
+    for (uint32_t i = 0; i < trail->count; i++)
+        if (trail->series[i].is_unloadable)
+            unwinder_mapping(unwinder, code_address(trail->series[i].first_value) - 1);
     return true;
 }

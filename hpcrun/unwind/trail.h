@@ -5,7 +5,7 @@
 
 #include "hpcrun/unwind/unwinder.h"
 
-enum { TRAIL_SERIES_MAX = 16 };
+enum { TRAIL_SERIES_MAX = 64 };
 
 // Words at even distances, as a recursion leaves them: one return address over and over, or frame
 // pointers that each lie as far from their slot.
@@ -25,5 +25,7 @@ struct trail {
 // the thread's stack, or are too irregular.
 bool trail_record(struct trail *trail, struct unwinder *unwinder);
 
+// For a caller that knows that no module has been unloaded.
+bool trail_is_unchanged(const struct trail *trail);
 // A module that has gone shows in `unwinder->epoch_changes`, not in the result.
 bool trail_is_intact(const struct trail *trail, struct unwinder *unwinder);

@@ -32,6 +32,7 @@ enum { MODULE_PLACEHOLDER = 0 };
 #define PLACEHOLDER_GPU_COPY_OUT PLACEHOLDER('G', 'P', 'U', 'C', 'p', 'D', '2', 'H')
 #define PLACEHOLDER_GPU_MEMSET PLACEHOLDER('G', 'P', 'U', 'M', 'e', 'm', 's', 't')
 #define PLACEHOLDER_GPU_SYNC PLACEHOLDER('G', 'P', 'U', ' ', 'S', 'y', 'n', 'c')
+#define PLACEHOLDER_MPI_COUNTING PLACEHOLDER('M', 'P', 'I', 'C', 'o', 'u', 'n', 't')
 #define PLACEHOLDER_NO_MODULE PLACEHOLDER('*', 'U', 'n', 'n', 'o', 'r', 'm', ' ')
 
 // Below the data-centric node, a sample's path is one of:

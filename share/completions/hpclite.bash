@@ -23,7 +23,7 @@ _hpclite() {
         _hpclite_offer "$word" "text csv json folded pprof svg perfetto html"
         ;;
     hpcrun:-e | hpcrun:--event)
-        _hpclite_offer "$word" "CPUTIME REALTIME BLOCKTIME IO MEMLEAK DATACENTRIC gpu=opencl gpu=cuda cycles
+        _hpclite_offer "$word" "CPUTIME REALTIME BLOCKTIME MPI IO MEMLEAK DATACENTRIC gpu=opencl gpu=cuda cycles
             instructions page-faults task-clock"
         ;;
     hpctraceserver:-c | hpctraceserver:--compression)

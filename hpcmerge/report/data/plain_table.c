@@ -16,7 +16,8 @@ static void set_cell(struct records *records, const struct data_column *column, 
 bool plain_table_records(struct records *records, struct error *err)
 {
     const struct report *report = records->report;
-    struct table_request request = {report->costs, report->min_percent, .is_for_programs = true};
+    struct table_request request = {report->costs, report->min_percent, .is_for_programs = true,
+                                    .grouping = report->grouping};
     OWNED(data_table) table = table_view_compute(report->view.table, &request, err);
     if (!table)
         return false;

@@ -92,7 +92,8 @@ static void add_row(const struct printer *printer, const union cell *cells)
 
 bool plain_table_text(const struct report *report, const struct screen *screen, struct error *err)
 {
-    struct table_request request = {report->costs, .min_percent = report->min_percent};
+    struct table_request request = {report->costs, .min_percent = report->min_percent,
+                                    .grouping = report->grouping};
     OWNED(data_table) data = table_view_compute(report->view.table, &request, err);
     if (!data)
         return false;

@@ -12,7 +12,8 @@ struct thread;
 struct call_path {
     uint32_t node; // CCT_NONE if the tree has no room
     bool partial;
-    uint8_t reason; // enum partial_reason
+    uint8_t reason;     // enum partial_reason
+    bool is_repeatable; // it follows from the frames of the last walk alone
 };
 
 // Signal-safe. The path that a signal interrupted.

@@ -43,6 +43,7 @@ struct path_builder {
 struct frame_provider {
     // True if it has changed the key. A wrapper's walk may have stopped early, at an anchor; it is
     // then made again in whole, so the answer must not depend on the outer frames being there.
+    // May be NULL.
     bool (*observe)(struct path_request *request);
     // At each native frame that no earlier provider has taken. Returns the next frame to visit:
     // `number` leaves this one as it is, and a lower one means that the frames down to there have

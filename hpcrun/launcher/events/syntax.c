@@ -113,6 +113,14 @@ static bool add_detailed(struct event_list *list, const char *typed, struct erro
     return true;
 }
 
+static bool lacks_timer(const struct event_list *list)
+{
+    bool is_needed = false;
+    for (uint32_t i = 0; i < list->count; i++)
+        is_needed |= source_descriptors[list->events[i].source]->needs_timer;
+    return is_needed && !event_list_first_of(list, SOURCE_TIMER);
+}
+
 static bool take_decimal(const char **text, double *number)
 {
     size_t digits = 0;
@@ -153,5 +161,7 @@ bool events_parse(const struct event_options *options, struct event_list *list, 
         return error_set(err, "-c: a period is at least 1");
     if (options->detailed)
         return add_detailed(list, options->events, err);
-    return add_items(list, options->events ? options->events : "CPUTIME", err);
+    if (options->events && !add_items(list, options->events, err))
+        return false;
+    return (options->events && !lacks_timer(list)) || add_items(list, "CPUTIME", err);
 }

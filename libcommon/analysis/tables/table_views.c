@@ -3,18 +3,23 @@
 #include "libcommon/analysis/tables/instructions.h"
 #include "libcommon/analysis/tables/io.h"
 #include "libcommon/analysis/tables/lock_table.h"
+#include "libcommon/analysis/tables/messages.h"
+#include "libcommon/analysis/tables/peers.h"
 #include "libcommon/analysis/tables/ranks.h"
 #include "libcommon/analysis/tables/stacks.h"
+#include "libcommon/analysis/views/messages.h"
 
 const struct table_view table_views[] = {
-    {"ranks", "Ranks", "each thread's work and waiting", ranks_fill, ranks_has_data},
-    {"io", "Files", "each file's calls, bytes and time", io_fill, io_has_data},
+    {"ranks", "Ranks", "each thread's work and waiting", ranks_fill, .has_data = ranks_has_data},
+    {"io", "Files", "each file's calls, bytes and time", io_fill, .has_data = io_has_data},
+    {"messages", "Messages", "MPI's calls, bytes and time", messages_fill, messages_were_counted,
+     .groupings = {"line", "peer"}, .heat_map = peers_heat_map},
     // The viewer has them in its source view.
     {"instructions", .help = "the hot loops' machine code", .fill = instructions_fill},
     {"stacks", "Stacks", "where each thread is now, or was at the end", stacks_fill,
-     stacks_has_data},
+     .has_data = stacks_has_data},
     {"locks", "Locks", "the waiting for each lock, and its holder", lock_table_fill,
-     lock_table_has_data},
+     .has_data = lock_table_has_data},
 };
 
 const size_t table_view_count = G_N_ELEMENTS(table_views);

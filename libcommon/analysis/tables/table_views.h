@@ -5,15 +5,23 @@
 #include "libcommon/analysis/tables/data_table.h"
 #include "libcommon/analysis/views/costs.h"
 
+#include <jansson.h>
+
+enum { MAX_TABLE_GROUPINGS = 2 };
+
 struct table_request {
     const struct costs *costs; // with library frames
     double min_percent;        // negative unless the user gave one
     bool is_for_programs;      // csv or json, which get every row
+    size_t grouping;           // among the view's
 };
 
 // Adds the columns, the rows and any notes.
 typedef bool table_fill_fn(struct data_table *table, const struct table_request *request,
                            struct error *err);
+
+// What the viewer draws beside the rows, or json's null. NULL after a failure.
+typedef json_t *table_heat_map_fn(const struct query *query, struct error *err);
 
 struct table_view {
     const char *name;
@@ -21,6 +29,8 @@ struct table_view {
     const char *help;
     table_fill_fn *fill;
     bool (*has_data)(const struct database *db); // if not, or if NULL, the viewer has no tab
+    const char *groupings[MAX_TABLE_GROUPINGS];  // what --by takes; the viewer shows the first
+    table_heat_map_fn *heat_map;                 // or NULL
 };
 
 extern const struct table_view table_views[];

@@ -42,7 +42,8 @@ json_t *plain_table_describe(const struct table_view *view, const struct analysi
     OWNED(costs) costs = costs_compute(analysis->query, SHOW_LIBRARIES, err);
     struct table_request request = {costs, .min_percent = -1};
     OWNED(data_table) table = costs ? table_view_compute(view, &request, err) : NULL;
-    if (!table)
+    json_t *heat_map = table && view->heat_map ? view->heat_map(analysis->query, err) : json_null();
+    if (!table || !heat_map)
         return NULL;
     unsigned count = data_table_row_count(table);
     if (count > MAX_PLAIN_ROWS)
@@ -58,5 +59,6 @@ json_t *plain_table_describe(const struct table_view *view, const struct analysi
     json_object_set_new(answer, "columns", describe_columns(table, costs->columns[0].metric->unit));
     json_object_set_new(answer, "largest", json_form_number(data_table_largest_cost(table)));
     json_object_set_new(answer, "notes", notes);
+    json_object_set_new(answer, "heatMap", heat_map);
     return answer;
 }

@@ -36,9 +36,10 @@ static const char *const cuda_names[] = {"cudaLaunch",
                                          "__device_stub__",
                                          NULL};
 static const char *const mpi_modules[] = {
-    "libmpi.",     "libmpi_", "libmpich", "libmpifort", "libmpicxx", "libmpl.",  "libopen-pal",
-    "libopen-rte", "libmca_", "mca_",     "libpmix",    "libpmi.",   "libpmi2",  "libucp.",
-    "libucs.",     "libuct",  "libucm.",  "libfabric",  "libpsm",    "libhcoll", NULL};
+    "libmpi.",     "libmpi_",     "libmpich",    "libmpifort", "libmpicxx", "libmpl.",
+    "libopen-pal", "libopen-rte", "libmca_",     "mca_",       "libpmix",   "libpmi.",
+    "libpmi2",     "libucp.",     "libucs.",     "libuct",     "libucm.",   "libfabric",
+    "libpsm",      "libhcoll",    "MPI.cpython", NULL};
 static const char *const openmp_modules[] = {"libgomp",  "libomp.",   "libomp5", "libiomp5",
                                              "libnvomp", "libcraymp", NULL};
 static const char *const openmp_names[] = {"GOMP_",
@@ -150,7 +151,7 @@ uint8_t *origin_classify(const struct database *db)
     uint8_t *origins = g_new(uint8_t, db->function_count);
     for (uint32_t i = 0; i < db->function_count; i++) {
         const struct db_function *function = db->functions[i];
-        if (is_mpi_call(function->name))
+        if (is_mpi_call(function->name) || g_str_equal(function->name, LABEL_MPI_COUNTING))
             origins[i] = ORIGIN_MPI;
         else if (name_has_any_prefix(function->name, openmp_names))
             origins[i] = ORIGIN_OPENMP;

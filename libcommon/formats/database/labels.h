@@ -14,6 +14,7 @@
 #define LABEL_GPU_COPY_IN "<gpu copyin>"
 #define LABEL_GPU_COPY_OUT "<gpu copyout>"
 #define LABEL_GPU_SYNC "<gpu sync>"
+#define LABEL_MPI_COUNTING "<counting MPI calls>"
 #define LABEL_NO_MODULE "<generated code>"
 #define LABEL_DATACENTRIC "<datacentric>"
 #define LABEL_HEAP "<heap allocation>"

@@ -113,9 +113,12 @@ enum metric_unit { UNIT_COUNT, UNIT_SECONDS, UNIT_BYTES };
     X(METRIC_IO_TIME, "io time")                                                                   \
     X(METRIC_GIL_WAIT_CAUSED, "gil wait caused")                                                   \
     X(METRIC_WAITING_CAUSED, "waiting caused") /* these two come from hpcmerge */                  \
-    X(METRIC_LATE_WAIT, "late wait") \
+    X(METRIC_LATE_WAIT, "late wait")                                                               \
     X(METRIC_LOCK_WAIT, "lock wait")                                                               \
-    X(METRIC_LOCK_CAUSED, "lock wait caused")
+    X(METRIC_LOCK_CAUSED, "lock wait caused")                                                      \
+    X(METRIC_MPI_CALLS, "mpi calls")                                                               \
+    X(METRIC_MPI_SENT, "mpi sent")                                                                 \
+    X(METRIC_MPI_RECEIVED, "mpi received")
 
 #define ENUM_MEMBER(name, word) name,
 enum metric_role { METRIC_ROLES(ENUM_MEMBER) METRIC_ROLE_COUNT };
@@ -157,11 +160,17 @@ enum key_kind {
     KEY_FILE_STAT,
     KEY_FILE_SEEK,
     KEY_FILE_SYNC,
-    KEY_DEVICE, // at a stream's top: its device's name, with what it added to the busy time
+    KEY_DEVICE,       // at a stream's top: its device's name, with what it added to the busy time
     KEY_LOCK_CAUSED,  // a lock, at its holder
     KEY_LOCK_AWAITED, // a lock that is awaited now; the count is its address
     KEY_LOCK_HELD,    // the number of one that is held now; likewise
+    KEY_MESSAGE_SIZE, // how many bits the size of those messages has
+    // The slot of a collective call that waits for all ranks. Its time is since the process began.
+    KEY_MEETING_ENTERED,
+    KEY_MEETING_LEFT,
 };
+
+enum { MEETING_SLOTS = 48 };
 
 // The time between the instants that a profile's trace holds; 0 if they lie on no grid.
 static inline uint64_t trace_step_ns(const struct process_facts *process,

@@ -142,6 +142,13 @@
  * @property {PlainCell[][]} rows
  * @property {number} largest What a bar of full length stands for.
  * @property {string[]} notes
+ * @property {HeatMap?} heatMap
+ */
+/**
+ * @typedef {object} HeatMap
+ * @property {number} ranks
+ * @property {number} ranksPerCell
+ * @property {[row: number, column: number, messages: number, bytes: number][]} cells
  */
 
 /**

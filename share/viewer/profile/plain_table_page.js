@@ -6,6 +6,7 @@ import { quantity } from "../core/format.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
 import { swatch } from "../core/widgets.js";
+import { heatMap } from "./heat_map.js";
 
 /**
  * Numbers descend and texts ascend.
@@ -15,6 +16,11 @@ import { swatch } from "../core/widgets.js";
 function byCell(a, b) {
     if (typeof a !== "string" && typeof b !== "string") return (b ?? 0) - (a ?? 0);
     return String(a).localeCompare(String(b), "en", { numeric: true });
+}
+
+/** @param {PlainTable["columns"]} columns */
+function hasBars(columns) {
+    return columns.some(({ activity }) => activity);
 }
 
 /** @param {PlainTable} table */
@@ -31,7 +37,7 @@ function headNode({ columns }) {
             element("button", { class: "quiet", onclick }, mark, heading),
         );
     });
-    return element("thead", {}, element("tr", {}, element("td"), cells));
+    return element("thead", {}, element("tr", {}, hasBars(columns) && element("td"), cells));
 }
 
 /**
@@ -55,7 +61,8 @@ function rowNode({ columns, largest }, row) {
             ? element("td", "number", quantity(cell, unit))
             : element("td", {}, String(cell));
     });
-    return element("tr", {}, element("td", {}, element("div", "stacked", parts)), cells);
+    const bar = hasBars(columns) && element("td", {}, element("div", "stacked", parts));
+    return element("tr", {}, bar, cells);
 }
 
 /**
@@ -93,6 +100,7 @@ export function plainTablePage({ source }, view) {
             content,
             shown.notes.map((note) => element("p", "muted", note)),
             element("div", "card", element("table", "plain", headNode(shown), body)),
+            shown.heatMap && heatMap(shown.heatMap),
         );
     }
 

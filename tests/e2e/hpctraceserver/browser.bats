@@ -66,3 +66,13 @@ pair_percent() {
     hpcreport --format html -o grown.html m
     drive memory "file://$PWD/grown.html"
 }
+
+@test "the heat map shows who sends to whom, served and exported" {
+    need_program mpicc
+    COMPILER=mpicc compile mpi/patterns.c -w
+    run -3 ranks 3 hpcrun -q -e MPI -o m ./patterns
+    start_viewer hpctraceserver m
+    drive messages "$URL"
+    hpcreport --format html -o page.html m
+    drive messages "file://$PWD/page.html"
+}

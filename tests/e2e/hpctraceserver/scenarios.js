@@ -184,6 +184,25 @@ const scenarios = {
         assert.match(await page.locator(".tooltip").innerText(), /peaks\): [78]\d\.\d MiB/);
     },
 
+    async messages(page, picture) {
+        await tab(page, "Messages");
+        await see(page, ".plain tr", /MPI_Send720.*0 B to 10 B/);
+        const map = shown(page, ".heat-map canvas");
+        const opacities = () =>
+            map.evaluate((/** @type {any} */ canvas) =>
+                [...canvas.getContext("2d").getImageData(0, 0, 3, 3).data].filter(
+                    (_, i) => i % 4 === 3,
+                ),
+            );
+        const byBytes = await opacities();
+        assert.deepEqual([byBytes[0], byBytes[5], byBytes[1] < 255], [0, 255, true]);
+        await map.hover({ position: { x: 320, y: 192 } });
+        await see(page, ".reading", "From rank 1 to rank 2: 246 messages, 2.54 KiB");
+        if (picture) await page.screenshot({ path: picture });
+        await shown(page, ".heat-map button").filter({ hasText: "Messages" }).click();
+        assert.equal((await opacities())[1], 255);
+    },
+
     async exported(page) {
         await see(page, ".omissions", "8 of 8 threads");
         await tab(page, "Timeline");

@@ -55,6 +55,13 @@ summary() {
     [ "$(make -s scaling REPORT_FLAGS='--format json' | jq -r '.rows[0].name')" = build_table ]
 }
 
+@test "the border that is sent value by value is found as small messages" {
+    need_mpi
+    enter small-messages
+    export OMPI_MCA_mpi_yield_when_idle=1 # On a busy machine, spinning would take minutes.
+    [[ $(summary '.findings[] | select(.kind == "small messages").text') == *"border.c:16"*"2.00 M messages of 8 B"* ]]
+}
+
 @test "the leak tops its report, to the byte" {
     enter leak
     [ "$(summary '.leaks[0] | "\(.line) \(.value)"')" = "11 $((1000 * 1024 * 8))" ]

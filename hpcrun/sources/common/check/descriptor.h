@@ -30,6 +30,7 @@ struct source_descriptor {
     bool takes_samples;                 // by signals, and not only in its wrappers
     bool forms_groups;                  // of the events that are not among `own_events`
     bool has_own_traces;                // so that -t needs no event that measures time
+    bool needs_timer;                   // so a run that names none gets the default one
     // What --detailed adds, as for -e, unless -e names an event of this source. It must work on any
     // machine, and slow a typical program by under 3%.
     const char *detailed_events;

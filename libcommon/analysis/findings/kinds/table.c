@@ -11,6 +11,8 @@
     ROW(serial_code)                                                                               \
     ROW(lock_contention)                                                                           \
     ROW(contention)                                                                                \
+    ROW(small_messages)                                                                            \
+    ROW(transfer)                                                                                  \
     ROW(communication)                                                                             \
     ROW(barriers)                                                                                  \
     ROW(slow_file)                                                                                 \
