@@ -83,7 +83,7 @@ include $(wildcard libcommon/build.mk hpc*/build.mk hpcmerge/report/build.mk) te
 
 all: offline collector
 offline: $(OFFLINE)
-	$(call unless,$(MPI),MPI: hpcmerge and hpctraceserver run as one process)
+	$(call unless,$(MPI)$(MPI_HEADERS),MPI: hpcmerge and hpctraceserver run as one process)
 	$(call unless,$(ZSTD),libzstd: debug information that is compressed with zstd is not read)
 	$(call unless,$(LZMA),liblzma: symbols that are compressed with xz are not read)
 	$(call unless,$(MICROHTTPD),libmicrohttpd: hpctraceserver does not serve the viewer)

@@ -1,11 +1,9 @@
 #include "libcommon/mpi/ranks.h"
 
-#include "libcommon/base/cli/installation.h"
 #include "libcommon/messages/message.h"
 #include "libcommon/mpi/launch.h"
 #include "libcommon/mpi/transport.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,15 +13,9 @@ static bool spare;
 
 static bool start_mpi(bool lacks_pmix, struct error *err)
 {
-    char path[PATH_MAX];
-    if (!installation_find("lib/hpclite/libhpclite_mpi.so", path, err))
-        return error_set(err, "this hpclite was built without MPI");
-    // Open MPI's own plug-ins look for its symbols in the global scope.
-    void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
-    mpi = library ? dlsym(library, "hpclite_transport") : NULL;
+    mpi = transport_load(err);
     if (!mpi)
-        return error_set(err, "cannot load MPI (%s); load the MPI that hpclite was built with",
-                         dlerror());
+        return false;
     if (mpi->needs_pmix && lacks_pmix) {
         mpi = NULL;
         return error_set(err, "Open MPI needs srun --mpi=pmix, or mpirun, to join the tasks");

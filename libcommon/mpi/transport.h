@@ -20,3 +20,6 @@ struct transport {
 };
 
 extern const struct transport hpclite_transport;
+
+// Loads the plug-in and its MPI, which stay until the process ends.
+const struct transport *transport_load(struct error *err);
