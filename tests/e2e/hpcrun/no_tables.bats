@@ -92,7 +92,6 @@ while time.process_time() < 0.6:
 }
 
 @test "the bounds server mends a frame that its code does not explain, and no child shows" {
-    need_x86
     compile_bare frames
     profile ./frames served
     share 10 "^main;after_a_last_call;for_good[; ]" 100

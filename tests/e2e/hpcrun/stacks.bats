@@ -107,9 +107,8 @@ scenario() {
 }
 
 @test "libunwind takes the frames that no compact rule expresses, in samples and in wrappers" {
-    need_x86
     compile call_paths/odd_frames.c
-    local path="^main;outer;by_rbx;middle;by_expression;inner;by_rbx;leaf[; ]"
+    local path="^main;outer;by_register;middle;by_expression;inner;by_register;leaf[; ]"
     profile ./odd_frames outer
     mostly "$path"
     EVENT=MEMLEAK profile ./odd_frames outer
@@ -117,14 +116,12 @@ scenario() {
 }
 
 @test "assembly whose table omits its frame is walked by its instructions" {
-    need_x86
     compile call_paths/odd_frames.c
     profile ./odd_frames multiply
     mostly "^main;multiply;kernel "
 }
 
 @test "an entry point is a whole path, even where its table gives it a caller" {
-    need_x86
     compile call_paths/odd_frames.c -Wl,--entry=slow_entry
     profile ./odd_frames multiply
     grep '^slow_entry ' folded

@@ -39,12 +39,12 @@ FRAME void descend(int depth)
         descend(depth - 1), sink--;
 }
 
-#ifdef __x86_64__
 void frameless(long turns), old_sp_in_register(long turns), old_sp_in_frame(long turns),
     by_table_alone(long turns, long room), after_a_last_call(void);
 #define FUNCTION(name, body)                                                                       \
 #name ":" body "; .type " #name ", @function; .size " #name ", .-" #name ";"
 // clang-format off
+#ifdef __x86_64__
 __asm__(".pushsection .text; .cfi_sections .debug_frame;"
     FUNCTION(count_down, "1: dec %rdi; jnz 1b; ret")
     FUNCTION(frameless, "call count_down; ret")
@@ -61,6 +61,13 @@ __asm__(".pushsection .text; .cfi_sections .debug_frame;"
     FUNCTION(with_a_last_call, "sub $200, %rsp; call abort@PLT")
     FUNCTION(after_a_last_call, "xor %esi, %esi; xor %edx, %edx; sub $8, %rsp; call for_good; ud2")
     ".popsection");
+#else
+__asm__(".pushsection .text; .globl after_a_last_call;"
+    // A constant follows the first of these, so nothing but a symbol tells where the second starts.
+    FUNCTION(with_a_last_call, "sub sp, sp, 208; str x30, [sp]; bl abort; .double 3.14159")
+    FUNCTION(after_a_last_call, "mov x1, 0; mov x2, 0; str x30, [sp, -16]!; bl for_good; udf 0")
+    ".popsection");
+#endif
 // clang-format on
 
 FRAME void for_good(void)
@@ -70,6 +77,7 @@ FRAME void for_good(void)
     exit(0);
 }
 
+#ifdef __x86_64__
 FRAME void by_hand(void)
 {
     enum { TURNS = 200000000 };
@@ -83,11 +91,12 @@ FRAME void by_hand(void)
 FRAME int main(int argc, char **argv)
 {
 #ifdef __x86_64__
-    void (*volatile hidden)(void) = after_a_last_call;
-    if (argc > 1)
-        return strcmp(argv[1], "by_hand") == 0 ? by_hand() : hidden(), 0;
+    if (argc > 1 && strcmp(argv[1], "by_hand") == 0)
+        return by_hand(), 0;
 #endif
-    (void)argv;
+    void (*volatile hidden)(void) = after_a_last_call;
+    if (argv[1])
+        return hidden(), 0;
     aligned(100 * argc);
     descend(9);
     aligned_for_good(100 * argc);
