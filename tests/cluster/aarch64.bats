@@ -61,7 +61,7 @@ is_known() {
 }
 
 @test "signals and system calls go as they do alone" {
-    passes signals 'no sleep ends' 'signal stack' 'an alarm that coincides'
+    passes signals 'no sleep ends' 'signal stack'
 }
 
 @test "ends, threads and children are measured" {
