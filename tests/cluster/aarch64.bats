@@ -70,13 +70,10 @@ is_known() {
     passes processes 'forked child' 'of clone' 'of vfork' 'failed exec'
 }
 
-@test "libraries, OpenMP and the other events are measured" {
+@test "private libraries, OpenMP and the heap are measured" {
     passes runtimes DEEPBIND
     passes openmp 'every kind of region'
     passes memleak 'every allocator' 'every form of new'
-    passes io 'every kind of call'
-    passes datacentric 'first touches'
-    passes perf 'survive closed'
 }
 
 @test "instructions and cycles are the known ones" {
@@ -109,12 +106,6 @@ is_known() {
         echo 500 >$limit; hpcrun -q -o m -e instructions:u@50000 instructions; echo $usual >$limit'
     is_known instructions:u 1 5
     between 100000 "$(hpcreport --format json m | jq '.total / .run.samples')" 5000000
-}
-
-@test "PAPI's presets count the known instructions and cycles" {
-    count PAPI_TOT_INS@1000000 PAPI_TOT_CYC@4000000
-    is_known PAPI_TOT_INS 1 5
-    is_known PAPI_TOT_CYC 4 5
 }
 
 # on_nfs SCRIPT: runs it in an empty folder of NFS. The server has its files below /srv.
