@@ -18,20 +18,23 @@ static pthread_spinlock_t the_spin;
 static mtx_t the_c11;
 static omp_lock_t the_omp;
 static omp_nest_lock_t the_nested;
-static sem_t taken, asking, done;
+static sem_t taken, done;
+static _Atomic int is_asking; // A semaphore would let the holder preempt the waiter.
 static double waited;
 
 static void keep(void)
 {
     sem_post(&taken);
-    sem_wait(&asking);
+    while (!is_asking)
+        usleep(500);
+    is_asking = 0;
     usleep(HOLD_US);
 }
 
 static void ask(void)
 {
     sem_wait(&taken);
-    sem_post(&asking);
+    is_asking = 1;
     waited -= seconds_on(CLOCK_MONOTONIC);
 }
 
@@ -152,7 +155,7 @@ int main(int argc, char **argv)
     mtx_init(&the_c11, mtx_plain);
     omp_init_lock(&the_omp);
     omp_init_nest_lock(&the_nested);
-    sem_init(&taken, 0, 0), sem_init(&asking, 0, 0), sem_init(&done, 0, 0);
+    sem_init(&taken, 0, 0), sem_init(&done, 0, 0);
 #define RUN(name, ...)                                                                             \
     if (strcmp(argv[i], #name) == 0)                                                               \
         run(holds_##name, waits_##name);
