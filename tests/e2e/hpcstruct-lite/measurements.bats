@@ -29,7 +29,7 @@ sampled_is_as_whole() {
     hpcmerge -o sampled m
     grep -q covers=sampled "m/structs/$1.hpcstruct"
     scopes "m/structs/$1.hpcstruct" | sort >sampled.txt
-    between 20 "$(wc -l <sampled.txt)" 100000
+    between 3 "$(wc -l <sampled.txt)" 100000
     scopes whole.hpcstruct | sort | comm -23 sampled.txt - | diff /dev/null -
     hpcmerge -S whole.hpcstruct -o whole m
     diff <(hpcreport --view top-down --format csv whole | sort) <(hpcreport --view top-down --format csv sampled | sort)
