@@ -165,20 +165,20 @@ static void load_part(size_t part, void *context)
     analysis->debug_info = debug_info_open(binary, analysis->debug_file, analysis->findings);
 }
 
-char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
+char *analysis_run(const struct binary *binary, const struct structure_header *header,
                    const GArray *elf_addrs, struct loop_collector *collector, FILE *stream,
                    struct audience *audience)
 {
     struct source_identity times = {NULL, binary->identity.modified_ns,
                                     path_changed_ns(binary->path), binary->path};
-    OWNED(findings) findings = findings_new(subject->path, times);
+    OWNED(findings) findings = findings_new(header->path, times);
     struct analysis analysis = {
         .elf_addrs = elf_addrs, .binary = binary, .findings = findings, .collector = collector};
     tasks_run(2, load_part, &analysis);
     OWNED(bounds) bounds = analysis.bounds;
     OWNED(binary) debug_file = analysis.debug_file;
     analysis.known_returns = g_malloc0(bounds->count);
-    analysis.writer = structure_writer_begin(subject, stream);
+    analysis.writer = structure_writer_begin(header, stream);
     g_mutex_init(&analysis.output_lock);
 
     g_autoptr(GArray) jobs = list_jobs(&analysis, elf_addrs);

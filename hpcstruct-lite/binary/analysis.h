@@ -14,6 +14,6 @@ enum { ANALYSIS_PROGRESS = 1 << 20 };
 // Writes the structure of the functions that hold `elf_addrs` (of uint64_t, ascending), or with
 // NULL of all. Returns why some debug information was unreadable, or NULL; free
 // that with g_free. `collector` may be NULL. Split DWARF files narrow `audience`.
-char *analysis_run(const struct binary *binary, const struct structure_subject *subject,
+char *analysis_run(const struct binary *binary, const struct structure_header *header,
                    const GArray *elf_addrs, struct loop_collector *collector, FILE *stream,
                    struct audience *audience);

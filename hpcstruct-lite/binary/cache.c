@@ -18,12 +18,12 @@ char *cache_entry(const char *cache, const struct binary *binary, const char *pa
                            basename(path));
 }
 
-bool cache_fetch(const char *entry, const struct structure_subject *subject, FILE *stream)
+bool cache_fetch(const char *entry, const struct structure_header *header, FILE *stream)
 {
     struct error ignored;
     AUTO(mapped_file_close) struct mapped_file file = {0};
     return mapped_file_open(&file, entry, &ignored) &&
-           structure_write_copy(subject, (const char *)file.bytes, file.size, stream);
+           structure_write_copy(header, (const char *)file.bytes, file.size, stream);
 }
 
 bool cache_store(const char *entry, const char *text, size_t size, struct audience audience,

@@ -12,7 +12,7 @@
 // NULL for a binary without a build id. Free with g_free.
 char *cache_entry(const char *cache, const struct binary *binary, const char *path);
 
-// Writes the entry to `stream`, under `subject`. False if it is missing or damaged.
-bool cache_fetch(const char *entry, const struct structure_subject *subject, FILE *stream);
+// Writes the entry to `stream`, under `header`. False if it is missing or damaged.
+bool cache_fetch(const char *entry, const struct structure_header *header, FILE *stream);
 bool cache_store(const char *entry, const char *text, size_t size, struct audience audience,
                  struct error *err);

@@ -7,19 +7,19 @@
 #include "libcommon/messages/message.h"
 #include "libcommon/messages/progress.h"
 
-static struct structure_subject subject_of(const struct structure_order *order, bool sampled_only)
+static struct structure_header header_of(const struct structure_order *order, bool sampled_only)
 {
-    return (struct structure_subject){(char *)order->filed_under, order->binary->identity,
-                                      sampled_only, debug_file_gap(order->binary, NULL)};
+    return (struct structure_header){(char *)order->filed_under, order->binary->identity,
+                                     sampled_only, debug_file_gap(order->binary, NULL)};
 }
 
 // False if the result lacks something that a later analysis may find.
 static bool analyse(const struct structure_order *order, const GArray *elf_addrs,
                     struct loop_collector *collector, FILE *stream, struct audience *audience)
 {
-    struct structure_subject subject = subject_of(order, elf_addrs != NULL);
+    struct structure_header header = header_of(order, elf_addrs != NULL);
     g_autofree char *trouble =
-        analysis_run(order->binary, &subject, elf_addrs, collector, stream, audience);
+        analysis_run(order->binary, &header, elf_addrs, collector, stream, audience);
     if (trouble)
         message_warn("%s: some debug information is unreadable, so lines or inlined calls are "
                      "missing: %s",
@@ -50,8 +50,8 @@ static bool collect_alone(const struct structure_order *order, struct loop_colle
     FILE *nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
     if (!nowhere)
         return error_from_errno(err, "cannot analyse %s", order->filed_under);
-    struct structure_subject subject = subject_of(order, true);
-    g_free(analysis_run(order->binary, &subject, order->sampled, collector, nowhere, audience));
+    struct structure_header header = header_of(order, true);
+    g_free(analysis_run(order->binary, &header, order->sampled, collector, nowhere, audience));
     fclose(nowhere);
     return true;
 }
@@ -86,11 +86,10 @@ bool structure_file_make(const struct structure_order *order, struct error *err)
         return false;
     g_autofree char *entry =
         order->cache ? cache_entry(order->cache, order->binary, order->filed_under) : NULL;
-    struct structure_subject subject =
-        entry ? subject_of(order, false) : (struct structure_subject){0};
+    struct structure_header header = entry ? header_of(order, false) : (struct structure_header){0};
     if (!entry) {
         analyse(order, order->elf_addrs, collector, out.stream, &audience);
-    } else if (cache_fetch(entry, &subject, out.stream)) {
+    } else if (cache_fetch(entry, &header, out.stream)) {
         audience_narrow(&audience, entry);
         progress_advance(ANALYSIS_PROGRESS);
     } else if (!analyse_for_cache(order, entry, &audience, out.stream, err)) {

@@ -57,7 +57,7 @@ static GArray *sorted_addresses(GHashTable *set)
 static void keep_functions(struct job *job, const struct structure *old)
 {
     g_clear_pointer(&job->elf_addrs, g_array_unref);
-    if (!old->subject.sampled_only)
+    if (!old->header.sampled_only)
         return;
     for (guint i = 0; i < old->scopes->len; i++)
         if (structure_scope(old, i)->kind == SCOPE_FUNCTION)
@@ -75,7 +75,7 @@ static struct binary *open_binary(const struct sampled_module *sampled,
     if (!binary || !stands_in)
         return g_steal_pointer(&binary);
     if (!stand_in_fits(binary, sampled) ||
-        (old && !module_identity_equal(&old->subject.identity, &binary->identity))) {
+        (old && !module_identity_equal(&old->header.identity, &binary->identity))) {
         error_set(err, "%s is not the build that was measured", sought->path);
         return NULL;
     }
@@ -128,11 +128,11 @@ static void examine(size_t index, void *context)
 static bool may_write(const char *path, const struct job *job)
 {
     struct error ignored;
-    struct structure_subject subject;
-    if (!structure_read_subject(path, &subject, &ignored))
+    struct structure_header header;
+    if (!structure_read_header(path, &header, &ignored))
         return true;
-    bool matches = structure_subject_matches(&subject, &job->sampled->module);
-    g_free(subject.path);
+    bool matches = structure_header_matches(&header, &job->sampled->module);
+    g_free(header.path);
     return matches;
 }
 

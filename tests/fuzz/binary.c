@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autofree char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    g_free(analysis_run(binary, &(struct structure_subject){.path = "fuzzed"}, NULL, collector,
+    g_free(analysis_run(binary, &(struct structure_header){.path = "fuzzed"}, NULL, collector,
                         stream, &(struct audience){0}));
     fclose(stream);
     OWNED(structure) structure = structure_parse(text, length, &err);

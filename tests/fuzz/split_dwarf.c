@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     FILE *stream = fopen("/dev/null", "w");
     if (!binary || !stream)
         abort();
-    g_free(analysis_run(binary, &(struct structure_subject){.path = "skeletons"}, NULL, NULL,
-                        stream, &(struct audience){0}));
+    g_free(analysis_run(binary, &(struct structure_header){.path = "skeletons"}, NULL, NULL, stream,
+                        &(struct audience){0}));
     fclose(stream);
     return 0;
 }

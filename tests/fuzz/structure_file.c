@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autofree char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    struct structure_writer *writer = structure_writer_begin(&first->subject, stream);
+    struct structure_writer *writer = structure_writer_begin(&first->header, stream);
     structure_writer_add(writer, first->scopes, first->ranges);
     structure_writer_end(writer);
     fclose(stream);

@@ -41,28 +41,28 @@ static void expect_example(const struct structure *structure)
     expect_chain(structure, 0x28, "");
 }
 
-TEST(a_structure_and_its_subject_survive_writing_and_reading)
+TEST(a_structure_and_its_header_survive_writing_and_reading)
 {
     struct error err;
     OWNED(structure) first = parse(example, &err);
     expect_example(first);
     assert_true(structure_covers(first, &(uint64_t){0x28}, 1));
 
-    struct structure_subject subject = {
+    struct structure_header header = {
         "/a \"b\"\n", {.build_id_size = 2, .build_id = {0, 0xab}}, true, DEBUG_LACKS_SOME};
     g_autofree char *text = NULL;
     size_t size;
     FILE *stream = open_memstream(&text, &size);
-    struct structure_writer *writer = structure_writer_begin(&subject, stream);
+    struct structure_writer *writer = structure_writer_begin(&header, stream);
     structure_writer_add(writer, first->scopes, first->ranges);
     structure_writer_end(writer);
     fclose(stream);
 
     OWNED(structure) second = parse(text, &err);
     expect_example(second);
-    assert_string_equal(second->subject.path, subject.path);
-    assert_int_equal(second->subject.debug_gap, DEBUG_LACKS_SOME);
-    assert_true(module_identity_equal(&second->subject.identity, &subject.identity));
+    assert_string_equal(second->header.path, header.path);
+    assert_int_equal(second->header.debug_gap, DEBUG_LACKS_SOME);
+    assert_true(module_identity_equal(&second->header.identity, &header.identity));
     assert_true(structure_covers(second, &(uint64_t){0x27}, 1));
     assert_false(structure_covers(second, &(uint64_t){0x28}, 1));
 }
@@ -121,7 +121,7 @@ TEST(skimming_is_not_misled_by_comments_or_line_breaks)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_structure_and_its_subject_survive_writing_and_reading),
+        cmocka_unit_test(a_structure_and_its_header_survive_writing_and_reading),
         cmocka_unit_test(a_broken_file_is_refused_with_the_cause),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(skimming_drops_only_whole_functions_without_a_wanted_address),

@@ -7,7 +7,7 @@
 
 struct entry {
     char *file;
-    struct structure_subject subject;
+    struct structure_header header;
     bool named_by_user;
     struct stat status;
 };
@@ -20,7 +20,7 @@ static void entry_free(void *pointer)
 {
     struct entry *entry = pointer;
     g_free(entry->file);
-    g_free(entry->subject.path);
+    g_free(entry->header.path);
     g_free(entry);
 }
 
@@ -41,8 +41,8 @@ void structure_catalog_free(struct structure_catalog *catalog)
 static bool add(struct structure_catalog *catalog, const char *path, bool named_by_user,
                 struct error *err)
 {
-    struct structure_subject subject;
-    if (!structure_read_subject(path, &subject, err))
+    struct structure_header header;
+    if (!structure_read_header(path, &header, err))
         return false;
     for (guint i = catalog->entries->len; i--;) {
         const struct entry *known = catalog->entries->pdata[i];
@@ -50,7 +50,7 @@ static bool add(struct structure_catalog *catalog, const char *path, bool named_
             g_ptr_array_remove_index_fast(catalog->entries, i);
     }
     struct entry *entry = g_new(struct entry, 1);
-    *entry = (struct entry){g_strdup(path), subject, .named_by_user = named_by_user};
+    *entry = (struct entry){g_strdup(path), header, .named_by_user = named_by_user};
     stat(path, &entry->status);
     g_ptr_array_add(catalog->entries, entry);
     return true;
@@ -61,10 +61,10 @@ static int compare_preference(const void *a, const void *b)
     const struct entry *left = *(struct entry *const *)a, *right = *(struct entry *const *)b;
     if (left->named_by_user != right->named_by_user)
         return right->named_by_user - left->named_by_user;
-    if (left->subject.debug_gap != right->subject.debug_gap)
-        return (int)left->subject.debug_gap - (int)right->subject.debug_gap;
-    if (left->subject.sampled_only != right->subject.sampled_only)
-        return left->subject.sampled_only - right->subject.sampled_only;
+    if (left->header.debug_gap != right->header.debug_gap)
+        return (int)left->header.debug_gap - (int)right->header.debug_gap;
+    if (left->header.sampled_only != right->header.sampled_only)
+        return left->header.sampled_only - right->header.sampled_only;
     int64_t left_ns = file_modified_ns(&left->status), right_ns = file_modified_ns(&right->status);
     if (left_ns != right_ns) // The later one may have found an awaited file.
         return left_ns > right_ns ? -1 : 1;
@@ -100,28 +100,28 @@ uint64_t structure_catalog_bytes(const struct structure_catalog *catalog)
     return bytes;
 }
 
-bool structure_subject_matches(const struct structure_subject *subject,
-                               const struct measured_module *module)
+bool structure_header_matches(const struct structure_header *header,
+                              const struct measured_module *module)
 {
-    bool same_path = strcmp(subject->path, module->path) == 0;
+    bool same_path = strcmp(header->path, module->path) == 0;
     if (!module_has_identity(&module->identity))
         return same_path;
     // Size and time tell builds of one file apart, but not one file from another.
-    return module_identity_equal(&subject->identity, &module->identity) &&
+    return module_identity_equal(&header->identity, &module->identity) &&
            (same_path || module->identity.build_id_size);
 }
 
 static bool entry_matches(const struct entry *entry, const struct measured_module *module)
 {
-    if (entry->named_by_user && !module_has_identity(&entry->subject.identity))
-        return strcmp(entry->subject.path, module->path) == 0;
-    return structure_subject_matches(&entry->subject, module);
+    if (entry->named_by_user && !module_has_identity(&entry->header.identity))
+        return strcmp(entry->header.path, module->path) == 0;
+    return structure_header_matches(&entry->header, module);
 }
 
 static struct structure *read_entry(const struct entry *entry, const uint64_t *elf_addrs,
                                     size_t count, struct error *err)
 {
-    struct structure *structure = entry->subject.sampled_only
+    struct structure *structure = entry->header.sampled_only
                                       ? structure_read(entry->file, err)
                                       : structure_read_around(entry->file, elf_addrs, count, err);
     if (structure)
@@ -156,7 +156,7 @@ void structure_catalog_load_loops(const struct structure_catalog *catalog,
     for (guint i = 0; i < catalog->entries->len; i++) {
         const struct entry *entry = catalog->entries->pdata[i];
         struct loop_file *file = entry_matches(entry, module)
-                                     ? loop_facts_open(entry->file, &entry->subject.identity)
+                                     ? loop_facts_open(entry->file, &entry->header.identity)
                                      : NULL;
         if (file)
             g_ptr_array_add(files, file);

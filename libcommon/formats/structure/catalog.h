@@ -36,6 +36,6 @@ struct structure *structure_catalog_load(const struct structure_catalog *catalog
 void structure_catalog_load_loops(const struct structure_catalog *catalog,
                                   const struct measured_module *module, GPtrArray *files);
 
-// Whether a file with this subject is about `module`, by the same rule.
-bool structure_subject_matches(const struct structure_subject *subject,
-                               const struct measured_module *module);
+// Whether a file with this header is about `module`, by the same rule.
+bool structure_header_matches(const struct structure_header *header,
+                              const struct measured_module *module);

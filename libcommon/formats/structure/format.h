@@ -3,10 +3,10 @@
 
 #include "libcommon/binary/debug_file.h"
 
-// A comment before the root element states the subject:
+// A comment before the root element states the header:
 //   <!-- hpclite-structure 1 covers=sampled debug=none size=16384 modified=0 id=9f3a -->
-#define SUBJECT_MARK "hpclite-structure"
-enum { SUBJECT_VERSION = 1 };
+#define HEADER_MARK "hpclite-structure"
+enum { HEADER_VERSION = 1 };
 static const char *const debug_gap_words[DEBUG_GAP_COUNT] = {"whole", "partial", "none"};
 
 // An instruction inside the module names a debug file that was missing or unusable: the time when

@@ -79,7 +79,7 @@ struct structure *kernel_symbols_load(const char *path, const uint64_t *addresse
     g_autofree struct candidate *candidates = g_new0(struct candidate, count);
     find_candidates(text->str, addresses, count, candidates);
 
-    struct structure *structure = structure_new(&(struct structure_subject){.path = (char *)path});
+    struct structure *structure = structure_new(&(struct structure_header){.path = (char *)path});
     uint32_t line = NO_SCOPE;
     for (size_t i = 0; i < count; i++) {
         if (candidates[i].name)

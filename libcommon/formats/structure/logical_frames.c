@@ -34,7 +34,7 @@ struct structure *logical_frames_load(const char *path, const uint64_t *addresse
     if (!mapped_file_open(&file, path, &ignored) || file.size < strlen(MAGIC) ||
         memcmp(file.bytes, MAGIC, strlen(MAGIC)) != 0)
         return NULL;
-    struct structure *structure = structure_new(&(struct structure_subject){.path = (char *)path});
+    struct structure *structure = structure_new(&(struct structure_header){.path = (char *)path});
     struct cursor in = cursor_over(file.bytes + strlen(MAGIC), file.size - strlen(MAGIC));
     g_autofree bool *is_named = g_new0(bool, count);
     while (cursor_left(&in)) {

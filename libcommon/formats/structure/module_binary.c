@@ -90,7 +90,7 @@ enum original_state module_binary_original(const struct measured_module *module)
 bool module_binary_has_gained_debug(const struct measured_module *module,
                                     const struct structure *structure, GPtrArray *tried)
 {
-    enum debug_gap gap = structure->subject.debug_gap;
+    enum debug_gap gap = structure->header.debug_gap;
     if (!module_has_identity(&module->identity) ||
         (gap == DEBUG_LACKS_NOTHING && structure->awaited->len == 0))
         return false;

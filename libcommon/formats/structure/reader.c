@@ -21,7 +21,7 @@ struct reader {
     XML_Parser parser;
     struct structure *structure;
     GArray *frames;
-    bool subject_only, done, failed;
+    bool header_only, done, failed;
     struct error *err;
 };
 
@@ -145,8 +145,8 @@ static void on_start(void *context, const char *tag, const char **attributes)
     if (in->done || (in->frames->len == 0 && strcmp(tag, "HPCToolkitStructure") == 0))
         return;
     if (in->frames->len == 0 && strcmp(tag, "LM") == 0) {
-        in->structure->subject.path = g_strdup(text_of(in, attributes, "n", ""));
-        if (in->subject_only)
+        in->structure->header.path = g_strdup(text_of(in, attributes, "n", ""));
+        if (in->header_only)
             stop(in);
     } else if (in->frames->len == 0 || tag[1] || !strchr("FPLASC", tag[0])) {
         refuse(in, "this element does not belong in a structure file");
@@ -177,9 +177,9 @@ static const char *field(const char *comment, const char *key)
 static void on_comment(void *context, const char *comment)
 {
     struct reader *in = context;
-    if (in->frames->len || !g_str_has_prefix(comment, " " SUBJECT_MARK " "))
+    if (in->frames->len || !g_str_has_prefix(comment, " " HEADER_MARK " "))
         return;
-    if (strtol(field(comment, SUBJECT_MARK), NULL, 10) > SUBJECT_VERSION)
+    if (strtol(field(comment, HEADER_MARK), NULL, 10) > HEADER_VERSION)
         refuse(in, "it was written by a later release of hpclite");
     struct module_identity identity = {
         .size = strtoull(field(comment, " size="), NULL, 10),
@@ -191,11 +191,11 @@ static void on_comment(void *context, const char *comment)
          hex += 2)
         identity.build_id[identity.build_id_size++] =
             g_ascii_xdigit_value(hex[0]) << 4 | g_ascii_xdigit_value(hex[1]);
-    in->structure->subject.identity = identity;
-    in->structure->subject.sampled_only = !g_str_has_prefix(field(comment, " covers="), "whole");
+    in->structure->header.identity = identity;
+    in->structure->header.sampled_only = !g_str_has_prefix(field(comment, " covers="), "whole");
     for (enum debug_gap gap = 0; gap < DEBUG_GAP_COUNT; gap++)
         if (g_str_has_prefix(field(comment, " debug="), debug_gap_words[gap]))
-            in->structure->subject.debug_gap = gap;
+            in->structure->header.debug_gap = gap;
 }
 
 static void on_instruction(void *context, const char *target, const char *text)
@@ -237,14 +237,14 @@ static void feed(struct reader *in, const char *bytes, size_t size)
     }
 }
 
-static struct structure *parse(const char *bytes, size_t size, bool subject_only, struct error *err)
+static struct structure *parse(const char *bytes, size_t size, bool header_only, struct error *err)
 {
-    OWNED(structure) structure = structure_new(&(struct structure_subject){0});
+    OWNED(structure) structure = structure_new(&(struct structure_header){0});
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(struct frame));
     struct reader in = {.parser = XML_ParserCreate(NULL),
                         .structure = structure,
                         .frames = frames,
-                        .subject_only = subject_only,
+                        .header_only = header_only,
                         .err = err};
     XML_SetUserData(in.parser, &in);
     XML_SetElementHandler(in.parser, on_start, on_end);
@@ -264,12 +264,12 @@ struct structure *structure_parse(const void *bytes, size_t size, struct error *
     return parse(bytes, size, false, err);
 }
 
-static struct structure *parse_file(const char *path, bool subject_only, struct error *err)
+static struct structure *parse_file(const char *path, bool header_only, struct error *err)
 {
     AUTO(mapped_file_close) struct mapped_file file = {0};
     if (!mapped_file_open(&file, path, err))
         return NULL;
-    struct structure *structure = parse((const char *)file.bytes, file.size, subject_only, err);
+    struct structure *structure = parse((const char *)file.bytes, file.size, header_only, err);
     if (!structure)
         error_add_context(err, "%s is not a valid structure file", path);
     return structure;
@@ -291,12 +291,12 @@ struct structure *structure_read_around(const char *path, const uint64_t *elf_ad
     return structure_parse(text->str, text->len, err) ?: structure_read(path, err);
 }
 
-bool structure_read_subject(const char *path, struct structure_subject *subject, struct error *err)
+bool structure_read_header(const char *path, struct structure_header *header, struct error *err)
 {
     OWNED(structure) structure = parse_file(path, true, err);
     if (!structure)
         return false;
-    *subject = structure->subject;
-    structure->subject.path = NULL;
+    *header = structure->header;
+    structure->header.path = NULL;
     return true;
 }

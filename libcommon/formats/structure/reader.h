@@ -13,5 +13,5 @@ struct structure *structure_parse(const void *bytes, size_t size, struct error *
 struct structure *structure_read_around(const char *path, const uint64_t *elf_addrs, size_t count,
                                         struct error *err);
 
-// Reads no further than it must. Free `subject->path` with g_free.
-bool structure_read_subject(const char *path, struct structure_subject *subject, struct error *err);
+// Reads no further than it must. Free `header->path` with g_free.
+bool structure_read_header(const char *path, struct structure_header *header, struct error *err);

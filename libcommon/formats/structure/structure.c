@@ -2,18 +2,18 @@
 
 #include "libcommon/binary/address_search.h"
 
-struct structure *structure_new(const struct structure_subject *subject)
+struct structure *structure_new(const struct structure_header *header)
 {
     struct structure *structure = g_new(struct structure, 1);
     *structure = (struct structure){
-        .subject = *subject,
+        .header = *header,
         .scopes = g_array_new(FALSE, FALSE, sizeof(struct scope)),
         .ranges = g_array_new(FALSE, FALSE, sizeof(struct scope_range)),
         .awaited = g_array_new(FALSE, FALSE, sizeof(struct awaited_file)),
         .checksums = g_hash_table_new(NULL, NULL),
         .strings = g_string_chunk_new(16384),
     };
-    structure->subject.path = g_strdup(subject->path);
+    structure->header.path = g_strdup(header->path);
     return structure;
 }
 
@@ -21,7 +21,7 @@ void structure_free(struct structure *structure)
 {
     if (!structure)
         return;
-    g_free(structure->subject.path);
+    g_free(structure->header.path);
     g_array_unref(structure->scopes);
     g_array_unref(structure->ranges);
     g_array_unref(structure->awaited);
@@ -71,7 +71,7 @@ uint32_t structure_find(const struct structure *structure, uint64_t elf_addr)
 
 bool structure_covers(const struct structure *structure, const uint64_t *elf_addrs, size_t count)
 {
-    for (size_t i = 0; structure->subject.sampled_only && i < count; i++)
+    for (size_t i = 0; structure->header.sampled_only && i < count; i++)
         if (structure_find(structure, elf_addrs[i]) == NO_SCOPE)
             return false;
     return true;

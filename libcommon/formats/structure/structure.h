@@ -32,7 +32,7 @@ struct scope_range {
 };
 
 // Which binary a structure describes.
-struct structure_subject {
+struct structure_header {
     char *path;
     struct module_identity identity; // all zero in HPCToolkit's files
     bool sampled_only;               // it leaves out the functions that had no samples
@@ -46,7 +46,7 @@ struct awaited_file {
 };
 
 struct structure {
-    struct structure_subject subject;
+    struct structure_header header;
     const char *file;      // that it was loaded from, if a catalog loaded it
     GArray *scopes;        // of struct scope
     GArray *ranges;        // of struct scope_range; ascending and disjoint once finished
@@ -55,8 +55,8 @@ struct structure {
     GStringChunk *strings;
 };
 
-// Copies `subject`.
-struct structure *structure_new(const struct structure_subject *subject);
+// Copies `header`.
+struct structure *structure_new(const struct structure_header *header);
 void structure_free(struct structure *structure);
 DEFINE_OWNER(structure, structure_free)
 

@@ -63,17 +63,17 @@ static char *escape(const char *text)
     return g_string_free(out, FALSE);
 }
 
-static void write_head(const struct structure_subject *subject, FILE *stream)
+static void write_head(const struct structure_header *header, FILE *stream)
 {
-    const struct module_identity *identity = &subject->identity;
+    const struct module_identity *identity = &header->identity;
     g_autofree char *id = build_id_text(identity);
     fprintf(stream,
-            "<?xml version=\"1.0\"?>\n<!-- " SUBJECT_MARK " %d covers=%s debug=%s size=%" PRIu64
+            "<?xml version=\"1.0\"?>\n<!-- " HEADER_MARK " %d covers=%s debug=%s size=%" PRIu64
             " modified=%" PRId64 " id=%s",
-            SUBJECT_VERSION, subject->sampled_only ? "sampled" : "whole",
-            debug_gap_words[subject->debug_gap], identity->size,
+            HEADER_VERSION, header->sampled_only ? "sampled" : "whole",
+            debug_gap_words[header->debug_gap], identity->size,
             identity->build_id_size ? 0 : identity->modified_ns, id);
-    g_autofree char *path = escape(subject->path);
+    g_autofree char *path = escape(header->path);
     fprintf(stream,
             " -->\n<HPCToolkitStructure i=\"0\" version=\"4.9\" n=\"\">\n"
             "<LM i=\"1\" n=\"%s" MODULE_TAG_END,
@@ -248,14 +248,13 @@ static uint32_t link_scopes(struct structure_writer *out, uint32_t scope_count,
     return first_function;
 }
 
-struct structure_writer *structure_writer_begin(const struct structure_subject *subject,
-                                                FILE *stream)
+struct structure_writer *structure_writer_begin(const struct structure_header *header, FILE *stream)
 {
     struct structure_writer *out = g_new0(struct structure_writer, 1);
     out->last_id = 1;
     out->escaped = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     out->stream = stream;
-    write_head(subject, stream);
+    write_head(header, stream);
     return out;
 }
 
@@ -304,7 +303,7 @@ void structure_writer_end(struct structure_writer *out)
     g_free(out);
 }
 
-bool structure_write_copy(const struct structure_subject *subject, const char *text, size_t size,
+bool structure_write_copy(const struct structure_header *header, const char *text, size_t size,
                           FILE *stream)
 {
     size_t end_size = strlen(FILE_END);
@@ -314,7 +313,7 @@ bool structure_write_copy(const struct structure_subject *subject, const char *t
     if (!body)
         return false;
     body += strlen(MODULE_TAG_END);
-    write_head(subject, stream);
+    write_head(header, stream);
     fwrite(body, 1, text + size - body, stream);
     return true;
 }

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-struct structure_writer *structure_writer_begin(const struct structure_subject *subject,
+struct structure_writer *structure_writer_begin(const struct structure_header *header,
                                                 FILE *stream);
 // `scopes` and `ranges` are like those of a structure, but the ranges need not be in order. Equal
 // strings must be the same pointer, and live until the end.
@@ -18,7 +18,7 @@ void structure_writer_checksum(struct structure_writer *out, const char *path, c
 // Completes the file and frees the writer.
 void structure_writer_end(struct structure_writer *writer);
 
-// Copies a file that a writer made, under another subject. False, with nothing written, if `text`
+// Copies a file that a writer made, under another header. False, with nothing written, if `text`
 // is not the whole of such a file.
-bool structure_write_copy(const struct structure_subject *subject, const char *text, size_t size,
+bool structure_write_copy(const struct structure_header *header, const char *text, size_t size,
                           FILE *stream);
