@@ -7,6 +7,7 @@
 #include "hpcrun/sources/gpu/plugins/cuda/decode.h"
 #include "libcommon/primitives/clock.h"
 
+#include <cupti_version.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -15,6 +16,8 @@
 // CUPTI hands a buffer over only when all of its operations have ended, so a small one keeps more
 // of a run that is killed.
 enum { BUFFER_SIZE = 256 * 1024, BUFFERS_MAX = 256, FLUSH_PERIOD_NS = 250 * NS_PER_MS };
+// Before that of CUDA 12.9, CUPTI crashes when it is refused a buffer.
+enum { FIRST_VERSION_THAT_DROPS = 27 };
 
 #define FUNCTIONS(X)                                                                               \
     X(cuptiActivityDisable)                                                                        \
@@ -27,6 +30,7 @@ enum { BUFFER_SIZE = 256 * 1024, BUFFERS_MAX = 256, FLUSH_PERIOD_NS = 250 * NS_P
     X(cuptiEnableCallback)                                                                         \
     X(cuptiGetCallbackName)                                                                        \
     X(cuptiGetResultString)                                                                        \
+    X(cuptiGetVersion)                                                                             \
     X(cuptiSubscribe)                                                                              \
     X(cuptiUnsubscribe)
 
@@ -41,6 +45,7 @@ static const CUpti_ActivityKind kinds[] = {
     CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET};
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
 
+static uint32_t version;
 static atomic_int buffer_count;
 static struct plain_lock flush_lock; // taken for good at exit
 static pid_t pid;
@@ -66,7 +71,8 @@ static uint64_t CUPTIAPI read_clock(void)
 // Without a buffer, CUPTI drops records and counts them.
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
 {
-    *buffer = buffer_count < BUFFERS_MAX ? pages_map(BUFFER_SIZE) : NULL;
+    bool refuses = buffer_count >= BUFFERS_MAX && version >= FIRST_VERSION_THAT_DROPS;
+    *buffer = refuses ? NULL : pages_map(BUFFER_SIZE);
     *size = *buffer ? BUFFER_SIZE : 0;
     *most_records = 0;
     buffer_count += *buffer != NULL;
@@ -149,7 +155,8 @@ static CUptiResult subscribe(void)
     CUptiResult result = cupti.cuptiSubscribe(&subscriber, calls_on_callback, (void *)flush);
     if (result)
         return result;
-    result = enable_callbacks(subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
+    result = cupti.cuptiGetVersion(&version);
+    result = result ?: enable_callbacks(subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
     result = result ?: enable_callbacks(subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
     result = result ?: cupti.cuptiActivityRegisterTimestampCallback(read_clock);
     result = result ?: cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer);
