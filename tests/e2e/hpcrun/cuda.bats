@@ -39,8 +39,14 @@ print(start() + start())'
 
 @test "another tool's injection is left in place" {
     export CUDA_INJECTION64_PATH=/their/tool.so
-    run -0 hpcrun -q -o m -e gpu=cuda printenv CUDA_INJECTION64_PATH
+    run -0 hpcrun -q -o m --detailed printenv CUDA_INJECTION64_PATH
     [[ ${#lines[@]} == 2 && ${lines[0]} == *'another tool'* && ${lines[1]} == /their/tool.so ]]
+}
+
+@test "the missing driver is not mentioned to one who asks for OpenCL" {
+    need pocl test -e /etc/OpenCL/vendors/pocl.icd
+    run -0 hpcrun -q -o m --detailed -e gpu=opencl true
+    [[ $output != *CUDA* ]]
 }
 
 @test "NVTX's ranges are frames above the operations that are issued in them" {

@@ -61,8 +61,9 @@ static bool name_cuda_injection(const struct event_options *options, struct erro
         return false;
     const char *other = getenv("CUDA_INJECTION64_PATH");
     bool is_taken = other && *other && strcmp(other, ours) != 0;
-    bool was_typed = options->events && strstr(options->events, "gpu=");
-    if (was_typed && (is_taken || !has_cuda_driver()))
+    bool was_typed = options->events &&
+                     (strstr(options->events, "gpu=cuda") || strstr(options->events, "gpu=nvidia"));
+    if (is_taken || (was_typed && !has_cuda_driver()))
         message_warn("CUDA is not measured: %s",
                      is_taken ? "another tool has set CUDA_INJECTION64_PATH"
                               : "this machine has no NVIDIA driver (libcuda.so.1)");
