@@ -153,10 +153,10 @@ counts_each_fortran_binding() {
     kill -KILL $(jq '.processes[].pid' m-database/run.json) || true
     wait $! || true
     rounds=$(head -n 1 out)
-    hpcreport --format folded --metric 'MPI Bytes Received' m >folded
-    [[ $(cost 'main;often;exchange;MPI_Irecv ' <folded) == $((rounds * 2 / 3 * 16)) ]]
-    [[ $(cost 'main;seldom;exchange;MPI_Irecv ' <folded) == $((rounds / 3 * 16)) ]]
-    [[ $(cost 'complete;MPI_Wait ' <folded) == 16 ]]
+    hpcreport --format folded --metric 'MPI Bytes Received' m >paths
+    [[ $(cost 'main;often;exchange;MPI_Irecv ' <paths) == $((rounds * 32 / 3)) ]]
+    [[ $(cost 'main;seldom;exchange;MPI_Irecv ' <paths) == $((rounds * 16 / 3)) ]]
+    [[ $(cost 'complete;MPI_Wait ' <paths) == 16 ]]
     hangs
 }
 

@@ -88,12 +88,14 @@ static const struct library *add_library(void *scope, const void *wanted)
         const struct function_row *row = &function_rows[id];
         struct library_function *function = &library->functions[id];
         function->next[false] = find(scope, row->profiling_name + 1);
-        function->next[true] = find(scope, row->profiling_name) ?: (void *)function->next[false];
+        mpi_function *profiling = find(scope, row->profiling_name);
+        function->next[true] = profiling ? profiling : function->next[false];
         for (uint8_t i = 0; row->signature[i]; i++)
             if (row->signature[i] != '.')
                 function->positions[row->signature[i] - 'A'] = i + 1;
     }
-    struct image image = image_of(library->functions[FUNCTION_Send].next[true] ?: wanted);
+    const void *send = library->functions[FUNCTION_Send].next[true];
+    struct image image = image_of(send ? send : wanted);
     library->start = image.start;
     library->is_known = identify(library, scope, &image);
     if (!library->is_known)

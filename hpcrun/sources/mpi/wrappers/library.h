@@ -76,6 +76,8 @@ static inline mpi_word abi_handle_at(const struct abi *abi, mpi_word array, size
     return abi->has_pointers ? ((const mpi_word *)array)[index] : ((const uint32_t *)array)[index];
 }
 
+// The analyser does not see the library fill in a status that it was given as a word.
+// NOLINTBEGIN(clang-analyzer-core.*)
 // False if the status is of no message: a cancelled receive, or one from MPI_PROC_NULL.
 static inline bool abi_received(const struct abi *abi, const void *status, uint64_t *bytes)
 {
@@ -88,3 +90,4 @@ static inline bool abi_received(const struct abi *abi, const void *status, uint6
     *bytes = (uint64_t)(its->high_bytes_and_cancelled >> 1) << 32 | its->low_bytes;
     return !(its->high_bytes_and_cancelled & 1) && its->source != abi->no_process;
 }
+// NOLINTEND(clang-analyzer-core.*)

@@ -125,7 +125,7 @@ static void count_completed(const struct mpi_call *call, struct taken *taken, in
     int done = call_has(call, DONE_COUNT) ? *call_ints(call, DONE_COUNT) : indices ? 1 : count;
     for (int i = 0; i < done; i++) {
         int index = indices ? indices[i] : i;
-        if (index < 0 || !taken[index].receiver)
+        if (index < 0 || index >= count || !taken[index].receiver)
             continue;
         struct mpi_message message = {.peer = NO_RANK};
         if (abi_received(abi, (char *)*call_word(call, STATUSES) + i * abi->status_size,
