@@ -6,6 +6,11 @@ struct span {
     int64_t start_ns, end_ns;
 };
 
+static int64_t aligned(const struct process_facts *process, int64_t date_ns)
+{
+    return MAX((int64_t)((uint64_t)date_ns + process->clock_offset_ns), 0);
+}
+
 static void widen_span(GHashTable *spans, const struct process_facts *process)
 {
     struct span *span = g_hash_table_lookup(spans, process->run);
@@ -15,8 +20,8 @@ static void widen_span(GHashTable *spans, const struct process_facts *process)
         g_hash_table_insert(spans, (char *)process->run, span);
     }
     if (process->start_ns > 0 && process->end_ns > process->start_ns)
-        *span = (struct span){MIN(span->start_ns, process->start_ns),
-                              MAX(span->end_ns, process->end_ns)};
+        *span = (struct span){MIN(span->start_ns, aligned(process, process->start_ns)),
+                              MAX(span->end_ns, aligned(process, process->end_ns))};
 }
 
 static void count_processes(const struct query *query, struct extent *extent)

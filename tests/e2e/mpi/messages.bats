@@ -177,6 +177,7 @@ finds() {
 @test "a host whose clock is wrong is brought in line from the collective calls" {
     build traffic.c
     launch 2 hpcrun -q -e MPI -o m ./traffic 8 0.05
+    wall=$(hpcreport --format json m | jq .run.wall_seconds)
     # Moves rank 1 to a host whose clock is 7 s ahead.
     python3 - m/*.hpcrun <<'END'
 import socket, struct, sys
@@ -191,4 +192,5 @@ END
     hpcmerge -o db m
     [[ $(jq '.processes[0].clock_offset_ns // 0' db/run.json) == 0 ]]
     between -7.02e9 "$(jq '.processes[1].clock_offset_ns' db/run.json)" -6.98e9
+    between 0 "$(hpcreport --format json db | jq ".run.wall_seconds - $wall | fabs")" 1
 }
