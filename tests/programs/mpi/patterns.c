@@ -123,9 +123,11 @@ static void collectives(void)
     MPI_Alltoallw(out, own, (int[]){0, 16, 32}, types, in, counts, at, types, WORLD);  // = 3 72 72
     note();
 
-    MPI_Comm ring, half, halves;
+    MPI_Comm ring, row, half, halves;
     MPI_Cart_create(WORLD, 1, (int[]){RANKS}, (int[]){1}, 0, &ring);
     MPI_Neighbor_allgather(out, 1, MPI_INT, in, 1, MPI_INT, ring); // = 3 12 24
+    MPI_Cart_create(WORLD, 1, (int[]){RANKS}, (int[]){0}, 0, &row);
+    MPI_Neighbor_alltoall(out, 1, MPI_INT, in, 1, MPI_INT, row); // = 3 16 16
     MPI_Comm_split(WORLD, rank == 2, 0, &half);
     MPI_Intercomm_create(half, 0, WORLD, rank == 2 ? 0 : 2, 6, &halves);
     int root = rank == 2 ? 0 : rank == 0 ? MPI_ROOT : MPI_PROC_NULL;

@@ -47,6 +47,7 @@ struct abi {
     Q(Group_free, mpi_word *)                                                                      \
     Q(Topo_test, mpi_word, int *)                                                                  \
     Q(Cartdim_get, mpi_word, int *)                                                                \
+    Q(Cart_shift, mpi_word, int, int, int *, int *)                                                \
     Q(Graph_neighbors_count, mpi_word, int, int *)                                                 \
     Q(Dist_graph_neighbors_count, mpi_word, int *, int *, int *)
 

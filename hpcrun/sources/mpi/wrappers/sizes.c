@@ -51,6 +51,7 @@ uint64_t size_of_buffer(const struct mpi_call *call, enum side side)
 struct member {
     int rank, local_count;
     int sources, destinations; // the ranks that it may get from and give to
+    int dimensions;            // of a grid, whose neighbours are not among those
     bool is_root, is_leaf;     // a root is a leaf too, except between two groups
 };
 
@@ -60,8 +61,8 @@ static void count_neighbors(const struct library *library, mpi_word communicator
     int topology, count, is_weighted;
     library->Topo_test(communicator, &topology);
     if (topology == library->abi.cartesian) {
-        library->Cartdim_get(communicator, &count);
-        member->sources = member->destinations = 2 * count;
+        library->Cartdim_get(communicator, &member->dimensions);
+        member->sources = member->destinations = 0;
     } else if (topology == library->abi.graph) {
         library->Graph_neighbors_count(communicator, member->rank, &count);
         member->sources = member->destinations = count;
@@ -126,6 +127,24 @@ static struct mpi_message size_with_root(const struct mpi_call *call, const stru
                                             : moved(is_root ? bytes : 0, is_root ? 0 : bytes);
 }
 
+// At the edge of a grid that is not periodic, a neighbour has a block in the buffers but is no
+// rank.
+static struct mpi_message size_in_grid(const struct mpi_call *call, int dimensions)
+{
+    bool sends_one = call->row->shape == SHAPE_NEIGHBOR_ALLGATHER;
+    uint64_t sent = 0, received = 0;
+    for (int i = 0, neighbors[2]; i < 2 * dimensions; i++) {
+        if (i % 2 == 0)
+            call->library->Cart_shift(call_handle(call, COMMUNICATOR), i / 2, 1, &neighbors[0],
+                                      &neighbors[1]);
+        if (neighbors[i % 2] == call->library->abi.no_process)
+            continue;
+        sent = (sends_one ? 0 : sent) + block(call, SENDING, i);
+        received += block(call, RECEIVING, i);
+    }
+    return moved(sent, received);
+}
+
 struct mpi_message size_of_collective(const struct mpi_call *call)
 {
     enum shape shape = call->row->shape;
@@ -136,6 +155,8 @@ struct mpi_message size_of_collective(const struct mpi_call *call)
     struct member member = member_of(call);
     if (call_has(call, ROOT))
         return size_with_root(call, &member);
+    if (member.dimensions)
+        return size_in_grid(call, member.dimensions);
     if (shape == SHAPE_REDUCE_SCATTER)
         return moved(blocks(call, RECEIVING, member.local_count),
                      block(call, RECEIVING, member.rank));
