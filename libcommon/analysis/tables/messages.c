@@ -1,6 +1,7 @@
 #include "libcommon/analysis/tables/messages.h"
 
 #include "libcommon/analysis/tables/peers.h"
+#include "libcommon/analysis/views/blame.h"
 #include "libcommon/analysis/views/messages.h"
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/quantity.h"
@@ -107,6 +108,9 @@ static bool fill_lines(struct data_table *table, const struct table_request *req
                     isnan(total.late_seconds)
                         ? "This run does not tell how much was waiting for a late rank."
                         : "Late is the part spent waiting for a rank that was still working.");
+    const char *caveat = blame_caveat(request->costs->db, 0, 0);
+    if (caveat)
+        data_table_note(table, "Here, do not rely on that part. %s", caveat);
     unsigned unlisted = array->len - data_table_row_count(table);
     if (unlisted)
         data_table_note(table, "%u smaller %s not listed; --min-percent 0 lists all.", unlisted,

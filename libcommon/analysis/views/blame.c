@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/views/blame_devices.h"
 #include "libcommon/analysis/views/blame_walk.h"
+#include "libcommon/analysis/views/query.h"
 #include "libcommon/base/containers/key_table.h"
 #include "libcommon/formats/database/trace.h"
 
@@ -400,4 +401,23 @@ struct blame_totals blame_compute(const struct database *db, struct blame_reques
     for (uint32_t host = 0; host < blame->hosts->len; host++)
         blame_charge_host(blame, host, take, closure, &totals);
     return totals;
+}
+
+const char *blame_caveat(const struct database *db, uint64_t from_ns, uint64_t to_ns)
+{
+    enum { HOSTS_ASKED = 4 };
+    if (!metric_with_role(db, METRIC_LATE_WAIT))
+        return NULL;
+    struct blame_request request = {from_ns, to_ns, BLAME_ENOUGH_SAMPLES,
+                                    .kinds = 1 << BLAME_RANKS};
+    OWNED(blame) blame = blame_new(db, request);
+    struct blame_totals totals = {0};
+    for (uint32_t i = 0, hosts = blame_host_count(blame), asked = MIN(hosts, HOSTS_ASKED);
+         i < asked; i++)
+        blame_charge_host(blame, (uint64_t)i * hosts / asked, NULL, NULL, &totals);
+    if (totals.too_short > totals.waiting / 2)
+        return "The waits are too short for samples of different hosts to tell who is late.";
+    return totals.by_chance > totals.waiting / 2
+               ? "The samples show no rank to be late more often than chance would."
+               : NULL;
 }

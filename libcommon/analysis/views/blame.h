@@ -8,6 +8,8 @@
 
 #include "libcommon/analysis/views/blame_teams.h"
 
+enum { BLAME_ENOUGH_SAMPLES = 2 << 20 }; // for the shares that a report quotes
+
 struct blame_request {
     uint64_t from_ns, to_ns; // since 1970; both 0 for the whole run
     uint64_t most_samples;   // to look at, by passing over instants evenly; 0 for no limit
@@ -38,8 +40,11 @@ struct blame_totals {
 struct blame_totals blame_compute(const struct database *db, struct blame_request request,
                                   blame_charge_fn *take, void *closure);
 
-// The same in steps. Threads and processes may share out the hosts: all count theirs, add up their
-// tallies, and then charge theirs.
+// A sentence if the samples between those dates cannot tell what the ranks wait for, or else NULL.
+const char *blame_caveat(const struct database *db, uint64_t from_ns, uint64_t to_ns);
+
+// blame_compute in steps. Threads and processes may share out the hosts: all count theirs, add up
+// their tallies, and then charge theirs.
 struct blame *blame_new(const struct database *db, struct blame_request request);
 void blame_free(struct blame *blame);
 DEFINE_OWNER(blame, blame_free)

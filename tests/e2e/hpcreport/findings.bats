@@ -49,11 +49,11 @@ edit_run() {
     done
 }
 
-@test "work that was not measured is not called even, and a traced run is not told to trace" {
+@test "work that was not measured is not called even, and the remedy is to count the messages" {
     need_samples
-    same "$(ask '.findings[] | [.kind, (.text | test("even")), (.remedy | test(" -t"))]' "$SAMPLES/ping-pong/database")" \
-        '["communication",false,false]'
-    [[ $(ask '.findings[0].remedy' "$SAMPLES/cpi/database") == *'hpcrun -t'* ]]
+    same "$(ask '.findings[] | [.kind, (.text | test("even"))]' "$SAMPLES/ping-pong/database")" \
+        '["communication",false]'
+    [[ $(ask '.findings[0].remedy' "$SAMPLES/cpi/database") == *'hpcrun -e MPI'* ]]
 }
 
 @test "a worker's termination is normal if its parent ends normally, and a running one has not failed" {

@@ -2,7 +2,7 @@
 
 #include "libcommon/analysis/views/blame.h"
 
-enum { MOST_SAMPLES = 2 << 20, HOSTS_ASKED = 4, DISTURBERS = 4 };
+enum { DISTURBERS = 4 };
 // By this much, a function's share of the blame exceeds its share of the work only for a reason.
 static const double TELLING_EXCESS = 0.2;
 static const double MOST_OF_IT = 2.0 / 3;
@@ -129,10 +129,10 @@ struct lateness lateness_of(const struct summary *summary, const struct team *te
     g_autofree const struct member **member_of = map_members(summary, team);
     g_autofree double *caused = g_new0(double, count), *waited = g_new0(double, count);
     g_autofree double *by_context = g_new0(double, db->context_count);
-    struct blame_request request = {summary->query->from_ns, summary->query->to_ns, MOST_SAMPLES,
-                                    team->kind == TEAM_RANKS ? 1U << BLAME_RANKS
-                                                             : ~(1U << BLAME_RANKS),
-                                    .only_seen_waits = true};
+    struct blame_request request = {
+        summary->query->from_ns, summary->query->to_ns, BLAME_ENOUGH_SAMPLES,
+        team->kind == TEAM_RANKS ? 1U << BLAME_RANKS : ~(1U << BLAME_RANKS),
+        .only_seen_waits = true};
     struct blame_totals totals =
         blame_compute(db, request, take_charge,
                       &(struct sums){summary, team, member_of, caused, waited, by_context});
@@ -153,23 +153,4 @@ struct lateness lateness_of(const struct summary *summary, const struct team *te
     lateness.take_turns = mutual >= all / 2;
     lateness.latest = &g_array_index(team->members, struct member, latest);
     return lateness;
-}
-
-const char *lateness_caveat(const struct summary *summary)
-{
-    if (!metric_with_role(summary->db, METRIC_LATE_WAIT))
-        return NULL;
-    OWNED(blame)
-    blame = blame_new(summary->db,
-                      (struct blame_request){summary->query->from_ns, summary->query->to_ns,
-                                             MOST_SAMPLES, .kinds = 1 << BLAME_RANKS});
-    struct blame_totals totals = {0};
-    for (uint32_t i = 0, hosts = blame_host_count(blame), asked = MIN(hosts, HOSTS_ASKED);
-         i < asked; i++)
-        blame_charge_host(blame, (uint64_t)i * hosts / asked, NULL, NULL, &totals);
-    if (totals.too_short > totals.waiting / 2)
-        return "The waits are too short for samples of different hosts to tell who is late.";
-    return totals.by_chance > totals.waiting / 2
-               ? "The samples show no rank to be late more often than chance would."
-               : NULL;
 }

@@ -22,6 +22,3 @@ struct lateness lateness_of(const struct summary *summary, const struct team *te
 // The frame of the user's function that most of the blame in `by_context` lies in, and its share.
 // That array is left summed up the tree.
 uint32_t lateness_find_cause(const struct summary *summary, double *by_context, double *share);
-
-// A sentence if the samples cannot tell what the ranks' waiting is for, or else NULL.
-const char *lateness_caveat(const struct summary *summary);

@@ -1,10 +1,11 @@
 // Much time goes to MPI, to barriers or to locks, and no other finding says why.
 #include "libcommon/analysis/findings/common/causes.h"
-#include "libcommon/analysis/findings/common/lateness.h"
 #include "libcommon/analysis/findings/common/place.h"
 #include "libcommon/analysis/findings/common/saving.h"
 #include "libcommon/analysis/findings/common/teams.h"
 #include "libcommon/analysis/findings/kinds/finding.h"
+#include "libcommon/analysis/views/blame.h"
+#include "libcommon/analysis/views/messages.h"
 #include "libcommon/analysis/views/names.h"
 
 static const double MUCH_WAITING = 0.2; // of the active threads' time
@@ -52,8 +53,13 @@ static bool check_waiting(const struct summary *summary, struct findings *findin
                   "of_cpu_time", !summary->counts_blocked_time, "on_cpu_percent",
                   json_form_number(100 * table->cpu_seconds / table->wall_seconds), "work_is_even",
                   is_even, "traced", summary->db->trace_end_ns > summary->db->trace_start_ns);
-    if (activity == ACTIVITY_MPI)
-        json_object_set_new(evidence, "caveat", json_form_text(lateness_caveat(summary)));
+    if (activity == ACTIVITY_MPI) {
+        const char *caveat =
+            blame_caveat(summary->db, summary->query->from_ns, summary->query->to_ns);
+        json_object_set_new(evidence, "caveat", json_form_text(caveat));
+        json_object_set_new(evidence, "messages_counted",
+                            json_boolean(messages_were_counted(summary->db)));
+    }
     findings_add(findings, (struct finding){.evidence = evidence,
                                             .saving_seconds = certain / table->active_count,
                                             .explains = activity,
@@ -100,16 +106,14 @@ static void word_communication(const json_t *finding, struct wording *wording)
     double on_cpu = number_in(evidence, "on_cpu_percent");
     if (on_cpu > 0 && on_cpu < 50)
         wording->remedy = "The ranks were mostly off the CPU, so first check that each has a core.";
-    else if (flag_in(evidence, "traced"))
-        wording->remedy =
-            "The timeline of hpctraceserver shows whether ranks take turns or messages are slow.";
+    else if (flag_in(evidence, "messages_counted"))
+        wording->remedy = "The messages view has the number and size of each line's messages.";
 }
 
 const struct finding_kind communication_finding = {
     .name = "communication",
     .view = "bottom-up",
-    .remedy = "A timeline (hpcrun -t, hpctraceserver) shows whether ranks take turns or messages "
-              "are slow.",
+    .remedy = "hpcrun -e MPI shows whether the messages are too many or too large.",
     .detect = detect_communication,
     .word = word_communication,
 };

@@ -1,7 +1,7 @@
 // Whatever limits the measurement's quality, with its remedy.
 #include "libcommon/analysis/findings/parts/part.h"
 
-#include "libcommon/analysis/findings/common/lateness.h"
+#include "libcommon/analysis/views/blame.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
@@ -217,7 +217,9 @@ static bool write_warnings(struct summary *summary, G_GNUC_UNUSED struct error *
     if (summary->db->run)
         check_run(summary);
     const char *caveat =
-        metric_is_blame(summary->query->metrics[0]) ? lateness_caveat(summary) : NULL;
+        metric_is_blame(summary->query->metrics[0])
+            ? blame_caveat(summary->db, summary->query->from_ns, summary->query->to_ns)
+            : NULL;
     if (caveat)
         summary_warn(summary, "blame", NULL, "%s", caveat);
     check_tracked_share(summary);
