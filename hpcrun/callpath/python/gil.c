@@ -57,10 +57,8 @@ static bool names_gil(const struct unwinder *unwinder, uint32_t number)
 
 bool gil_is_awaited(const struct unwinder *unwinder, uint32_t number)
 {
-    uint32_t call = number;
-    while (call && frame_site(unwinder, call)->role == ROLE_HPCRUN)
-        call--;
-    uintptr_t function = site_function(frame_site(unwinder, call));
+    // Under PTHREAD_WAIT, both the frame and these two addresses are its wrappers'.
+    uintptr_t function = site_function(frame_site(unwinder, number));
     return (function == (uintptr_t)pthread_cond_timedwait ||
             function == (uintptr_t)pthread_cond_wait) &&
            number + 1 < unwinder->frame_count && names_gil(unwinder, number);

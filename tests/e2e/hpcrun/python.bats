@@ -105,6 +105,8 @@ summary() {
         fold_paths
         [[ $(summary '.findings[] | select(.kind == "contention").text') == *'GIL'*' burn (work.py:'* ]]
     done
+    hpcrun -q -o wrapped -e "$EVENT" -e PTHREAD_WAIT "$PYTHON" "$WORK" threads
+    between 5 "$(hpcreport --format json wrapped | jq .python.gil_wait_percent)" 80
     share 5 '^<thread root>;.*;burn;.*<GIL wait> ' 80
     between 5 "$(summary .python.gil_wait_percent)" 80
     between 10 "$(summary .python.system_percent)" 80 # The main thread sleeps.
