@@ -22,7 +22,8 @@ static size_t stack_size_of(const pthread_attr_t *attributes)
 static struct thread *prepare(void *routine, void *argument, size_t stack_size)
 {
     process_start();
-    if (process_holds & ~HOLD_PAUSED || thread_is_inside())
+    if (process_holds & ~HOLD_PAUSED || thread_is_inside() ||
+        (current_thread && !thread_can_enter(current_thread)))
         return NULL;
     int saved_errno = errno;
     struct thread *creator = thread_enter(), *thread = thread_acquire();

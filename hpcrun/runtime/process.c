@@ -73,10 +73,14 @@ static void open_file_by_chance(void)
 void process_before_fork(void)
 {
     mask_before_fork = signal_mask_change(SIG_BLOCK, claimed_signals);
+    if (current_thread)
+        current_thread->is_forking = true;
 }
 
 void process_after_fork_in_parent(void)
 {
+    if (current_thread)
+        current_thread->is_forking = false;
     signal_mask_change(SIG_SETMASK, mask_before_fork);
 }
 

@@ -25,6 +25,7 @@ struct thread {
     volatile sig_atomic_t inside; // hpcrun's own code is running: wrappers and samples stand back
     bool is_main;                 // its whole paths go under ROOT_MAIN, not ROOT_THREAD
     bool is_ending;               // it stays inside from now on
+    bool is_forking;              // between hpcrun's own handlers for fork
     uint32_t waiting_node;        // within a call that waits for a GPU, its path; else CCT_TOP
     uint64_t postponed_signals;   // the program's, blocked until it is no longer inside
     struct unwinder *unwinder;    // belongs to hpcrun/unwind; NULL at first
@@ -72,12 +73,19 @@ void thread_run_on_own_stack(struct thread *thread, void (*work)(void *), void *
 // Whether hpcrun's own code is the caller. A thread that it creates is not measured.
 bool thread_is_inside(void);
 
+// Whether the caller may record. In a forked child, handlers that were registered before ours run
+// first, with a state that still writes into the parent's file.
+static inline bool thread_can_enter(const struct thread *thread)
+{
+    return thread && !thread->inside && (!thread->is_forking || process_owns_state());
+}
+
 // Marks the calling thread as inside hpcrun, even while sampling is paused. NULL if it is already
 // inside or is not measured.
 static inline struct thread *thread_enter(void)
 {
     struct thread *thread = current_thread;
-    if (!thread || thread->inside)
+    if (!thread_can_enter(thread))
         return NULL;
     thread->inside = true;
     atomic_signal_fence(memory_order_seq_cst);

@@ -32,7 +32,7 @@ static uint32_t first_metric;
 static inline struct thread_locks *locks_of_caller(void)
 {
     struct thread *thread = current_thread;
-    return thread && !thread->inside ? thread->sources[SOURCE_LOCKS] : NULL;
+    return thread_can_enter(thread) ? thread->sources[SOURCE_LOCKS] : NULL;
 }
 
 bool hpcrun_lock_wait_begin(const void *lock)

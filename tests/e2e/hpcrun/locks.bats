@@ -43,6 +43,13 @@ charges_both_sides() {
     diff alone measured
 }
 
+@test "a child's early handler for fork does not write into its parent's measurement" {
+    known early_atfork.c
+    timeout 60 hpcrun -q -o m -e PTHREAD_WAIT -e IO ./early_atfork
+    same "$(ask '[.rows[].waits] | add' --view locks m)" 5
+    is 5 'IO Bytes Written' .
+}
+
 @test "a wait that never ends has its time and its holder, and is no contention" {
     known mutex_kinds.c
     run -137 hpcrun -q -o m --detailed ./mutex_kinds deadlock
