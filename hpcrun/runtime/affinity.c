@@ -9,7 +9,7 @@
 
 struct affinity affinity_of(pid_t id)
 {
-    uint64_t set[128];
+    uint64_t set[128] = {0};
     struct affinity affinity = {0};
     long size = RAW_SYSCALL(sched_getaffinity, id, sizeof set, set);
     for (int i = 0; i < size / (long)sizeof *set; i++) {

@@ -88,7 +88,7 @@ static int64_t tell(void)
     int64_t bytes = untold;
     untold = 0;
     if (!is_only_thread())
-        return heap.live += bytes;
+        return atomic_fetch_add(&heap.live, bytes) + bytes;
     atomic_store_explicit(&heap.live, heap.live + bytes, memory_order_relaxed);
     return heap.live;
 }

@@ -24,8 +24,10 @@ int __fxstat(int version, int fd, struct stat *status);
 int __fxstat64(int version, int fd, struct stat64 *status);
 int __fxstatat(int version, int fd, const char *path, struct stat *status, int flags);
 int __fxstatat64(int version, int fd, const char *path, struct stat64 *status, int flags);
+#if !__GLIBC_PREREQ(2, 34)
 int close_range(unsigned first, unsigned last, int flags);
 void closefrom(int first);
+#endif
 
 // The path of a call that has failed may be no string at all.
 static const char *readable(const char *path, bool has_failed)

@@ -66,7 +66,7 @@ static bool write_memory(struct summary *summary, struct error *err)
                                                             : json_null());
     json_object_set_new(run, "peak_resident_program",
                         json_form_text(largest ? largest->program : NULL));
-    return warn_of_growth(summary, processes, err);
+    return !largest || warn_of_growth(summary, processes, err);
 }
 
 static void word(const json_t *document, GString *line)
