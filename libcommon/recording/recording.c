@@ -161,7 +161,7 @@ struct known_function *recording_reserve_function(const char *module)
 {
     masked_lock_take(&module_lock);
     struct known_function *function = add_function(
-        (struct known_function){.entry = {last_module_number, 0}, .strings = {"", module, ""}});
+        (struct known_function){.entry = {.first = last_module_number}, .strings = {"", module, ""}});
     masked_lock_release(&module_lock);
     return function;
 }
