@@ -56,7 +56,7 @@ static uint32_t find_record(const struct loop_costs *loops, struct record_span s
     bool is_frame = context->kind == CONTEXT_CALL;
     uint64_t elf_addr = is_frame ? context->function->elf_addr : context->elf_addr;
     const struct stored_loop *all = loops->file->loops;
-    if (span.count == 0)
+    if (!all || span.count == 0)
         return NO_RECORD;
     uint32_t at = span.first + ADDRESS_RANK(all + span.first, span.count, elf_addr - 1);
     if (is_frame && at < span.first + span.count && !is_function(&all[at]))

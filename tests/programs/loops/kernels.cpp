@@ -8,7 +8,7 @@
 #include <vector>
 
 struct Particle {
-    double x, y, vx, vy;
+    double x, y, vx, vy; // NOLINT(misc-non-private-member-variables-in-classes)
     void move(double step)
     {
         x += step * vx;
