@@ -9,6 +9,7 @@ enum {
     MAX_OTHER_METRICS = 6,
     FEWEST_FINDINGS = 3,
     ROWS_PER_FINDING = 8,
+    FEWEST_LIST_ROWS = 3,
     PROMPT_ROWS = 1,
     PIPE_COMMAND_ROWS = 5
 };
@@ -120,8 +121,10 @@ static void print_wall_time(const struct screen *screen, const json_t *summary)
         screen_paragraph(screen, BOLD, is_mean ? "Time per thread: " : "Time: ", PLAIN, parts->str);
 }
 
-static void print_section_lines(const struct screen *screen, const json_t *summary)
+static void print_section_lines(const struct report *report, const struct screen *screen,
+                                const json_t *summary)
 {
+    (void)report;
     size_t i;
     const json_t *section;
     json_array_foreach(json_object_get(summary, "sections"), i, section)
@@ -219,7 +222,12 @@ static void print_head(const struct report *report, const struct screen *screen,
     print_formulas(report, screen);
     print_warnings(screen, summary, "warning");
     print_wall_time(screen, summary);
-    print_section_lines(screen, summary);
+}
+
+static void print_causes(const struct report *report, const struct screen *screen,
+                         const json_t *summary)
+{
+    (void)report;
     print_findings(screen, summary);
     fputc('\n', screen->out);
 }
@@ -252,8 +260,16 @@ bool summary_text(const struct report *report, const struct screen *screen, stru
     if (!summary)
         return false;
     size_t taken = PROMPT_ROWS + count_rows(print_head, report, *screen, summary) +
+                   count_rows(print_causes, report, *screen, summary) +
                    count_rows(print_foot, report, *screen, summary);
+    size_t section_rows = count_rows(print_section_lines, report, *screen, summary);
     print_head(report, screen, summary);
+    // On a small screen the findings matter more.
+    if (!screen->has_edge || taken + section_rows + FEWEST_LIST_ROWS <= screen->height) {
+        print_section_lines(report, screen, summary);
+        taken += section_rows;
+    }
+    print_causes(report, screen, summary);
     print_lists(&(struct layout){report, screen, summary},
                 screen->height - MIN(taken, screen->height));
     print_foot(report, screen, summary);

@@ -17,7 +17,8 @@ build() {
     count=$(wc -l <listed)
     seq -f 'node 0 thread %g' 0 $((count - 1)) | diff listed -
     [ "$(total db 'IO Bytes Written')" = 369 ]
-    [ "$(folded db --thread 0 | cost .)" = 100 ]
+    [ "$(jq -r '.processes[0].program' db/run.json)" = sh ] # It has calls of its own, and began first.
+    [ "$(folded db --thread 1 | cost .)" = 100 ]
     [ "$(jq '.runs | length' db/run.json)" = 2 ]
 }
 

@@ -63,6 +63,6 @@ END
     run -1 every_record "$database"
     [[ $output = *'keyed_values.bin is damaged'* ]]
     every_record "$(hpcmerge m)"
-    measure plain
-    [ ! -e "$(hpcmerge plain)/keyed_values.bin" ]
+    hpcmerge -o without "$ROOT/tests/stored/1/measurements"
+    [ ! -e without/keyed_values.bin ]
 }
