@@ -8,7 +8,7 @@
 #include <vector>
 
 struct Particle {
-    double x, y, vx, vy; // NOLINT(misc-non-private-member-variables-in-classes)
+    double x, y, vx, vy;
     void move(double step)
     {
         x += step * vx;

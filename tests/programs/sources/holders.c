@@ -59,8 +59,8 @@ static const struct timespec never = {.tv_sec = 1L << 40}, past = {0};
 #define EACH_KIND(DO)                                                                              \
     DO(mutex, pthread_mutex_lock(&the_mutex), pthread_mutex_lock(&the_mutex),                      \
        pthread_mutex_unlock(&the_mutex))                                                           \
-    DO(timed, pthread_mutex_trylock(&the_mutex), pthread_mutex_timedlock(&the_mutex, &never),      \
-       pthread_mutex_unlock(&the_mutex))                                                           \
+    DO(timed, (void)pthread_mutex_trylock(&the_mutex),                                             \
+       pthread_mutex_timedlock(&the_mutex, &never), pthread_mutex_unlock(&the_mutex))              \
     DO(robust, pthread_mutex_lock(&the_robust), pthread_mutex_lock(&the_robust),                   \
        pthread_mutex_unlock(&the_robust))                                                          \
     DO(heap, pthread_mutex_lock(the_heap), pthread_mutex_lock(the_heap),                           \

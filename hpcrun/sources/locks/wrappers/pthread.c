@@ -6,12 +6,13 @@
 #include <pthread.h>
 #include <threads.h>
 
-// Since glibc 2.30.
+#if !__GLIBC_PREREQ(2, 30)
 int pthread_mutex_clocklock(pthread_mutex_t *lock, clockid_t clock, const struct timespec *end);
 int pthread_rwlock_clockrdlock(pthread_rwlock_t *lock, clockid_t clock, const struct timespec *end);
 int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock, const struct timespec *end);
 int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *lock, clockid_t clock,
                            const struct timespec *end);
+#endif
 
 _Static_assert(thrd_success == 0, "C11's functions succeed as POSIX's do");
 
@@ -61,6 +62,7 @@ static bool is_valid(clockid_t clock, const struct timespec *end)
             hpcrun_lock_acquired((const void *)lock, LOCK_CALL_HERE);                              \
         return result;                                                                             \
     }
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is one.
 #define PLAIN_LOCK(name, type, attempt) LOCK(name, attempt, (type * lock), (lock))
 #define TRY_LOCK(name, type) PLAIN_LOCK(name, type, ATTEMPT_UNTRIED)
 #define TIMED_LOCK(name, type, attempt)                                                            \
@@ -75,6 +77,7 @@ static bool is_valid(clockid_t clock, const struct timespec *end)
         hpcrun_lock_releasing((const void *)lock, LOCK_CALL_HERE);                                 \
         return NEXT(name)(lock);                                                                   \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define FAMILY(prefix, what, type, attempt)                                                        \
     PLAIN_LOCK(prefix##what, type, attempt)                                                        \
