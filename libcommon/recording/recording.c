@@ -160,8 +160,8 @@ uint32_t recording_add_function(const struct logical_function *function)
 struct known_function *recording_reserve_function(const char *module)
 {
     masked_lock_take(&module_lock);
-    struct known_function *function = add_function(
-        (struct known_function){.entry = {.first = last_module_number}, .strings = {"", module, ""}});
+    struct known_function *function = add_function((struct known_function){
+        .entry = {.first = last_module_number}, .strings = {"", module, ""}});
     masked_lock_release(&module_lock);
     return function;
 }

@@ -62,6 +62,7 @@ MIB=1048576
 
 @test "the peak of a real program is within 2% of Massif's" {
     need_program valgrind
+    # shellcheck disable=SC2016 # These are Perl's.
     local command=(perl -e 'my %seen = map { $_ => "x" x ($_ % 300) } 1 .. 8000')
     valgrind -q --tool=massif --depth=1 --peak-inaccuracy=0 --massif-out-file=massif "${command[@]}"
     hpcrun -q -o m -e MEMLEAK "${command[@]}"
