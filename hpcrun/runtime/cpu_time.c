@@ -12,7 +12,6 @@
 #include "libcommon/primitives/signal_safe.h"
 
 enum { PROCESS_AGE_MAX_NS = NS_PER_SECOND, AGE_PER_THREAD_NS = NS_PER_MS };
-enum { AFFINITY_AGE_MAX_NS = 200 * NS_PER_MS };
 
 // exec resets neither of these.
 static int64_t process_start_ns, children_start_ns;
@@ -92,8 +91,7 @@ static void update_affinity(struct stored_thread_numbers *numbers)
 
 void cpu_time_keep_fresh(struct thread *thread, int64_t now_ns)
 {
-    if (now_ns / AFFINITY_AGE_MAX_NS != thread->cpu_read_ns / AFFINITY_AGE_MAX_NS)
-        update_affinity(&thread->profile.stored->numbers);
+    update_affinity(&thread->profile.stored->numbers);
     thread->cpu_read_ns = now_ns;
     cpu_time_update_thread(thread);
     int64_t due_ns = next_update_ns;

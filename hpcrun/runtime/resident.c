@@ -16,7 +16,9 @@
 
 #include "libcommon/primitives/signal_safe.h"
 
-enum { CHECK_NS = 20 * NS_PER_MS, READ_NS = 250 * NS_PER_MS, POINT_MAX = 128, KIB = 1024 };
+// Checks come ever more seldom unless the mark has risen by one of RISE_PARTS.
+enum { CHECK_NS = 20 * NS_PER_MS, CHECK_MAX_NS = 160 * NS_PER_MS, READ_NS = 450 * NS_PER_MS };
+enum { RISE_PARTS = 16, POINT_MAX = 128, KIB = 1024 };
 
 struct sizes {
     int64_t now, peak; // 0 if not known
@@ -26,9 +28,10 @@ _Atomic int64_t resident_due_ns;
 
 static struct resident {
     struct plain_lock lock;
-    int64_t mark;    // getrusage's last, which at first may be that of the program before an exec
-    int64_t read_ns; // when the present size was last known
-    int64_t step_ns; // of each such span, the series keeps the highest point
+    int64_t mark;     // getrusage's last, which at first may be that of the program before an exec
+    int64_t read_ns;  // when the present size was last known
+    int64_t check_ns; // between checks
+    int64_t step_ns;  // of each such span, the series keeps the highest point
     uint32_t count;
     struct keyed_amounts *points[POINT_MAX];
 } resident;
@@ -116,7 +119,7 @@ static void add_point(struct thread *thread, int64_t now_ns, int64_t bytes)
 
 void resident_start(void)
 {
-    resident = (struct resident){.mark = read_mark(), .step_ns = CHECK_NS};
+    resident = (struct resident){.mark = read_mark(), .check_ns = CHECK_NS, .step_ns = CHECK_NS};
     resident_due_ns = storage_header()->start_clock_ns + CHECK_NS;
 }
 
@@ -124,9 +127,11 @@ void resident_update(struct thread *thread, int64_t now_ns)
 {
     if (!plain_lock_try(&resident.lock))
         return;
-    resident_due_ns = now_ns + CHECK_NS;
     bool is_stale = now_ns - resident.read_ns >= MAX(READ_NS, resident.step_ns / 4);
-    int64_t bytes = read_sizes(is_stale).now;
+    int64_t before = resident.mark, bytes = read_sizes(is_stale).now;
+    bool is_rising = resident.mark - before > before / RISE_PARTS;
+    resident.check_ns = is_rising ? CHECK_NS : MIN(2 * resident.check_ns, CHECK_MAX_NS);
+    resident_due_ns = now_ns + resident.check_ns;
     if (bytes || is_stale)
         resident.read_ns = now_ns;
     if (bytes)

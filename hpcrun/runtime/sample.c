@@ -8,9 +8,6 @@
 
 #include "libcommon/primitives/signal_safe.h"
 
-// Only a process that is killed is left with a CPU time that old.
-enum { CPU_TIME_AGE_MAX_NS = 20 * NS_PER_MS };
-
 void sample_finish(struct thread *thread, const struct event *event, uint32_t node, int64_t now_ns,
                    int64_t interval_ns)
 {

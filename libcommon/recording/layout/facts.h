@@ -9,6 +9,9 @@
 
 enum { NO_RANK = -1 };
 
+// A thread's CPU time is brought up to date this often, so that of a killed one can lack as much.
+enum { CPU_TIME_AGE_MAX_NS = 200 * 1000 * 1000 };
+
 // A row in one of these lists is all that takes a fact from the measurement file to run.json, under
 // its name. Files hold them in this order, so a new one goes at the end.
 #define PROCESS_TEXTS(X)                                                                           \

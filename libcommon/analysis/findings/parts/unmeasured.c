@@ -113,6 +113,11 @@ static bool write_unmeasured(struct summary *summary, struct error *err)
     if (!(charged > 0))
         return true;
     charged -= MIN(seconds[IN_CHILDREN], 0); // measured children that nobody waited for
+    for (size_t i = 0; i < run->profile_count; i++) {
+        const struct process_facts *process = &run->processes[run->profiles[i].process];
+        if (process->is_child && process->end == END_UNRECORDED)
+            seconds[IN_CHILDREN] -= (double)CPU_TIME_AGE_MAX_NS / NS_PER_SECOND;
+    }
     seconds[IN_CHILDREN] = MAX(seconds[IN_CHILDREN], 0);
     if (!add_silent_threads(summary, &seconds[IN_SILENT_THREADS], err))
         return false;
