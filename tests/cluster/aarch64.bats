@@ -30,11 +30,12 @@ setup() {
 }
 
 # passes FILE PATTERN...: those tests of tests/e2e/hpcrun pass, with the machine measuring and the
-# host reading. Each pattern is a part of one test's name.
+# host reading. Each pattern is a part of one test's name. The machine counts its waits for the
+# host's files as CPU time, so a program's start can take any share; no path may be partial all the same.
 passes() {
     local IFS='|'
     run -0 env -i PATH="${PATH//"$BATS_LIBEXEC":/}" TMPDIR="$PWD" MACHINE="$MACHINE" HPCLITE_BUILD="$BUILD" \
-        HPCLITE_TOOLS="$MACHINE/stand-ins" bats --tap -f "${*:2}" "$ROOT/tests/e2e/hpcrun/$1.bats"
+        HPCLITE_TOOLS="$MACHINE/stand-ins" MOSTLY_PERCENT=20 bats --tap -f "${*:2}" "$ROOT/tests/e2e/hpcrun/$1.bats"
     [[ ${lines[0]} == "1..$(($# - 1))" && $output != *'# skip'* ]]
 }
 

@@ -34,6 +34,6 @@ hardly_partial() {
 
 # mostly PATTERN: nearly all of the profile is there, and none of it is partial.
 mostly() {
-    share 85 "$1" 100
+    share "${MOSTLY_PERCENT:-85}" "$1" 100
     share 0 "$PARTIAL" 0
 }
