@@ -21,9 +21,10 @@ units: $(UNIT_TESTS)
 fuzz-targets: $(FUZZ_TARGETS)
 bench-tools: $(BENCH_TOOLS) $(BUILD)/tests/bench/race
 
+# tests/fuzz/run says why one check goes on after its report.
 fuzzers:
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link CFLAGS='-O1 -g' \
-	    fuzz-targets
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link \
+	    CFLAGS='-O1 -g -fsanitize-recover=pointer-overflow' fuzz-targets
 
 FUZZ_SECONDS ?= 60
 fuzz: all fuzzers
