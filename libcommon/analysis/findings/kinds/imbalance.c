@@ -10,6 +10,8 @@
 #include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/positions.h"
 
+#include <string.h>
+
 static const double WORTH_SAVING = 0.08; // of the longest thread's time
 // Blame is preferred where it finds this many times what the totals do.
 static const double MUCH_MORE = 1.5;
@@ -179,6 +181,8 @@ static void word_wait(const json_t *wait, bool of_ranks, double shortfall, GStri
         g_string_append_printf(text, " runs out of work %s early", seconds_text(shortfall).text);
     else if (!of_ranks)
         g_string_append_printf(text, " waits %s at OpenMP barriers", seconds_text(waited).text);
+    else if (strstr(call, "+0x")) // A stripped binding, such as mpi4py's, has no name to offer.
+        g_string_append_printf(text, " waits %s in MPI", seconds_text(waited).text);
     else if (in_call >= 0.8 * waited)
         g_string_append_printf(text, " waits %s in %s", seconds_text(in_call).text, call);
     else
