@@ -13,11 +13,12 @@ __attribute__((noinline)) static void light(void)
     SPIN(1000000);
 }
 
+// By the clock, since the speed of such a loop varies severalfold on one processor.
 int main(void)
 {
-    while (clock() < CLOCKS_PER_SEC * 3 / 10) {
+    while (clock() < CLOCKS_PER_SEC * 9 / 40)
         heavy();
+    while (clock() < CLOCKS_PER_SEC * 12 / 40)
         light();
-    }
     return 0;
 }
