@@ -55,7 +55,8 @@ static char *process_binary(const char *path, const struct operand_options *opti
                                               : g_strconcat(basename(path), STRUCTURE_SUFFIX, NULL);
     struct structure_order order = {binary, binary->home_path, NULL, options->cache,
                                     .output = output};
-    progress_begin("analysing", ANALYSIS_PROGRESS);
+    if (!is_stdout(output) || !isatty(STDOUT_FILENO))
+        progress_begin("analysing", ANALYSIS_PROGRESS);
     bool made = structure_file_make(&order, err);
     progress_end();
     return made ? g_strdup(is_stdout(output) ? "" : output) : NULL;
@@ -67,5 +68,8 @@ char *operand_process(const char *path, const struct operand_options *options, s
         return process_binary(path, options, err);
     struct directory_options update = {options->output, options->cache, options->replacements,
                                        options->quiet};
-    return directory_update(path, &update, err) ? g_strdup(path) : NULL;
+    progress_begin("listing measurements", 0);
+    bool updated = directory_update(path, &update, err);
+    progress_end();
+    return updated ? g_strdup(path) : NULL;
 }

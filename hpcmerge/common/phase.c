@@ -11,12 +11,13 @@ static int64_t start_us;
 void phase_begin(const struct settings *settings, const char *label, uint64_t steps)
 {
     phase_end(settings);
+    if (settings->quiet || ranks_self() != 0)
+        progress_mute();
     if (ranks_self() != 0)
         return;
     current = label;
     start_us = g_get_monotonic_time();
-    if (!settings->quiet)
-        progress_begin(label, steps);
+    progress_begin(label, steps);
 }
 
 void phase_end(const struct settings *settings)

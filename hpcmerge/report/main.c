@@ -7,6 +7,7 @@
 #include "libcommon/base/io/output.h"
 #include "libcommon/formats/database/locate.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/messages/progress.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -15,7 +16,10 @@
 static struct database *open_operands(int count, char **arguments, struct error *err)
 {
     g_autoptr(GPtrArray) operands = operands_collect(count, arguments, err);
-    g_autofree char *path = operands ? database_locate(operands, err) : NULL;
+    if (!operands)
+        return NULL;
+    progress_begin("reading the database", 0);
+    g_autofree char *path = database_locate(operands, err);
     struct database *db = path ? database_open(path, err) : NULL;
     if (db && db->trace_fault)
         message_warn("%s", db->trace_fault);
@@ -105,7 +109,13 @@ static bool write_report(const struct options *options, const struct report *rep
     if (options->format->binary && isatty(fileno(out.stream)))
         return error_set(err, "the %s format is not text; name a file with -o",
                          options->format->name);
-    return options->format->write(report, out.stream, err) && output_commit(&out, err);
+    // Most of the work is done before the first byte is written.
+    FILE *ending =
+        out.stream == stdout && !options->format->binary ? progress_ending_stream(stdout) : NULL;
+    bool written = options->format->write(report, ending ?: out.stream, err);
+    if (ending)
+        fclose(ending);
+    return written && output_commit(&out, err);
 }
 
 static void tell_growth(const char *what, enum metric_unit unit, double base, double now,
@@ -139,6 +149,7 @@ static int report_on(const struct options *options, const struct database *db,
                      const struct database *base)
 {
     struct error err;
+    progress_begin("making the report", 0);
     OWNED(query) query = query_parse(db, &options->query, &err);
     if (!query || !check_metrics(options, query, &err))
         return message_usage("%s", err.text);

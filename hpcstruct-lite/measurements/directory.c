@@ -184,7 +184,6 @@ static bool write_files(struct update *update, const char *folder, struct error 
     g_array_sort(jobs, compare_largest_first);
     progress_begin("analysing", (uint64_t)jobs->len * ANALYSIS_PROGRESS);
     tasks_run(jobs->len, write_file, update);
-    progress_end();
     for (guint i = 0; i < jobs->len; i++)
         if (g_array_index(jobs, struct job, i).failure)
             return error_set(err, "%s", g_array_index(jobs, struct job, i).failure->text);
@@ -197,7 +196,10 @@ static GPtrArray *read_samples(const char *operand, struct error *err)
     if (files && files->len == 0)
         error_set(err, "%s holds no measurements; name a directory that hpcrun made, or a binary",
                   operand);
-    return files && files->len ? samples_collect(files, err) : NULL;
+    if (!files || files->len == 0)
+        return NULL;
+    progress_begin("finding the sampled code", files->len);
+    return samples_collect(files, err);
 }
 
 static GArray *find_jobs(struct update *update, const GPtrArray *modules)
@@ -230,6 +232,7 @@ bool directory_update(const char *operand, const struct directory_options *optio
         structure_catalog_add_folder(catalog, options->folder);
 
     struct update update = {.options = options, .catalog = catalog};
+    progress_begin("finding binaries", 0);
     g_autoptr(GArray) jobs = find_jobs(&update, modules);
     if (jobs->len == 0)
         return true;

@@ -4,6 +4,7 @@
 #include "libcommon/base/containers/key_table.h"
 #include "libcommon/binary/binary.h"
 #include "libcommon/formats/structure/kernel_symbols.h"
+#include "libcommon/messages/progress.h"
 
 #include <inttypes.h>
 
@@ -102,6 +103,7 @@ static void add_file(size_t index, void *context)
     AUTO(key_table_clear) struct key_table seen = {0};
     if (measurement)
         gather_addresses(measurement, &seen);
+    progress_advance(1);
     HOLD(&all->lock);
     if (!measurement) {
         *all->err = cause;

@@ -3,6 +3,7 @@
 #include "libcommon/base/io/cleanup.h"
 #include "libcommon/base/optional.h"
 #include "libcommon/messages/message.h"
+#include "libcommon/messages/progress.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -26,7 +27,7 @@ static struct {
 
 // Of the one transfer that runs at a time.
 static struct transfer {
-    const char *shown;
+    const char *label;
     int64_t next_note_us;
 } transfer;
 
@@ -52,12 +53,13 @@ static int on_progress(debuginfod_client *client, long done, long total)
 {
     // Until a server answers there is no URL, and `done` does not count bytes.
     int64_t now_us = g_get_monotonic_time();
-    if (!library.get_url(client) || done <= 0 || now_us < transfer.next_note_us)
+    if (!library.get_url(client) || done <= 0 ||
+        progress_interrupt(transfer.label, done, MAX(total, 0)) || now_us < transfer.next_note_us)
         return 0;
     transfer.next_note_us = now_us + NOTE_EVERY_US;
     g_autofree char *size = total > 0 ? g_format_size(total) : NULL;
     g_autofree char *so_far = g_format_size(done);
-    message_note("fetching %s from debuginfod: %s%s%s", transfer.shown, so_far, size ? " of " : "",
+    message_note("%s from debuginfod: %s%s%s", transfer.label, so_far, size ? " of " : "",
                  size ?: "");
     return 0;
 }
@@ -70,11 +72,14 @@ static const char *download(const uint8_t *id, size_t id_size, const char *sourc
     if (!client)
         return "libdebuginfod.so.1 cannot be loaded";
     // Sources are many and small, so only a slow one is mentioned.
-    transfer = (struct transfer){shown, source ? g_get_monotonic_time() + NOTE_EVERY_US : 0};
+    g_autofree char *label = g_strconcat("fetching ", shown, NULL);
+    transfer = (struct transfer){label, source ? g_get_monotonic_time() + NOTE_EVERY_US : 0};
+    progress_interrupt(label, 0, 0);
     library.set_progressfn(client, on_progress);
     int fd = source ? library.find_source(client, id, (int)id_size, source, path)
                     : library.find_debuginfo(client, id, (int)id_size, path);
     library.end(client);
+    progress_interrupt(NULL, 0, 0);
     close_if_open(&fd);
     return fd >= 0 || fd == -ENOENT ? NULL : g_strerror(-fd);
 }

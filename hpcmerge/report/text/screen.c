@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 enum { MIN_WIDTH = 60, PIPE_WIDTH = 120, PARAGRAPH_WIDTH = 120, PIPE_HEIGHT = 40, MAX_SIZE = 1000 };
 
@@ -18,7 +19,8 @@ static size_t find_size(unsigned of_terminal, const char *variable, guint64 usua
 struct screen screen_for(FILE *out)
 {
     struct winsize size = {0};
-    bool is_terminal = ioctl(fileno(out), TIOCGWINSZ, &size) == 0;
+    // The stream that ends the progress stands before stdout, and has no descriptor.
+    bool is_terminal = ioctl(fileno(out) < 0 ? STDOUT_FILENO : fileno(out), TIOCGWINSZ, &size) == 0;
     const char *no_colour = g_getenv("NO_COLOR");
     return (struct screen){
         .out = out,

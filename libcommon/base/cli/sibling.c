@@ -2,6 +2,7 @@
 
 #include "libcommon/base/cli/installation.h"
 #include "libcommon/base/io/cleanup.h"
+#include "libcommon/messages/progress.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -26,7 +27,8 @@ static int spawn_on_all_cpus(pid_t *child, char **argv, const posix_spawn_file_a
     cpu_set_t own = {0};
     sched_getaffinity(0, sizeof own, &own);
     sched_setaffinity(0, sizeof cpus_at_start, &cpus_at_start);
-    int failure = posix_spawn(child, argv[0], actions, NULL, argv, environ);
+    g_auto(GStrv) environment = progress_hand_over();
+    int failure = posix_spawn(child, argv[0], actions, NULL, argv, environment);
     sched_setaffinity(0, sizeof own, &own);
     return failure;
 }
@@ -101,5 +103,7 @@ char *sibling_run(const char *tool, const char *const *options, const GPtrArray 
         error_from_errno(err, "cannot pass paths to %s", tool);
         return NULL;
     }
-    return run((char **)argv->pdata, input_fd, output_fd, err) ? read_output(output_fd, err) : NULL;
+    bool succeeded = run((char **)argv->pdata, input_fd, output_fd, err);
+    progress_take_back();
+    return succeeded ? read_output(output_fd, err) : NULL;
 }

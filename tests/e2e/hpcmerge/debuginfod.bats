@@ -51,3 +51,20 @@ merge_with_silent_server() {
     [ "$(folded m-database | cost .)" = 123 ]
     [ ! -s m-database/measurements.state ]
 }
+
+wait_for_silent_server() {
+    python3 -c 'import signal, socket; s = socket.create_server(("127.0.0.1", 8002)); open("ready", "w"); signal.pause()' &
+    local server=$!
+    eventually test -e ready
+    DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_TIMEOUT=60 SHELL=/bin/sh \
+        script -qfec 'hpcreport m' /dev/null </dev/null >screen &
+    eventually grep -qs 'fetching the debug information of [^ ]* ([0-9]* s)' screen
+    kill "$server"
+    wait $!
+    trap - EXIT
+}
+
+@test "the wait for a server shows on a terminal" {
+    isolated wait_for_silent_server
+    grep -q 'going on without' screen
+}
