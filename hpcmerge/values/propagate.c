@@ -4,9 +4,12 @@
 
 #include "hpcmerge/common/order.h"
 
+enum { VALUES_AHEAD = 12 };
+
 // One metric at an unfinished context: its own cost, and the sums of its finished children.
 struct cell {
     double point, inside, outside_loops, below;
+    bool has_own_cost; // in any but `below`
 };
 
 struct propagator {
@@ -90,31 +93,33 @@ static void finish_top(struct propagator *state)
         state->unfinished[state->depth - 1] = parent;
 
     rows_begin(&state->rows, context, (size_t)state->metric_count * VALUE_SCOPE_COUNT);
+    struct rows rows = state->rows; // A copy stays in registers.
     for (uint32_t slot = state->metric_count; slot--;) {
         struct cell cell = cells[slot];
         uint32_t metric = state->metrics[slot];
         double execution = cell.point + cell.below, function = cell.point + cell.inside;
-        rows_put(&state->rows, value_id(metric, VALUE_EXECUTION), execution);
-        rows_put(&state->rows, value_id(metric, VALUE_LEX_AWARE),
+        rows_put(&rows, value_id(metric, VALUE_EXECUTION), execution);
+        // Most contexts are callers, which have nothing else.
+        if (!cell.has_own_cost) {
+            if (parent_cells != cells)
+                parent_cells[slot].below += execution;
+            continue;
+        }
+        rows_put(&rows, value_id(metric, VALUE_LEX_AWARE),
                  nesting == NESTING_LOOP ? cell.point + cell.outside_loops : function);
-        rows_put(&state->rows, value_id(metric, VALUE_FUNCTION), function);
-        rows_put(&state->rows, value_id(metric, VALUE_POINT), cell.point);
+        rows_put(&rows, value_id(metric, VALUE_FUNCTION), function);
+        rows_put(&rows, value_id(metric, VALUE_POINT), cell.point);
         cells[slot] = (struct cell){0};
         parent_cells[slot].below += execution;
-        if (nesting != NESTING_CALL)
+        if (nesting != NESTING_CALL) {
             parent_cells[slot].inside += function;
+            parent_cells[slot].has_own_cost = true;
+        }
         if (nesting == NESTING_LINE)
             parent_cells[slot].outside_loops += function;
     }
-    rows_finish(&state->rows);
-}
-
-static void reverse(struct rows *rows)
-{
-    for (uint64_t row = 0; row < rows->size.contexts; row++)
-        rows->index[row].first_value = rows->size.values - rows_end(rows, row);
-    REVERSE(rows->index, rows->size.contexts);
-    REVERSE(rows->values, rows->size.values);
+    rows_finish(&rows);
+    state->rows.size = rows.size;
 }
 
 // With the database's numbers of contexts and metrics.
@@ -133,7 +138,16 @@ static bool read_values(const struct plan *plan, const struct spooled_profile *p
                             place->derived_count * sizeof *values, place->derived_at);
 }
 
-const struct rows *propagate(struct propagator *state, uint32_t spooled)
+// In preorder, the nearest callers of a context mostly lie just before it.
+static void prefetch_callers(const struct plan *plan, uint32_t context)
+{
+    enum { PER_CACHE_LINE = 64 / sizeof *plan->parent };
+    __builtin_prefetch(&plan->parent[context]);
+    __builtin_prefetch(&plan->parent[context - MIN(context, PER_CACHE_LINE)]);
+    __builtin_prefetch(&plan->nesting[context]);
+}
+
+struct rows *propagate(struct propagator *state, uint32_t spooled)
 {
     const struct plan *plan = state->plan;
     const struct spooled_profile *place = spool_profile(plan->spool, spooled);
@@ -150,15 +164,18 @@ const struct rows *propagate(struct propagator *state, uint32_t spooled)
 
     while (left || state->depth) {
         uint32_t next = left ? pair_key(by_context[left - 1]) : DB_GLOBAL_CONTEXT;
-        if (left && (!state->depth || next > state->unfinished[state->depth - 1]))
+        if (left && (!state->depth || next > state->unfinished[state->depth - 1])) {
             push(state, next);
+            prefetch_callers(plan, pair_key(by_context[left - MIN(left, VALUES_AHEAD)]));
+        }
         if (left && next == state->unfinished[state->depth - 1]) {
             const struct measured_value *value = &values[pair_index(by_context[--left])];
-            top_cells(state)[value->metric].point += value->value;
+            struct cell *cell = &top_cells(state)[value->metric];
+            cell->point += value->value;
+            cell->has_own_cost = true;
         } else {
             finish_top(state);
         }
     }
-    reverse(&state->rows);
     return &state->rows;
 }

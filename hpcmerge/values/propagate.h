@@ -10,6 +10,6 @@ struct propagator *propagator_new(const struct plan *plan);
 void propagator_free(struct propagator *propagator);
 DEFINE_OWNER(propagator, propagator_free)
 
-// `spooled` is the profile's index in the spool. The result is valid until the next call, and
-// empty if the spool has failed.
-const struct rows *propagate(struct propagator *propagator, uint32_t spooled);
+// `spooled` is the profile's index in the spool. The result has its contexts and values in
+// reverse order. It is valid until the next call, and empty if the spool has failed.
+struct rows *propagate(struct propagator *propagator, uint32_t spooled);

@@ -124,10 +124,16 @@ void spiller_free(struct spiller *spiller)
 void spiller_add(struct spiller *spiller, uint32_t profile_number, const struct rows *rows)
 {
     const struct spill *spill = spiller->spill;
+    uint32_t block = 0;
+    const struct block *place = spill_block(spill, block);
     for (uint64_t row = 0; row < rows->size.contexts; row++) {
-        uint32_t context = rows->index[row].context, block = spill->block_of_context[context];
-        uint32_t first_column =
-            (context - spill_block(spill, block)->first_context) * spill->id_count;
+        uint32_t context = rows->index[row].context;
+        // Most lie in the block of the one before, which saves a cache miss.
+        if (context - place->first_context >= place->context_count) {
+            block = spill->block_of_context[context];
+            place = spill_block(spill, block);
+        }
+        uint32_t first_column = (context - place->first_context) * spill->id_count;
         struct buffer *buffer = &spiller->buffers[block];
         if (!buffer->values)
             buffer->values = g_new(struct spilled_value, BUFFER_VALUES);

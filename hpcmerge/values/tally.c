@@ -4,9 +4,14 @@
 #include "hpcmerge/values/propagate.h"
 #include "libcommon/messages/progress.h"
 
+// A profile's contexts lie far apart in a large tree, so their counters are fetched ahead.
 static void count_rows(struct tally *tally, const struct rows *rows)
 {
+    enum { ROWS_AHEAD = 32 };
     for (uint64_t row = 0; row < rows->size.contexts; row++) {
+        size_t later = rows->index[MIN(row + ROWS_AHEAD, rows->size.contexts - 1)].context;
+        __builtin_prefetch(&tally->own_values[later], 1);
+        __builtin_prefetch(&tally->ids[later * tally->id_words]);
         uint32_t context = rows->index[row].context;
         uint64_t first = rows->index[row].first_value, end = rows_end(rows, row);
         __atomic_fetch_add(&tally->own_values[context], end - first, __ATOMIC_RELAXED);

@@ -1,5 +1,6 @@
 #include "hpcmerge/values/values.h"
 
+#include "hpcmerge/common/order.h"
 #include "hpcmerge/common/phase.h"
 #include "hpcmerge/values/propagate.h"
 #include "hpcmerge/values/transpose.h"
@@ -7,6 +8,14 @@
 #include "libcommon/messages/progress.h"
 
 #include <fcntl.h>
+
+static void reverse(struct rows *rows)
+{
+    for (uint64_t row = 0; row < rows->size.contexts; row++)
+        rows->index[row].first_value = rows->size.values - rows_end(rows, row);
+    REVERSE(rows->index, rows->size.contexts);
+    REVERSE(rows->values, rows->size.values);
+}
 
 // Working a profile's values out again is cheaper than keeping them from the tally.
 static bool write_profiles(const struct plan *plan, const struct tally *tally, struct spill *spill,
@@ -25,7 +34,8 @@ static bool write_profiles(const struct plan *plan, const struct tally *tally, s
         for (uint32_t i = 0; i < plan->spool->profiles->len; i++) {
             if (file.failure || spill->file.failure)
                 continue;
-            const struct rows *rows = propagate(propagator, i);
+            struct rows *rows = propagate(propagator, i);
+            reverse(rows);
             profile_write_rows(&file, rows, offsets[plan->numbering.profile[i]]);
             spiller_add(spiller, plan->numbering.profile[i] + 1, rows);
             progress_advance(1);
