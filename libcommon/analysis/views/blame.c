@@ -137,8 +137,7 @@ struct blame *blame_new(const struct database *db, struct blame_request request)
     *blame = (struct blame){request, team_finder_new(db), g_ptr_array_new(),
                             g_array_new(false, false, sizeof(struct host)),
                             g_array_new(false, true, sizeof(struct shared_tally))};
-    for (const struct db_trace *trace = db->traces; trace && trace < db->traces + db->trace_count;
-         trace++)
+    for (const struct db_trace *trace = db->traces; trace < db->traces + db->trace_count; trace++)
         if (trace->length > 1 && db->profiles[trace->profile].kind == PROFILE_THREAD)
             g_ptr_array_add(blame->traces, (void *)trace);
     g_ptr_array_sort_with_data(blame->traces, compare_traces, (void *)db);
