@@ -91,25 +91,13 @@ struct hidden_call costs_hidden_call(const struct costs *costs, uint32_t frame)
     return call;
 }
 
-static bool read_inclusive(const struct query *query, struct cost_column *column, struct error *err)
-{
-    const struct database *db = query->db;
-    if (query->windowed)
-        return window_add_costs(query, column->inclusive, err);
-    if (query->selected_count == db->profile_count)
-        return values_add_profile(db, column->metric, ALL_PROFILES, column->inclusive, err);
-    for (uint32_t i = 0; i < db->profile_count; i++) {
-        if (query->selected[i] &&
-            !values_add_profile(db, column->metric, i, column->inclusive, err))
-            return false;
-    }
-    return true;
-}
-
 static bool read_values(const struct costs *costs, struct cost_column *column, struct error *err)
 {
     const struct database *db = costs->db;
-    if (!read_inclusive(costs->query, column, err))
+    const struct query *query = costs->query;
+    if (!(query->windowed ? window_add_costs(query, column->inclusive, err)
+                          : values_add_selected(db, column->metric, query->selected,
+                                                query->selected_count, column->inclusive, err)))
         return false;
     // Other writers charge costs to contexts that they do not list, so only this is always right.
     for (uint32_t c = 1; c < db->context_count; c++)

@@ -66,11 +66,14 @@ bool keyed_is_chosen(const struct costs *costs, const struct keyed_value *value)
 uint32_t keyed_slowest_place(const struct costs *costs, const GPtrArray *values)
 {
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(struct place_cost));
+    AUTO(key_table_clear) struct key_table numbers = {0};
     for (unsigned i = 0; i < values->len; i++) {
         const struct keyed_value *value = values->pdata[i];
-        struct place_cost item = {database_context(costs->db, value->context_id),
-                                  keyed_seconds(value)};
-        g_array_append_val(items, item);
+        uint32_t number = key_table_add(&numbers, (struct key){.value = value->context_id});
+        if (number == items->len)
+            g_array_append_val(
+                items, ((struct place_cost){database_context(costs->db, value->context_id), 0}));
+        g_array_index(items, struct place_cost, number).cost += keyed_seconds(value);
     }
     g_autoptr(GArray) places = places_sum(costs, items);
     return places->len ? g_array_index(places, struct place_cost, 0).context : ROOT_CONTEXT;

@@ -10,6 +10,11 @@
 bool values_add_profile(const struct database *db, const struct db_metric *metric, uint32_t profile,
                         double *by_context, struct error *err);
 
+// Adds the values of the `count` profiles that are `selected` to `by_context`.
+bool values_add_selected(const struct database *db, const struct db_metric *metric,
+                         const bool *selected, uint32_t count, double *by_context,
+                         struct error *err);
+
 // Passes one profile's value at each context to `take`. Zeros are left out.
 typedef void context_value_fn(uint32_t context, double value, void *closure);
 bool values_visit_profile(const struct database *db, const struct db_metric *metric,

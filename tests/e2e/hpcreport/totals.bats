@@ -40,3 +40,20 @@ micros() {
     run -2 hpcreport --time -0.01:-0.02 db
     [[ $output == *'is empty'* ]]
 }
+
+@test "a window of long traces is the same on one thread and on several" {
+    weave db 3 1 1500000
+    OMP_NUM_THREADS=1 hpcreport --time 10:20 --view top-down --format json db >one
+    OMP_NUM_THREADS=3 hpcreport --time 10:20 --view top-down --format json db | cmp - one
+    between 29 "$(jq .total one)" 30.001
+}
+
+# Few threads are read from profile.db, and many from cct.db.
+@test "most threads together cost on each call path what they cost one by one" {
+    compile ../bench/swarm.c
+    profile db -e IO ./swarm 1 12 20
+    folded() { hpcreport --metric Written --format folded --thread "$1" db; }
+    same "$(folded 1-10 | sort)" "$(for thread in {1..10}; do folded "$thread"; done |
+        awk '{ count = $NF; sub(/ [0-9]+$/, ""); sum[$0] += count } END { for (path in sum) print path, sum[path] }' | sort)"
+    same "$(folded 1-10 | cost .)" 200
+}

@@ -77,8 +77,8 @@ bool values_add_profile(const struct database *db, const struct db_metric *metri
     return readable || stored_file_damaged(&db->storage->profile, "values", err);
 }
 
-static bool visit_slot(const struct database *db, const struct stored_cct_slot *slot,
-                       int32_t metric_id, profile_value_fn *take, void *closure)
+static inline bool visit_slot(const struct database *db, const struct stored_cct_slot *slot,
+                              int32_t metric_id, profile_value_fn *take, void *closure)
 {
     const struct stored_file *file = &db->storage->cct;
     const struct stored_cct_value *values =
@@ -114,4 +114,41 @@ bool values_visit_context(const struct database *db, const struct db_metric *met
     return id >= slots->count ||
            visit_slot(db, stored_table_record(slots, id), metric->thread_id, take, closure) ||
            stored_file_damaged(&db->storage->cct, "values", err);
+}
+
+struct selected_sum {
+    const bool *selected;
+    double sum;
+};
+
+static void add_if_selected(uint32_t profile, double value, void *closure)
+{
+    struct selected_sum *sum = closure;
+    sum->sum += sum->selected[profile] ? value : 0;
+}
+
+// profile.db mixes a profile's metrics, and cct.db a metric's profiles. This reads the file in
+// which less must be passed over.
+bool values_add_selected(const struct database *db, const struct db_metric *metric,
+                         const bool *selected, uint32_t count, double *by_context,
+                         struct error *err)
+{
+    if (count == db->profile_count)
+        return values_add_profile(db, metric, ALL_PROFILES, by_context, err);
+    if ((uint64_t)count * db->metric_count <= db->profile_count) {
+        for (uint32_t i = 0; i < db->profile_count; i++)
+            if (selected[i] && !values_add_profile(db, metric, i, by_context, err))
+                return false;
+        return true;
+    }
+    const struct stored_table *slots = &db->storage->slots;
+    for (uint32_t context = 0; context < db->context_count; context++) {
+        uint32_t id = db->contexts[context].id;
+        struct selected_sum sum = {selected, 0};
+        if (id < slots->count && !visit_slot(db, stored_table_record(slots, id), metric->thread_id,
+                                             add_if_selected, &sum))
+            return stored_file_damaged(&db->storage->cct, "values", err);
+        by_context[context] += sum.sum;
+    }
+    return true;
 }
