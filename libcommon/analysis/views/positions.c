@@ -244,6 +244,41 @@ double position_earlier_stay(const struct database *db, const struct thread_grou
     return (double)longest_ns / 1e9;
 }
 
+static bool was_lately_in(const struct database *db, const struct db_trace *trace,
+                          const struct thread_group *position)
+{
+    double since_ns = (double)trace_time(trace, trace->length - 1) - 1e9 * position->seconds / 2;
+    for (uint64_t at = trace->length; at-- > 0 && (double)trace_time(trace, at) >= since_ns;)
+        if (lies_in(db, trace_context(db, trace, at), position->context))
+            return true;
+    return false;
+}
+
+bool position_has_all_ranks(const struct database *db, const GArray *positions,
+                            const struct thread_group *position)
+{
+    g_autofree const struct thread_group **group_of =
+        g_new0(const struct thread_group *, db->profile_count);
+    for (unsigned i = 0; i < positions->len; i++) {
+        const struct thread_group *group = &g_array_index(positions, struct thread_group, i);
+        for (unsigned member = 0; member < group->profiles->len; member++)
+            group_of[g_array_index(group->profiles, uint32_t, member)] = group;
+    }
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
+    for (const struct db_trace *trace = db->traces; trace < db->traces + db->trace_count; trace++) {
+        const struct thread_group *group = group_of[trace->profile];
+        int32_t rank = db->profiles[trace->profile].rank;
+        if (!group || rank == NO_RANK || g_hash_table_contains(present, GINT_TO_POINTER(rank)))
+            continue;
+        g_hash_table_add(ranks, GINT_TO_POINTER(rank));
+        if (group->context == position->context ||
+            (group->state == STATE_WORKING && was_lately_in(db, trace, position)))
+            g_hash_table_add(present, GINT_TO_POINTER(rank));
+    }
+    return g_hash_table_size(present) == g_hash_table_size(ranks);
+}
+
 static void add_numbers(GString *text, const char *noun, GArray *numbers)
 {
     g_autofree char *list = number_ranges(numbers);

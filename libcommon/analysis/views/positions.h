@@ -29,6 +29,11 @@ GArray *positions_find(const struct query *query);
 // The longest that a position's first thread stayed there before, in seconds.
 double position_earlier_stay(const struct database *db, const struct thread_group *position);
 
+// Whether each rank among `positions` has a thread at this one, or a working thread that was there
+// in the later half of its stay.
+bool position_has_all_ranks(const struct database *db, const GArray *positions,
+                            const struct thread_group *position);
+
 // Whether some process was killed or is still running.
 bool run_was_cut_short(const struct database *db);
 

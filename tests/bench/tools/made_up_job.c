@@ -4,9 +4,10 @@
 //
 // In each step all ranks spend 70% of the time in even(). For the rest one is in extra() and the
 // others in MPI_Allreduce. The PLOT says which: "turns", or "first" for rank 0. Under "hang" the
-// last rank stays in extra() for the second half of the run, which is killed. Under "chatter" each
-// rank is in MPI for a random 30% of the time. Each host's clock is SKEW_US behind that of the one
-// before.
+// last rank stays in extra() for the second half of the run, which is killed. Under "repeat" all
+// ranks spend that half in MPI_Allreduce, but for the last rank's last sample, and each has a
+// second thread that stays in even(). Under "chatter" each rank is in MPI for a random 30% of the
+// time. Each host's clock is SKEW_US behind that of the one before.
 #include "libcommon/messages/message.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"
@@ -34,12 +35,17 @@ static void give_up(int error, bool in_background)
     exit(EXIT_FAILURE);
 }
 
-static enum place place_at(long rank, int64_t time_ns, GRand *random)
+static enum place place_at(long rank, int thread, int64_t time_ns, GRand *random)
 {
+    int64_t length_ns = sizes[SECONDS] * NS_PER_SECOND;
     int64_t step_ns = sizes[STEP_US] * NS_PER_US;
     if (g_str_equal(plot, "chatter"))
         return g_rand_double(random) < 0.3 ? WAIT : EVEN;
-    if (g_str_equal(plot, "hang") && time_ns > sizes[SECONDS] * NS_PER_SECOND / 2)
+    if (thread > 0)
+        return EVEN;
+    if (g_str_equal(plot, "repeat") && time_ns > length_ns / 2)
+        return rank == sizes[RANKS] - 1 && time_ns >= length_ns ? EXTRA : WAIT;
+    if (g_str_equal(plot, "hang") && time_ns > length_ns / 2)
         return rank == sizes[RANKS] - 1 ? EXTRA : WAIT;
     if (time_ns % step_ns < step_ns * 7 / 10)
         return EVEN;
@@ -54,7 +60,7 @@ static uint32_t add_frame(struct profile *profile, uint32_t parent, const char *
 }
 
 // It passes over the instants that the trace would not keep.
-static void sample(struct profile *profile, long rank, long host)
+static void sample(struct profile *profile, long rank, int thread, long host)
 {
     uint32_t top = add_frame(profile, bundle_root(&profile->bundle, ROOT_MAIN), "main", 10);
     uint32_t step = add_frame(profile, top, "step", 20);
@@ -68,7 +74,7 @@ static void sample(struct profile *profile, long rank, long host)
                    last);
         int64_t time_ns =
             (int64_t)(next - FIRST_INSTANT) * PERIOD_NS + host * sizes[SKEW_US] * NS_PER_US;
-        uint32_t node = nodes[place_at(rank, time_ns, random)];
+        uint32_t node = nodes[place_at(rank, thread, time_ns, random)];
         *profile_values(profile, node, 0, 1) +=
             (double)(next - instant) * PERIOD_NS / NS_PER_SECOND;
         profile->stored->samples[0] += next - instant;
@@ -80,12 +86,13 @@ static void write_rank(const char *folder, long rank)
 {
     long host = rank * sizes[HOSTS] / sizes[RANKS];
     int64_t length_ns = sizes[SECONDS] * NS_PER_SECOND;
+    bool repeats = g_str_equal(plot, "repeat"), is_killed = repeats || g_str_equal(plot, "hang");
     struct stored_header header = {.host_id = host,
                                    .pid = 1000 + rank,
                                    .rank = rank,
                                    .start_ns = FIRST_INSTANT * PERIOD_NS,
                                    .end_clock_ns = length_ns,
-                                   .end = g_str_equal(plot, "hang") ? END_UNRECORDED : END_EXIT,
+                                   .end = is_killed ? END_UNRECORDED : END_EXIT,
                                    .numbers.grid_step_ns = PERIOD_NS};
     char path[PATH_MAX], name[32];
     snprintf(path, sizeof path, "%s/job-%06ld" MEASUREMENT_SUFFIX, folder, rank);
@@ -95,12 +102,15 @@ static void write_rank(const char *folder, long rank)
         give_up(failure, false);
     recording_begin(&(struct recording_names){.program = "job", .command = "job", .host = name});
     static struct arena arena;
-    static struct profile profile;
-    profile_init(&profile, &arena);
-    profile.stored->created_ns = 0;
-    profile.stored->thread_count = 1;
-    profile.stored->wall_ns = profile.stored->cpu_ns = length_ns;
-    sample(&profile, rank, host);
+    static struct profile profiles[2];
+    for (int thread = 0; thread < 1 + repeats; thread++) {
+        struct profile *profile = &profiles[thread];
+        profile_init(profile, &arena);
+        profile->stored->created_ns = thread;
+        profile->stored->thread_count = 1;
+        profile->stored->wall_ns = profile->stored->cpu_ns = length_ns;
+        sample(profile, rank, thread, host);
+    }
 }
 
 int main(int argc, char **argv)

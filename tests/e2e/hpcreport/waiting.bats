@@ -101,6 +101,13 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     same "$(kinds db)" imbalance
 }
 
+@test "ranks that only repeat one collective are not stuck, whatever their other threads and last samples" {
+    job repeat 4 1 10 211
+    same "$(ask '[.rows[] | select(.function == "MPI_Allreduce") | .who, .seconds > 4]' --view stacks db)" '["ranks 0-2",true]'
+    same "$(ask '[.rows[].threads] | add' --view stacks db)" 8
+    [[ $(kinds db) != *stuck* && $(kinds --rank 0-2 db) != *stuck* ]]
+}
+
 @test "a real timeline is thinned to instants that processes share, and survives SIGKILL" {
     local storage pids=()
     for storage in mapped write-behind; do

@@ -36,8 +36,8 @@ static const struct thread_group *find_stuck(const struct summary *summary, cons
     for (const struct thread_group *position = all; position < all + positions->len; position++) {
         bool stands = has_stopped(summary, position);
         if (stands && position->wait == WAIT_MPI &&
-            (positions->len > 1 ||
-             can_block_all(summary->db->contexts[position->context].function->name)))
+            (can_block_all(summary->db->contexts[position->context].function->name) ||
+             !position_has_all_ranks(summary->db, positions, position)))
             return position;
         stopped = stopped ?: position;
         some_move |= !stands || position->wait == WAIT_MPI;
