@@ -213,7 +213,7 @@ END
     need_perf software
     OMP_NUM_THREADS=2 profile db -e DATACENTRIC ./fields
     same "$(ask '.variables[0] | [.storage, .function, .main_thread]' db)" '["heap","new_field",0]'
-    [[ $(finding 'first touch' text) == 'thread 0 alone first touches fields.c:'* ]]
+    [[ $(finding 'first touch' text) == 'thread 0 alone first touches the memory from fields.c:'* ]]
 }
 
 @test "where a variable's paths hold only libraries, their outermost frame stands for the user's" {

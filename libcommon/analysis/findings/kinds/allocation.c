@@ -127,8 +127,9 @@ static void word(const json_t *finding, struct wording *wording)
     const json_t *evidence = json_object_get(finding, "evidence");
     g_autofree char *place = place_text(json_object_get(finding, "place"));
     bool is_temporary = flag_in(evidence, "is_temporary");
-    g_string_printf(wording->text, "%s %s %s in a loop; with the freeing, that takes %.0f%%.",
-                    place, is_temporary ? "makes" : "calls",
+    g_string_printf(wording->text,
+                    "%s %s %s in a loop; with the freeing, that takes %.0f%% of the time.", place,
+                    is_temporary ? "makes" : "calls",
                     is_temporary ? "a temporary array" : text_in(evidence, "callee"),
                     number_in(evidence, "percent"));
     if (is_temporary)

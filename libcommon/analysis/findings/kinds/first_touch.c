@@ -27,9 +27,10 @@ static bool detect(const struct summary *summary, struct findings *findings,
         g_autofree bool *profiles = g_new(bool, summary->db->profile_count);
         for (uint32_t p = 0; p < summary->db->profile_count; p++)
             profiles[p] = summary->query->selected[p] && summary->db->profiles[p].thread == thread;
-        json_t *evidence = json_pack("{s:i, s:f, s:s}", "thread", thread, "thread_percent",
-                                     number_in(variable, "main_thread_percent"), "access",
-                                     text_in(variable, "access"));
+        json_t *evidence =
+            json_pack("{s:i, s:f, s:s, s:s}", "thread", thread, "thread_percent",
+                      number_in(variable, "main_thread_percent"), "access",
+                      text_in(variable, "access"), "storage", text_in(variable, "storage"));
         findings_add(findings, (struct finding){
                                    .evidence = evidence,
                                    .context = (uint32_t)number_in(variable, "access_context"),
@@ -45,12 +46,13 @@ static bool detect(const struct summary *summary, struct findings *findings,
 static void word(const json_t *finding, struct wording *wording)
 {
     const json_t *evidence = json_object_get(finding, "evidence");
-    g_string_printf(wording->text,
-                    "thread %.0f alone first touches %s, at %s, which puts it all in that thread's "
-                    "memory.",
-                    number_in(evidence, "thread"),
-                    text_in(json_object_get(finding, "place"), "item"),
-                    text_in(evidence, "access"));
+    g_string_printf(
+        wording->text,
+        "thread %.0f alone first touches %s%s, at %s, which puts it all in that thread's "
+        "memory.",
+        number_in(evidence, "thread"),
+        g_str_equal(text_in(evidence, "storage"), "heap") ? "the memory from " : "",
+        text_in(json_object_get(finding, "place"), "item"), text_in(evidence, "access"));
 }
 
 const struct finding_kind first_touch_finding = {

@@ -36,7 +36,7 @@ static const struct {
                     "If the outer loop's iterations are independent, run several side by side in "
                     "the inner loop."},
     [REDUCTION] = {"reduction", "its reduction must keep its order",
-                   "Allow another, with `omp simd reduction` on a local variable and "
+                   "Allow another order, with `omp simd reduction` on a local variable and "
                    "-fopenmp-simd, or with -O3 -ffast-math."},
     [FLAGS] = {"flags", "its compiler flags leave such loops alone",
                "Build with -O3 -march=native."},
