@@ -76,6 +76,15 @@ static double prominence(const struct message_line *line)
     return line->seconds * (line->sent ? 4 : 1);
 }
 
+// An exchange counts each message at both of its ends, and a reader expects it once.
+static double distinct_share(const struct message_line *line)
+{
+    static const char *const prefixes[] = {"MPI_Sendrecv", "MPI_Isendrecv", NULL};
+    if (!calls_any(line, prefixes))
+        return 1;
+    return line->bytes ? MAX(line->sent, line->received) / line->bytes : 0.5;
+}
+
 static bool detect(const struct summary *summary, struct findings *findings,
                    bool (*is_meant)(const struct message_line *), struct error *err)
 {
@@ -110,12 +119,13 @@ static bool detect(const struct summary *summary, struct findings *findings,
     double certain = MAX(seconds - absent, least);
     if (!named || certain < MUCH_TIME * all || !saving_is_notable(summary, certain, 0))
         return true;
-    json_t *evidence = json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o}", "call", json_form_text(named->names->pdata[0]),
-        "messages", json_form_number(named->messages), "bytes", json_form_number(named->bytes),
-        "mean_bytes", json_form_number(named->bytes / named->messages), "bytes_per_second",
-        json_form_number(bytes / seconds), "percent",
-        json_form_number(100 * MIN(seconds / all, 1)));
+    json_t *evidence =
+        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "call", json_form_text(named->names->pdata[0]),
+                  "messages", json_form_number(round(distinct_share(named) * named->messages)),
+                  "bytes", json_form_number(round(distinct_share(named) * named->bytes)),
+                  "mean_bytes", json_form_number(named->bytes / named->messages),
+                  "bytes_per_second", json_form_number(bytes / seconds), "percent",
+                  json_form_number(100 * MIN(seconds / all, 1)));
     findings_add(findings, (struct finding){.evidence = evidence,
                                             .saving_seconds = certain / team->members->len,
                                             .explains = ACTIVITY_MPI,
