@@ -35,7 +35,7 @@ view: profile
 
 compare: profile
 	@test -e $(BASE) || { echo "There is no $(BASE) yet: change the program and run this again." >&2; exit 1; }
-	@hpcreport --diff $(firstword $(wildcard $(BASE)/measurements) $(BASE)) $(REPORT_FLAGS) $(hpclite_run)/database
+	@hpcreport --diff $(firstword $(wildcard $(BASE)/database $(BASE)/measurements) $(BASE)) $(REPORT_FLAGS) $(hpclite_run)/database
 
 # Rewritten only when the command changes, so that it can be a prerequisite.
 $(PROFILES)/command: export HPCLITE_COMMAND = $(hpclite_command)

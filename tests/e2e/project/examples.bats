@@ -20,7 +20,7 @@ summary() {
     [ "$(summary '.findings[] | "\(.place.line) \(.remedy)"')" = "20 Swap the two loops." ]
     sed -i '19s/j/k/g; 20s/k/j/g' matrix.c
     run -0 make -s compare
-    [[ $output =~ -[0-9.]+[^$'\n']*multiply ]]
+    [[ $output =~ -[0-9.]+[^$'\n']*multiply && $output != *'is newer than'* ]]
 }
 
 @test "make measures again only when the program or its command changes, and keeps every run" {
@@ -113,4 +113,45 @@ summary() {
 @test "the function that computes while it holds the lock is named" {
     enter contention
     [[ $(summary '.findings[] | select(.kind == "contention").text') == "add_cluster (histogram.c:15) holds histogram_lock "*add_hit* ]]
+}
+
+# cause KIND: the function that the finding of that kind names.
+cause() {
+    summary ".findings[] | select(.kind == \"$1\").place.function"
+}
+
+@test "the allocation for each cell and the ordered sum are named" {
+    enter allocation
+    [[ $(summary '.findings[0].text') == 'main (cells.c:17) calls malloc in a loop; '*'% of the time.' ]]
+    cd ../scalar-loop
+    [ "$(cause 'scalar loop')" = overlap ]
+}
+
+@test "the Python function that holds the GIL is named" {
+    enter gil
+    export PYTHON=/usr/bin/python3
+    [ "$(cause contention)" = count_primes ]
+}
+
+@test "the fields that the ranks swap are found as a transfer, with each byte counted once" {
+    need_mpi
+    enter large-messages
+    export OMPI_MCA_mpi_yield_when_idle=1
+    [[ $(summary '.findings[] | select(.kind == "transfer").text') == *"(halves.c:11) moves 3.12 GiB in messages of 8.00 MiB."* ]]
+}
+
+# What these find depends on having cores to themselves, or on chance, so other tests pin the findings.
+@test "the examples of serial code, barriers, a critical section and a flat profile build" {
+    enter flat
+    local example
+    for example in serial-code barriers critical flat; do
+        make -s -C "../$example" CC='cc -Wall -Werror'
+    done
+}
+
+@test "the table that is copied to the device for every frame tops the copies" {
+    need pocl test -e /etc/OpenCL/vendors/pocl.icd
+    enter opencl
+    export OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$PWD/cache POCL_MAX_PTHREAD_COUNT=2
+    [ "$(summary '.copies[0] | "\(.line) \(.count) \(.bytes)"')" = "47 100 $((100 * 96 << 20))" ]
 }
