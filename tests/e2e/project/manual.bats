@@ -28,15 +28,37 @@ follow() {
     [ -s examples/loop-order/after.html ]
 }
 
-@test "every link in the README and the manual leads to a file" {
-    local page target checked=0
+# anchors PAGE: the names that its headings get in a link.
+anchors() {
+    sed -nE '/^```/,/^```/d; /^#+ /{ s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p }' "$1"
+}
+
+@test "every link in the README and the manual leads to a file, and to a heading that it has" {
+    local page link target checked=0 broken=0
     for page in "$ROOT"/README.md "$ROOT"/share/doc/*.md; do
-        while read -r target; do
-            [ -e "$(dirname "$page")/$target" ] || { echo "$page links to $target" && false; }
+        while read -r link; do
+            target=$page
+            [[ $link == \#* ]] || target=${page%/*}/${link%%#*}
+            if [[ ! -e $target ]] || { [[ $link == *#* ]] && ! grep -qxF -- "${link#*#}" <(anchors "$target"); }; then
+                echo "$page links to $link"
+                broken=$((broken + 1))
+            fi
             checked=$((checked + 1))
-        done < <(grep -oP '\]\(\K(?!http|#)[^)#]+' "$page")
+        done < <(grep -oP '\]\(\K(?!http)[^)]+' "$page")
     done
-    ((checked > 20))
+    ((checked > 20 && broken == 0))
+}
+
+@test "each kind of finding has its section in the manual, and each example is named there" {
+    local name kinds
+    kinds=$(sed -n 's/^    \.name = "\(.*\)",$/\1/p' "$ROOT"/libcommon/analysis/findings/kinds/*.c | tr ' ' -)
+    [[ $kinds == *stuck* ]]
+    for name in $kinds; do
+        grep -qx "$name" <(anchors "$ROOT/share/doc/findings.md") || { echo "no section on $name" && false; }
+    done
+    for name in "$ROOT"/share/examples/*/; do
+        grep -qE "[\`/]$(basename "$name")\`" "$ROOT"/share/doc/{findings,tutorial}.md || { echo "$name is not named" && false; }
+    done
 }
 
 @test "every tool has help with an example, a version, and a man page with each long option" {
