@@ -8,17 +8,23 @@
 
 enum { NESTING_MAX = 100 }; // Python allows no more
 
-// An outline has, for each line from 1, what Python puts before the name of a function that starts
-// there: "", "Solver." or "main.<locals>.".
+// A class or a function. Python puts the prefixes of all those around a function before its name.
+struct scope {
+    uint32_t outer;
+    const char *prefix; // "Solver." or "main.<locals>."
+};
+
 struct outline {
-    GPtrArray *prefixes;
+    GArray *scopes;      // the first is the module
+    GArray *line_scopes; // for each line from 1, the index of the scope that it lies in
     GStringChunk *strings;
 };
 
 static void outline_free(void *pointer)
 {
     struct outline *outline = pointer;
-    g_ptr_array_unref(outline->prefixes);
+    g_array_unref(outline->scopes);
+    g_array_unref(outline->line_scopes);
     g_string_chunk_free(outline->strings);
     g_free(outline);
 }
@@ -59,14 +65,14 @@ static const char *after_keyword(const char *text, const char *keyword)
     return blanks ? text + length + blanks : NULL;
 }
 
-// What a statement that defines a class or a function adds to the prefix; else NULL.
-static char *prefix_within(const char *statement, const char *outer)
+// NULL unless the statement defines a class or a function.
+static char *prefix_within(const char *statement)
 {
     const char *class = after_keyword(statement, "class");
     const char *name =
         class ?: after_keyword(after_keyword(statement, "async") ?: statement, "def");
-    return name ? g_strdup_printf("%s%.*s.%s", outer, (int)MIN(strcspn(name, "(: \t\\\n"), 256),
-                                  name, class ? "" : "<locals>.")
+    return name ? g_strdup_printf("%.*s.%s", (int)MIN(strcspn(name, "(: \t\\\n"), 256), name,
+                                  class ? "" : "<locals>.")
                 : NULL;
 }
 
@@ -74,33 +80,39 @@ static void outline_read(struct outline *outline, const char *text)
 {
     struct {
         size_t indent;
-        const char *prefix;
-    } scopes[NESTING_MAX + 1] = {{0, ""}};
+        uint32_t index;
+    } scopes[NESTING_MAX + 1] = {0};
     unsigned depth = 0;
-    for (const char *end; *text; text = end) {
+    for (const char *end; *text && outline->line_scopes->len < MAX_SOURCE_LINES; text = end) {
         size_t indent = strspn(text, " \t\f");
         bool is_blank = strchr("#\r\n", text[indent]);
         while (!is_blank && depth && indent <= scopes[depth].indent)
             depth--;
         end = skip_statement(text);
-        for (const char *at = text; at < end; at++)
+        for (const char *at = text; at < end && outline->line_scopes->len < MAX_SOURCE_LINES; at++)
             if (at == text || at[-1] == '\n')
-                g_ptr_array_add(outline->prefixes, (char *)scopes[depth].prefix);
-        g_autofree char *inner = prefix_within(text + indent, scopes[depth].prefix);
+                g_array_append_val(outline->line_scopes, scopes[depth].index);
+        g_autofree char *inner = prefix_within(text + indent);
         if (inner && depth < NESTING_MAX) {
+            struct scope scope = {scopes[depth].index,
+                                  g_string_chunk_insert(outline->strings, inner)};
             scopes[++depth].indent = indent;
-            scopes[depth].prefix = g_string_chunk_insert(outline->strings, inner);
+            scopes[depth].index = outline->scopes->len;
+            g_array_append_val(outline->scopes, scope);
         }
     }
 }
 
-static const char *find_prefix(GHashTable *outlines, const char *source,
-                               const struct source_identity *identity, uint32_t line)
+static const struct outline *find_outline(GHashTable *outlines, const char *source,
+                                          const struct source_identity *identity)
 {
     struct outline *outline = g_hash_table_lookup(outlines, source);
     if (!outline) {
         outline = g_new(struct outline, 1);
-        *outline = (struct outline){g_ptr_array_new(), g_string_chunk_new(1024)};
+        *outline =
+            (struct outline){g_array_new(false, true, sizeof(struct scope)),
+                             g_array_new(false, false, sizeof(uint32_t)), g_string_chunk_new(1024)};
+        g_array_set_size(outline->scopes, 1);
         g_hash_table_insert(outlines, g_strdup(source), outline);
         AUTO(mapped_file_close) struct mapped_file file = {0};
         struct error ignored;
@@ -110,15 +122,27 @@ static const char *find_prefix(GHashTable *outlines, const char *source,
             outline_read(outline, text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0));
         }
     }
-    return line - 1 < outline->prefixes->len ? outline->prefixes->pdata[line - 1] : "";
+    return outline;
+}
+
+static void prepend_scopes(GString *name, const struct outline *outline, uint32_t line)
+{
+    const struct scope *scopes = (const struct scope *)outline->scopes->data;
+    if (line - 1 >= outline->line_scopes->len)
+        return;
+    for (uint32_t i = g_array_index(outline->line_scopes, uint32_t, line - 1); i;
+         i = scopes[i].outer)
+        g_string_prepend(name, scopes[i].prefix);
 }
 
 char *python_name(GHashTable *outlines, const struct logical_function *function, const char *source,
                   const struct source_identity *identity)
 {
     g_autofree char *module = python_module_name(function->file);
-    bool lacks_classes = function->is_mangled && source && g_path_is_absolute(source);
-    return g_strconcat(module ?: "", module ? "." : "",
-                       lacks_classes ? find_prefix(outlines, source, identity, function->line) : "",
-                       function->name, NULL);
+    GString *name = g_string_new(function->name);
+    if (function->is_mangled && source && g_path_is_absolute(source))
+        prepend_scopes(name, find_outline(outlines, source, identity), function->line);
+    if (module)
+        g_string_prepend(g_string_prepend_c(name, '.'), module);
+    return g_string_free(name, false);
 }

@@ -5,6 +5,10 @@ for name, value in vars(json.decoder).items():
         open(f"{sys.argv[1]}/{name}", "wb").write(value.__code__.co_linetable)' "$1"
 }
 
+seeds_python_source() {
+    cp "$PROGRAMS"/python/*.py "$1"
+}
+
 # A jitdump file has its header, one function, and that function's move.
 seeds_code_list() {
     printf '7f00001000 40 JS:*fib a.js:1:13\n0x00007f0000002000 0x0000000000000100 long A.f(int)\r\n' >"$1/map"
