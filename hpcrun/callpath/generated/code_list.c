@@ -29,8 +29,7 @@ static uint64_t hexadecimal(struct cursor *line)
 static size_t next_line(struct code_list *list, struct cursor in, struct listed_code *code)
 {
     const uint8_t *end = memchr(in.bytes, '\n', in.size);
-    list->is_broken = list->offset > PERF_MAP_MAX;
-    if (list->is_broken || (!end && in.size < CODE_LIST_WINDOW))
+    if (!end && in.size < CODE_LIST_WINDOW)
         return 0;
     struct cursor line = cursor_over(in.bytes, end ? (size_t)(end - in.bytes) : in.size);
     code->start = hexadecimal(&line);

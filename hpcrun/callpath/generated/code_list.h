@@ -8,8 +8,6 @@ enum code_list_format { PERF_MAP, JITDUMP, CODE_LIST_FORMATS };
 
 // A longer name is cut, and a larger function ignored.
 enum { CODE_NAME_MAX = 1024, CODE_SIZE_MAX = 16 << 20 };
-// A longer one counts as broken.
-enum { PERF_MAP_MAX = 256 << 20 };
 // So many bytes are enough to read any entry, but for a perf map's line that is longer still.
 enum { CODE_LIST_WINDOW = 64 << 10 };
 

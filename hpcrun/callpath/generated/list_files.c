@@ -19,6 +19,7 @@ enum {
     FILE_CLOCK_LAG_NS = 20 * NS_PER_MS,
     FIRST_SEARCH_GAP_NS = 10 * NS_PER_MS,
     ENDING_SIZE = 64,
+    PERF_MAP_MAX = 256 << 20, // A longer one counts as broken.
 };
 
 struct list_file {
@@ -80,6 +81,7 @@ static void read_entries(const struct errand *errand, long fd)
     read_ending(file, fd, ending);
     if (memcmp(ending, file->ending, sizeof ending) != 0) // Java writes its map anew each time.
         file->list = (struct code_list){.format = file->list.format};
+    file->list.is_broken = file->list.format == PERF_MAP && file->seen.st_size > PERF_MAP_MAX;
     for (uint64_t start = UINT64_MAX; start != file->list.offset;) {
         start = file->list.offset;
         long size = RAW_SYSCALL(pread64, fd, files->window, sizeof files->window, start);

@@ -7,7 +7,7 @@
 #include "libcommon/formats/database/database.h"
 
 #define KEYED_MAGIC "hpclkeys"
-enum { KEYED_VERSION = 1 };
+enum { KEYED_VERSION = 1, MAX_KEYED_NAMES = 1 << 26 };
 
 struct keyed_file_header {
     char magic[8];

@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <jansson.h>
 
-enum { MAX_RECORD_BYTES = 16 << 20, MAX_RECORDS = 1 << 24 };
+enum { MAX_RECORD_BYTES = 1 << 20, MAX_RECORDS = 1 << 24 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -32,7 +32,9 @@ static json_t *take_value(struct cursor *in, struct error *err)
         json_loadb((const char *)in->bytes + in->offset, MIN(cursor_left(in), MAX_RECORD_BYTES),
                    JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &outcome);
     cursor_take(in, outcome.position);
-    if (!value)
+    if (!value && outcome.position >= MAX_RECORD_BYTES)
+        error_set(err, "a record is larger than %d MiB", MAX_RECORD_BYTES >> 20);
+    else if (!value)
         error_set(err, "%s at byte %zu", outcome.text, in->offset);
     return value;
 }
@@ -82,8 +84,6 @@ static bool read_record(struct run *run, const struct run_list *list, struct cur
         return error_set(err, "expected an object before byte %zu", in->offset);
     size_t index = *run_list_count(run, list);
     char **items = run_list_items(run, list);
-    if (index == MAX_RECORDS)
-        return error_set(err, "more than %d %s", MAX_RECORDS, list->key);
     if ((index & (index - 1)) == 0)
         *items = g_realloc_n(*items, MAX(1, 2 * index), list->item_size);
     char *item = memset(*items + index * list->item_size, 0, list->item_size);
@@ -94,6 +94,23 @@ static bool read_record(struct run *run, const struct run_list *list, struct cur
     return true;
 }
 
+// Counts the objects up to the end of a list, which is far quicker than reading them.
+static size_t count_records(struct cursor in)
+{
+    size_t count = 0;
+    bool is_in_text = false;
+    for (size_t at = in.offset, depth = 1; at < in.size && depth; at++) {
+        uint8_t byte = in.bytes[at];
+        is_in_text ^= byte == '"';
+        at += byte == '\\';
+        if (!is_in_text) {
+            count += byte == '{' && depth == 1;
+            depth += (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
+        }
+    }
+    return count;
+}
+
 static bool read_list(struct run *run, const struct run_list *list, struct cursor *in,
                       struct error *err)
 {
@@ -101,6 +118,9 @@ static bool read_list(struct run *run, const struct run_list *list, struct curso
         return false;
     if (take_mark(in, ']'))
         return true;
+    size_t room = MAX_RECORDS - *run_list_count(run, list);
+    if (cursor_left(in) / strlen("{}") > room && count_records(*in) > room)
+        return error_set(err, "it has more than %d %s", MAX_RECORDS, list->key);
     do {
         if (!read_record(run, list, in, err))
             return false;

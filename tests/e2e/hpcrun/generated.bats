@@ -28,12 +28,14 @@ profile_runtime() {
     share 50 '^main;<generated code>;leaf[; ]' 100
 }
 
-@test "a perf map that is too large is refused once, and the program goes on" {
+@test "a perf map that is too large, or a damaged jitdump file, is refused once, and the program goes on" {
     need_x86
     compile generated/jit.c
-    profile_runtime ./jit huge 2>said
-    [[ $(grep -c "perf-$(<pid).map is damaged or too large" said) == 1 ]]
-    share 50 '^main;<generated code>;leaf[; ]' 100
+    for mode in huge long damaged; do
+        profile_runtime prlimit --as=4000000000 --cpu=10 ./jit $mode 2>said
+        [[ $(grep -cE -- "-$(<pid)[.](map|dump) is damaged or too large" said) == 1 ]]
+        share 50 '^main;<generated code>;leaf[; ]' 100
+    done
 }
 
 @test "generated code that Python calls stands below its line" {

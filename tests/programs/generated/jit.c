@@ -1,7 +1,8 @@
 // A runtime that generates `first`, `second` and `third` at one address, runs each as long, and
 // names them as argv[1] says: in a perf map at once ("map") or through a buffer ("late", which has
 // three addresses), or in a jitdump file through a buffer ("dump"). A "foreign" map is another
-// user's, and a "huge" one starts with too much code. Prints its pid.
+// user's, a "huge" one starts with too much code, and a "long" one with a hole of 256 MiB. A
+// "damaged" jitdump file starts with a record of no size. Prints its pid.
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -43,7 +44,8 @@ static void dump_code(FILE *file, const char *name, const uint8_t *code, size_t 
 int main(int argc, char **argv)
 {
     const char *mode = argv[argc - 1], *names[] = {"first", "second", "third"};
-    int dumps = !strcmp(mode, "dump"), is_late = !strcmp(mode, "late");
+    int is_damaged = !strcmp(mode, "damaged"), dumps = is_damaged || !strcmp(mode, "dump");
+    int is_late = !strcmp(mode, "late");
     char path[64];
     sprintf(path, dumps ? "jit-%d.dump" : "/tmp/perf-%d.map", getpid());
     FILE *file = fopen(path, "w+");
@@ -51,8 +53,10 @@ int main(int argc, char **argv)
         return 1;
     for (int i = 0; i < 1000 && !strcmp(mode, "huge"); i++)
         fprintf(file, "1000000 1000000 large\n");
+    if (!strcmp(mode, "long"))
+        fseek(file, 256 << 20, SEEK_SET);
     if (dumps) {
-        fwrite((uint32_t[10]){0x4a695444, 1, 40}, 40, 1, file);
+        fwrite((uint32_t[14]){0x4a695444, 1, 40}, is_damaged ? 56 : 40, 1, file);
         (void)mmap(NULL, 4096, PROT_READ, MAP_PRIVATE, fileno(file), 0);
     }
     uint8_t *code =
@@ -65,7 +69,7 @@ int main(int argc, char **argv)
             dump_code(file, names[i], code, sizeof bytes);
         else
             fprintf(file, "no entry\n%p %zX %s\r\n", (void *)code, sizeof bytes, names[i]);
-        if (!dumps && !is_late)
+        if (is_damaged || (!dumps && !is_late))
             fflush(file);
         ((void (*)(void (*)(void)))code)(leaf);
     }

@@ -39,6 +39,8 @@ struct keyed_values *keyed_values_open(const struct database *db, struct error *
     if (is_ours && header->version != KEYED_VERSION)
         error_set(err, "%s has version %u, and this hpclite reads version %d", path,
                   header->version, KEYED_VERSION);
+    else if (is_ours && header->name_count > MAX_KEYED_NAMES)
+        error_set(err, "%s has more than %d names", path, MAX_KEYED_NAMES);
     else if (!is_ours || !read_contents(keyed, header, &in, db))
         error_set(err, "%s is damaged; copy it again, or run hpcmerge again", path);
     else

@@ -34,6 +34,13 @@ static bool read_record(struct cursor *in, void *record, size_t size)
     return bytes;
 }
 
+static bool stop_at_limit(struct reading *reading, unsigned limit, const char *things)
+{
+    g_autofree char *text = g_strdup_printf("it has more than %u %s", limit, things);
+    reading->excess = g_string_chunk_insert(reading->strings, text);
+    return false;
+}
+
 static bool read_names(struct reading *reading, struct cursor *in)
 {
     struct process_facts *process = &reading->measurement.process;
@@ -51,8 +58,9 @@ static bool read_metric(struct reading *reading, struct cursor *in, GArray *metr
     struct stored_metric stored = {0};
     size_t size =
         reading->header.version == 1 ? offsetof(struct stored_metric, unit) : sizeof stored;
-    if (!read_record(in, &stored, size) || stored.unit > UNIT_BYTES ||
-        metrics->len == MEASUREMENT_METRIC_MAX || reading->profiles->len ||
+    if (metrics->len == MEASUREMENT_METRIC_MAX)
+        return stop_at_limit(reading, MEASUREMENT_METRIC_MAX, "metrics");
+    if (!read_record(in, &stored, size) || stored.unit > UNIT_BYTES || reading->profiles->len ||
         stored.sampling > SAMPLING_SHARE || !isfinite(stored.rate))
         return false;
     struct measured_metric metric = {
@@ -68,9 +76,12 @@ static bool read_metric(struct reading *reading, struct cursor *in, GArray *metr
     return !in->overrun;
 }
 
-static bool put_module(GArray *modules, uint64_t number, const struct measured_module *module)
+static bool put_module(struct reading *reading, GArray *modules, uint64_t number,
+                       const struct measured_module *module)
 {
-    if (number == MODULE_PLACEHOLDER || number >= MEASUREMENT_MODULE_MAX)
+    if (number >= MEASUREMENT_MODULE_MAX)
+        return stop_at_limit(reading, MEASUREMENT_MODULE_MAX, "modules and logical functions");
+    if (number == MODULE_PLACEHOLDER)
         return false;
     while (modules->len <= number)
         g_array_append_val(modules, (struct measured_module){.path = ""});
@@ -92,7 +103,7 @@ static bool read_module(struct reading *reading, struct cursor *in, GArray *modu
         g_autofree char *kept_path = g_build_filename(directory, kept_name, NULL);
         module.kept_path = g_string_chunk_insert(reading->strings, kept_path);
     }
-    return put_module(modules, stored.number, &module);
+    return put_module(reading, modules, stored.number, &module);
 }
 
 static bool read_function(struct reading *reading, struct cursor *in, GArray *modules)
@@ -106,7 +117,7 @@ static bool read_function(struct reading *reading, struct cursor *in, GArray *mo
     module.function.name = next_string(reading, in);
     module.path = module.function.module = next_string(reading, in);
     module.function.file = next_string(reading, in);
-    return !in->overrun && put_module(modules, stored.number, &module);
+    return !in->overrun && put_module(reading, modules, stored.number, &module);
 }
 
 static bool note_profile(struct reading *reading, struct stored_chunk chunk, struct cursor in,
@@ -114,6 +125,8 @@ static bool note_profile(struct reading *reading, struct stored_chunk chunk, str
 {
     size_t fixed_size = offsetof(struct stored_profile, numbers);
     size_t samples_size = metric_count * sizeof(uint64_t);
+    if (reading->profiles->len == MEASUREMENT_PROFILE_MAX)
+        return stop_at_limit(reading, MEASUREMENT_PROFILE_MAX, "profiles");
     if (in.size != chunk.size || in.size < fixed_size + samples_size ||
         chunk.profile != reading->profiles->len)
         return false;
@@ -278,7 +291,10 @@ static void describe_damage(struct reading *reading)
     bool is_snapshot =
         reading->header.end == END_UNRECORDED || reading->header.flags & STORED_WRITE_BEHIND;
     g_autofree char *damage = NULL;
-    if (reading->unread_bytes)
+    if (reading->excess)
+        damage = g_strdup_printf("%s, so its last %zu bytes are left out", reading->excess,
+                                 reading->unread_bytes);
+    else if (reading->unread_bytes)
         damage = g_strdup_printf("the last %zu of its %" G_GUINT64_FORMAT
                                  " bytes are missing or unreadable",
                                  reading->unread_bytes, reading->header.size);

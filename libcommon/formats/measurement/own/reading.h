@@ -29,6 +29,7 @@ struct reading {
     GArray *profiles; // of profile_chunks
     size_t unread_bytes, unreleased_bytes;
     size_t bad_records;
+    const char *excess;    // the limit at which reading stopped, if it did at one
     uint32_t thread_count; // of the profiles that are filled in
 };
 
