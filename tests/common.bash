@@ -57,3 +57,26 @@ all_samples() {
 partial_samples() {
     jq '[.profiles[] | to_entries[] | select(.key | startswith("partial_")).value] | add // 0' "$1/run.json"
 }
+
+# measure_every_result DIRECTORY: short runs that have locks, files, memory, loops and Python, and
+# messages and a GPU's streams where this machine can make them.
+measure_every_result() {
+    compile sources/holders.c -fopenmp
+    compile healthy/product.c
+    compile sources/peaks.c
+    hpcrun -q -o "$1" --detailed ./holders mutex >/dev/null
+    hpcrun -q -o "$1" --detailed ./product
+    hpcrun -q -o "$1" -e MEMLEAK ./peaks blocks >/dev/null
+    hpcrun -q -o "$1" --detailed /usr/bin/python3 -SIc 'import time
+def save(): open("saved", "wb").write(bytes(999)); time.sleep(0.1)
+save()'
+    if command -v mpicc >/dev/null; then
+        COMPILER=mpicc compile mpi/patterns.c -w -O0
+        ranks 3 hpcrun -q -o "$1" -e MPI ./patterns >/dev/null 2>&1 || (($? == 3))
+    fi
+    if [[ -e /etc/OpenCL/vendors/pocl.icd ]]; then
+        compile gpu/opencl.c -O0 -lOpenCL
+        OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$PWD/pocl POCL_MAX_PTHREAD_COUNT=2 \
+            hpcrun -q -o "$1" -t -e gpu=opencl ./opencl exact >/dev/null
+    fi
+}

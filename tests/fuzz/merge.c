@@ -1,6 +1,8 @@
-// A whole merge of one measurement file, HPCToolkit's or ours, and what follows it as its trace.
+// A whole merge of one or two measurement files, HPCToolkit's or ours. What follows the first is
+// its trace, or else the second.
 #include "hpcmerge/merge.h"
 #include "libcommon/base/io/cleanup.h"
+#include "libcommon/recording/layout/measurement_format.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <getopt.h>
@@ -10,8 +12,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const uint8_t *trace =
         memmem(bytes, size, "HPCRUN-trace", strlen("HPCRUN-trace")) ?: bytes + size;
+    const uint8_t *second = (trace > bytes ? memmem(bytes + 1, trace - bytes - 1, MEASUREMENT_MAGIC,
+                                                    strlen(MEASUREMENT_MAGIC))
+                                           : NULL)
+                                ?: trace;
     mkdir("m", 0777);
-    fuzz_file("m/x.hpcrun", bytes, trace - bytes);
+    fuzz_file("m/x.hpcrun", bytes, second - bytes);
+    fuzz_file("m/y.hpcrun", second, trace - second);
     fuzz_file("m/x.hpctrace", trace, bytes + size - trace);
 
     char *arguments[] = {"hpcmerge", "--dry-run", "--no-source", "-j1", "-Mstats", "m"};

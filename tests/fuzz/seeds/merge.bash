@@ -10,6 +10,9 @@ seeds_merge() {
     hpcrun -q -o team ./late_threads 20 40 turns threads
     cp team/*.hpcrun "$1"
     cp "$ROOT"/tests/stored/{*/measurements,2/records}/*.hpcrun "$1"
+    cat "$ROOT"/tests/stored/2/records/*.hpcrun >"$1/records"
+    "$BUILD/tests/bench/tools/made_up_job" hosts turns 2 2 1 307000 1000
+    cat hosts/*.hpcrun >"$1/hosts"
 }
 
 seeds_run_json() {

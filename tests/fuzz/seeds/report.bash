@@ -5,14 +5,13 @@ seeds_formula() {
         'void std::vector<int, A<e> >::operator()<B>(int) const' >"$1/functions"
 }
 
-# pack_database DATABASE SEED: twice, since the target takes an odd size for one query and an even one for another.
+# pack_database DATABASE SEED
 pack_database() {
     local name
     for name in meta.db profile.db cct.db trace.db run.json keyed_values.bin loops.bin; do
         cat "$1/$name" 2>/dev/null || true
         printf '<next file>'
     done >"$2"
-    { cat "$2" && echo; } >"$2-longer"
 }
 
 seeds_database() {
@@ -21,8 +20,11 @@ seeds_database() {
     hpcrun -q -o exact -e IO -e MEMLEAK ./ledger
     hpcrun -q -o timed -t -e CPUTIME -e DATACENTRIC ./uneven_threads 40 80 10
     "$BUILD/tests/bench/tools/made_up_job" hung hang 4 2 3 307000
+    measure_every_result results
+    compile sources/mutex_kinds.c
+    hpcrun -q -o locked --detailed ./mutex_kinds deadlock || true
     local name
-    for name in exact timed hung; do
+    for name in exact timed hung results locked; do
         pack_database "$(hpcmerge "$name")" "$1/$name"
     done
     pack_database "$ROOT/tests/stored/2/records-database" "$1/records"
