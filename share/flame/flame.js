@@ -86,13 +86,17 @@ for (const box of boxes) {
 }
 window.addEventListener("resize", () => zoom(zoomed));
 window.addEventListener("keydown", (event) => {
+    // A name such as operator/ may hold the key that starts a search, but never begins with it.
+    const isTyping = event.target === field && field.selectionStart !== 0;
+    if (event.key === "Escape" || event.key === "Enter") field.blur();
     if (event.key === "Escape") {
         field.value = "";
         search("");
         zoom(boxes[0]);
-    } else if (event.key === "/" && event.target !== field) {
+    } else if (event.key === "/" && !isTyping) {
         event.preventDefault();
         field.focus();
+        field.select();
     }
 });
 drawing.setAttribute("width", "100%");
