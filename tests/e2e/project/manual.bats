@@ -89,3 +89,16 @@ anchors() {
     _hpclite hpcreport m --by
     [ "${COMPREPLY[*]}" = module ]
 }
+
+@test "every message that the troubleshooting page quotes is in the code" {
+    local message checked=0
+    # A long string is written in pieces, on several lines.
+    find "$ROOT"/{hpc*,libcommon,share/viewer} \( -name '*.[ch]' -o -name '*.js' \) -exec cat {} + |
+        sed -zE 's/"[ +]*\n *"//g' >code
+    # shellcheck disable=SC2016 # These are Markdown's quotes.
+    while read -r message; do
+        grep -qF -- "$message" code || { echo "nothing prints '$message'" && false; }
+        checked=$((checked + 1))
+    done < <(grep -oP '^(### .*|\| `[^`]+`)' "$ROOT/share/doc/troubleshooting.md" | grep -oP '`[^`]+`' | tr -d '`')
+    ((checked > 40))
+}
