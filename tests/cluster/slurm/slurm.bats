@@ -37,7 +37,8 @@ has_four_ranks() {
 
 # typed INPUT COMMAND...: types into the terminal of a command on the login node.
 typed() {
-    on_login script -qec "${*:2}" /dev/null <<<"$1"$'\n'exit
+    # salloc starts $SHELL, which a login sets and a CI job need not.
+    SHELL=$BASH HOME=$PWD on_login script -qec "${*:2}" /dev/null <<<"$1"$'\n'exit
 }
 
 # measure_and_merge MPI_DEFAULT: leaves what `srun hpcmerge` said in $output.

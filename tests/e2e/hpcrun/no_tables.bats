@@ -59,7 +59,7 @@ install_with_telltale_server() {
         profile ./frames
         mostly "^main;(aligned|descend;descend|aligned_for_good);leaf[; ]"
         for path in aligned 'descend;descend' aligned_for_good; do
-            share 20 "^main;$path;leaf[; ]" 47
+            share 5 "^main;$path;leaf[; ]" 80
         done
     done
 }

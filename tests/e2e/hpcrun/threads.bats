@@ -61,7 +61,7 @@ setup_file() {
 }
 
 @test "threads that follow each other share one profile" {
-    OPTIONS=-t unchanged threads many_short 200
+    unchanged threads many_short 200
     fact '[1,200]' '[.profiles[] | .threads // 1]'
     fact '[200]' '[.creations[].threads]'
     grep -qF '<no thread>' "$(hpcmerge m)/meta.db"

@@ -6,7 +6,7 @@ setup_file() {
     build switched -Wl,--no-as-needed -L"$BUILD/lib" -lhpctoolkit -Wl,-rpath,"$BUILD/lib"
 }
 
-@test "CPUTIME takes 200 samples a second, and reads a 70/30 split as that" {
+@test "CPUTIME takes at least 100 samples a second, and reads a 70/30 split as that" {
     hpcrun -q -o m weights split
     between 950000 "$(folded | cost 'main;split')" 1050000
     between 66 "$(folded | percent ';seventy')" 74
