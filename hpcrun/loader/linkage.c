@@ -47,6 +47,7 @@ struct linkage linkage_of(const struct link_map *map)
         case DT_STRTAB:    module.strings = pointer(map, value); break;
         case DT_SYMTAB:    module.symbols = pointer(map, value); break;
         case DT_VERSYM:    module.versions = pointer(map, value); break;
+        case DT_VERNEED:   module.needed_versions = pointer(map, value); break;
         case DT_GNU_HASH:  module.gnu_hash = pointer(map, value); break;
         case DT_HASH:      module.hash = pointer(map, value); break;
         case DT_RELA:      module.eager = pointer(map, value); break;
@@ -175,6 +176,28 @@ void linkage_store(uintptr_t bias, uint64_t elf_addr, void *value)
         RAW_SYSCALL(mprotect, page, page_size, PROT_READ);
 }
 
+// "" for an import without one.
+static const char *version_of_import(const struct linkage *module, size_t index)
+{
+    const Elf64_Verneed *file = module->versions ? module->needed_versions : NULL;
+    for (; file; file = file->vn_next ? (const void *)((const char *)file + file->vn_next) : NULL) {
+        const char *at = (const char *)file + file->vn_aux;
+        for (int i = 0; i < file->vn_cnt; i++, at += ((const Elf64_Vernaux *)at)->vna_next)
+            if (((const Elf64_Vernaux *)at)->vna_other == module->versions[index])
+                return module->strings + ((const Elf64_Vernaux *)at)->vna_name;
+    }
+    return "";
+}
+
+// glibc's first conditions have another layout than those of the default version.
+static bool needs_old_version(const struct linkage *module, size_t index)
+{
+    if (!after(module->strings + module->symbols[index].st_name, "pthread_cond_"))
+        return false;
+    const char *version = version_of_import(module, index);
+    return !*version || after(version, "GLIBC_2.2.5");
+}
+
 void linkage_rebind(const struct linkage *library, import_choice *choose, void *context)
 {
     uintptr_t bias = library->map->l_addr;
@@ -184,7 +207,8 @@ void linkage_rebind(const struct linkage *library, import_choice *choose, void *
                                            : &library->lazy[i - library->eager_count];
         const Elf64_Sym *symbol = &library->symbols[ELF64_R_SYM(relocation->r_info)];
         if (!symbol->st_name || symbol->st_shndx != SHN_UNDEF || !is_function(symbol) ||
-            relocation->r_addend || relocation->r_offset % sizeof(void *))
+            relocation->r_addend || relocation->r_offset % sizeof(void *) ||
+            needs_old_version(library, ELF64_R_SYM(relocation->r_info)))
             continue;
         void *now = *(void **)(bias + relocation->r_offset);
         void *chosen = now ? choose(library->strings + symbol->st_name, now, context) : NULL;

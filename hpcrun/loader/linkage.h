@@ -12,6 +12,7 @@ struct linkage {
     const char *strings;
     const Elf64_Sym *symbols;
     const uint16_t *versions;
+    const Elf64_Verneed *needed_versions;
     const uint32_t *gnu_hash, *hash;
     const Elf64_Rela *eager, *lazy; // the relocations that may name a symbol
     size_t eager_count, lazy_count;
@@ -40,7 +41,7 @@ void *linkage_address(const struct linkage *module, const Elf64_Sym *function);
 // the importing module itself until a lazy import is first called.
 typedef void *import_choice(const char *name, void *now, void *context);
 
-// Offers `choose` each function that the library imports.
+// Offers `choose` each function that the library imports, but for those that need an old version.
 void linkage_rebind(const struct linkage *library, import_choice *choose, void *context);
 
 // Changes a pointer in a library's data, also one that became read-only after its relocation. It is

@@ -50,6 +50,7 @@ struct thread {
 
 // NULL in a thread that is not measured.
 extern THREAD_LOCAL struct thread *current_thread;
+EXPORT extern THREAD_LOCAL struct thread *hpcrun_current_thread; // the same, for the other preloads
 
 // Every state of the process, through `next`.
 extern struct thread *_Atomic newest_thread;

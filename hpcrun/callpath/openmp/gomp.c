@@ -207,8 +207,10 @@ static void note_taken(const void *lock, const struct gomp_runtime *runtime, str
         const struct gomp_runtime *runtime =                                                       \
             taken->lock == (address) ? taken->runtime : runtime_of(__builtin_return_address(0));   \
         if (observer())                                                                            \
-            observer()->release(address, LOCK_CALL_HERE);                                          \
+            observer()->releasing(address, LOCK_CALL_HERE);                                        \
         REAL(runtime, give)(__VA_ARGS__);                                                          \
+        if (observer())                                                                            \
+            observer()->released();                                                                \
     }
 #define LOCK(take, give) LOCK_WITH(take, give, lock, (void *lock), lock)
 #define TEST(name)                                                                                 \

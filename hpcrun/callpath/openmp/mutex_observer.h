@@ -16,7 +16,8 @@ struct lock_call {
 struct mutex_observer {
     void (*request)(const void *lock); // The next follows, unless the caller has the lock already.
     void (*acquired)(const void *lock, struct lock_call call);
-    void (*release)(const void *lock, struct lock_call call);
+    void (*releasing)(const void *lock, struct lock_call call);
+    void (*released)(void);
 };
 
 // NULL in most runs.

@@ -82,8 +82,10 @@ static void on_mutex_acquired(int kind, const void *lock, uintptr_t return_addre
 
 static void on_mutex_released(int kind, const void *lock, uintptr_t return_address)
 {
-    if (is_observed(kind))
-        mutex_observer->release(lock, (struct lock_call){return_address, 0});
+    if (!is_observed(kind))
+        return;
+    mutex_observer->releasing(lock, (struct lock_call){return_address, 0});
+    mutex_observer->released();
 }
 
 static void on_parallel_begin(union tool_data *task, const void *frame, union tool_data *region)

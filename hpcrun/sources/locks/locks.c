@@ -1,28 +1,25 @@
-// Taking a free lock only notes its address. Call paths are found when there is a wait: the
-// waiter's before it blocks, and the holder's as it releases the lock.
+// Taking a free lock only notes its address. Call paths are found when there is a wait, and outside
+// the lock: the waiter's before it blocks, and the holder's when it has let go.
 #include "hpcrun/sources/locks/locks.h"
 
 #include "hpcrun/runtime/sample.h"
+#include "hpcrun/sources/locks/held.h"
 #include "hpcrun/sources/locks/queues.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"
 
 #include "libcommon/primitives/signal_safe.h"
 
-enum { HELD_MAX = 16 };
-
 struct thread_locks {
-    uint32_t held_count;
-    struct held_lock {
-        struct keyed_amounts
-            *stored; // whose count is the lock's address, so that a hung job has it
-        struct lock_call call;
-    } held[HELD_MAX];
+    struct held_locks held;
 
     const void *awaited; // NULL unless it waits
+    bool has_joined;
     struct charge *wait;
-    struct queue *queue;
     int64_t charged_ns; // up to when
+
+    struct holding uncharged; // has a lock from a release until its path is found
+    struct debt debt;
     struct charges charges;
 };
 
@@ -35,28 +32,29 @@ static inline struct thread_locks *locks_of_caller(void)
     return thread_can_enter(thread) ? thread->sources[SOURCE_LOCKS] : NULL;
 }
 
-bool hpcrun_lock_wait_begin(const void *lock)
+void hpcrun_lock_wait_begin(const void *lock, bool is_held_by_other_process)
 {
     struct thread_locks *locks = locks_of_caller();
     struct thread *thread = locks && !locks->awaited ? sample_enter() : NULL;
     if (!thread)
-        return false;
+        return;
     int saved_errno = errno;
-    // First, since the holder may release the lock while we look for our path.
-    locks->charged_ns = clock_now_ns();
-    locks->queue = queue_join(lock, locks->charged_ns);
-    locks->awaited = lock;
     struct registers here = registers_here();
     struct call_path path = call_path_into_runtime(thread, &here);
     sample_count(thread, path, first_metric + LOCK_WAIT);
     locks->wait = charge_of_waiter(&locks->charges, thread, path.node, lock);
     if (locks->wait) {
         locks->wait->amounts->count++;
-        locks->wait->awaited->count = (uintptr_t)lock;
+        locks->wait->amounts->bytes += is_held_by_other_process;
+        *locks->wait->awaited =
+            (struct keyed_amounts){(uintptr_t)lock, is_held_by_other_process, 0};
     }
+    // Last, so that our own work is not counted as waiting.
+    locks->charged_ns = clock_now_ns();
+    locks->has_joined = queue_join(lock, locks->charged_ns);
+    locks->awaited = lock;
     errno = saved_errno;
     sample_leave(thread);
-    return true;
 }
 
 static void charge_wait(struct thread_locks *locks, int64_t now_ns)
@@ -68,75 +66,94 @@ static void charge_wait(struct thread_locks *locks, int64_t now_ns)
     locks->charged_ns = now_ns;
 }
 
-void hpcrun_lock_wait_end(enum wait_outcome outcome)
+static int64_t end_wait(struct thread_locks *locks)
+{
+    charge_wait(locks, clock_now_ns());
+    if (locks->wait)
+        *locks->wait->awaited = (struct keyed_amounts){0};
+    locks->awaited = NULL;
+    return locks->charged_ns;
+}
+
+void hpcrun_lock_wait_failed(void *lock)
 {
     struct thread_locks *locks = locks_of_caller();
-    struct thread *thread = locks && locks->awaited ? thread_enter() : NULL;
+    struct thread *thread = locks && locks->awaited == lock ? thread_enter() : NULL;
     if (!thread)
         return;
-    int64_t now_ns = clock_now_ns();
-    charge_wait(locks, now_ns);
-    if (locks->queue)
-        queue_leave(locks->queue, locks->awaited, now_ns, outcome == WAIT_ACQUIRED);
-    if (locks->wait)
-        locks->wait->awaited->count = 0;
-    locks->awaited = NULL;
+    int64_t now_ns = end_wait(locks);
+    if (locks->has_joined)
+        queue_leave(lock, now_ns);
     sample_leave(thread);
 }
 
-__attribute__((cold)) static bool add_slot(struct held_lock *held, uint32_t number)
+__attribute__((cold)) static void make_room(struct held_locks *held)
 {
+    if (held->count == HELD_MAX) {
+        held->count--; // The last place may be that of a lock that another thread has released.
+        return;
+    }
     struct thread *thread = thread_enter();
-    held->stored = profile_keyed_amounts(&thread->profile, CCT_TOP,
-                                         (struct value_key){KEY_LOCK_HELD, .value = number});
+    struct keyed_amounts *stored = profile_keyed_amounts(
+        &thread->profile, CCT_TOP, (struct value_key){KEY_LOCK_HELD, .value = held->count});
+    held->each[held->count].stored = stored;
+    held->stored_count += stored != NULL;
     sample_leave(thread);
-    return held->stored;
 }
 
-void hpcrun_lock_acquired(const void *lock, struct lock_call call)
+static inline void acquire(struct thread_locks *locks, const void *lock, struct lock_call call,
+                           struct taking taking)
+{
+    bool has_waited = locks->awaited == lock;
+    if (has_waited || taking.claimer ||
+        (taking.is_shared && queue_is_worth_settling(queue_of(lock)))) {
+        struct thread *thread = thread_enter();
+        taking.now_ns = has_waited ? end_wait(locks) : 0;
+        taking.has_joined = has_waited && locks->has_joined;
+        queue_take(lock, taking);
+        sample_leave(thread);
+    }
+    if (locks->held.count == locks->held.stored_count)
+        make_room(&locks->held);
+    held_locks_push(&locks->held, lock, call);
+}
+
+void hpcrun_lock_acquired(const void *lock, struct lock_call call, bool is_shared)
 {
     struct thread_locks *locks = locks_of_caller();
-    if (!locks)
-        return;
-    // The newest takes the last place, which may be that of a lock that another thread released.
-    uint32_t number = locks->held_count - (locks->held_count == HELD_MAX);
-    struct held_lock *held = &locks->held[number];
-    if (!held->stored && !add_slot(held, number))
-        return;
-    held->stored->count = (uintptr_t)lock;
-    held->call = call;
-    locks->held_count = number + 1;
+    if (locks)
+        acquire(locks, lock, call, (struct taking){.is_shared = is_shared});
 }
 
-static inline struct held_lock *find_held(struct thread_locks *locks, const void *lock)
+static inline struct held_lock *find_held(struct held_locks *held, const void *lock)
 {
-    for (uint32_t i = locks->held_count; i > 0; i--)
-        if (locks->held[i - 1].stored->count == (uintptr_t)lock)
-            return &locks->held[i - 1];
+    for (uint32_t i = held->count; i > 0; i--)
+        if (held->each[i - 1].stored->count == (uintptr_t)lock)
+            return &held->each[i - 1];
     return NULL;
 }
 
-bool lock_is_held_by_caller(const void *lock)
+static inline struct holding end_holding(struct held_locks *held, const void *lock,
+                                         struct lock_call release)
 {
-    struct thread_locks *locks = locks_of_caller();
-    return locks && find_held(locks, lock);
+    struct held_lock *found = find_held(held, lock);
+    struct holding holding = {lock, found ? found->call : release, release};
+    if (found) {
+        struct held_lock *last = &held->each[--held->count];
+        if (found != last) {
+            found->stored->count = last->stored->count;
+            found->call = last->call;
+        }
+        last->stored->count = 0;
+    }
+    return holding;
 }
 
-__attribute__((noinline)) static void charge_holder(struct thread_locks *locks, struct queue *queue,
-                                                    struct holding holding)
+static inline void release(struct thread_locks *locks, struct holding holding)
 {
-    int64_t now_ns = clock_now_ns();
-    struct thread *thread = queue_is_worth_settling(queue, now_ns) ? thread_enter() : NULL;
-    if (!thread)
-        return;
-    int saved_errno = errno;
-    int64_t owed_ns = queue_settle(queue, holding.lock, now_ns);
-    struct registers here = registers_here();
-    struct call_path path = call_path_into_runtime(thread, &here);
-    struct charge *charge = charge_of_holder(&locks->charges, thread, path.node, holding);
-    queue_note_holder(queue, holding.lock, charge);
-    charge_add_caused(charge, owed_ns);
-    errno = saved_errno;
+    struct thread *thread = thread_enter();
+    if (queue_release(holding.lock, &locks->debt, !holding.release.sp))
+        locks->uncharged = holding;
     sample_leave(thread);
 }
 
@@ -145,21 +162,62 @@ struct lock_call hpcrun_lock_releasing(const void *lock, struct lock_call call)
     struct thread_locks *locks = locks_of_caller();
     if (!locks)
         return call;
-    struct held_lock *held = find_held(locks, lock);
-    struct lock_call acquisition = held ? held->call : call;
-    if (held) {
-        struct held_lock *last = &locks->held[--locks->held_count];
-        if (held != last) {
-            held->stored->count = last->stored->count;
-            held->call = last->call;
-        }
-        last->stored->count = 0;
-    }
-    struct queue *queue = queue_of(lock);
-    if (queue)
-        charge_holder(locks, queue, (struct holding){lock, acquisition, call});
-    return acquisition;
+    struct holding holding = end_holding(&locks->held, lock, call);
+    if (queue_is_worth_settling(queue_of(lock)))
+        release(locks, holding);
+    return holding.acquisition;
 }
+
+void hpcrun_lock_released(void)
+{
+    struct thread_locks *locks = locks_of_caller();
+    struct thread *thread = locks && locks->uncharged.lock ? thread_enter() : NULL;
+    if (!thread)
+        return;
+    int saved_errno = errno;
+    struct registers here = registers_here();
+    struct call_path path = call_path_into_runtime(thread, &here);
+    queue_charge(locks->uncharged.lock, &locks->debt,
+                 charge_of_holder(&locks->charges, thread, path.node, locks->uncharged));
+    locks->uncharged.lock = NULL;
+    errno = saved_errno;
+    sample_leave(thread);
+}
+
+// A critical section cannot be tried, so the queue of an OpenMP lock also says who holds it.
+static void on_openmp_request(const void *lock)
+{
+    struct thread_locks *locks = locks_of_caller();
+    if (!locks || find_held(&locks->held, lock))
+        return;
+    struct thread *thread = thread_enter();
+    bool is_free = queue_claim(lock, &locks->debt);
+    sample_leave(thread);
+    if (!is_free)
+        hpcrun_lock_wait_begin(lock, false);
+}
+
+static void on_openmp_acquired(const void *lock, struct lock_call call)
+{
+    struct thread_locks *locks = locks_of_caller();
+    if (!locks)
+        return;
+    bool is_known = queue_is_claimed_by(queue_of(lock), &locks->debt);
+    acquire(locks, lock, call, (struct taking){.claimer = is_known ? NULL : &locks->debt});
+}
+
+static void on_openmp_releasing(const void *lock, struct lock_call call)
+{
+    struct thread_locks *locks = locks_of_caller();
+    if (!locks)
+        return;
+    struct holding holding = end_holding(&locks->held, lock, call);
+    if (!find_held(&locks->held, lock))
+        release(locks, holding);
+}
+
+static const struct mutex_observer openmp_locks = {on_openmp_request, on_openmp_acquired,
+                                                   on_openmp_releasing, hpcrun_lock_released};
 
 static bool start_process(const struct event_list *events)
 {
@@ -182,8 +240,8 @@ static void start_thread(struct thread *thread)
         return;
     locks->charges.first_metric = first_metric;
     locks->awaited = NULL;
-    while (locks->held_count)
-        locks->held[--locks->held_count].stored->count = 0;
+    while (locks->held.count)
+        locks->held.each[--locks->held.count].stored->count = 0;
 }
 
 // So that a wait which never ends has its time too.

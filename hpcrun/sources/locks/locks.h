@@ -1,24 +1,16 @@
-// PTHREAD_WAIT: what the wrappers in libhpcrun_locks.so, and OpenMP, report. A lock is known only
-// by its address, and is never read. Signal-safe. These keep errno.
+// PTHREAD_WAIT: what the wrappers in libhpcrun_locks.so report. A lock is known only by its
+// address, and is never read. Signal-safe. These keep errno.
 #pragma once
 
 #include "hpcrun/callpath/openmp/mutex_observer.h"
 
-// The lock is busy, and the caller is about to wait. If this returns true, the next must follow.
-EXPORT bool hpcrun_lock_wait_begin(const void *lock);
+// The lock is busy, and the caller is about to wait. One of the next two follows.
+EXPORT void hpcrun_lock_wait_begin(const void *lock, bool is_held_by_other_process);
+EXPORT void hpcrun_lock_wait_failed(void *lock);
+// With or without a wait. `is_shared` if other processes may use the lock.
+EXPORT void hpcrun_lock_acquired(const void *lock, struct lock_call call, bool is_shared);
 
-enum wait_outcome {
-    WAIT_FAILED,
-    WAIT_ACQUIRED,
-    WAIT_ACQUIRED_EARLY, // its holder may have yet to report the release
-};
-EXPORT void hpcrun_lock_wait_end(enum wait_outcome outcome);
-
-EXPORT void hpcrun_lock_acquired(const void *lock, struct lock_call call);
 // Before the lock is released. Returns the call that acquired it, or else this one.
 EXPORT struct lock_call hpcrun_lock_releasing(const void *lock, struct lock_call call);
-
-bool lock_is_held_by_caller(const void *lock);
-
-// In openmp.c.
-extern const struct mutex_observer openmp_locks;
+// Afterwards, from the same function, so that finding the holder's path keeps nobody waiting.
+EXPORT void hpcrun_lock_released(void);

@@ -47,7 +47,12 @@ bool lock_table_fill(struct data_table *table, const struct table_request *reque
             break;
         data_table_number(table, lock->seconds);
         data_table_number(table, lock->count);
-        add_place(table, costs, lock->holders);
+        if (lock_is_mostly_held_elsewhere(lock)) {
+            data_table_text(table, "<another process>");
+            data_table_text(table, NULL);
+        } else {
+            add_place(table, costs, lock->holders);
+        }
         add_place(table, costs, lock->waiters);
         data_table_text(table, lock->name);
     }

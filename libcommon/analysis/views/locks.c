@@ -31,10 +31,16 @@ static void lock_waits_clear(void *lock_waits)
 
 static void add_value(struct lock_waits *lock, const struct keyed_value *value)
 {
-    g_ptr_array_add(value->kind == KEY_LOCK ? lock->waiters : lock->holders, (void *)value);
     if (value->kind == KEY_LOCK) {
+        g_ptr_array_add(lock->waiters, (void *)value);
         lock->count += (double)value->amounts.count;
         lock->seconds += keyed_seconds(value);
+        lock->was_held_elsewhere |= value->amounts.bytes > 0;
+    } else if (value->kind == KEY_LOCK_CAUSED) {
+        g_ptr_array_add(lock->holders, (void *)value);
+        lock->caused_seconds += keyed_seconds(value);
+    } else {
+        lock->is_awaited = true;
     }
 }
 
@@ -58,10 +64,11 @@ struct locks *locks_compute(const struct costs *costs, struct error *err)
     for (const struct keyed_value *value = keyed->values; value < keyed->values + keyed->count;
          value++) {
         uint32_t context = database_context(costs->db, value->context_id);
+        bool is_waiter = value->kind == KEY_LOCK || value->kind == KEY_LOCK_AWAITED;
         // A holder is the cause whether or not it was chosen.
-        if (context == NO_CONTEXT || (value->kind != KEY_LOCK_CAUSED &&
-                                      (value->kind != KEY_LOCK || !keyed_is_chosen(costs, value) ||
-                                       activities[context] == ACTIVITY_NONE)))
+        if (context == NO_CONTEXT ||
+            (value->kind != KEY_LOCK_CAUSED && (!is_waiter || !keyed_is_chosen(costs, value) ||
+                                                activities[context] == ACTIVITY_NONE)))
             continue;
         uint32_t number =
             key_table_add(&numbers, (struct key){.group = value->is_named, .value = value->key});
@@ -125,7 +132,9 @@ GPtrArray *locks_describe_awaited(const struct database *db, const struct keyed_
         texts->pdata[value->profile] =
             threads ? g_strdup_printf("%s waits for %s, held by thread%s %s", waiter, name,
                                       strpbrk(threads, ",-") ? "s" : "", threads)
-                    : g_strdup_printf("%s waits for %s, whose holder was not seen", waiter, name);
+                    : g_strdup_printf("%s waits for %s, %s", waiter, name,
+                                      value->amounts.bytes ? "held by another process"
+                                                           : "whose holder was not seen");
     }
     return texts;
 }

@@ -5,9 +5,17 @@
 
 struct lock_waits {
     char *name; // its variable's, or else its address
-    double count, seconds;
+    double count, seconds, caused_seconds;
+    bool was_held_elsewhere;      // a waiter found it held by another process
+    bool is_awaited;              // at the end of the run
     GPtrArray *waiters, *holders; // keyed values
 };
+
+// A holder in another process is not charged, so it is known by what is left.
+static inline bool lock_is_mostly_held_elsewhere(const struct lock_waits *lock)
+{
+    return lock->was_held_elsewhere && lock->caused_seconds < lock->seconds / 2;
+}
 
 struct locks {
     GArray *each;          // the most time first

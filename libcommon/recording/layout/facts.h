@@ -156,7 +156,7 @@ enum key_kind {
     KEY_FILE_READ,  // a file's path
     KEY_FILE_WRITE, // likewise
     KEY_FILE_OTHER, // likewise, for calls that have no kind of their own
-    KEY_LOCK,       // a lock's variable or name, or else its address
+    KEY_LOCK,       // a lock's variable, name or address; the bytes count waits for other processes
     KEY_RESIDENT,   // the number of a point in the series of resident memory
     KEY_FILE_OPEN,  // a file's path, as are the next four
     KEY_FILE_CLOSE,

@@ -13,7 +13,7 @@ charges_both_sides() {
         between 40000 "$(cost ";waits_${kind}[; ]" <waits)" $((waited + 100))
         between 40000 "$(cost ";holds_$kind [0-9]" <caused)" $((waited + 100))
     done < <(grep -v nothing timed)
-    [[ $(cat waits caused) != *_nothing* ]]
+    [[ $(cat waits caused) != *_nothing* && $(<caused) != *waits_* ]]
 }
 
 @test "every kind of lock is charged to its waiter and its holder, and named by its variable" {
@@ -26,6 +26,51 @@ charges_both_sides() {
 @test "so are the locks of LLVM's OpenMP runtime" {
     COMPILER=clang compile sources/holders.c -fopenmp
     charges_both_sides omp nested critical
+    # It reports a release afterwards. On one core, its futex lets the waiter overtake the holder.
+    rm -r m m-database
+    taskset -pc "$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" $BASHPID
+    KMP_LOCK_KIND=futex charges_both_sides omp nested critical
+}
+
+@test "a long holding among countless brief ones is charged in full" {
+    known odd_waits.c
+    timeout 60 hpcrun -q -o m -e PTHREAD_WAIT ./odd_waits brief
+    local waited
+    waited=$(total 'Lock Wait (sec)' holds_briefly --all-threads)
+    between 99000 "$(total 'Lock Wait Caused' holds_long --all-threads)" $((waited + 100))
+}
+
+@test "a wait ends when its thread jumps out of it or is cancelled" {
+    known odd_waits.c
+    for mode in longjmp cancel; do
+        rm -rf m m-database
+        longest=$(timeout 60 hpcrun -q -o m -e PTHREAD_WAIT -e REALTIME@1000 ./odd_waits $mode)
+        between 49000 "$(ask '.rows[] | select(.lock == "first").seconds * 1e6 | floor' --view locks m)" "$longest"
+        between 49000 "$(total 'Lock Wait Caused' outlasts_waiter --all-threads)" \
+            $(($(total 'Lock Wait (sec)' gives_up --all-threads) + 100))
+        [[ $mode == cancel ]] || between 49000 "$(ask '.rows[] | select(.lock == "second").seconds * 1e6 | floor' --view locks m)" 1e9
+    done
+}
+
+@test "a holder in another process is reported as that, and nobody else is charged" {
+    known odd_waits.c
+    longest=$(timeout 60 hpcrun -q -o m -e PTHREAD_WAIT ./odd_waits process)
+    between 1 "$(total 'Lock Wait (sec)' waits_for_child --all-threads)" "$longest"
+    same "$(ask '.rows[] | [.waits, .holder, .waiter] | join(",")' --view locks m)" '1,<another process>,waits_for_child'
+    same "$(ask '[.rows[].inclusive] | add // 0' --view flat --metric 'Lock Wait Caused' --all-threads m)" 0
+    [[ $(ask '.findings[] | select(.kind == "contention").text' m) == 'another process holds the lock at '*' in waits_for_child '* ]]
+    run -137 hpcrun -q -o hung --detailed ./odd_waits hang
+    hpcreport --view stacks hung | grep 'waits for the lock at .*, held by another process'
+    same "$(ask '[.findings[] | select(.kind == "contention")]' hung)" '[]'
+}
+
+@test "a program or library that is bound to glibc's first conditions keeps them" {
+    need_x86
+    compile sources/old_condition.c -shared -fPIC
+    mv old_condition libold.so
+    compile sources/old_condition.c -ldl
+    timeout 20 hpcrun -q -o m -e PTHREAD_WAIT ./old_condition
+    timeout 20 hpcrun -q -o deep -e PTHREAD_WAIT ./old_condition ./libold.so
 }
 
 @test "the finding names the function that holds a std::mutex, at any optimisation" {

@@ -32,7 +32,7 @@ unwind/site.o makecontext'
 
 # What the preloads export besides the functions of libc and libstdc++ that they wrap.
 OWN_EXPORTS='hpcrun_.*|hpctoolkit_sampling_.*|G?OMP_.*|MPI_.*|omp_(set|unset|test)_(nest_)?lock_?|ompt_start_tool|PAPI_.*|papi_sde_.*
-__gmon_start__|__asan_default_options|__(start|stop)_hpcrun_next|HPCRUN_UNUSED|clGetLayerInfo|clInitLayer|InitializeInjection(Nvtx2)?'
+__gmon_start__|__asan_default_options|__(start|stop)_hpcrun_next|HPCRUN_UNUSED|GLIBC_.*|clGetLayerInfo|clInitLayer|InitializeInjection(Nvtx2)?'
 # A newer C library has these.
 NEWER_EXPORTS='_Fork|execveat|epoll_pwait2|sem_clockwait|pthread_.*_clock.*|close_range|closefrom|[fl]?stat(at)?(64)?|__isoc23_.*'
 

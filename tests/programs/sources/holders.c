@@ -20,7 +20,6 @@ static omp_lock_t the_omp;
 static omp_nest_lock_t the_nested;
 static sem_t taken, done;
 static _Atomic int is_asking; // A semaphore would let the holder preempt the waiter.
-static _Atomic int has_released;
 static double waited;
 
 static void keep(void)
@@ -39,13 +38,9 @@ static void ask(void)
     waited -= seconds_on(CLOCK_MONOTONIC);
 }
 
-// LLVM's runtime reports a release only afterwards, so the waiter must not overtake the holder.
 static void got(void)
 {
     waited += seconds_on(CLOCK_MONOTONIC);
-    while (!has_released)
-        usleep(500);
-    has_released = 0;
 }
 
 KEPT static void take_by_helper(void)
@@ -143,7 +138,7 @@ static void run(void (*holds)(void), void (*waits)(void))
 #pragma omp parallel num_threads(2)
     for (int i = 0; i < ROUNDS; i++) {
         if (omp_get_thread_num() == 0)
-            holds(), has_released = 1, sem_wait(&done);
+            holds(), sem_wait(&done);
         else
             waits(), sem_post(&done);
     }

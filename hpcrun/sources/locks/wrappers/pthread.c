@@ -1,6 +1,9 @@
 // Follows the locks of POSIX and C11. Each is tried first, and only a busy one costs more.
 #include "hpcrun/sources/common/wrapper.h"
+#include "hpcrun/sources/locks/held.h"
 #include "hpcrun/sources/locks/locks.h"
+#include "hpcrun/sources/locks/queues.h"
+#include "hpcrun/sources/locks/wrappers/glibc_locks.h"
 #include "libcommon/primitives/clock.h"
 
 #include <pthread.h>
@@ -13,6 +16,11 @@ int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock, const st
 int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *lock, clockid_t clock,
                            const struct timespec *end);
 #endif
+
+// glibc runs these clean-ups when their frame is left by longjmp, as well as by cancellation.
+void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*routine)(void *),
+                           void *argument);
+void _pthread_cleanup_pop(struct _pthread_cleanup_buffer *buffer, int execute);
 
 _Static_assert(thrd_success == 0, "C11's functions succeed as POSIX's do");
 
@@ -29,15 +37,12 @@ static inline enum attempt attempt_of(int result)
 }
 
 // To try a robust mutex, or one with a priority protocol, can change it even if that fails. So
-// those are only looked at. The two members are glibc's ABI: its initialisers compile them into
-// programs.
+// those are only looked at.
 static inline enum attempt try_mutex(pthread_mutex_t *mutex)
 {
-    enum { ROBUST_OR_PRIORITY = 16 | 32 | 64 };
-    if (!(mutex->__data.__kind & ROBUST_OR_PRIORITY))
+    if (!(mutex->__data.__kind & (MUTEX_ROBUST | MUTEX_PRIORITY)))
         return attempt_of(NEXT(pthread_mutex_trylock)(mutex));
-    return __atomic_load_n(&mutex->__data.__lock, __ATOMIC_RELAXED) ? ATTEMPT_BUSY
-                                                                    : ATTEMPT_UNTRIED;
+    return PEEK(mutex->__data.__lock) ? ATTEMPT_BUSY : ATTEMPT_UNTRIED;
 }
 
 // A call with any other limit may fail even on a free lock.
@@ -47,21 +52,43 @@ static bool is_valid(clockid_t clock, const struct timespec *end)
            end->tv_nsec < NS_PER_SECOND;
 }
 
+static bool is_in_other_process(struct lock_state state)
+{
+    if (state.owner <= 0)
+        return state.hides_readers;
+    return RAW_SYSCALL(tgkill, RAW_SYSCALL(getpid), state.owner, 0) == -ESRCH;
+}
+
+#define IS_IDLE(lock) queue_is_idle(queue_of((const void *)(lock)))
+
+// The rest is a function apart, so that taking a free lock saves few registers.
 #define LOCK(name, first_attempt, parameters, arguments)                                           \
+    __attribute__((noinline)) static int rest_of_##name(enum attempt attempt,                      \
+                                                        struct lock_call call, LIST parameters)    \
+    {                                                                                              \
+        int result = 0;                                                                            \
+        if (attempt == ATTEMPT_BUSY) {                                                             \
+            struct _pthread_cleanup_buffer cleanup;                                                \
+            _pthread_cleanup_push(&cleanup, hpcrun_lock_wait_failed, (void *)lock);                \
+            hpcrun_lock_wait_begin((const void *)lock, is_in_other_process(STATE_OF(lock)));       \
+            result = CALL_NEXT(name, arguments);                                                   \
+            _pthread_cleanup_pop(&cleanup, !has_taken(result));                                    \
+        } else if (attempt == ATTEMPT_UNTRIED) {                                                   \
+            result = CALL_NEXT(name, arguments);                                                   \
+        }                                                                                          \
+        if (has_taken(result))                                                                     \
+            hpcrun_lock_acquired((const void *)lock, call, STATE_OF(lock).is_shared);              \
+        return result;                                                                             \
+    }                                                                                              \
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
         enum attempt attempt = first_attempt;                                                      \
-        int result = 0;                                                                            \
-        if (__builtin_expect(attempt != ATTEMPT_TAKEN, false)) {                                   \
-            bool is_timed = attempt == ATTEMPT_BUSY && hpcrun_lock_wait_begin((const void *)lock); \
-            result = CALL_NEXT(name, arguments);                                                   \
-            if (is_timed)                                                                          \
-                hpcrun_lock_wait_end(has_taken(result) ? WAIT_ACQUIRED : WAIT_FAILED);             \
-        }                                                                                          \
-        if (has_taken(result))                                                                     \
-            hpcrun_lock_acquired((const void *)lock, LOCK_CALL_HERE);                              \
-        return result;                                                                             \
+        if (attempt == ATTEMPT_TAKEN && (!STATE_OF(lock).is_shared || IS_IDLE(lock)) &&            \
+            held_locks_push(held_locks_of_caller(), (const void *)lock, LOCK_CALL_HERE))           \
+            return 0;                                                                              \
+        return rest_of_##name(attempt, LOCK_CALL_HERE, LIST arguments);                            \
     }
+#define LIST(...) __VA_ARGS__
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is one.
 #define PLAIN_LOCK(name, type, attempt) LOCK(name, attempt, (type * lock), (lock))
 #define TRY_LOCK(name, type) PLAIN_LOCK(name, type, ATTEMPT_UNTRIED)
@@ -72,10 +99,19 @@ static bool is_valid(clockid_t clock, const struct timespec *end)
     LOCK(name, is_valid(clock, end) ? (attempt) : ATTEMPT_UNTRIED,                                 \
          (type * lock, clockid_t clock, const struct timespec *end), (lock, clock, end))
 #define UNLOCK(name, type)                                                                         \
+    __attribute__((noinline)) static int rest_of_##name(type *lock, struct lock_call call)         \
+    {                                                                                              \
+        hpcrun_lock_releasing((const void *)lock, call);                                           \
+        int result = NEXT(name)(lock);                                                             \
+        hpcrun_lock_released();                                                                    \
+        return result;                                                                             \
+    }                                                                                              \
     WRAPPER(int, name, (type * lock))                                                              \
     {                                                                                              \
-        hpcrun_lock_releasing((const void *)lock, LOCK_CALL_HERE);                                 \
-        return NEXT(name)(lock);                                                                   \
+        if ((STATE_OF(lock).has_no_sleepers || IS_IDLE(lock)) &&                                   \
+            held_locks_pop(held_locks_of_caller(), (const void *)lock))                            \
+            return NEXT(name)(lock);                                                               \
+        return rest_of_##name(lock, LOCK_CALL_HERE);                                               \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -106,18 +142,32 @@ UNLOCK(mtx_unlock, mtx_t)
     WRAPPER(int, name, parameters)                                                                 \
     {                                                                                              \
         struct lock_call acquisition = hpcrun_lock_releasing(lock, LOCK_CALL_HERE);                \
+        hpcrun_lock_released();                                                                    \
         int result = real arguments;                                                               \
         if (result != EPERM && result != ENOTRECOVERABLE)                                          \
-            hpcrun_lock_acquired(lock, acquisition);                                               \
+            hpcrun_lock_acquired(lock, acquisition, STATE_OF(lock).is_shared);                     \
         return result;                                                                             \
     }
-#define NEWER(name) NEXT_OF_VERSION(name, "GLIBC_2.2.5", "GLIBC_2.3.2")
+#define POSIX_CONDITIONS(suffix, other_version, version)                                           \
+    CONDITION(pthread_cond_wait##suffix,                                                           \
+              NEXT_OF_VERSION(pthread_cond_wait, other_version, version),                          \
+              (pthread_cond_t * condition, pthread_mutex_t * lock), (condition, lock))             \
+    CONDITION(pthread_cond_timedwait##suffix,                                                      \
+              NEXT_OF_VERSION(pthread_cond_timedwait, other_version, version),                     \
+              (pthread_cond_t * condition, pthread_mutex_t * lock, const struct timespec *end),    \
+              (condition, lock, end))
 
-CONDITION(pthread_cond_wait, NEWER(pthread_cond_wait),
-          (pthread_cond_t * condition, pthread_mutex_t *lock), (condition, lock))
-CONDITION(pthread_cond_timedwait, NEWER(pthread_cond_timedwait),
-          (pthread_cond_t * condition, pthread_mutex_t *lock, const struct timespec *end),
-          (condition, lock, end))
+#ifdef __x86_64__
+// Here glibc has two kinds of condition, which differ in layout, and a program is bound to one.
+POSIX_CONDITIONS(_old, "GLIBC_2.3.2", "GLIBC_2.2.5")
+POSIX_CONDITIONS(_new, "GLIBC_2.2.5", "GLIBC_2.3.2")
+__asm__(".symver pthread_cond_wait_old, pthread_cond_wait@GLIBC_2.2.5\n"
+        ".symver pthread_cond_wait_new, pthread_cond_wait@@GLIBC_2.3.2\n"
+        ".symver pthread_cond_timedwait_old, pthread_cond_timedwait@GLIBC_2.2.5\n"
+        ".symver pthread_cond_timedwait_new, pthread_cond_timedwait@@GLIBC_2.3.2");
+#else
+POSIX_CONDITIONS(, NULL, NULL)
+#endif
 CONDITION(pthread_cond_clockwait, NEXT(pthread_cond_clockwait),
           (pthread_cond_t * condition, pthread_mutex_t *lock, clockid_t clock,
            const struct timespec *end),

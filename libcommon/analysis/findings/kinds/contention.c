@@ -7,16 +7,10 @@ static const double MUCH_WAITING = 0.2; // of the time of the threads that work 
 static const double LEAST_SECONDS = 0.05;
 static const double MOST = 0.5;
 
-// Marks their profiles, and returns their time.
-static double mark_profiles(const GPtrArray *values, bool *profiles)
+static void mark_profiles(const GPtrArray *values, bool *profiles)
 {
-    double seconds = 0;
-    for (unsigned i = 0; i < values->len; i++) {
-        const struct keyed_value *value = values->pdata[i];
-        profiles[value->profile] = true;
-        seconds += keyed_seconds(value);
-    }
-    return seconds;
+    for (unsigned i = 0; i < values->len; i++)
+        profiles[((const struct keyed_value *)values->pdata[i])->profile] = true;
 }
 
 static bool detect(const struct summary *summary, struct findings *findings, struct error *err)
@@ -34,7 +28,8 @@ static bool detect(const struct summary *summary, struct findings *findings, str
     g_autofree bool *waiters = g_new0(bool, db->profile_count);
     g_autofree bool *holders = g_new0(bool, db->profile_count);
     mark_profiles(lock->waiters, waiters);
-    double caused = mark_profiles(lock->holders, holders), life = 0, threads = 0;
+    mark_profiles(lock->holders, holders);
+    double life = 0, threads = 0;
     for (uint32_t p = 0; p < db->profile_count; p++) {
         if (waiters[p] || (holders[p] && query_covers(summary->query, p)) ||
             summary->threads->threads[p].is_active) {
@@ -42,23 +37,26 @@ static bool detect(const struct summary *summary, struct findings *findings, str
             threads++;
         }
     }
+    bool is_elsewhere = lock_is_mostly_held_elsewhere(lock);
     // A lock that was never released is a hang, which is not cured as contention is.
     if (locks->all.seconds < MAX(MUCH_WAITING * life, LEAST_SECONDS) ||
-        caused < MOST * lock->seconds)
+        (is_elsewhere ? lock->is_awaited : lock->caused_seconds < MOST * lock->seconds))
         return true;
-    json_t *evidence = json_pack(
-        "{s:o, s:o, s:o, s:i, s:o}", "seconds", json_form_number(lock->seconds), "percent",
-        json_form_number(MIN(100 * lock->seconds / life, 100)), "waits",
-        json_form_number(lock->count), "locks", lock->name ? 1 : (int)locks->each->len, "waiter",
-        place_form(summary, keyed_slowest_place(summary->costs, lock->waiters), waiters));
+    json_t *evidence =
+        json_pack("{s:o, s:o, s:o, s:i, s:b, s:o}", "seconds", json_form_number(lock->seconds),
+                  "percent", json_form_number(MIN(100 * lock->seconds / life, 100)), "waits",
+                  json_form_number(lock->count), "locks", lock->name ? 1 : (int)locks->each->len,
+                  "other_process", is_elsewhere, "waiter",
+                  place_form(summary, keyed_slowest_place(summary->costs, lock->waiters), waiters));
     findings_add(findings,
-                 (struct finding){.evidence = evidence,
-                                  .saving_seconds =
-                                      MIN(lock->seconds / threads, summary->extent.wall_seconds),
-                                  .explains = ACTIVITY_OMP_LOCK,
-                                  .context = keyed_slowest_place(summary->costs, lock->holders),
-                                  .profiles = holders,
-                                  .item = lock->name});
+                 (struct finding){
+                     .evidence = evidence,
+                     .saving_seconds = MIN(lock->seconds / threads, summary->extent.wall_seconds),
+                     .explains = ACTIVITY_OMP_LOCK,
+                     .context = keyed_slowest_place(summary->costs,
+                                                    is_elsewhere ? lock->waiters : lock->holders),
+                     .profiles = is_elsewhere ? waiters : holders,
+                     .item = lock->name});
     return true;
 }
 
@@ -66,7 +64,9 @@ static void word(const json_t *finding, struct wording *wording)
 {
     const json_t *evidence = json_object_get(finding, "evidence"),
                  *place = json_object_get(finding, "place");
-    g_autofree char *holder = place_text(place),
+    g_autofree char *holder = json_is_true(json_object_get(evidence, "other_process"))
+                                  ? g_strdup("another process")
+                                  : place_text(place),
                     *waiter = place_text(json_object_get(evidence, "waiter"));
     g_autofree char *lock = *text_in(place, "item")
                                 ? g_strdup(text_in(place, "item"))

@@ -1,0 +1,63 @@
+// What a look at one of glibc's locks tells. The members are its ABI: initialisers compile them
+// into programs, and debuggers and other processes read them.
+#pragma once
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <threads.h>
+
+enum { MUTEX_ROBUST = 16, MUTEX_PRIORITY = 32 | 64, MUTEX_SHARED = 128 }; // in its kind
+enum { MUTEX_HELD_WITHOUT_SLEEPERS = 1 };
+
+#define PEEK(member) __atomic_load_n(&(member), __ATOMIC_RELAXED)
+
+struct lock_state {
+    bool has_no_sleepers; // so its release wakes nobody; false if that is not known
+    bool is_shared;       // other processes may use it
+    bool hides_readers;   // without an owner, those may be in any process
+    pid_t owner;          // a thread, or 0
+};
+
+// A robust mutex still names an owner that has died, but not in its futex.
+static inline pid_t owner_of_mutex(const pthread_mutex_t *mutex)
+{
+    return mutex->__data.__kind & MUTEX_ROBUST ? PEEK(mutex->__data.__lock) & FUTEX_TID_MASK
+                                               : PEEK(mutex->__data.__owner);
+}
+
+static inline struct lock_state state_of_mutex(const pthread_mutex_t *mutex)
+{
+    bool is_shared = mutex->__data.__kind & MUTEX_SHARED;
+    return (struct lock_state){.has_no_sleepers = !is_shared && PEEK(mutex->__data.__lock) ==
+                                                                    MUTEX_HELD_WITHOUT_SLEEPERS,
+                               .is_shared = is_shared,
+                               .owner = is_shared ? owner_of_mutex(mutex) : 0};
+}
+
+static inline struct lock_state state_of_c11_mutex(const mtx_t *mutex)
+{
+    return state_of_mutex((const pthread_mutex_t *)mutex);
+}
+
+static inline struct lock_state state_of_rwlock(const pthread_rwlock_t *lock)
+{
+    bool is_shared = lock->__data.__shared;
+    return (struct lock_state){.is_shared = is_shared,
+                               .hides_readers = is_shared,
+                               .owner = is_shared ? PEEK(lock->__data.__cur_writer) : 0};
+}
+
+// It does not say whether it is shared.
+static inline struct lock_state state_of_spin_lock(const pthread_spinlock_t *lock)
+{
+    (void)lock;
+    return (struct lock_state){.is_shared = true};
+}
+
+#define STATE_OF(lock)                                                                             \
+    _Generic(lock, pthread_mutex_t *                                                               \
+             : state_of_mutex, mtx_t *                                                             \
+             : state_of_c11_mutex, pthread_rwlock_t *                                              \
+             : state_of_rwlock, pthread_spinlock_t *                                               \
+             : state_of_spin_lock)(lock)
