@@ -8,6 +8,7 @@ struct data_table *data_table_new(void)
     *table = (struct data_table){
         .columns = g_array_new(false, false, sizeof(struct data_column)),
         .cells = g_array_new(false, false, sizeof(union cell)),
+        .links = g_array_new(false, false, sizeof(struct cell_link)),
         .notes = g_ptr_array_new_with_free_func(g_free),
         .strings = g_string_chunk_new(1 << 12),
     };
@@ -20,6 +21,7 @@ void data_table_free(struct data_table *table)
         return;
     g_array_unref(table->columns);
     g_array_unref(table->cells);
+    g_array_unref(table->links);
     g_ptr_array_unref(table->notes);
     g_string_chunk_free(table->strings);
     g_free(table);
@@ -41,6 +43,12 @@ void data_table_number(struct data_table *table, double number)
 {
     union cell cell = {.number = number};
     g_array_append_val(table->cells, cell);
+}
+
+void data_table_link(struct data_table *table, uint32_t context)
+{
+    if (context != ROOT_CONTEXT)
+        g_array_append_val(table->links, ((struct cell_link){table->cells->len - 1, context}));
 }
 
 void data_table_note(struct data_table *table, const char *format, ...)

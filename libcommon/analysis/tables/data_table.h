@@ -28,8 +28,15 @@ union cell {
     double number;
 };
 
+// A cell that names some code, to which the viewer leads from it.
+struct cell_link {
+    unsigned cell;
+    uint32_t context;
+};
+
 struct data_table {
     GArray *columns, *cells; // the cells row after row
+    GArray *links;           // of struct cell_link, in the order of the cells
     GPtrArray *notes;        // sentences for a reader, below the rows
     GStringChunk *strings;
 };
@@ -44,6 +51,8 @@ void data_table_add_columns(struct data_table *table, const struct data_column *
 // Each sets the next cell, and the last column's ends its row. Text is copied.
 void data_table_text(struct data_table *table, const char *text);
 void data_table_number(struct data_table *table, double number);
+// Says which code the latest cell names. ROOT_CONTEXT is none.
+void data_table_link(struct data_table *table, uint32_t context);
 PRINTF_LIKE(2) void data_table_note(struct data_table *table, const char *format, ...);
 
 // What a bar of full length stands for.

@@ -74,8 +74,10 @@ static void add_group(struct data_table *table, const struct table_request *requ
     data_table_text(table, isnan(rate) ? NULL : speed);
     g_autofree char *ranks = list_ranks(costs->db, group, request->is_for_programs);
     data_table_text(table, ranks);
-    g_autofree char *place = place_brief(costs->db, keyed_slowest_place(costs, group->values));
+    uint32_t slowest = keyed_slowest_place(costs, group->values);
+    g_autofree char *place = place_brief(costs->db, slowest);
     data_table_text(table, place);
+    data_table_link(table, slowest);
     data_table_number(table, group->file_count ? (double)group->file_count : NAN);
     data_table_text(table, group->name);
     g_autofree char *note = g_strdup_printf("%s (%u files)", group->name, group->file_count);

@@ -26,6 +26,7 @@ static void add_place(struct data_table *table, const struct costs *costs, const
     g_autofree char *function = context == ROOT_CONTEXT ? NULL : name_brief(at->function->name);
     g_autofree char *place = at->file && at->line ? place_brief(costs->db, context) : NULL;
     data_table_text(table, function);
+    data_table_link(table, context);
     data_table_text(table, place);
 }
 

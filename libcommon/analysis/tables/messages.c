@@ -55,6 +55,7 @@ static void add_line(struct data_table *table, const struct database *db,
     g_autofree char *sizes = describe_sizes(line);
     double if_counted = line->calls ? 1 : NAN, if_moved = line->messages ? 1 : NAN;
     data_table_text(table, place);
+    data_table_link(table, line->site);
     data_table_text(table, calls->str);
     data_table_text(table, site->function->name);
     data_table_text(table, has_line ? site->file->path : NULL);

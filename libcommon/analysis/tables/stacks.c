@@ -73,6 +73,7 @@ static void add_position(struct data_table *table, const struct table_request *r
     data_table_number(table, position->profiles->len);
     data_table_text(table, thread_state_name(position->state));
     data_table_text(table, place);
+    data_table_link(table, position->site);
     data_table_text(table, quantity_duration(position->seconds).text);
     data_table_text(table,
                     position->context ? db->contexts[position->context].function->name : NULL);

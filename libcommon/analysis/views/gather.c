@@ -73,37 +73,24 @@ static struct row_key as_own_cost(struct row_key key)
     return key;
 }
 
-// These two say whether the context is taken with all below it, or is looked through.
-
-static bool take_top_down(const struct costs *costs, uint32_t c, GArray *candidates)
+bool gather_tree_key(const struct costs *costs, enum view_kind kind, uint32_t c,
+                     struct row_key *key)
 {
     const struct db_context *context = &costs->contexts[c];
-    if (context->kind == CONTEXT_LINE) {
-        if (context->line && has_own_cost(costs, c))
-            add(candidates, as_own_cost(lexical_key(costs, c)), c, c);
+    if (costs->hidden[c] || (kind == VIEW_CALLS && context->frame != c))
         return false;
+    if (kind == VIEW_CALLS) {
+        *key = function_key(context);
+        key->is_own_cost = context_is_main_entry(context);
+    } else if (context->kind == CONTEXT_LINE) {
+        *key = as_own_cost(lexical_key(costs, c));
+        return context->line;
+    } else if (context->kind == CONTEXT_LOOP) {
+        *key = lexical_key(costs, c);
+    } else {
+        *key = at_call_site(function_key(context), &costs->contexts[costs->above[c]]);
+        key->kind = context->kind == CONTEXT_INLINED ? ROW_INLINED : key->kind;
     }
-    struct row_key key =
-        context->kind == CONTEXT_LOOP
-            ? lexical_key(costs, c)
-            : at_call_site(function_key(context), &costs->contexts[costs->above[c]]);
-    if (context->kind == CONTEXT_INLINED)
-        key.kind = ROW_INLINED;
-    add(candidates, key, c, c);
-    return true;
-}
-
-static bool take_call(const struct costs *costs, uint32_t c, GArray *candidates)
-{
-    const struct db_context *context = &costs->contexts[c];
-    if (context->frame != c)
-        return false;
-    if (context_is_main_entry(context)) {
-        if (has_own_cost(costs, c))
-            add(candidates, as_own_cost(function_key(context)), c, c);
-        return false;
-    }
-    add(candidates, function_key(context), c, c);
     return true;
 }
 
@@ -111,10 +98,13 @@ static void gather_below(const struct costs *costs, enum view_kind kind, uint32_
                          GArray *candidates)
 {
     for (uint32_t c = top + 1; c < costs->contexts[top].end;) {
-        bool is_done =
-            !has_cost(costs, c) ||
-            (!costs->hidden[c] && (kind == VIEW_CALLS ? take_call(costs, c, candidates)
-                                                      : take_top_down(costs, c, candidates)));
+        struct row_key key;
+        bool is_done = !has_cost(costs, c);
+        if (!is_done && gather_tree_key(costs, kind, c, &key)) {
+            is_done = !key.is_own_cost;
+            if (is_done || has_own_cost(costs, c))
+                add(candidates, key, c, c);
+        }
         c = is_done ? costs->contexts[c].end : c + 1;
     }
 }

@@ -24,6 +24,11 @@ struct callers;
 struct callers *callers_find(const struct costs *costs);
 void callers_free(struct callers *callers);
 
+// The key of a context's row in VIEW_TOP_DOWN or VIEW_CALLS, or false if it never has one. A row
+// takes in all that lies below its contexts, unless it stands for their own cost.
+bool gather_tree_key(const struct costs *costs, enum view_kind kind, uint32_t context,
+                     struct row_key *key);
+
 // Appends to `candidates`, an array of struct candidate. Only VIEW_BOTTOM_UP needs `callers`.
 void gather_children(const struct costs *costs, enum view_kind kind, const struct callers *callers,
                      const struct row *row, GArray *candidates);

@@ -1,6 +1,7 @@
 // The ways through a view: a walk over all its rows, the hot path, and searches.
 #include "libcommon/analysis/views/view.h"
 
+#include "libcommon/analysis/views/names.h"
 #include "libcommon/base/containers/weight_order.h"
 
 #include <string.h>
@@ -80,28 +81,13 @@ struct row *view_hot_path(struct view *view, struct row *start)
     }
 }
 
-static bool holds(const struct costs *costs, const struct row *row, uint32_t context)
+// Rows show a name without its template arguments, so it is also found in that form.
+static bool name_contains(const char *name, const char *text)
 {
-    uint32_t shown = costs->hidden[context] ? costs->above[context] : context;
-    for (uint32_t i = 0; i < row->member_count; i++) {
-        uint32_t c = row->members[i].context;
-        if (row->is_own_cost ? c == shown : c <= context && context < costs->contexts[c].end)
-            return true;
-    }
-    return false;
-}
-
-struct row *view_locate(struct view *view, uint32_t context)
-{
-    for (struct row *row = view_root(view);;) {
-        view_open(view, row);
-        uint32_t i = 0;
-        while (i < row->child_count && !holds(view_costs(view), &row->children[i], context))
-            i++;
-        if (i == row->child_count)
-            return row;
-        row = &row->children[i];
-    }
+    if (strcasestr(name, text))
+        return true;
+    g_autofree char *stem = strstr(text, "::") && strpbrk(name, "<([") ? name_stem(name) : NULL;
+    return stem && strcasestr(stem, text);
 }
 
 static void search_tree(struct view *view, const char *text, unsigned most, GPtrArray *found)
@@ -116,7 +102,7 @@ static void search_tree(struct view *view, const char *text, unsigned most, GPtr
             continue;
         uint8_t *match = &by_function[context->function->index];
         if (*match == UNTRIED)
-            *match = strcasestr(context->function->name, text) ? MATCHES : DIFFERS;
+            *match = name_contains(context->function->name, text) ? MATCHES : DIFFERS;
         if (*match == MATCHES)
             g_array_append_val(frames, c);
     }
@@ -131,7 +117,7 @@ static void search_tree(struct view *view, const char *text, unsigned most, GPtr
 GPtrArray *view_search(struct view *view, const char *text, unsigned most)
 {
     GPtrArray *found = g_ptr_array_new();
-    if (view_kind(view) == VIEW_TOP_DOWN || view_kind(view) == VIEW_CALLS) {
+    if (view_is_tree(view)) {
         search_tree(view, text, most, found);
         return found;
     }
@@ -140,7 +126,7 @@ GPtrArray *view_search(struct view *view, const char *text, unsigned most)
     for (uint32_t i = 0; i < root->child_count && found->len < most; i++) {
         struct row *row = &root->children[i];
         g_autofree char *name = row_name(row);
-        if (strcasestr(name, text) || (row->function && strcasestr(row->function->name, text)))
+        if (strcasestr(name, text) || (row->function && name_contains(row->function->name, text)))
             g_ptr_array_add(found, row);
     }
     return found;

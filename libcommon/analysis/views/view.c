@@ -217,9 +217,9 @@ static int by_cost(const void *left, const void *right, void *closure)
 {
     const struct view *view = closure;
     const struct row *a = left, *b = right;
-    bool is_tree = view->kind == VIEW_TOP_DOWN || view->kind == VIEW_CALLS;
-    int order =
-        is_tree || a->kind == ROW_LINE ? 0 : by_weight(view->costs, a->exclusive, b->exclusive);
+    int order = view_is_tree(view) || a->kind == ROW_LINE
+                    ? 0
+                    : by_weight(view->costs, a->exclusive, b->exclusive);
     if (!order)
         order = by_weight(view->costs, a->inclusive, b->inclusive);
     return order ? order : by_context(a->members, b->members);
@@ -296,6 +296,40 @@ void view_open(struct view *view, struct row *row)
     for (struct row *child = row->children; child < row->children + row->child_count; child++)
         row->costliest =
             child->inclusive[0] > row->costliest->inclusive[0] ? child : row->costliest;
+}
+
+static struct row *find_child(struct view *view, struct row *row, const struct row_key *key)
+{
+    view_open(view, row);
+    for (uint32_t i = 0; i < row->child_count; i++) {
+        struct row_key other;
+        if (gather_tree_key(view->costs, view->kind, row->children[i].members->context, &other) &&
+            memcmp(&other, key, sizeof other) == 0)
+            return &row->children[i];
+    }
+    return NULL;
+}
+
+struct row *view_locate(struct view *view, uint32_t context)
+{
+    const struct costs *costs = view->costs;
+    g_autoptr(GArray) path = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t c = costs->hidden[context] ? costs->above[context] : context; c != ROOT_CONTEXT;
+         c = costs->above[c])
+        g_array_append_val(path, c);
+    struct row *row = &view->root;
+    for (unsigned i = path->len; i-- > 0;) {
+        struct row_key key;
+        if (!gather_tree_key(costs, view->kind, g_array_index(path, uint32_t, i), &key) ||
+            (key.is_own_cost && i > 0))
+            continue;
+        struct row *child = find_child(view, row, &key);
+        if (!child)
+            break;
+        row = child;
+    }
+    view_open(view, row);
+    return row;
 }
 
 void view_close(struct row *top)

@@ -67,6 +67,10 @@ DEFINE_OWNER(view, view_free)
 
 const struct costs *view_costs(const struct view *view);
 enum view_kind view_kind(const struct view *view);
+static inline bool view_is_tree(const struct view *view)
+{
+    return view_kind(view) == VIEW_TOP_DOWN || view_kind(view) == VIEW_CALLS;
+}
 struct row *view_root(struct view *view);
 // Fills in `children`. They live until the row is closed or the view freed.
 void view_open(struct view *view, struct row *row);
@@ -97,7 +101,8 @@ bool view_is_hot(const struct row *row);
 
 // From `start`, follows the costliest child while that holds a fair part of its parent's cost.
 struct row *view_hot_path(struct view *view, struct row *start);
-// In VIEW_TOP_DOWN or VIEW_CALLS, the deepest row that holds `context`.
+// In VIEW_TOP_DOWN or VIEW_CALLS, the deepest row that stands for the code of `context`, which
+// itself need have no cost.
 struct row *view_locate(struct view *view, uint32_t context);
 // Up to `most` rows whose function's name contains `text` in any letter case, costliest first: at
 // any depth in VIEW_TOP_DOWN and VIEW_CALLS, else of the first level. Free with g_ptr_array_unref.

@@ -24,10 +24,11 @@ json_t *summary_entry(const struct costs *costs, const struct db_function *funct
     g_autofree char *name =
         is_placed ? g_strdup_printf("%s:%u", file->name, line) : g_strdup(function->name);
     return json_pack(
-        "{s:s, s:s, s:o, s:o, s:o, s:s, s:o, s:o, s:n, s:n}", "name", name, "function",
+        "{s:s, s:s, s:o, s:o, s:o, s:s, s:s, s:o, s:o, s:n, s:n}", "name", name, "function",
         function->name, "file", json_form_text(is_placed ? file->path : NULL), "line",
         json_form_number(is_placed ? (double)line : NAN), "value", json_form_number(value), "unit",
-        quantity_unit_name(costs->columns[0].metric->unit), "percent",
+        quantity_unit_name(costs->columns[0].metric->unit), "metric",
+        costs->columns[0].metric->name, "percent",
         json_form_number(json_form_percent(costs, value)), "text",
         is_placed ? line_text(costs->db, file, line) : json_null(), "callee", "callee_percent");
 }

@@ -162,6 +162,7 @@ static json_t *hot_path(const struct costs *costs)
         if (is_main || (row->depth > PATH_START && row->depth + PATH_END <= end->depth))
             continue;
         json_t *entry = row_entry(costs, row, row->inclusive[0]);
+        json_object_set_new(entry, "context", json_integer(row->members[0].context));
         if (row == end)
             set_callee(entry, costs, main_callee(costs, row));
         json_array_insert_new(list, 0, entry);

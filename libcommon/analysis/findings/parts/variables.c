@@ -121,7 +121,6 @@ static bool list_variables(struct summary *summary, const struct costs *costs, s
         json_t *entry =
             summary_entry(costs, site->function, site->file, site->line, variable->cost);
         json_object_set_new(entry, "storage", json_string(variable->storage));
-        json_object_set_new(entry, "metric", json_string(costs->columns[0].metric->name));
         summary_append(summary, "variables", entry);
         if (!describe_access(entry, costs, variable, err))
             return false;
