@@ -39,6 +39,11 @@ bool request_says(const struct request *request, const char *name, const char *t
     return g_strcmp0(request_text(request, name), text) == 0;
 }
 
+bool request_hides_libraries(const struct request *request)
+{
+    return request_says(request, "libraries", "hide");
+}
+
 struct row *request_row(const struct request *request, struct view *view, struct error *err)
 {
     const char *address = request_text(request, "row");

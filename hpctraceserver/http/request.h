@@ -14,6 +14,7 @@ bool request_check(const struct request *request, struct error *err);
 // NULL if it is absent or empty.
 const char *request_text(const struct request *request, const char *name);
 bool request_says(const struct request *request, const char *name, const char *text);
+bool request_hides_libraries(const struct request *request);
 
 // These leave `value` or `index` as it is if the parameter is absent.
 bool request_number(const struct request *request, const char *name, long min, long max,

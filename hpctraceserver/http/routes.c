@@ -3,6 +3,7 @@
 #include "libcommon/analysis/viewer/blamed.h"
 #include "libcommon/analysis/viewer/packing.h"
 #include "libcommon/analysis/viewer/plain_table.h"
+#include "libcommon/analysis/viewer/row_id.h"
 #include "libcommon/analysis/viewer/tile.h"
 
 enum {
@@ -153,15 +154,11 @@ static void list_matches(struct listing *listing, const char *text)
         listing_add_found(listing, found->pdata[i]);
 }
 
-static bool list_context(struct listing *listing, const struct request *request, struct error *err)
+static bool list_identified(struct listing *listing, const char *id, struct error *err)
 {
-    enum view_kind kind = view_kind(listing->view);
-    long context = ROOT_CONTEXT, last = (long)listing->analysis->costs->context_count - 1;
-    if (kind != VIEW_TOP_DOWN && kind != VIEW_CALLS)
-        return error_set(err, "a context has no single row in this view");
-    if (!request_number(request, "context", 0, last, &context, err))
+    struct row *row = row_id_find(listing->view, id ? id : "", err);
+    if (!row)
         return false;
-    struct row *row = view_locate(listing->view, context);
     listing_add_with_siblings(listing, row);
     listing_add_found(listing, row);
     return true;
@@ -170,8 +167,8 @@ static bool list_context(struct listing *listing, const struct request *request,
 static json_t *answer_rows(const struct request *request, struct analysis *analysis,
                            struct error *err)
 {
-    enum { CHILDREN, HOT, WIDE, SEARCH, CONTEXT };
-    static const char *const openings[] = {"children", "hot", "wide", "search", "context"};
+    enum { CHILDREN, HOT, WIDE, SEARCH, ID };
+    static const char *const openings[] = {"children", "hot", "wide", "search", "id"};
     size_t kind = VIEW_TOP_DOWN, opening = CHILDREN;
     if (!request_choice(request, "view", view_names, VIEW_KIND_COUNT, &kind, err) ||
         !request_choice(request, "open", openings, G_N_ELEMENTS(openings), &opening, err))
@@ -179,7 +176,7 @@ static json_t *answer_rows(const struct request *request, struct analysis *analy
     OWNED(listing) listing = listing_new(analysis, kind);
     struct row *row = request_row(request, listing->view, err);
     if (!row || (opening == CHILDREN && !list_children(listing, request, row, err)) ||
-        (opening == CONTEXT && !list_context(listing, request, err)))
+        (opening == ID && !list_identified(listing, request_text(request, "id"), err)))
         return NULL;
     if (opening == HOT)
         listing_add_hot_path(listing, row);
@@ -201,17 +198,17 @@ static json_t *answer_spread(const struct request *request, struct analysis *ana
     return row ? analysis_spread(view, row, MAX_BARS, err) : NULL;
 }
 
-static json_t *answer_files(G_GNUC_UNUSED const struct request *request, struct analysis *analysis,
+static json_t *answer_files(const struct request *request, struct analysis *analysis,
                             struct error *err)
 {
-    return analysis_files(analysis, MAX_FILES, err);
+    return analysis_files(analysis, !request_hides_libraries(request), MAX_FILES, err);
 }
 
 static json_t *answer_lines(const struct request *request, struct analysis *analysis,
                             struct error *err)
 {
     const struct db_file *file = find_file(request, analysis->model, err);
-    return file ? analysis_lines(analysis, file, err) : NULL;
+    return file ? analysis_lines(analysis, !request_hides_libraries(request), file, err) : NULL;
 }
 
 static json_t *answer_table(const struct request *request, struct analysis *analysis,

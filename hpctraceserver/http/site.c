@@ -61,8 +61,7 @@ void site_free(struct site *site)
 
 static char *scope_key(const struct request *request)
 {
-    static const char *const names[] = {"metric", "ranks",     "threads", "idle",
-                                        "time",   "libraries", "expand"};
+    static const char *const names[] = {"metric", "ranks", "threads", "idle", "time", "libraries"};
     GString *key = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const char *text = request_text(request, names[i]);
@@ -77,12 +76,11 @@ static struct analysis *analyse(const struct run_model *model, const struct requ
     struct query_text text = {.ranks = request_text(request, "ranks"),
                               .threads = request_text(request, "threads"),
                               .time = request_text(request, "time"),
-                              .expand = request_text(request, "expand"),
                               .all_threads = request_says(request, "idle", "show")};
     const char *metrics[] = {request_text(request, "metric"), NULL};
     text.metrics = metrics;
-    bool hide_libraries = request_says(request, "libraries", "hide");
-    return analysis_new(model, &text, hide_libraries ? HIDE_LIBRARIES : SHOW_LIBRARIES, err);
+    return analysis_new(model, &text,
+                        request_hides_libraries(request) ? HIDE_LIBRARIES : SHOW_LIBRARIES, err);
 }
 
 static struct analysis *find_analysis(struct database_cache *cache, const struct request *request,

@@ -53,6 +53,7 @@ static json_t *take_views(const struct excerpt *excerpt, struct analysis *analys
     json_auto_t *views = json_object();
     for (size_t kind = 0; kind < VIEW_KIND_COUNT; kind++) {
         OWNED(listing) listing = listing_new(analysis, kind);
+        listing->with_contexts = true;
         struct row *root = view_root(listing->view);
         shortfall->rows |= !listing_add_costliest(listing, root, excerpt->limits, excerpt->rows);
         json_t *described = listing_describe(listing);
@@ -74,7 +75,7 @@ static bool take_sources(const struct excerpt *excerpt, struct analysis *analysi
         if (json_object_get(sources->costs, cost->file->path) || i >= excerpt->rows ||
             cost->line_count > sources->lines_left)
             continue;
-        json_t *lines = analysis_lines(analysis, cost->file, err);
+        json_t *lines = analysis_lines(analysis, false, cost->file, err);
         if (!lines)
             return false;
         sources->lines_left -= cost->line_count;
@@ -136,5 +137,5 @@ json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, s
                               json_sprintf("%s: %u of %u source files did not fit.", metric,
                                            file_count - sources.whole_count, file_count));
     return json_pack("{sOsOsOsosO}", "summary", summary, "tables", tables, "views", views, "files",
-                     analysis_files(analysis, excerpt->rows, err), "lines", lines);
+                     analysis_files(analysis, false, excerpt->rows, err), "lines", lines);
 }

@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/findings/summary.h"
 #include "libcommon/analysis/views/json_forms.h"
+#include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/spread.h"
 
 const char *const view_names[VIEW_KIND_COUNT] = {
@@ -75,10 +76,28 @@ json_t *analysis_answer(const struct analysis *analysis, const char *key, json_t
     return answer;
 }
 
+// The page shortens the names in the summary's lists as it does those of rows.
+static json_t *add_stems(json_t *summary)
+{
+    const char *key;
+    json_t *list;
+    json_object_foreach(summary, key, list)
+    {
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            json_t *entry = json_array_get(list, i);
+            const char *name = json_string_value(json_object_get(entry, "function"));
+            g_autofree char *stem = name ? name_stem(name) : NULL;
+            if (stem && *stem && !g_str_equal(stem, name))
+                json_object_set_new(entry, "stem", json_string(stem));
+        }
+    }
+    return summary;
+}
+
 json_t *analysis_summary(struct analysis *analysis, struct error *err)
 {
     if (!analysis->summary)
-        analysis->summary = summary_compute(analysis->query, err);
+        analysis->summary = add_stems(summary_compute(analysis->query, err));
     return json_incref(analysis->summary);
 }
 
@@ -118,9 +137,10 @@ json_t *analysis_spread(const struct view *view, const struct row *row, uint32_t
     return answer ? answer : json_null(); // A sum overflowed.
 }
 
-json_t *analysis_files(struct analysis *analysis, uint32_t most, struct error *err)
+json_t *analysis_files(struct analysis *analysis, bool is_expanded, uint32_t most,
+                       struct error *err)
 {
-    const struct source_view *source = analysis_source(analysis, false, err);
+    const struct source_view *source = analysis_source(analysis, is_expanded, err);
     if (!source)
         return NULL;
     json_t *files = json_array();
@@ -169,9 +189,10 @@ static json_t *describe_instructions(struct analysis *analysis, const struct db_
     return list;
 }
 
-json_t *analysis_lines(struct analysis *analysis, const struct db_file *file, struct error *err)
+json_t *analysis_lines(struct analysis *analysis, bool is_expanded, const struct db_file *file,
+                       struct error *err)
 {
-    const struct source_view *source = analysis_source(analysis, false, err);
+    const struct source_view *source = analysis_source(analysis, is_expanded, err);
     if (source && !find_file(source, file))
         source = analysis_source(analysis, true, err);
     if (!source)

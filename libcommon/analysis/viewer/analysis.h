@@ -42,6 +42,8 @@ json_t *analysis_summary(struct analysis *analysis, struct error *err);
 json_t *analysis_spread(const struct view *view, const struct row *row, uint32_t most_bars,
                         struct error *err);
 // The `most` costliest source files.
-json_t *analysis_files(struct analysis *analysis, uint32_t most, struct error *err);
+json_t *analysis_files(struct analysis *analysis, bool is_expanded, uint32_t most,
+                       struct error *err);
 // A library's file, to which a row of a table may lead, has the costs of the expanded view.
-json_t *analysis_lines(struct analysis *analysis, const struct db_file *file, struct error *err);
+json_t *analysis_lines(struct analysis *analysis, bool is_expanded, const struct db_file *file,
+                       struct error *err);

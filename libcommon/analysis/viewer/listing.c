@@ -1,5 +1,6 @@
 #include "libcommon/analysis/viewer/listing.h"
 
+#include "libcommon/analysis/viewer/row_id.h"
 #include "libcommon/analysis/views/loop_words.h"
 
 // A table sorts by either cost, so a row beyond the first page must not hide a large one.
@@ -10,6 +11,7 @@ enum {
     // Opening a row reads all of its contexts, which for a caller may be much of the tree.
     CONTEXTS_READ_PER_ROW = 500,
     MANY_CONTEXTS = 1000,
+    MAX_LISTED_CONTEXTS = 100,
 };
 
 // The number of a row that is listed, counting from 1; else 0.
@@ -173,6 +175,18 @@ static void set_place(json_t *object, struct name_cache *names, const char *file
         json_object_set_new(object, line_key, json_integer(line));
 }
 
+static json_t *list_contexts(const struct costs *costs, const struct row *row, uint32_t costliest)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < row->member_count; i++) {
+        uint32_t c = row->members[i].context;
+        if (i < MAX_LISTED_CONTEXTS || c == costliest)
+            json_array_append_new(
+                list, json_pack("[II]", (json_int_t)c, (json_int_t)costs->contexts[c].end - c));
+    }
+    return list;
+}
+
 static json_t *describe_row(const struct listing *listing, struct name_cache *names,
                             const struct row *row)
 {
@@ -181,6 +195,10 @@ static json_t *describe_row(const struct listing *listing, struct name_cache *na
         json_object_set_new(object, "parent", json_integer(number_of(listing, row->parent) - 1));
         json_object_set_new(object, "position", json_integer(row - row->parent->children));
     }
+    uint32_t id = row_id(listing->view, row);
+    json_object_set_new(object, "id", json_integer(id));
+    if (listing->with_contexts && view_is_tree(listing->view))
+        json_object_set_new(object, "contexts", list_contexts(listing->analysis->costs, row, id));
     json_object_set(object, "kind", text_of(names, row_kind_name(row->kind)));
     if (row->kind == ROW_FUNCTION || row->kind == ROW_INLINED) {
         json_object_update(object, function_of(listing, names, row->function));

@@ -12,6 +12,7 @@ struct listing {
     GPtrArray *rows; // each after its parent
     GHashTable *numbers;
     json_t *found;
+    bool with_contexts; // for a page that has no server to find a context's row
 };
 
 // Starts with the root.

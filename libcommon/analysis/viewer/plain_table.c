@@ -36,6 +36,24 @@ static json_t *describe_row(const struct data_table *table, const union cell *ce
     return row;
 }
 
+static json_t *describe_links(const struct data_table *table, const struct database *db)
+{
+    json_t *links = json_array();
+    for (unsigned i = 0; i < table->links->len; i++) {
+        struct cell_link link = g_array_index(table->links, struct cell_link, i);
+        unsigned row = link.cell / table->columns->len, column = 0;
+        for (unsigned before = 0; before < link.cell % table->columns->len; before++)
+            column += is_sent(data_table_column(table, before));
+        const struct db_context *at = &db->contexts[link.context];
+        if (row < MAX_PLAIN_ROWS)
+            json_array_append_new(links, json_pack("{sisisIss?sI}", "row", row, "column", column,
+                                                   "context", (json_int_t)link.context, "file",
+                                                   at->file && at->line ? at->file->path : NULL,
+                                                   "line", (json_int_t)at->line));
+    }
+    return links;
+}
+
 json_t *plain_table_describe(const struct table_view *view, const struct analysis *analysis,
                              struct error *err)
 {
@@ -58,6 +76,7 @@ json_t *plain_table_describe(const struct table_view *view, const struct analysi
     json_t *answer = analysis_answer(analysis, "rows", rows);
     json_object_set_new(answer, "columns", describe_columns(table, costs->columns[0].metric->unit));
     json_object_set_new(answer, "largest", json_form_number(data_table_largest_cost(table)));
+    json_object_set_new(answer, "links", describe_links(table, costs->db));
     json_object_set_new(answer, "notes", notes);
     json_object_set_new(answer, "heatMap", heat_map);
     return answer;

@@ -91,6 +91,18 @@ static GBytes *encode_nodes(const struct run_model *model, const struct frames *
     return g_bytes_new_take(parents, size);
 }
 
+// For each line of the whole timeline, a 1 if it is among those that the filter leaves, else a 0.
+static json_t *describe_presence(const struct tile *tile, const struct run_model *model)
+{
+    uint32_t unused;
+    g_autoptr(GArray) chosen =
+        run_model_choose_lines(model, tile->selected, tile->with_idle, &unused);
+    g_autofree char *digits = g_strnfill(model->timeline->line_count, '0');
+    for (unsigned i = 0; i < chosen->len; i++)
+        digits[g_array_index(chosen, uint32_t, i)] = '1';
+    return json_string_nocheck(digits);
+}
+
 static json_t *describe(const struct tile *tile, const struct run_model *model)
 {
     const struct timeline *timeline = model->timeline;
@@ -119,6 +131,8 @@ GBytes *tile_encode(const struct tile *tile, const struct run_model *model, cons
     json_t *functions = json_array(), *header = describe(tile, model);
     g_autoptr(GBytes) nodes = encode_nodes(model, &frames, functions);
     json_object_set_new(header, "functions", functions);
+    if (tile->count == tile->shown_count)
+        json_object_set_new(header, "present", describe_presence(tile, model));
     json_object_set_new(header, "nodes", json_integer(frames.contexts->len));
     json_object_set_new(header, "planes", json_integer(planes));
     g_autoptr(GBytes) text = pack_json(header);

@@ -63,18 +63,3 @@ export function oncePerFrame(paint) {
         });
     };
 }
-
-/**
- * Calls the handler that `keys` has for a key press, unless the browser has a use for the chord.
- * @param {Record<string, (event: KeyboardEvent) => unknown>} keys
- * @returns {(event: KeyboardEvent) => void}
- */
-export function keymap(keys) {
-    return (event) => {
-        const typing = /** @type {Element} */ (event.target).matches("input, select");
-        if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-        if (event.defaultPrevented || !Object.hasOwn(keys, event.key)) return;
-        event.preventDefault();
-        keys[event.key](event);
-    };
-}

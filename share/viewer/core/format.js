@@ -1,4 +1,4 @@
-// Numbers and names as people read them.
+// Numbers as people read them.
 /** @import { Metric } from "../data/types.js" */
 
 /** @type {Record<Metric["unit"], [size: number, suffix: string][]>} */
@@ -78,37 +78,4 @@ export function percent(part, total) {
  */
 export function counted(count, noun) {
     return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** @param {string} name Of a function. */
-export function withoutParameters(name) {
-    return name.replace(/(?<!^|operator)\((?:[^()]|\([^()]*\))*\)( const)?$/, "");
-}
-
-/** @param {{name: string, stem?: string}} callee */
-export function briefName({ name, stem = withoutParameters(name) }) {
-    return stem;
-}
-
-/**
- * How many characters at the start of a name matter least: its outer scopes, or the module of code
- * that is known only by its address.
- * @param {string} stem
- */
-export function qualifierLength(stem) {
-    return /^(\w+::)+(?=[^:]+::)|^\S+(?=\+0x[\da-f]+$)/.exec(stem)?.[0].length ?? 0;
-}
-
-/** @param {string} path */
-export function baseName(path) {
-    return path.slice(path.lastIndexOf("/") + 1);
-}
-
-/**
- * Such as "solver.c:12", or "" without a file.
- * @param {string | null | undefined} file
- * @param {number | null | undefined} line
- */
-export function place(file, line) {
-    return file ? baseName(file) + (line ? `:${line}` : "") : "";
 }

@@ -2,7 +2,7 @@
 /** @import { Attributes } from "./dom.js" */
 import { INK } from "./colors.js";
 import { element, oncePerFrame } from "./dom.js";
-import { qualifierLength } from "./format.js";
+import { qualifierLength } from "./names.js";
 
 export const MIN_LABEL_WIDTH = 28;
 

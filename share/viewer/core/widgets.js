@@ -1,7 +1,8 @@
 // Small parts that every page uses.
-/** @import { Child } from "./dom.js" */
+/** @import { Attributes, Child } from "./dom.js" */
+/** @import { Changes } from "./state.js" */
 import { clamp, element, fill, setAttributes } from "./dom.js";
-import { briefName, qualifierLength } from "./format.js";
+import { qualifierLength, stemOf, variantOf, withoutParameters } from "./names.js";
 import { state } from "./state.js";
 
 const SHORT_NAME = 64; // Up to this length a name keeps its template arguments.
@@ -72,20 +73,70 @@ export function segmented(label, options, choose) {
 }
 
 /**
- * A box that sets one value of the state while it is ticked. That changes what rows there are.
+ * A box that sets one value of the state.
  * @param {string} name
- * @param {string} value
+ * @param {[ticked: string, unticked: string]} values
  * @param {string} label
  * @param {string} title
- * @param {Record<string, string>} [resets] What no longer holds after the switch.
  */
-export function stateSwitch(name, value, label, title, resets = { row: "", zoom: "" }) {
-    const onchange = () => state.go({ [name]: box.checked ? value : "", ...resets });
+export function stateSwitch(name, [ticked, unticked], label, title) {
+    const onchange = () => state.go({ [name]: box.checked ? ticked : unticked });
     const box = element("input", { type: "checkbox", onchange });
-    const follow = () => (box.checked = state.get(name) === value);
+    const follow = () => (box.checked = state.get(name) === ticked);
     state.watch(follow);
     follow();
     return element("label", { class: "check", title }, box, label);
+}
+
+/**
+ * Stands in the place of a control that an exported page cannot have.
+ * @param {string} text
+ * @param {string} remedy
+ */
+export function unavailable(text, remedy) {
+    const title = `An exported page cannot change this. Use hpctraceserver, or ${remedy}.`;
+    return element("span", { class: "unavailable", title }, text);
+}
+
+/**
+ * Shows one value of the state for as long as it is set, and removes it at a click.
+ * @param {string} name
+ * @param {string} title
+ * @param {(value: string) => string} describe
+ */
+export function stateChip(name, title, describe) {
+    const text = element("span", "stem");
+    const onclick = () => state.go({ [name]: "" });
+    const node = element("button", { class: "chip", title, onclick }, text, icon("close"));
+    function follow() {
+        node.hidden = !state.get(name);
+        text.textContent = describe(state.get(name));
+    }
+    state.watch(follow);
+    follow();
+    return node;
+}
+
+/**
+ * @param {Changes} destination
+ * @param {string | Attributes} attributes
+ * @param {...(Child | Child[])} children
+ */
+export function link(destination, attributes, ...children) {
+    const node = element("a", attributes, ...children);
+    // The rest of the state may have changed since the link was made.
+    const aim = () => setAttributes(node, { href: state.href(destination) });
+    aim();
+    setAttributes(node, {
+        onpointerenter: aim,
+        onfocus: aim,
+        onclick(event) {
+            if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+            event.preventDefault();
+            state.visit(destination);
+        },
+    });
+    return node;
 }
 
 /** @param {string} color */
@@ -107,15 +158,17 @@ export function bar(share, color) {
  */
 export function functionName(callee) {
     const { name } = callee;
-    let stem = briefName(callee);
-    if (!name.includes(stem) && name.length <= SHORT_NAME) stem = briefName({ name });
+    const variant = variantOf(callee);
+    let stem = stemOf(callee);
+    if (!variant && !name.includes(stem) && name.length <= SHORT_NAME)
+        stem = withoutParameters(name);
     const inner = qualifierLength(stem);
     const rest = name.includes(stem) ? name.slice(name.indexOf(stem) + stem.length) : "(…)";
     return element(
         "span",
         { class: "name", title: name },
         inner > 0 && element("span", "scopes", stem.slice(0, inner)),
-        element("span", "stem", stem.slice(inner)),
+        element("span", "stem", stem.slice(inner), variant && element("i", {}, ` ‹${variant}›`)),
         rest && element("span", "types", rest),
     );
 }

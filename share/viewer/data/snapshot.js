@@ -38,8 +38,8 @@ export async function snapshotSource() {
 
     return {
         live: false,
+        can: () => false,
         run: async () => run,
-        check: async () => null,
         summary: async (scope) => profile(scope).summary,
         rows: async (scope, request) => profile(scope).views[request.view],
         spread: async () => null,

@@ -1,4 +1,5 @@
 // A rectangle of the timeline with a call path in each cell. libcommon/analysis/viewer/tile.h has the layout.
+import { noteFunction } from "../core/names.js";
 
 /** @typedef {{name: string, stem?: string, module?: string, colorRank?: number, waits?: boolean}} TileFunction */
 
@@ -13,7 +14,7 @@ export class Tile {
         /**
          * @type {{from: number, to: number, first: number, count: number, width: number,
          *         lines: number, labels: string[], nodes: number,
-         *         planes: number, functions: TileFunction[]}}
+         *         planes: number, present?: string, functions: TileFunction[]}}
          */
         const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, headerSize)));
         this.from = header.from;
@@ -25,7 +26,10 @@ export class Tile {
         this.labels = header.labels;
         /** How many lines the filter leaves in the whole timeline. */
         this.lines = header.lines;
+        /** In a tile of all those lines: for each line of the run, "1" if it is one of them. */
+        this.present = header.present;
         this.functions = header.functions;
+        this.functions.forEach(noteFunction);
 
         // The frames of all call paths form a tree, in which a node comes after its parent.
         const { nodes } = header;
@@ -73,6 +77,14 @@ export class Tile {
      */
     columnOf(time) {
         return Math.floor(((time - this.from) * this.width) / (this.to - this.from));
+    }
+
+    /**
+     * @param {number} from
+     * @param {number} to
+     */
+    covers(from, to) {
+        return this.from <= from && to <= this.to;
     }
 
     /** @param {number} column */

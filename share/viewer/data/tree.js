@@ -1,8 +1,10 @@
 // The rows of one view that have been fetched so far.
 /** @import { Listing, RowData, RowsRequest, Scope, Source } from "./types.js" */
+import { baseName, noteFile, noteFunction } from "../core/names.js";
 
 export const MAX_MATCHES = 200;
 const PAGE_ROWS = 1000;
+const MAX_ID_LEVELS = 2000; // More would not fit a request.
 
 export class Row {
     /**
@@ -26,6 +28,7 @@ export class Row {
         return rows.reverse();
     }
 
+    /** Where it is in this scope, for requests. */
     get address() {
         return this.path.map((row) => row.data.position).join(".");
     }
@@ -43,13 +46,17 @@ export class Row {
 }
 
 export class Tree {
+    /** @type {Map<string, Promise<Row>>} By id. */
+    #found = new Map();
+
     /**
      * @param {Source} source
      * @param {Scope} scope
      * @param {string} view
      */
     static async load(source, scope, view) {
-        return new Tree(source, scope, view, await source.rows(scope, { view, open: "children" }));
+        const open = view === "calls" ? "wide" : "children";
+        return new Tree(source, scope, view, await source.rows(scope, { view, open }));
     }
 
     /**
@@ -62,6 +69,8 @@ export class Tree {
         this.source = source;
         this.scope = scope;
         this.view = view;
+        /** Its rows are call paths, whereas the others gather their rows from all paths. */
+        this.isByPath = view === "top-down" || view === "calls";
         this.metric = listing.metric;
         this.total = listing.total;
         this.root = new Row(listing.rows[0], null);
@@ -78,6 +87,9 @@ export class Tree {
             if (data.count !== -1) row.data = data;
             parent.children.set(data.position, row);
             rows.push(row);
+            const callee = row.isFrame ? data : data.owner;
+            if (callee) noteFunction(callee);
+            [data.file, data.callFile, data.kind === "module" ? data.name : null].forEach(noteFile);
         }
         return rows;
     }
@@ -112,17 +124,53 @@ export class Tree {
         return this.#fetch({ open: "wide", row: row.address });
     }
 
+    /** @param {Row} row */
+    holds(row) {
+        return (row.path[0]?.parent ?? row) === this.root;
+    }
+
     /**
-     * The row at an address, with the siblings of every row on the way.
-     * @param {string} address
+     * What finds the row again, in any scope.
+     * @param {Row} row
      */
-    async reveal(address) {
-        // An old bookmark may name a row that is not there; it gets as near as is known.
-        await this.#fetch({ open: "children", row: address }).catch(() => null);
+    idOf(row) {
+        const rows = this.isByPath ? [row] : row.path.slice(0, MAX_ID_LEVELS);
+        const id = rows.map(({ data }) => data.id).join(".");
+        this.#found.set(id, Promise.resolve(row));
+        return id;
+    }
+
+    /**
+     * The row with an id, or the nearest above it, with the siblings of every row on the way.
+     * @param {string} id From `idOf` or destinations.js. An old bookmark may hold anything.
+     */
+    find(id) {
+        const found = this.#found.get(id) ?? this.#look(id).catch(() => this.root);
+        this.#found.set(id, found);
+        return found;
+    }
+
+    /** @param {string} id */
+    async #look(id) {
+        if (!id) return this.root;
+        if (id.startsWith("[")) return this.#named(JSON.parse(id));
+        if (this.source.live) return (await this.#fetch({ open: "id", id }))[0];
+        if (this.isByPath) return locate(this.root, Number(id));
         let row = this.root;
-        for (const position of address ? address.split(".") : [])
-            row = row.children.get(Number(position)) ?? row;
+        for (const step of id.split(".").map(Number))
+            row = [...row.children.values()].find(({ data }) => data.id === step) ?? row;
         return row;
+    }
+
+    /** @param {[name: string, file: string | null, owner: string | null]} wanted */
+    async #named([name, file, owner]) {
+        /** @param {Row} row */
+        const fits = ({ data }) =>
+            (data.kind === "module" ? baseName(data.name) : data.name) === name &&
+            (!file || data.file === file) &&
+            (!owner || data.owner?.name === owner);
+        const row = [...this.root.children.values()].find(fits);
+        return row ?? (await this.search(name)).find(fits) ?? this.root;
     }
 
     /**
@@ -142,48 +190,38 @@ export class Tree {
      */
     async search(text) {
         if (this.source.live) return this.#fetch({ open: "search", text });
-        const anyDepth = this.view === "top-down" || this.view === "calls";
         return this.firstRows
-            .filter((row) => (anyDepth ? row.isFrame : row.depth === 1) && matches(row, text))
+            .filter((row) => (this.isByPath ? row.isFrame : row.depth === 1) && matches(row, text))
             .sort((a, b) => b.data.inclusive - a.data.inclusive)
             .slice(0, MAX_MATCHES);
-    }
-
-    /**
-     * The row of a frame in the timeline, or the nearest above it.
-     * @param {number} context
-     */
-    async locate(context) {
-        if (this.source.live) return (await this.#fetch({ open: "context", context }))[0];
-
-        // An exported page has no contexts, so its rows are matched by the names on their path.
-        const tile = await this.source.tile({
-            ranks: "",
-            threads: "",
-            idle: "",
-            rows: 1,
-            width: 1,
-        });
-        const path = tile.pathTo(Math.max(0, tile.contexts.indexOf(context)));
-        const names = path.map((node) => tile.functionOf(node).name);
-        const reached = new Map([[this.root, 0]]);
-        let [best, most] = [this.root, 0];
-        for (const row of this.firstRows.slice(1)) {
-            let count = reached.get(row.parent ?? row);
-            if (count === undefined) continue;
-            const isOnPath = row.isFrame || row.data.kind === "entry";
-            if (isOnPath && row.data.name !== names[count++]) continue;
-            reached.set(row, count);
-            if (count > most) [best, most] = [row, count];
-        }
-        return best;
     }
 }
 
 /**
+ * The deepest row of an exported page that holds a context. A line's row also lists the calls that
+ * it makes, so the narrowest of several siblings wins.
+ * @param {Row} row
+ * @param {number} context
+ */
+function locate(row, context) {
+    for (let above; row !== above;) {
+        above = row;
+        let least = Infinity;
+        for (const child of above.children.values()) {
+            for (const [first, count] of child.data.contexts ?? [])
+                if (first <= context && context < first + count && count < least)
+                    [row, least] = [child, count];
+        }
+    }
+    return row;
+}
+
+/**
+ * By its full name or the short one that is shown, or that of the function that holds a loop.
  * @param {Row} row
  * @param {string} text
  */
-export function matches(row, text) {
-    return row.data.name.toLowerCase().includes(text.toLowerCase());
+export function matches({ data }, text) {
+    const names = [data.name, data.stem, data.owner?.name, data.owner?.stem];
+    return names.some((name) => name?.toLowerCase().includes(text.toLowerCase()));
 }

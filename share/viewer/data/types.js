@@ -25,19 +25,26 @@
  * @property {Blame} [blame] Only in an exported page: that of the whole run.
  * @property {boolean} [outdated] The database has been replaced since the server opened it.
  * @property {string} [selection] Only in an exported page: the options that narrowed it.
+ * @property {[number, number]} [window] Only in an exported page: the time that it is limited to.
+ * @property {boolean} [expanded] Only in an exported page: its summary shows libraries.
  * @property {string[]} [omissions] Only in an exported page: what it leaves out.
  */
 
 /**
  * The part of the run that a request is about. An empty string means the default.
- * @typedef {{metric: string, ranks: string, threads: string, idle: string, time: string, libraries: string,
- *     expand: string}} Scope
+ * @typedef {{metric: string, ranks: string, threads: string, idle: string, time: string, libraries: string}} Scope
  */
+
+/** @typedef {Exclude<keyof Scope, "metric">} Choice */
 
 /**
  * @typedef {object} SummaryItem
  * @property {string} name
  * @property {string?} function
+ * @property {string} [stem] Of the function.
+ * @property {string} [kind] That of its row, if it is one of a table.
+ * @property {number} [context] On the hot path.
+ * @property {string} [metric]
  * @property {string?} file
  * @property {number?} line
  * @property {number} value
@@ -64,6 +71,7 @@
  * @property {string?} remedy
  * @property {{context: number?, function: string?, file: string?, line: number?, item: string?,
  *     ranks: string?, threads: string?, metric: string, view: string, by: string?}} place
+ * @property {{among?: string, call?: string}} evidence And more, by the kind.
  */
 
 /** @typedef {"programs" | "hot_path" | "lines" | "loops" | "functions" | "allocations" | "variables"} ListName */
@@ -94,6 +102,8 @@
  * @typedef {object} RowData
  * @property {number} parent An index into the same listing.
  * @property {number} position Among the parent's children.
+ * @property {number} id See libcommon/analysis/viewer/row_id.h.
+ * @property {[first: number, count: number][]} [contexts] That it holds; only in an exported page.
  * @property {string} kind
  * @property {string} name
  * @property {string} [stem] The name without types, where that differs.
@@ -121,11 +131,11 @@
 /**
  * @typedef {object} RowsRequest
  * @property {string} view
- * @property {"children" | "hot" | "wide" | "search" | "context"} open
+ * @property {"children" | "hot" | "wide" | "search" | "id"} open
  * @property {string} [row] The position at each level, joined by dots.
  * @property {number} [skip]
  * @property {string} [text]
- * @property {number} [context]
+ * @property {string} [id]
  */
 
 /** @typedef {{path: string, exclusive: number, copied: boolean}} SourceFile */
@@ -142,6 +152,8 @@
  * @property {PlainCell[][]} rows
  * @property {number} largest What a bar of full length stands for.
  * @property {string[]} notes
+ * @property {{row: number, column: number, context: number, file: string?, line: number}[]} links
+ *     The cells that name code.
  * @property {HeatMap?} heatMap
  */
 /**
@@ -167,9 +179,9 @@
 /**
  * Where the page gets its data: from hpctraceserver, or from the page's own file.
  * @typedef {object} Source
- * @property {boolean} live Whether other scopes and finer tiles can be asked for.
+ * @property {boolean} live Whether further rows and finer tiles can be asked for.
+ * @property {(choice: Choice) => boolean} can Whether that part of the scope can be changed.
  * @property {() => Promise<Run>} run
- * @property {(scope: Scope) => Promise<unknown>} check Fails with the reason if a scope is wrong.
  * @property {(scope: Scope) => Promise<Summary>} summary
  * @property {(scope: Scope, request: RowsRequest) => Promise<Listing>} rows
  * @property {(scope: Scope, view: string, row: string) => Promise<Spread?>} spread
@@ -193,8 +205,11 @@
 /** @typedef {{source: Source, run: Run}} App */
 
 /**
- * `update` is called on every change of the state while the page is shown.
- * @typedef {{node: HTMLElement, update: () => void}} Page
+ * @typedef {object} Page
+ * @property {HTMLElement} node
+ * @property {() => void} update Called on every change of the state while the page is shown.
+ * @property {import("../core/keys.js").KeyHandler} [keys] Gets the keys while it is shown.
+ * @property {() => {file: string, line: number} | null} [sourcePlace] Of what is selected.
  */
 
 export {};

@@ -1,9 +1,13 @@
-// The side panel about the selected row: its costs, their spread over the run, and its source.
-/** @import { Source } from "../data/types.js" */
+// The side panel about the selected row: its costs, their spread over the run, when it ran, and
+// its source.
+/** @import { App, Source } from "../data/types.js" */
 /** @import { Row, Tree } from "../data/tree.js" */
 import { element, fill } from "../core/dom.js";
-import { percent, place, quantity } from "../core/format.js";
+import { percent, quantity } from "../core/format.js";
 import { loader } from "../core/loader.js";
+import { place, placeName } from "../core/names.js";
+import { functionName } from "../core/widgets.js";
+import { Preview } from "../timeline/preview.js";
 import { rowMark } from "./row_parts.js";
 import { SourceListing } from "./source_listing.js";
 import { spreadChart } from "./spread_chart.js";
@@ -39,7 +43,11 @@ function describe(tree, row, listing) {
             "h2",
             {},
             parent && rowMark(row),
-            element("span", {}, parent ? data.name : "The whole profile"),
+            element(
+                "span",
+                {},
+                parent ? (row.isFrame ? data.name : placeName(data)) : "The whole profile",
+            ),
         ),
         element(
             "p",
@@ -65,17 +73,40 @@ function describe(tree, row, listing) {
  * Below a call into code without lines, that is the call.
  * @param {Tree} tree
  * @param {Row} row
- * @returns {[file?: string, line?: number]}
  */
-function sourcePlace({ view }, row) {
-    const path = view === "top-down" ? row.path : [row];
+export function sourcePlace({ view, isByPath }, row) {
+    const path = isByPath ? row.path : [row];
     const { data } = path.findLast((above) => above.data.file || above.data.callFile) ?? row;
     const atCall = !data.file || (view === "bottom-up" && data.callFile);
-    return atCall ? [data.callFile, data.callLine] : [data.file, data.line];
+    const [file, line] = atCall ? [data.callFile, data.callLine] : [data.file, data.line];
+    return file ? { file, line: line ?? 0 } : null;
 }
 
-/** @param {Source} source */
-export function detailsPanel(source) {
+/**
+ * When the function of a row ran, in each thread.
+ * @param {App} app
+ */
+function moments(app) {
+    const preview = new Preview(app);
+    const heading = element("h3");
+    const node = element("section", "moments", heading, preview.node);
+    return {
+        node,
+        /** @param {Row} row */
+        show(row) {
+            const callee = row.data.owner ?? row.path.findLast(({ isFrame }) => isFrame)?.data;
+            node.hidden = !callee;
+            if (!callee) return;
+            fill(heading, "When", functionName(callee), "ran");
+            preview.update(callee.name);
+        },
+    };
+}
+
+/** @param {App} app */
+export function detailsPanel(app) {
+    const { source, run } = app;
+    const when = run.duration ? moments(app) : null;
     const about = element("section", "about");
     const spread = spreadChart();
     const listing = new SourceListing(source);
@@ -94,6 +125,7 @@ export function detailsPanel(source) {
             { class: "side", "aria-label": "Details" },
             about,
             spread.node,
+            when?.node,
             listing.node,
         ),
         /**
@@ -105,8 +137,9 @@ export function detailsPanel(source) {
             fill(about, describe(tree, row, listing));
             loadSpread(tree.scope, tree.view, row.address);
             listing.node.hidden = !row.parent;
-            const [file, line] = sourcePlace(tree, row);
-            listing.show(tree.scope, file ?? "", line ?? 0);
+            when?.show(row);
+            const { file, line } = sourcePlace(tree, row) ?? { file: "", line: 0 };
+            listing.show(tree.scope, file, line);
         },
     };
 }

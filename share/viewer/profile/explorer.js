@@ -1,40 +1,36 @@
 // What the tables and the flame graph share: a tree for the scope in the URL, the selected row with
-// its details, search and the hot path.
+// its details, search and the hot path. The URL names the row by its id, so the selection stays
+// with the same code whatever else changes.
+/** @import { KeyHandler } from "../core/keys.js" */
 /** @import { App, Scope } from "../data/types.js" */
 /** @import { Row } from "../data/tree.js" */
-import { element, keymap } from "../core/dom.js";
+import { element } from "../core/dom.js";
+import { keymap } from "../core/keys.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
-import { icon, split, stateSwitch } from "../core/widgets.js";
+import { icon, notice, split } from "../core/widgets.js";
 import { Tree } from "../data/tree.js";
-import { detailsPanel } from "./details.js";
+import { detailsPanel, sourcePlace } from "./details.js";
+import { librariesSwitch, NO_COST } from "./row_parts.js";
 import { SearchBox } from "./search_box.js";
 
 /**
  * @typedef {object} Display
  * @property {HTMLElement} node
- * @property {(tree: Tree) => unknown} showTree
- * @property {(row: Row) => unknown} showRow
+ * @property {KeyHandler} keys
+ * @property {(tree: Tree) => void} showTree
+ * @property {(row: Row) => void} showRow
  * @property {(rows: Row[]) => void} [showHotPath]
+ * @property {(tree: Tree) => Promise<void>} [follow] Brings in what else of the URL it shows.
+ * @property {(row: Row) => Record<string, string>} [stateFor] What it takes to see a row.
  */
-
-/** @param {App} app */
-function switches({ source }) {
-    const libraries =
-        "Charge MPI, OpenMP, libc and standard templates to the line that called them";
-    if (!source.live) return null;
-    return element(
-        "div",
-        "switches",
-        stateSwitch("libraries", "hide", "Hide libraries", libraries),
-    );
-}
 
 export class Explorer {
     /** @type {Tree?} */
     #tree = null;
     /** @type {Row?} */
     #selected = null;
+    #empty = notice(NO_COST);
 
     /**
      * @param {App} app
@@ -42,74 +38,92 @@ export class Explorer {
      * @param {HTMLElement[]} tools
      */
     constructor(app, display, tools) {
-        const { source } = app;
         this.display = display;
-        this.details = detailsPanel(source);
+        this.details = detailsPanel(app);
         this.search = new SearchBox(display.node, (row) => this.select(row));
         const follow = () =>
             this.#followHotPath(this.#selected?.data.count ? this.#selected : null);
         const title = "Follow the costliest calls from the selected row (h)";
         const hotPath = element("button", { title, onclick: follow }, icon("flame"), "Hot path");
-        const toolbar = element("div", "toolbar", this.search.node, hotPath, tools, switches(app));
-        const content = element("div", "content", display.node);
-        const main = element(
-            "div",
-            { class: "main", onkeydown: keymap({ h: follow }) },
-            toolbar,
-            content,
-        );
-        this.node = element("div", "page", split(main, this.details.node));
+        const libraries = librariesSwitch(app.source, "libraries", "hide", "");
+        const toolbar = element("div", "toolbar", this.search.node, hotPath, tools, libraries);
+        const main = element("div", "main", display.node, this.#empty);
+        const content = element("div", "content", split(main, this.details.node));
+        this.node = element("div", "page", toolbar, content);
+        this.#empty.hidden = true;
+        const ownKeys = keymap({ h: follow });
+        /** @type {KeyHandler} */
+        this.keys = (event) => [ownKeys, display.keys].forEach((handle) => handle(event));
         this.load = loader(
             content,
-            (/** @type {Scope} */ scope, /** @type {string} */ view) =>
-                Tree.load(source, scope, view),
+            (/** @type {Scope} */ scope, /** @type {string} */ view) => {
+                this.#tree = this.#selected = null;
+                this.search.forget();
+                return Tree.load(app.source, scope, view);
+            },
             (tree) => {
                 this.#tree = tree;
-                this.#selected = null;
-                return display.showTree(tree);
+                display.node.hidden = !tree.total;
+                this.#empty.hidden = !display.node.hidden;
+                display.showTree(tree);
+                return this.#followUrl(tree);
             },
         );
     }
 
-    /** @param {Row} row */
-    select(row) {
-        this.#show(row);
-        if (this.node.dataset.shown === "true") state.set({ row: row.address });
+    /** Whether the URL is about this tree. */
+    #isCurrent(/** @type {Tree?} */ tree) {
+        return tree === this.#tree && this.node.dataset.shown === "true";
     }
 
     /** @param {Row} row */
-    #show(row) {
-        if (row === this.#selected || !this.#tree) return;
+    select(row) {
+        const tree = this.#tree;
+        if (!tree?.holds(row) || !this.#isCurrent(tree)) return;
+        this.#show(tree, row);
+        state.set({ row: tree.idOf(row), ...this.display.stateFor?.(row) });
+    }
+
+    sourcePlace() {
+        return this.#tree && this.#selected && sourcePlace(this.#tree, this.#selected);
+    }
+
+    /**
+     * @param {Tree} tree
+     * @param {Row} row
+     */
+    #show(tree, row) {
+        if (row === this.#selected) return;
         this.#selected = row;
         this.display.showRow(row);
-        this.details.show(this.#tree, row);
+        this.details.show(tree, row);
     }
 
     /** @param {Row?} start */
     async #followHotPath(start) {
         const tree = this.#tree;
         const end = await tree?.hotPath(start ?? tree.root);
-        if (!end || tree !== this.#tree) return;
+        if (!end || !this.#isCurrent(tree)) return;
         this.display.showHotPath?.(end.path.slice(Math.max(0, (start?.depth ?? 0) - 1)));
         this.select(end);
     }
 
+    /** @param {Tree} tree */
+    async #followUrl(tree) {
+        if (!this.#isCurrent(tree)) return;
+        const id = state.get("row");
+        // A table opens on what most people look for: the hot path, or the costliest row.
+        const first = !id && tree.view !== "calls" && tree.root.children.get(0);
+        if (first) return tree.view === "top-down" ? this.#followHotPath(null) : this.select(first);
+        const [row] = await Promise.all([tree.find(id), this.display.follow?.(tree)]);
+        if (this.#isCurrent(tree) && id === state.get("row")) this.#show(tree, row);
+    }
+
     /** @param {string} view */
     async update(view) {
-        await this.load(state.scope(), view);
-        const tree = this.#tree;
-        if (!tree || this.node.dataset.shown !== "true") return;
-
-        // `hot` and `context` are errands from other pages, which end in a selected row.
-        const [hot, context, address] = ["hot", "context", "row"].map(state.get);
-        if (hot || context) {
-            state.set({ hot: "", context: "" });
-            if (hot) await this.#followHotPath(null);
-            else this.select(await tree.locate(Number(context)));
-        } else if (address !== this.#selected?.address) {
-            const row = address ? await tree.reveal(address) : tree.root;
-            if (tree === this.#tree && address === state.get("row")) this.select(row);
-        }
-        this.search.update(tree);
+        const tree = (await this.load(state.scope(state.get("libraries")), view)) && this.#tree;
+        if (!tree) return;
+        await this.#followUrl(tree);
+        if (this.#isCurrent(tree)) this.search.update(tree, this.#selected);
     }
 }

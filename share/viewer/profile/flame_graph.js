@@ -1,8 +1,10 @@
 // Call paths as nested boxes, callers above callees, each as wide as its inclusive cost.
 /** @import { Row, Tree } from "../data/tree.js" */
-import { element, keymap, setAttributes } from "../core/dom.js";
-import { briefName, percent, quantity } from "../core/format.js";
+import { element, setAttributes } from "../core/dom.js";
+import { percent, quantity } from "../core/format.js";
 import { Glide } from "../core/glide.js";
+import { keymap } from "../core/keys.js";
+import { briefName } from "../core/names.js";
 import { state } from "../core/state.js";
 import { Surface } from "../core/surface.js";
 import { tooltip } from "../core/widgets.js";
@@ -11,7 +13,7 @@ import { rowColor, rowName } from "./row_parts.js";
 
 const LEVEL_HEIGHT = 24;
 const MIN_BOX_WIDTH = 0.5;
-const MIN_SELECTED_WIDTH = 12; // A selection that would be narrower is zoomed to.
+const MIN_SELECTED_WIDTH = 12;
 
 /** @param {Row} row */
 function childrenOf(row) {
@@ -33,6 +35,7 @@ export class FlameGraph {
     /** @param {(row: Row) => void} select */
     constructor(select) {
         this.select = select;
+        this.keys = this.#keys();
         this.surface = new Surface(
             {
                 onmousemove: (event) => this.#hover(event),
@@ -50,7 +53,6 @@ export class FlameGraph {
                 "aria-label": "Flame graph. The arrow keys select a frame.",
                 "data-primary": "",
                 onscroll: this.surface.redraw,
-                onkeydown: this.#keys(),
             },
             this.surface.node,
             element("div", "extent", this.#spoken),
@@ -75,23 +77,47 @@ export class FlameGraph {
     }
 
     /** @param {Tree} tree */
-    async showTree(tree) {
-        await tree.loadWide(tree.root);
-        [this.#tree, this.#selected, this.#zoomed] = [tree, null, tree.root];
-        this.#layOut(true);
+    showTree(tree) {
+        [this.#tree, this.#selected, this.#zoomed] = [tree, null, null];
+        this.#starts.clear();
+    }
+
+    /**
+     * Zooms to the row that the URL names.
+     * @param {Tree} tree
+     */
+    async follow(tree) {
+        const id = state.get("zoom");
+        const row = await tree.find(id);
+        if (tree !== this.#tree || id !== state.get("zoom") || row === this.#zoomed) return;
+        const isFirst = !this.#zoomed;
+        this.#zoomed = row;
+        this.#layOut(isFirst);
+        if (row.parent) await tree.loadWide(row);
+        this.#layOut(false);
+    }
+
+    /**
+     * A selection that would be out of sight or too narrow is zoomed to.
+     * @param {Row} row
+     * @returns {Record<string, string>}
+     */
+    stateFor(row) {
+        const zoomed = this.#zoomed ?? row;
+        const inSight = !zoomed.parent || row.path.includes(zoomed);
+        const width = (row.data.inclusive / zoomed.data.inclusive) * this.surface.width;
+        return inSight && width >= MIN_SELECTED_WIDTH ? {} : { zoom: this.#idOf(row) };
+    }
+
+    /** @param {Row} row */
+    #idOf(row) {
+        return row.parent && this.#tree ? this.#tree.idOf(row) : "";
     }
 
     /** @param {Row} row */
     showRow(row) {
-        const zoomed = this.#zoomed;
-        if (!zoomed) return;
-        const inSight = !zoomed.parent || row.path.includes(zoomed);
-        const width = (row.data.inclusive / zoomed.data.inclusive) * this.surface.width;
-        const depthInUrl = !this.#selected && Number(state.get("zoom"));
         this.#selected = row;
-        if (depthInUrl) this.#zoomTo(row.path[depthInUrl - 1] ?? row);
-        else if (!inSight || width < MIN_SELECTED_WIDTH) this.#zoomTo(row);
-        else this.#layOut(false);
+        this.#layOut(false);
         const top = row.depth * LEVEL_HEIGHT - this.node.scrollTop;
         if (top < 0 || top + LEVEL_HEIGHT > this.surface.height)
             this.node.scrollTop += top - this.surface.height / 2;
@@ -104,18 +130,7 @@ export class FlameGraph {
 
     /** @param {Row?} row */
     #choose(row) {
-        if (!row) return;
-        this.select(row);
-        if (row !== this.#zoomed) this.#zoomTo(row);
-    }
-
-    /** @param {Row} row */
-    async #zoomTo(row) {
-        this.#zoomed = row;
-        this.#layOut(false);
-        state.set({ zoom: row.depth || "" });
-        await this.#tree?.loadWide(row);
-        this.#layOut(false);
+        if (row) state.go({ row: this.#idOf(row), zoom: this.#idOf(row) });
     }
 
     /** @param {boolean} jump */

@@ -14,6 +14,8 @@ export function flamePage(app) {
     const explorer = new Explorer(app, graph, [reset]);
     return {
         node: explorer.node,
+        keys: explorer.keys,
+        sourcePlace: () => explorer.sourcePlace(),
         update() {
             graph.surface.redraw();
             explorer.update("calls");

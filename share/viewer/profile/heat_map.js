@@ -1,10 +1,11 @@
 // Who sends to whom: senders down, receivers across, and more traffic in a stronger colour.
 /** @import { HeatMap } from "../data/types.js" */
-import { element, fill } from "../core/dom.js";
+import { clamp, element, fill, setAttributes } from "../core/dom.js";
 import { counted, quantity } from "../core/format.js";
+import { keymap } from "../core/keys.js";
 import { segmented } from "../core/widgets.js";
 
-const HINT = "Point at a cell for its numbers.";
+const HINT = "Point at a cell for its numbers, or move to it with the arrow keys.";
 /** The faintest cell must still differ from one without messages. */
 const FAINTEST = 0.12;
 
@@ -38,10 +39,13 @@ export function heatMap(map) {
     const reading = element("p", { class: "reading", "aria-live": "polite" }, HINT);
     const scale = element("p", "scale muted");
 
-    /** @param {PointerEvent} event */
-    function point({ offsetX, offsetY }) {
-        const row = Math.min(side - 1, Math.floor((offsetY / canvas.clientHeight) * side));
-        const column = Math.min(side - 1, Math.floor((offsetX / canvas.clientWidth) * side));
+    const outline = element("div", { class: "cell", hidden: "", "--side": side });
+    let at = [0, 0];
+
+    /** @param {number[]} cell */
+    function point(cell) {
+        const [row, column] = (at = cell.map((index) => clamp(Math.floor(index), 0, side - 1)));
+        setAttributes(outline, { hidden: undefined, "--row": row, "--column": column });
         const [, , messages = 0, bytes = 0] = byPosition.get(row * side + column) ?? [];
         const amounts = `${counted(messages, "message")}, ${quantity(bytes, "bytes")}`;
         fill(reading, `From ${ranksOf(map, row)} to ${ranksOf(map, column)}: ${amounts}`);
@@ -52,8 +56,16 @@ export function heatMap(map) {
         height: side,
         role: "img",
         "aria-label": "Messages between ranks",
-        onpointermove: point,
-        onpointerleave: () => fill(reading, HINT),
+        tabindex: 0,
+        onpointermove: ({ offsetX, offsetY, target }) =>
+            point([offsetY, offsetX].map((offset) => (offset / target.clientWidth) * side)),
+        onfocus: () => point(at),
+        onkeydown: keymap({
+            ArrowUp: () => point([at[0] - 1, at[1]]),
+            ArrowDown: () => point([at[0] + 1, at[1]]),
+            ArrowLeft: () => point([at[0], at[1] - 1]),
+            ArrowRight: () => point([at[0], at[1] + 1]),
+        }),
     });
 
     /** @param {string} unit */
@@ -85,7 +97,7 @@ export function heatMap(map) {
     return element(
         "div",
         "card heat-map",
-        element("div", "square", axis(map, "receiver"), axis(map, "sender"), canvas),
+        element("div", "square", axis(map, "receiver"), axis(map, "sender"), canvas, outline),
         element(
             "div",
             {},

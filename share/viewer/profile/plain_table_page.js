@@ -1,12 +1,16 @@
 // A view that is one plain table, such as the ranks. Its columns come with its rows.
 /** @import { App, Page, PlainCell, PlainTable, Scope } from "../data/types.js" */
 import { activityColor } from "../core/colors.js";
-import { element, fill } from "../core/dom.js";
+import { element, fill, setAttributes } from "../core/dom.js";
 import { quantity } from "../core/format.js";
+import { keymap, scrollKeys } from "../core/keys.js";
 import { loader } from "../core/loader.js";
+import { noteFile, placeName } from "../core/names.js";
 import { state } from "../core/state.js";
-import { swatch } from "../core/widgets.js";
+import { link, swatch } from "../core/widgets.js";
+import { toContext, toLine } from "../data/destinations.js";
 import { heatMap } from "./heat_map.js";
+import { direction, sortBy, sorting } from "./sorting.js";
 
 /**
  * Numbers descend and texts ascend.
@@ -23,28 +27,24 @@ function hasBars(columns) {
     return columns.some(({ activity }) => activity);
 }
 
-/** @param {PlainTable} table */
-function headNode({ columns }) {
-    const cells = columns.map(({ heading, unit, activity }) => {
-        if (!heading) return heading === "" && element("td");
-        const isSorted = state.get("sort") === heading;
-        const onclick = () => state.set({ sort: isSorted ? "" : heading });
-        const mark = activity && swatch(activityColor(activity));
-        const order = unit ? "descending" : "ascending";
-        return element(
-            "th",
-            { class: unit ? "number" : "", "aria-sort": isSorted ? order : undefined },
-            element("button", { class: "quiet", onclick }, mark, heading),
-        );
-    });
-    return element("thead", {}, element("tr", {}, hasBars(columns) && element("td"), cells));
+/** @param {PlainTable["columns"][0]} column */
+function headingNode({ heading, unit, activity }) {
+    if (!heading) return heading === "" && element("td");
+    const mark = activity && swatch(activityColor(activity));
+    const button = element(
+        "button",
+        { class: "quiet", onclick: () => sortBy(heading, "") },
+        mark,
+        heading,
+    );
+    return element("th", unit ? "number" : "", button);
 }
 
 /**
  * @param {PlainTable} table
  * @param {PlainCell[]} row
  */
-function rowNode({ columns, largest }, row) {
+function barNode({ columns, largest }, row) {
     const parts = columns.map(({ activity }, i) => {
         if (!activity || !row[i]) return null;
         const share = Number(row[i]) / largest;
@@ -54,15 +54,63 @@ function rowNode({ columns, largest }, row) {
             "--color": activityColor(activity),
         });
     });
-    const cells = columns.map(({ heading, unit }, i) => {
-        const cell = row[i] ?? "";
-        if (heading === null) return null;
-        return unit && typeof cell === "number"
-            ? element("td", "number", quantity(cell, unit))
-            : element("td", {}, String(cell));
+    return element("td", {}, element("div", "stacked", parts));
+}
+
+/**
+ * A cell that names code leads to it, and one that names a rank or thread to its profile.
+ * @param {App} app
+ * @param {string} name
+ * @param {PlainTable["links"][0]} [code]
+ */
+function textNode({ source }, name, code) {
+    if (code) {
+        const { file, line, context } = code;
+        const destination = file ? toLine(file, line) : toContext(context);
+        return link(destination, "link", placeName({ name, file, line }));
+    }
+    const [, ranks = "", threads = ""] = /^(?:rank (\d+))? ?(?:thread (\d+))?$/.exec(name) ?? [];
+    const isPeer = (ranks || threads) && source.can("ranks");
+    return isPeer ? link({ view: "top-down", ranks, threads }, "link", name) : name;
+}
+
+/**
+ * @param {App} app
+ * @param {PlainTable} table
+ */
+function rowNodes(app, table) {
+    const { columns, rows, links } = table;
+    const linked = new Map(links.map((code) => [code.row * columns.length + code.column, code]));
+    links.forEach(({ file }) => noteFile(file));
+    return rows.map((row, number) => {
+        const cells = columns.map(({ heading, unit }, i) => {
+            const cell = row[i] ?? "";
+            if (heading === null) return null;
+            return unit && typeof cell === "number"
+                ? element("td", "number", quantity(cell, unit))
+                : element(
+                      "td",
+                      {},
+                      textNode(app, String(cell), linked.get(number * columns.length + i)),
+                  );
+        });
+        return element("tr", {}, hasBars(columns) && barNode(table, row), cells);
     });
-    const bar = hasBars(columns) && element("td", {}, element("div", "stacked", parts));
-    return element("tr", {}, bar, cells);
+}
+
+/**
+ * The rows that a finding is about: the URL gives their line, or the start of one of their texts.
+ * @param {PlainTable} table
+ */
+function markedRows({ rows, links }) {
+    const [mark, file, line] = ["mark", "file", "line"].map(state.get);
+    if (!mark)
+        return links
+            .filter((at) => at.file === file && `${at.line}` === line)
+            .map(({ row }) => row);
+    return rows.flatMap((row, i) =>
+        row.some((cell) => `${cell} `.startsWith(`${mark} `)) ? i : [],
+    );
 }
 
 /**
@@ -70,45 +118,59 @@ function rowNode({ columns, largest }, row) {
  * @param {string} view
  * @returns {Page}
  */
-export function plainTablePage({ source }, view) {
-    const content = element("div", "summary");
-    const node = element(
-        "div",
-        { class: "page scrolls", tabindex: -1, "data-primary": "" },
-        content,
-    );
-    /** @type {PlainTable?} */
-    let table = null;
-    const load = loader(
-        node,
-        (/** @type {Scope} */ scope) => source.table(scope, view),
-        (loaded) => (table = loaded),
-    );
+export function plainTablePage(app, view) {
+    const content = element("div", { class: "summary", tabindex: -1, "data-primary": "" });
+    const node = element("div", "page scrolls", content);
+    const body = element("tbody");
+    /** @type {{table: PlainTable, headings: (HTMLElement | false)[], rows: HTMLElement[]}} */
+    let shown;
+    let arranged = "";
 
-    /** @param {PlainTable} shown */
-    function show(shown) {
-        const by = shown.columns.findIndex(
-            ({ heading }) => heading && heading === state.get("sort"),
-        );
-        const rows = by < 0 ? shown.rows : [...shown.rows].sort((a, b) => byCell(a[by], b[by]));
-        const body = element(
-            "tbody",
-            {},
-            rows.map((row) => rowNode(shown, row)),
-        );
+    /** @param {PlainTable} table */
+    function show(table) {
+        shown = { table, headings: table.columns.map(headingNode), rows: rowNodes(app, table) };
+        arranged = "";
+        const head = element("tr", {}, hasBars(table.columns) && element("td"), shown.headings);
         fill(
             content,
-            shown.notes.map((note) => element("p", "muted", note)),
-            element("div", "card", element("table", "plain", headNode(shown), body)),
-            shown.heatMap && heatMap(shown.heatMap),
+            table.notes.map((note) => element("p", "muted", note)),
+            element(
+                "div",
+                "card wide",
+                element("table", "plain", element("thead", {}, head), body),
+            ),
+            table.heatMap && heatMap(table.heatMap),
         );
     }
 
+    function arrange() {
+        const { table, headings, rows } = shown;
+        const { column, sign } = sorting("");
+        const marked = new Set(markedRows(table));
+        const key = JSON.stringify([column, sign, ...marked]);
+        if (key === arranged) return;
+        arranged = key;
+        const by = table.columns.findIndex(({ heading }) => heading && heading === column);
+        const order = rows.map((_, i) => i);
+        if (by >= 0) order.sort((a, b) => sign * byCell(table.rows[a][by], table.rows[b][by]));
+        headings.forEach((heading, i) => {
+            if (heading)
+                heading.ariaSort = i === by ? direction(!table.columns[i].unit, sign) : null;
+        });
+        rows.forEach((row, i) => setAttributes(row, { "aria-current": marked.has(i) }));
+        fill(
+            body,
+            order.map((i) => rows[i]),
+        );
+        if (by < 0) rows[[...marked][0]]?.scrollIntoView({ block: "nearest" });
+    }
+
+    const load = loader(node, (/** @type {Scope} */ scope) => app.source.table(scope, view), show);
     return {
         node,
+        keys: keymap(scrollKeys(node)),
         async update() {
-            await load(state.scope());
-            if (table) show(table);
+            if (await load(state.scope())) arrange();
         },
     };
 }

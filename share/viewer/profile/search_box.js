@@ -8,12 +8,12 @@ import { MAX_MATCHES } from "../data/tree.js";
 const TYPING_PAUSE_MS = 150;
 
 export class SearchBox {
-    /** @type {Tree?} */
-    #tree = null;
-    #text = "";
-    /** @type {Row[]} */
-    #matches = [];
-    #index = 0;
+    /** @type {{tree: Tree, text: string, matches: Row[]?}?} */
+    #search = null;
+    /** Of the selected row among the matches, or -1. */
+    #index = -1;
+    /** Only typing moves the selection. A text that comes with the URL has its row there too. */
+    #isTyped = false;
     #timer = 0;
     #status = element("span", { class: "muted number", role: "status" });
 
@@ -30,15 +30,18 @@ export class SearchBox {
             maxlength: 1000,
             spellcheck: false,
             oninput: () => {
-                clearTimeout(this.#timer);
-                this.#timer = setTimeout(
-                    () => state.set({ find: this.input.value.trim() }),
-                    TYPING_PAUSE_MS,
-                );
+                this.#stopTimer();
+                this.#timer = setTimeout(() => this.#submit(), TYPING_PAUSE_MS);
             },
+            onblur: () => this.#timer && this.#submit(),
             onkeydown: (event) => {
-                if (event.key === "Enter") this.#step(event.shiftKey ? -1 : 1);
-                if (event.key === "Escape" || event.key === "ArrowDown") results.focus();
+                if (event.key === "Escape") this.input.value = "";
+                if (event.key === "Escape" || (event.key === "Enter" && this.#timer))
+                    this.#submit();
+                else if (event.key === "Enter") this.#step(event.shiftKey ? -1 : 1);
+                if (event.key !== "Escape" && event.key !== "ArrowDown") return;
+                event.preventDefault();
+                results.focus();
             },
         });
         this.node = element(
@@ -50,41 +53,60 @@ export class SearchBox {
             iconButton("up", "Previous match", () => this.#step(-1)),
             iconButton("down", "Next match", () => this.#step(1)),
         );
+        addEventListener("popstate", () => {
+            this.#stopTimer();
+            this.#isTyped = false;
+        });
+    }
+
+    #stopTimer() {
+        clearTimeout(this.#timer);
+        this.#timer = 0;
+    }
+
+    #submit() {
+        const find = this.input.value.trim();
+        this.#stopTimer();
+        this.#isTyped ||= find !== state.get("find");
+        state.set({ find });
     }
 
     /** @param {number} steps */
     #step(steps) {
-        const count = this.#matches.length;
-        if (!count) return;
-        this.#mark((this.#index + steps + count) % count);
-        this.select(this.#matches[this.#index]);
+        const matches = this.#search?.matches ?? [];
+        const from = this.#index < 0 && steps < 0 ? 0 : this.#index;
+        if (matches.length) this.select(matches[(from + steps + matches.length) % matches.length]);
     }
 
-    /** @param {number} index */
-    #mark(index) {
-        const count = this.#matches.length;
-        const position = `${index + 1} of ${count}${count < MAX_MATCHES ? "" : "+"}`;
-        this.#index = index;
-        this.#status.textContent = count ? position : this.#text && "no match";
+    forget() {
+        this.#search = null;
+        this.#status.textContent = "";
     }
 
-    /** @param {Tree} tree */
-    async update(tree) {
+    /**
+     * @param {Tree} tree
+     * @param {Row?} selected
+     */
+    async update(tree, selected) {
         const text = state.get("find");
-        if (tree === this.#tree && text === this.#text) return;
-        const typed = text === this.input.value.trim();
-        if (document.activeElement !== this.input) this.input.value = text;
-        [this.#tree, this.#text] = [tree, text];
-        const found = text ? await tree.search(text) : [];
-        if (tree !== this.#tree || text !== this.#text) return;
-
-        // A row in the URL wins over the first match, and a whole name over a part of one.
-        const chosen = !typed && state.get("row");
-        const best = found.findIndex((row) =>
-            chosen ? row.address === chosen : [row.data.name, row.data.stem].includes(text),
-        );
-        this.#matches = found;
-        this.#mark(Math.max(0, best));
-        if (!chosen) this.#step(0);
+        if (!this.#timer && this.input.value.trim() !== text) this.input.value = text;
+        if (tree !== this.#search?.tree || text !== this.#search.text) {
+            this.forget();
+            const search = (this.#search = { tree, text, matches: /** @type {Row[]?} */ (null) });
+            search.matches = text ? await tree.search(text) : [];
+            if (search === this.#search) state.refresh();
+            return;
+        }
+        const { matches } = this.#search;
+        if (!matches) return;
+        const count = `${matches.length}${matches.length < MAX_MATCHES ? "" : "+"}`;
+        this.#index = selected ? matches.indexOf(selected) : -1;
+        const position = this.#index < 0 ? `${count} found` : `${this.#index + 1} of ${count}`;
+        this.#status.textContent = matches.length ? position : text && "no match";
+        if (!this.#isTyped) return;
+        this.#isTyped = false;
+        // A whole name wins over a part of one.
+        const whole = matches.find(({ data }) => [data.name, data.stem].includes(text));
+        if (matches.length) this.select(whole ?? matches[0]);
     }
 }

@@ -2,8 +2,9 @@
 // instructions below their lines.
 /** @import { Instruction, LineCost, LineCosts, Scope, Source } from "../data/types.js" */
 import { element, fill } from "../core/dom.js";
-import { baseName, percent, quantity } from "../core/format.js";
+import { percent, quantity } from "../core/format.js";
 import { loader } from "../core/loader.js";
+import { briefPath } from "../core/names.js";
 import { state } from "../core/state.js";
 import { VirtualList } from "../core/virtual_list.js";
 import { notice, stateSwitch } from "../core/widgets.js";
@@ -23,14 +24,25 @@ export class SourceListing {
     #highest = 0;
     /** @type {(number | Instruction)[]} What is listed: a line's number, or an instruction. */
     #rows = [];
-    #switch = stateSwitch("instructions", "1", "Instructions", "Show hot loops' machine code", {});
+    #switch = stateSwitch(
+        "instructions",
+        ["1", ""],
+        "Instructions",
+        "Show hot loops' machine code",
+    );
     #heading = element("div", "heading");
     #remark = notice();
 
     /** @param {Source} source */
     constructor(source) {
         this.list = new VirtualList(
-            { class: "list", tabindex: 0, role: "region", "aria-label": "Source" },
+            {
+                class: "list",
+                tabindex: 0,
+                role: "region",
+                "data-scrolls": "",
+                "aria-label": "Source",
+            },
             LINE_HEIGHT,
             (first, end) =>
                 Array.from({ length: end - first }, (_, i) => this.#rowNode(this.#rows[first + i])),
@@ -67,16 +79,16 @@ export class SourceListing {
         this.#heading.hidden = !path;
         fill(
             this.#heading,
-            element("span", "number", "Incl."),
-            element("span", "number", "Excl."),
-            element("b", { title: path }, baseName(path)),
+            element("span", "margin", "Inclusive"),
+            element("span", "margin", "Exclusive"),
+            element("b", { title: path }, briefPath(path)),
             element("span", "muted", "over all call paths"),
             !!costs?.instructions.length && this.#switch,
         );
         this.#remark.hidden = !!text;
         this.#remark.textContent = path
             ? `There is no copy of ${path} here.`
-            : "No source line is known for this row. Compile with -g to get lines.";
+            : "No source line is known for this row. Only code that was compiled with -g has lines.";
     }
 
     /**
@@ -86,7 +98,7 @@ export class SourceListing {
      */
     async show(scope, path, line) {
         this.#current = line;
-        await this.load(scope, path);
+        if (!(await this.load(scope, path))) return;
         const lines = this.#costs?.lines ?? [];
         this.#current ||= lines.reduce((a, b) => (b[2] > a[2] ? b : a), [0, 0, 0])[0];
         this.#layOut();
@@ -116,13 +128,11 @@ export class SourceListing {
     /** @param {number} value */
     #costNode(value) {
         const { metric, total } = this.#costs ?? {};
-        return value && metric && total
-            ? element(
-                  "span",
-                  { class: "number", title: quantity(value, metric.unit) },
-                  percent(value, total),
-              )
-            : element("span", "number");
+        const figures = !!(value && metric && total) && [
+            element("span", "number", quantity(value, metric.unit)),
+            element("span", "number muted", percent(value, total)),
+        ];
+        return element("span", "margin", figures);
     }
 
     /** @param {number} cost */

@@ -1,14 +1,18 @@
 // The source files by their cost, and the text of one of them.
 /** @import { App, Page, SourceFile, SourceFiles } from "../data/types.js" */
-import { clamp, element, keymap } from "../core/dom.js";
-import { baseName, percent } from "../core/format.js";
+import { clamp, element, setAttributes } from "../core/dom.js";
+import { percent } from "../core/format.js";
+import { keymap, scrollKeys } from "../core/keys.js";
 import { loader } from "../core/loader.js";
+import { briefPath, noteFile } from "../core/names.js";
 import { state } from "../core/state.js";
 import { VirtualList } from "../core/virtual_list.js";
-import { bar, icon, notice, stateSwitch } from "../core/widgets.js";
+import { bar, icon, notice } from "../core/widgets.js";
+import { librariesSwitch, NO_COST } from "./row_parts.js";
 import { SourceListing } from "./source_listing.js";
 
 const FILE_HEIGHT = 30;
+const NO_LINES = "This profile has no source lines. Compile with -g, and measure again.";
 
 /**
  * @param {App} app
@@ -41,7 +45,7 @@ export function sourcePage({ source }) {
                 onclick: () => choose(index),
             },
             icon("file"),
-            element("span", "stem", baseName(path)),
+            element("span", "stem", briefPath(path)),
             bar(exclusive / total),
             element("span", "number", percent(exclusive, total)),
         );
@@ -54,51 +58,59 @@ export function sourcePage({ source }) {
             "aria-label": "Source files, costliest first",
             tabindex: 0,
             "data-primary": "",
-            onkeydown: keymap({
-                ArrowDown: () => choose(chosen + 1),
-                ArrowUp: () => choose(chosen - 1),
-            }),
         },
         FILE_HEIGHT,
         (first, end) => Array.from({ length: end - first }, (_, i) => fileNode(first + i)),
     );
     const listing = new SourceListing(source);
-    const empty = notice("This profile has no source lines. Compile with -g, and measure again.");
-    const hint =
-        "Show the lines of MPI, OpenMP, libc and templates, instead of charging your calls";
-    const heading = element(
-        "div",
-        "heading",
-        "Files by exclusive cost",
-        source.live && stateSwitch("expand", "1", "Libraries", hint),
-    );
+    const empty = notice();
+    const heading = element("div", "heading", "Files by exclusive cost");
     const columns = element(
         "div",
         "sources",
         element("div", "files", heading, list.node),
         listing.node,
     );
-    const node = element("div", "page", columns, empty);
+    const content = element("div", "content", columns, empty);
+    const toolbar = element("div", "toolbar", librariesSwitch(source, "expand", "", "1"));
     empty.hidden = true;
 
-    const load = loader(node, source.files, (/** @type {SourceFiles} */ loaded) => {
+    const load = loader(content, source.files, (/** @type {SourceFiles} */ loaded) => {
         ({ files, total } = loaded);
+        files.forEach(({ path }) => noteFile(path));
+        empty.textContent = total ? NO_LINES : NO_COST;
         empty.hidden = files.length > 0;
         columns.hidden = !files.length;
+        shown = "";
+        return showFile();
     });
 
-    async function update() {
-        await load(state.scope());
+    const scope = () => state.scope(state.get("expand") ? "" : "hide");
+
+    async function showFile() {
         const path = state.get("file") || (files.find(({ copied }) => copied) ?? files[0])?.path;
-        const key = JSON.stringify([state.scope(), path, state.get("line")]);
-        if (!path || key === shown) return;
+        const key = JSON.stringify([path, state.get("line")]);
+        if (!path || key === shown || node.dataset.shown !== "true") return;
         shown = key;
         chosen = files.findIndex((file) => file.path === path);
         list.show(files.length);
         list.scrollTo(Math.max(0, chosen), false);
-        list.node.setAttribute("aria-activedescendant", `file-${chosen}`);
-        await listing.show(state.scope(), path, Number(state.get("line")) || 0);
+        setAttributes(list.node, {
+            "aria-activedescendant": chosen < 0 ? undefined : `file-${chosen}`,
+        });
+        await listing.show(scope(), path, Number(state.get("line")) || 0);
     }
 
-    return { node, update };
+    const node = element("div", "page", toolbar, content);
+    return {
+        node,
+        keys: keymap({
+            ...scrollKeys(listing.list.node),
+            ArrowDown: () => choose(chosen + 1),
+            ArrowUp: () => choose(chosen - 1),
+        }),
+        async update() {
+            if (await load(scope())) await showFile();
+        },
+    };
 }

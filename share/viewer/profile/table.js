@@ -1,27 +1,30 @@
 // The rows of a tree as a table that opens and closes.
 /** @import { Row, Tree } from "../data/tree.js" */
-import { clamp, element, keymap, setAttributes } from "../core/dom.js";
+import { clamp, element, setAttributes } from "../core/dom.js";
+import { keymap } from "../core/keys.js";
+import { state } from "../core/state.js";
 import { VirtualList } from "../core/virtual_list.js";
 import { icon } from "../core/widgets.js";
 import { matches } from "../data/tree.js";
+import { direction, sortBy, sorting } from "./sorting.js";
 import { restCell, rowCells } from "./table_row.js";
 
 const ROW_HEIGHT = 27;
 const FULL_INDENT_LEVELS = 14; // In deeper trees the levels move closer together.
 
-/** @typedef {"" | "name" | "inclusive" | "exclusive"} Order Empty for that of the view. */
 /** @typedef {{row: Row, isRest: boolean}} Item The rest stands for children not yet fetched. */
 
 const collator = new Intl.Collator("en", { numeric: true });
-/** @type {Record<Order, (a: Row, b: Row) => number>} */
+/** @type {(a: Row, b: Row) => number} */
+const byPosition = (a, b) => a.data.position - b.data.position;
+/** @type {Record<string, typeof byPosition>} */
 const ORDERS = {
-    "": (a, b) => a.data.position - b.data.position,
     name: (a, b) => collator.compare(a.data.stem ?? a.data.name, b.data.stem ?? b.data.name),
     inclusive: (a, b) => b.data.inclusive - a.data.inclusive,
     exclusive: (a, b) => b.data.exclusive - a.data.exclusive,
 };
 
-/** @type {[Order, text: string, title: string][]} */
+/** @type {[order: string, text: string, title: string][]} */
 const COLUMNS = [
     ["name", "Name", ""],
     ["inclusive", "Inclusive", "Its own cost and that of all it calls"],
@@ -36,19 +39,20 @@ export class Table {
     /** @type {Set<Row>} */
     hotRows = new Set();
     searchText = "";
-    /** @type {Order} */
-    order = "";
+    #sort = "";
     /** @type {Item[]} */
     #items = [];
 
     /**
      * @param {string} name
      * @param {(row: Row) => void} onSelect
-     * @param {(order: Order) => void} onSort
      */
-    constructor(name, onSelect, onSort) {
+    constructor(name, onSelect) {
         this.name = name;
         this.onSelect = onSelect;
+        /** The column by which the rows come sorted. */
+        this.usualOrder = name === "top-down" ? "inclusive" : "exclusive";
+        this.keys = this.#keys();
         this.list = new VirtualList(
             { class: "list", role: "rowgroup", tabindex: -1 },
             ROW_HEIGHT,
@@ -57,7 +61,7 @@ export class Table {
         this.headings = COLUMNS.map(([order, text, title]) => {
             const button = element(
                 "button",
-                { title, onclick: () => onSort(order) },
+                { title, onclick: () => sortBy(order, this.usualOrder) },
                 text,
                 icon("down"),
             );
@@ -72,7 +76,6 @@ export class Table {
                 "aria-label": `The ${name} table`,
                 tabindex: 0,
                 "data-primary": "",
-                onkeydown: this.#keys(),
             },
             element("div", { class: "row head", role: "row" }, this.headings, module),
             this.list.node,
@@ -95,30 +98,53 @@ export class Table {
                 if (this.selected?.expanded) this.#toggle(this.selected);
                 else if (this.selected?.parent?.parent) this.onSelect(this.selected.parent);
             },
-            Enter: ({ target }) => {
-                if (target instanceof HTMLButtonElement) target.click();
-                else if (this.selected) this.#toggle(this.selected);
-            },
+            Enter: () => this.selected && this.#toggle(this.selected),
             x: () => this.collapseAll(),
         });
     }
 
+    /** Follows the order and the search in the URL. */
+    update() {
+        const [sort, text] = ["sort", "find"].map(state.get);
+        if (sort === this.#sort && text === this.searchText) return;
+        if (sort !== this.#sort) this.list.node.scrollTop = 0;
+        [this.#sort, this.searchText] = [sort, text];
+        this.refresh();
+    }
+
+    /** @param {Tree} tree */
+    showTree(tree) {
+        [this.tree, this.selected] = [tree, null];
+        this.list.node.scrollTop = 0;
+        this.refresh();
+    }
+
+    /** @param {Row[]} rows */
+    showHotPath(rows) {
+        this.hotRows = new Set(rows);
+        this.refresh();
+    }
+
     /** Lists the rows again, after any change. */
     refresh() {
+        const { column, sign } = sorting(this.usualOrder, this.#sort);
+        const isOther = column !== this.usualOrder && Object.hasOwn(ORDERS, column);
+        const order = isOther ? ORDERS[column] : byPosition;
         this.#items = [];
         const pending = this.tree ? [{ row: this.tree.root, isRest: false }] : [];
         for (let item; (item = pending.pop());) {
             const { row, isRest } = item;
             if (row.parent || isRest) this.#items.push(item);
             if (isRest || (row.parent && !row.expanded)) continue;
-            const children = [...row.children.values()].sort(ORDERS[this.order]).reverse();
+            const children = [...row.children.values()]
+                .sort((a, b) => sign * order(a, b))
+                .reverse();
             if (children.length !== (row.data.count ?? 0)) pending.push({ row, isRest: true });
             for (const child of children) pending.push({ row: child, isRest: false });
         }
-        for (const heading of this.headings) {
-            const direction = this.order === "name" ? "ascending" : "descending";
-            heading.ariaSort = heading.dataset.order === this.order ? direction : null;
-        }
+        for (const heading of this.headings)
+            heading.ariaSort =
+                heading.dataset.order === column ? direction(column === "name", sign) : null;
         setAttributes(this.node, { "aria-rowcount": this.#items.length + 1 });
         this.list.show(this.#items.length);
     }
@@ -127,7 +153,7 @@ export class Table {
      * Opens the way to a row, and selects it.
      * @param {Row} row
      */
-    reveal(row) {
+    showRow(row) {
         const closed = row.path.slice(0, -1).filter((above) => !above.expanded);
         for (const above of closed) above.expanded = true;
         const before = this.#selectedIndex();
@@ -155,8 +181,8 @@ export class Table {
             this.#showMore(this.#items[index].row);
             return;
         }
-        const direction = Math.abs(steps) === 1 ? steps : -1;
-        while (this.#items[index]?.isRest) index += direction;
+        const onward = Math.abs(steps) === 1 ? steps : -1;
+        while (this.#items[index]?.isRest) index += onward;
         if (this.#items[index]) this.onSelect(this.#items[index].row);
     }
 
@@ -214,7 +240,8 @@ export class Table {
      * @param {Tree} tree
      */
     #rowNode(row, tree) {
-        const found = this.searchText && row.isFrame && matches(row, this.searchText);
+        const found =
+            this.searchText && (row.isFrame || !tree.isByPath) && matches(row, this.searchText);
         return element(
             "div",
             {

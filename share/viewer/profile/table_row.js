@@ -1,7 +1,8 @@
 // The cells of a table's row.
 /** @import { Row, Tree } from "../data/tree.js" */
 import { element } from "../core/dom.js";
-import { briefName, counted, percent, place, quantity } from "../core/format.js";
+import { counted, percent, quantity } from "../core/format.js";
+import { briefName, place } from "../core/names.js";
 import { bar, icon } from "../core/widgets.js";
 import { rowMark, rowName } from "./row_parts.js";
 
@@ -22,6 +23,17 @@ function costCell(value, { metric, total }) {
 }
 
 /**
+ * What tells a row from others of its name.
+ * @param {Row} row
+ * @param {Tree} tree
+ */
+function siteOf({ data, isFrame }, { isByPath }) {
+    if (data.owner) return briefName(data.owner);
+    if (data.callFile) return place(data.callFile, data.callLine);
+    return isFrame && !isByPath ? place(data.file, 0) : "";
+}
+
+/**
  * @param {Row} row
  * @param {Tree} tree
  */
@@ -36,11 +48,7 @@ export function rowCells(row, tree) {
             rowName(row),
             data.kind === "inlined" && element("span", "badge", "inlined"),
             data.code && element("span", "badge", data.code),
-            element(
-                "span",
-                "site",
-                data.owner ? briefName(data.owner) : place(data.callFile, data.callLine),
-            ),
+            element("span", "site", siteOf(row, tree)),
         ),
         costCell(data.inclusive, tree),
         costCell(data.exclusive, tree),

@@ -1,11 +1,10 @@
-// The bar above every page: the views, and the part of the run that they show.
+// The bar above every page: the database, and the part of the run that the views show.
 /** @import { App } from "../data/types.js" */
-import { element, setAttributes } from "../core/dom.js";
+import { element } from "../core/dom.js";
 import { counted } from "../core/format.js";
 import { state } from "../core/state.js";
-import { icon, iconButton, stateSwitch } from "../core/widgets.js";
+import { iconButton, stateChip, stateSwitch, unavailable } from "../core/widgets.js";
 import { toggleTheme } from "./theme.js";
-import { toast } from "./toast.js";
 
 /**
  * A menu for one value of the state, whose first option is the default.
@@ -28,24 +27,28 @@ function menu(name, label, options, choose) {
  * @param {App} app
  * @param {"ranks" | "threads"} name
  * @param {string} label
+ * @param {() => void} done
  */
-function filter({ source }, name, label) {
+function filter({ source }, name, label, done) {
+    if (!source.can(name))
+        return unavailable(`${label}: fixed in this file`, `export with --${name.slice(0, -1)}`);
     const input = element("input", {
         name,
         placeholder: "all",
         title: "Such as 0,4-7",
         spellcheck: false,
         autocomplete: "off",
-        async onchange() {
-            const value = input.value.trim();
-            try {
-                await source.check({ ...state.scope(), [name]: value });
-            } catch (failure) {
-                input.value = state.get(name);
-                return toast.show(/** @type {Error} */ (failure).message);
-            }
-            toast.hide();
-            state.go({ [name]: value, lines: "", cursor: "", row: "" });
+        onchange() {
+            input.value = input.value.trim().replace(/^all$/i, "");
+            state.go({ [name]: input.value });
+        },
+        onkeydown(event) {
+            const { key } = event;
+            if (key === "Escape") input.value = state.get(name);
+            if (key !== "Enter" && key !== "Escape") return;
+            event.preventDefault();
+            input.blur();
+            done();
         },
     });
     let shown = "";
@@ -55,57 +58,37 @@ function filter({ source }, name, label) {
     return element("label", "field", label, input);
 }
 
-function windowChip() {
-    const text = element("span");
-    const node = element(
-        "button",
-        {
-            class: "chip",
-            title: "The profile is of this time only. Click for the whole run.",
-            onclick: () => state.go({ time: "", row: "" }),
-        },
-        text,
-        icon("close"),
-    );
-    state.watch(() => {
-        node.hidden = !state.get("time");
-        text.textContent = `${state.get("time").replace(":", " – ")} s`;
-    });
-    return node;
-}
-
 /** @param {App} app */
 function idleThreads({ run, source }) {
     if (!run.leftOutThreads) return null;
     const threads = counted(run.leftOutThreads, "idle thread");
-    if (source.live)
-        return stateSwitch("idle", "show", threads, "Count the idle threads in every view");
-    const hint = "hpcreport --all-threads keeps them";
-    return element("span", { class: "badge", title: hint }, `without ${threads}`);
+    return source.can("idle")
+        ? stateSwitch("idle", ["show", ""], threads, "Count the idle threads in every view")
+        : unavailable(`${threads}: not in this file`, "export with --all-threads");
 }
 
-/** @param {App} app */
-function scopeControls(app) {
-    const { run, source } = app;
+/**
+ * @param {App} app
+ * @param {() => void} done
+ */
+function scopeControls(app, done) {
+    const { run } = app;
     const metrics = menu(
         "metric",
         "Metric",
         run.metrics.map(({ name }) => [name, name]),
-        (metric) => state.go({ metric, row: "" }),
+        (metric) => state.go({ metric }),
     );
     metrics.hidden = !run.metrics.length;
-    if (!source.live)
-        return [
-            !!run.selection && element("code", "badge warning", run.selection),
-            idleThreads(app),
-            metrics,
-        ];
+    const hint = "The profile is of this time only. Click for the whole run.";
     return [
-        windowChip(),
+        !!run.selection &&
+            element("code", { class: "badge warning stem", title: run.selection }, run.selection),
+        stateChip("time", hint, (time) => `${time.replace(":", " – ")} s`),
         idleThreads(app),
         metrics,
-        run.ranked && filter(app, "ranks", "Ranks"),
-        run.profiles > 1 && filter(app, "threads", "Threads"),
+        run.ranked && filter(app, "ranks", "Ranks", done),
+        run.profiles > 1 && filter(app, "threads", "Threads", done),
     ];
 }
 
@@ -113,48 +96,45 @@ function scopeControls(app) {
 function title({ run }) {
     if (run.databases.length < 2) return element("span", "title", run.title);
     const paths = run.databases.map((path) => path.split("/"));
-    const shared = Math.max(
-        0,
-        paths[0].findIndex((part, i) => paths.some((other) => other[i] !== part)),
-    );
+    // What all paths have at their start or end would fill the menu, and tell nothing.
+    /** @param {(i: number) => number} index */
+    const sharedCount = (index) =>
+        Math.max(
+            0,
+            paths[0].findIndex((_, i) =>
+                paths.some((other) => other.at(index(i)) !== paths[0].at(index(i))),
+            ),
+        );
+    const [start, end] = [sharedCount((i) => i), sharedCount((i) => -1 - i)];
     return menu(
         "database",
         "Database",
-        paths.map((parts, number) => [String(number), parts.slice(shared).join("/")]),
-        (database) => (location.hash = `database=${database}&view=${state.get("view")}`),
+        paths.map((parts, number) => [
+            String(number),
+            parts.slice(start, Math.max(start + 1, parts.length - end)).join("/") ||
+                parts.join("/"),
+        ]),
+        state.openDatabase,
     );
 }
 
 /**
  * @param {App} app
- * @param {{name: string, title: string}[]} pages
- * @param {(name: string) => void} open
+ * @param {() => void} focusPage
  * @param {() => void} showHelp
  */
-export function header(app, pages, open, showHelp) {
-    const tabs = pages.map((page) =>
-        element("button", { onclick: () => open(page.name) }, page.title),
-    );
+export function header(app, focusPage, showHelp) {
     const logo = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=icon]")).href;
-    return {
-        node: element(
-            "header",
-            "top",
-            element("div", "brand", element("img", { src: logo, alt: "" }), "hpclite", title(app)),
-            element("nav", { "aria-label": "Views" }, tabs),
-            element(
-                "div",
-                "scope",
-                scopeControls(app),
-                iconButton("theme", "Light or dark (t)", toggleTheme),
-                iconButton("help", "Keyboard and mouse (?)", showHelp),
-            ),
+    return element(
+        "header",
+        "top",
+        element("div", "brand", element("img", { src: logo, alt: "" }), "hpclite", title(app)),
+        element(
+            "div",
+            "scope",
+            scopeControls(app, focusPage),
+            iconButton("theme", "Light or dark (t)", toggleTheme),
+            iconButton("help", "Keyboard and mouse (?)", showHelp),
         ),
-        /** @param {string} current */
-        update(current) {
-            pages.forEach(({ name }, i) =>
-                setAttributes(tabs[i], { "aria-current": name === current && "page" }),
-            );
-        },
-    };
+    );
 }

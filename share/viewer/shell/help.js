@@ -5,7 +5,8 @@ import { iconButton } from "../core/widgets.js";
 const SHORTCUTS = {
     Everywhere: [
         ["1 2 … 9", "Change the view"],
-        ["/", "Search; Enter goes to the next match"],
+        ["/", "Search; Enter goes on, Esc ends it"],
+        ["Tab Enter", "Follow a link"],
         ["t", "Light or dark"],
         ["?", "This help"],
     ],

@@ -1,46 +1,49 @@
-// The summary's lists. Each item leads to the view that says more about it.
-/** @import { ListName, Metric, Summary, SummaryItem } from "../data/types.js" */
+// The summary's lists. Each item is a link to the row or line that has the same number.
+/** @import { Changes } from "../core/state.js" */
+/** @import { App, ListName, Metric, Summary, SummaryItem } from "../data/types.js" */
 import { element } from "../core/dom.js";
-import { briefName, percent, quantity, withoutParameters } from "../core/format.js";
-import { state } from "../core/state.js";
-import { bar, functionName } from "../core/widgets.js";
+import { percent, quantity } from "../core/format.js";
+import { briefName, noteFile, noteFunction, placeName } from "../core/names.js";
+import { bar, functionName, link } from "../core/widgets.js";
+import { toContext, toLine, toRow } from "../data/destinations.js";
 
-/** @param {SummaryItem} item */
-function showCallers({ name, function: owner }) {
-    // The summary charges libraries to their callers, and so must the table that it leads to.
-    state.go({
-        view: "bottom-up",
-        find: owner ?? name,
-        row: "",
-        libraries: state.get("expand") ? "" : "hide",
-    });
-}
-
-/** @param {SummaryItem} item */
-function showSource(item) {
-    if (item.file) state.go({ view: "source", file: item.file, line: item.line ?? "" });
-    else showCallers(item);
-}
-
-/** @param {SummaryItem} item */
-function showModule({ name }) {
-    state.go({ view: "flat", by: "modules", find: name, row: "" });
-}
-
-function showHotPath() {
-    state.go({ view: "top-down", hot: 1, row: "", find: "" });
-}
-
-/** @type {[list: ListName, title: string, hint: string, follow: (item: SummaryItem) => void][]} */
+/** @type {[list: ListName, title: string, hint: string][]} */
 const LISTS = [
-    ["variables", "Variables", "", showSource],
-    ["allocations", "Allocations", "", showSource],
-    ["programs", "Programs", "", showModule],
-    ["hot_path", "Hot path", "with all that each frame calls", showHotPath],
-    ["functions", "Functions", "", showCallers],
-    ["lines", "Lines", "", showSource],
-    ["loops", "Loops", "", showSource],
+    ["variables", "Variables", ""],
+    ["allocations", "Allocations", ""],
+    ["programs", "Programs", ""],
+    ["hot_path", "Hot path", "with all that each frame calls"],
+    ["functions", "Functions", ""],
+    ["lines", "Lines", ""],
+    ["loops", "Loops", ""],
 ];
+
+/**
+ * Makes a destination count as the summary did.
+ * @param {App} app
+ * @param {Changes} destination
+ * @param {string} [metric]
+ * @returns {Changes}
+ */
+export function likeSummary({ run }, destination, metric) {
+    const isKnown = metric && run.metrics.some(({ name }) => name === metric);
+    return {
+        ...destination,
+        ...(isKnown && { metric: metric === run.metrics[0].name ? "" : metric }),
+        ...(run.expanded && { libraries: "", expand: 1 }),
+    };
+}
+
+/**
+ * @param {ListName} list
+ * @param {SummaryItem} item
+ */
+function destinationOf(list, { name, function: owner, kind, file, line, context }) {
+    if (list === "hot_path") return toContext(context ?? 0);
+    if (list === "programs") return { ...toRow("modules", name), libraries: "" };
+    if (kind === "loop") return toRow("loops", name, file, owner);
+    return file && !kind ? toLine(file, line) : toRow("bottom-up", name, file);
+}
 
 /**
  * @param {string} title
@@ -55,24 +58,23 @@ export function card(title, hint, ...content) {
 /**
  * @param {SummaryItem} item
  * @param {Metric} metric
- * @param {() => void} onclick
+ * @param {Changes} destination
  */
-function itemButton(item, metric, onclick) {
-    const owner = item.function && !item.name.includes(item.function) ? item.function : "";
+function itemLink(item, metric, destination) {
+    const owner = item.function && item.name !== item.function ? item.function : "";
     const inCallee = item.callee_percent ?? 0;
     const native = item.native_callee ? ` → ${item.native_callee}` : "";
-    const more =
-        inCallee > item.percent / 4
-            ? element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}${native}`)
-            : element("span", "muted", item.detail ?? item.storage ?? briefName({ name: owner }));
-    return element(
-        "button",
-        { class: "item", title: [item.name, owner].join("\n").trim(), onclick },
+    const remark = item.detail ?? item.storage ?? (owner && briefName({ ...item, name: owner }));
+    return link(
+        destination,
+        { class: "item", title: [item.name, owner].join("\n").trim() },
         element(
             "span",
             "what",
-            functionName({ name: withoutParameters(item.name) }),
-            more,
+            owner ? element("span", "stem", placeName(item)) : functionName(item),
+            remark ? element("span", "muted stem", remark) : null,
+            inCallee > item.percent / 4 &&
+                element("span", "callee", `→ ${item.callee} ${percent(inCallee, 100)}${native}`),
             item.code && element("span", "badge", item.code),
         ),
         element("span", "muted number", quantity(item.value, item.unit ?? metric.unit)),
@@ -83,22 +85,35 @@ function itemButton(item, metric, onclick) {
 }
 
 /**
+ * @param {App} app
  * @param {Summary} summary
- * @param {(typeof LISTS)[0]} list
  */
-function listCard(summary, [member, title, hint, follow]) {
-    const items = summary[member].map((item) =>
-        itemButton(item, summary.metric, () => follow(item)),
-    );
-    return items.length ? [card(title, hint, ...items)] : [];
+export function listCards(app, summary) {
+    /** @type {typeof LISTS} */
+    const further = summary.sections
+        .filter(({ member, text }) => !text && !LISTS.some(([known]) => known === member))
+        .map(({ member, title, note }) => [/** @type {ListName} */ (member), title, note ?? ""]);
+    const lists = [...further, ...LISTS].filter(([list]) => summary[list].length);
+    for (const item of lists.flatMap(([list]) => summary[list])) {
+        noteFile(item.file);
+        if (item.function) noteFunction({ ...item, name: item.function });
+    }
+    return lists.map(([list, title, hint]) => {
+        const items = summary[list].map((item) => {
+            const destination = likeSummary(app, destinationOf(list, item), item.metric);
+            return itemLink(item, summary.metric, destination);
+        });
+        return card(title, hint, ...items);
+    });
 }
 
-/** @param {Summary} summary */
-export function listCards(summary) {
-    const sections = summary.sections.flatMap(({ member, title, note, text }) => {
-        if (LISTS.some(([known]) => known === member)) return [];
-        if (text) return [card(title, "", element("p", {}, text))];
-        return listCard(summary, [/** @type {ListName} */ (member), title, note ?? "", showSource]);
-    });
-    return [...sections, ...LISTS.flatMap((list) => listCard(summary, list))];
+/**
+ * The sections that are one line each.
+ * @param {Summary} summary
+ */
+export function remarksCard({ sections }) {
+    const lines = sections
+        .filter(({ member, text }) => text && member !== "programs")
+        .flatMap(({ title, text }) => [element("dt", {}, title), element("dd", {}, text)]);
+    return lines.length > 0 && element("dl", "card remarks", lines);
 }

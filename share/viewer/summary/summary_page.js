@@ -3,11 +3,13 @@
 import { activityColor } from "../core/colors.js";
 import { element, fill } from "../core/dom.js";
 import { counted, quantity, whole } from "../core/format.js";
+import { keymap, scrollKeys } from "../core/keys.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
-import { icon, swatch } from "../core/widgets.js";
-import { timelinePreview } from "../timeline/preview.js";
-import { card, listCards } from "./cards.js";
+import { icon, link, swatch } from "../core/widgets.js";
+import { Preview } from "../timeline/preview.js";
+import { card, listCards, remarksCard } from "./cards.js";
+import { findingCallout } from "./findings.js";
 
 /** @param {Summary} summary */
 function facts({ run, metric, total }) {
@@ -29,38 +31,30 @@ function facts({ run, metric, total }) {
     return element("dl", "facts", known);
 }
 
-/** @param {Summary["time"]} time */
-function timeSplit(time) {
+/**
+ * @param {App} app
+ * @param {Summary["time"]} time
+ */
+function timeSplit({ run }, time) {
     const parts = time.filter((part) => part.percent >= 0.05);
     const blocks = parts
         .filter(({ overlaps }) => !overlaps)
         .map(({ activity, percent }) =>
             element("span", { "--share": percent, "--color": activityColor(activity) }),
         );
-    const legend = parts.map(({ activity, seconds, percent, overlaps }) =>
-        element(
-            "li",
+    const view = run.tables.some(({ name }) => name === "ranks") ? "ranks" : "top-down";
+    const legend = parts.map(({ activity, seconds, percent, overlaps }) => {
+        const entry = link(
+            { view },
             {},
             !overlaps && swatch(activityColor(activity)),
             overlaps ? `of all this, ${activity}` : activity,
             element("b", {}, `${percent.toFixed(1)}%`),
             element("span", "muted", quantity(seconds, "seconds")),
-        ),
-    );
+        );
+        return element("li", {}, entry);
+    });
     return [element("div", "stacked", blocks), element("ul", "legend", legend)];
-}
-
-/** @param {Summary["findings"][0]} finding */
-function findingCallout({ kind, text, remedy }) {
-    const advice = remedy && element("span", "remedy", remedy);
-    const body = element(
-        "p",
-        {},
-        element("b", {}, `${kind.replace(/^gpu /, "GPU ")}: `),
-        text,
-        advice,
-    );
-    return element("div", "callout", icon("bulb"), body);
 }
 
 /** @param {Summary["doubts"]} warnings */
@@ -73,11 +67,11 @@ function warningsCallout(warnings) {
 
 /**
  * @param {Summary} summary
- * @param {boolean} live
+ * @param {boolean} hasSwitch
  */
-function helpersRemark({ left_out, left_out_threads, metric }, live) {
+function helpersRemark({ left_out, left_out_threads, metric }, hasSwitch) {
     const threads = `${counted(left_out_threads, "idle thread")} (${quantity(left_out, metric.unit)})`;
-    const remedy = live ? "Tick them in the top bar" : "Export with --all-threads";
+    const remedy = hasSwitch ? "Tick them in the top bar" : "Export with --all-threads";
     return element("p", "muted", `Every view leaves out ${threads}. ${remedy} to count them.`);
 }
 
@@ -94,19 +88,19 @@ function omissionsCard(omissions) {
  */
 export function summaryPage(app) {
     const { source, run } = app;
-    const content = element("div", "summary");
-    const node = element(
-        "div",
-        { class: "page scrolls", tabindex: -1, "data-primary": "" },
-        content,
-    );
-    const preview = run.duration ? timelinePreview(app) : null;
+    const content = element("div", { class: "summary", tabindex: -1, "data-primary": "" });
+    const node = element("div", "page scrolls", content);
+    const preview = run.duration ? new Preview(app) : null;
 
     /** @param {Summary} summary */
     function show(summary) {
         const { time } = summary;
         const { command } = summary.run;
-        const parts = [...(time.length ? timeSplit(time) : []), ...(preview?.nodes ?? [])];
+        const parts = [
+            ...(time.length ? timeSplit(app, time) : []),
+            ...(preview ? [preview.node, preview.legend] : []),
+        ];
+        const lists = listCards(app, summary);
         const hint = time.length ? "mean over the active threads" : "";
         fill(
             content,
@@ -119,11 +113,12 @@ export function summaryPage(app) {
                     element("code", { title: command }, command),
             ),
             facts(summary),
-            summary.findings.map(findingCallout),
+            summary.findings.map((finding) => findingCallout(app, finding)),
             parts.length > 0 && card("Where the time went", hint, ...parts),
             summary.doubts.length > 0 && warningsCallout(summary.doubts),
-            summary.left_out > 0 && helpersRemark(summary, source.live),
-            element("div", "cards", listCards(summary)),
+            summary.left_out > 0 && helpersRemark(summary, source.can("idle")),
+            remarksCard(summary),
+            element("div", "cards", lists),
             !!run.omissions?.length && omissionsCard(run.omissions),
         );
     }
@@ -131,9 +126,10 @@ export function summaryPage(app) {
     const load = loader(node, source.summary, show);
     return {
         node,
+        keys: keymap(scrollKeys(node)),
         update() {
             load(state.scope());
-            preview?.update();
+            preview?.update("");
         },
     };
 }

@@ -1,9 +1,11 @@
 // The main picture: a line for each thread, along the time axis.
 /** @import { Coloring } from "./coloring.js" */
 /** @import { Viewport } from "./viewport.js" */
+import { clamp } from "../core/dom.js";
 import { GUTTER, Lanes, RIGHT_MARGIN } from "./lanes.js";
 
 export const AXIS_HEIGHT = 32;
+const WINDOW_TOP = 13;
 const LABEL_SPACING = 15;
 
 export class Chart extends Lanes {
@@ -11,6 +13,8 @@ export class Chart extends Lanes {
     layers = [];
     /** @type {{x: number, y: number}[]?} Two corners of a box that is being dragged. */
     box = null;
+    /** @type {number[]?} The time that the profile is limited to. */
+    window = null;
 
     /**
      * @param {Viewport} viewport
@@ -53,6 +57,7 @@ export class Chart extends Lanes {
             this.#paintLines();
             this.#paintMarks();
         });
+        this.inPlot(0, () => this.#paintWindow());
         this.#paintLineLabels();
     }
 
@@ -69,6 +74,20 @@ export class Chart extends Lanes {
         pen.globalCompositeOperation = "source-over";
         const top = this.yOf(Math.floor(this.viewport.shownLines.low));
         if (lineHeight >= 6) this.separateRows(top, lineHeight, lineHeight >= 24 ? 3 : 1);
+    }
+
+    #paintWindow() {
+        if (!this.window) return;
+        const { pen } = this;
+        const [left, right] = this.window.map((time) => clamp(this.xOf(time), 0, this.width));
+        pen.fillStyle = this.color("accent");
+        for (const x of [left, right - 2]) pen.fillRect(x, WINDOW_TOP, 2, this.height);
+        pen.globalAlpha = 0.22;
+        pen.fillRect(left, WINDOW_TOP, right - left, AXIS_HEIGHT - WINDOW_TOP);
+        pen.globalAlpha = 0.55;
+        pen.fillStyle = this.color("surface");
+        pen.fillRect(0, AXIS_HEIGHT, left, this.height);
+        pen.fillRect(right, AXIS_HEIGHT, this.width, this.height);
     }
 
     #paintMarks() {
@@ -125,7 +144,12 @@ export class Chart extends Lanes {
         for (let row = 0; row < tile.rows; row += stride) {
             const y = this.yOf(tile.first) + (row + 0.5) * rowHeight;
             if (y >= AXIS_HEIGHT && y < this.height - 5)
-                this.gutterLabel(tile.labels[row], y, tile.lineOf(row) === line ? "text" : "muted");
+                this.gutterLabel(
+                    tile.labels[row],
+                    y,
+                    tile.lineOf(row) === line ? "text" : "muted",
+                    rowHeight,
+                );
         }
     }
 }

@@ -33,6 +33,20 @@ function standIns(tile, depth) {
 }
 
 /**
+ * For each cell, whether its call path lacks a function.
+ * @param {Tile} tile
+ * @param {string} name
+ */
+function cellsOutside(tile, name) {
+    const outside = new Uint8Array(tile.parents.length).fill(1);
+    for (let node = 1; node < outside.length; node++)
+        outside[node] = tile.functionOf(node).name === name ? 0 : outside[tile.parents[node]];
+    const cells = new Uint8Array(tile.cells.length);
+    for (let i = 0; i < cells.length; i++) cells[i] = outside[tile.cells[i]];
+    return cells;
+}
+
+/**
  * Its keys are the functions' numbers plus one.
  * @param {Tile} tile
  * @returns {Legend}
@@ -49,19 +63,26 @@ export class Coloring {
      * As the URL asks for it.
      * @param {Tile} tile
      * @param {string[]} activities
+     * @param {string} within A function, outside which all is faded; or "".
      */
-    static of(tile, activities) {
+    static of(tile, activities, within = state.get("within")) {
         let coloring = Coloring.#latest.get(tile);
-        if (coloring?.depth !== callDepth() || coloring.byActivity !== isByActivity())
-            Coloring.#latest.set(tile, (coloring = new Coloring(tile, activities)));
+        if (
+            coloring?.depth !== callDepth() ||
+            coloring.byActivity !== isByActivity() ||
+            coloring.within !== within
+        )
+            Coloring.#latest.set(tile, (coloring = new Coloring(tile, activities, within)));
         return coloring;
     }
 
     /**
      * @param {Tile} tile
      * @param {string[]} activities The last is idleness.
+     * @param {string} within
      */
-    constructor(tile, activities) {
+    constructor(tile, activities, within) {
+        this.within = within;
         this.tile = tile;
         this.depth = callDepth();
         this.byActivity = isByActivity();
@@ -82,6 +103,25 @@ export class Coloring {
                   })),
               ]
             : functionLegend(tile);
-        this.picture = new Picture(tile, keys, legend);
+        this.picture = new Picture(tile, keys, legend, within ? cellsOutside(tile, within) : null);
+    }
+
+    /**
+     * The middle of the longest stretch that is not faded between two times, or null.
+     * @param {number[]} times
+     */
+    longestStretch([from, to]) {
+        const { tile, picture } = this;
+        const [first, end] = tile.columnsIn({ from, to });
+        let [best, longest] = [/** @type {{line: number, time: number}?} */ (null), 0];
+        for (let row = 0; row < tile.rows; row++) {
+            for (let column = first, length = 0; column < end; column++) {
+                length = picture.faded?.[row * tile.width + column] ? 0 : length + 1;
+                if (length <= longest) continue;
+                best = { line: tile.lineOf(row), time: tile.timeOf(column + 1 - length / 2) };
+                longest = length;
+            }
+        }
+        return best;
     }
 }

@@ -46,10 +46,11 @@ export class DepthView extends Lanes {
     }
 
     /**
-     * @param {Tile} tile
+     * @param {Tile?} tile
      * @param {number} row
      */
     show(tile, row) {
+        if (!tile) return void (this.#shown = null);
         if (tile === this.#shown?.tile && row === this.#shown.row) return;
         const cells = tile.cells.subarray(row * tile.width, (row + 1) * tile.width);
         const levels = cells

@@ -10,6 +10,8 @@ function lineFilter() {
 export class Feed {
     /** @type {Tile?} */
     tile = null;
+    /** @type {Error?} Why there is no tile. */
+    failure = null;
     /** @type {TileRequest?} */
     #wanted = null;
     #fetched = "";
@@ -28,7 +30,8 @@ export class Feed {
     /** @param {Omit<TileRequest, "ranks" | "threads" | "idle">?} area Null for none. */
     async want(area) {
         const filter = JSON.stringify(lineFilter());
-        if (filter !== this.#filter || !area) [this.tile, this.#fetched] = [null, ""];
+        if (filter !== this.#filter || !area)
+            [this.tile, this.failure, this.#fetched] = [null, null, ""];
         this.#filter = filter;
         this.#wanted = area && { ...lineFilter(), ...area };
         if (this.#busy) return;
@@ -44,9 +47,10 @@ export class Feed {
     /** @param {TileRequest} request */
     async #fetch(request) {
         this.#fetched = JSON.stringify(request);
-        const tile = await this.source.tile(request);
+        const [result] = await Promise.allSettled([this.source.tile(request)]);
         if (!this.#fetched) return; // Dropped meanwhile.
-        this.tile = tile;
+        [this.tile, this.failure] =
+            result.status === "fulfilled" ? [result.value, null] : [null, result.reason];
         this.onTile();
     }
 }

@@ -1,7 +1,8 @@
 // Zooms and pans with the mouse, a touch pad and the keyboard.
 /** @import { Lanes } from "./lanes.js" */
 /** @import { Chart } from "./chart.js" */
-import { keymap, setAttributes } from "../core/dom.js";
+import { setAttributes } from "../core/dom.js";
+import { keymap } from "../core/keys.js";
 import { GUTTER } from "./lanes.js";
 
 const ZOOM_PER_PIXEL = 0.0028;

@@ -6,6 +6,7 @@ import { Surface } from "../core/surface.js";
 
 export const GUTTER = 128;
 export const RIGHT_MARGIN = 14;
+const TEXT_HEIGHT = 14;
 const TICK_SPACING = 96;
 
 export class Lanes extends Surface {
@@ -55,11 +56,24 @@ export class Lanes extends Surface {
      * @param {string} text
      * @param {number} y
      * @param {string} color A variable of the theme.
+     * @param {number} [height] With room, a long text takes two lines.
      */
-    gutterLabel(text, y, color) {
+    gutterLabel(text, y, color, height = 0) {
+        const room = GUTTER - 16;
+        const wraps = height >= 2 * TEXT_HEIGHT && this.pen.measureText(text).width > room;
+        const words = text.split(" ");
+        const cut = 2 * Math.round(words.length / 4); // A word stays with its number.
+        const lines = wraps && cut ? [words.slice(0, cut), words.slice(cut)] : [words];
         this.pen.fillStyle = this.color(color);
         this.pen.textAlign = "right";
-        this.pen.fillText(text, GUTTER - 10, y, GUTTER - 16);
+        lines.forEach((line, i) =>
+            this.pen.fillText(
+                line.join(" "),
+                GUTTER - 10,
+                y + (i - (lines.length - 1) / 2) * TEXT_HEIGHT,
+                room,
+            ),
+        );
         this.pen.textAlign = "left";
     }
 

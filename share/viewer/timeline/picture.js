@@ -2,24 +2,27 @@
 /** @import { Surface } from "../core/surface.js" */
 /** @import { Legend } from "./coloring.js" */
 import { pixelOf } from "../core/colors.js";
-import { briefName } from "../core/format.js";
+import { briefName } from "../core/names.js";
 import { MIN_LABEL_WIDTH } from "../core/surface.js";
 
 const MIN_LABEL_HEIGHT = 14;
+const FADED_PIXEL = 0x30ffffff;
 
 export class Picture {
     /**
      * @param {{from: number, to: number, width: number}} span
      * @param {Uint32Array} keys Row by row, an index into the legend for each cell. 0 stays clear.
      * @param {Legend} legend
+     * @param {Uint8Array?} faded For each cell.
      */
-    constructor({ from, to, width }, keys, legend) {
+    constructor({ from, to, width }, keys, legend, faded = null) {
         this.from = from;
         this.to = to;
         this.width = width;
         this.rows = keys.length / width;
         this.keys = keys;
         this.legend = legend;
+        this.faded = faded;
         this.bitmap = new OffscreenCanvas(width, Math.max(1, this.rows));
         const image = new ImageData(width, this.bitmap.height);
         const pixels = new Uint32Array(image.data.buffer);
@@ -27,6 +30,7 @@ export class Picture {
             key && color ? pixelOf(color) : 0,
         );
         for (let i = 0; i < keys.length; i++) pixels[i] = palette[keys[i]];
+        for (let i = 0; faded && i < keys.length; i++) if (faded[i]) pixels[i] &= FADED_PIXEL;
         this.bitmap.getContext("2d")?.putImageData(image, 0, 0);
     }
 
@@ -71,7 +75,7 @@ export class Picture {
                 while (keys[end] === key || (keys[end] === 0 && keys[end + 1] === key)) end++;
                 const x = Math.max(minX, left + start * cellWidth);
                 const width = Math.min(surface.width, left + end * cellWidth) - x;
-                if (key && width >= MIN_LABEL_WIDTH)
+                if (key && width >= MIN_LABEL_WIDTH && !this.faded?.[row * this.width + start])
                     surface.label(
                         briefName(this.legend[key]),
                         x,

@@ -1,4 +1,5 @@
-// Beside the timeline: the call stack under the cursor, and what the window in sight holds.
+// Beside the timeline: the call stack under the cursor, what the other threads do meanwhile, and
+// what the window in sight holds.
 /** @import { Tile } from "../data/tile.js" */
 /** @import { Blame, Source } from "../data/types.js" */
 /** @import { Coloring } from "./coloring.js" */
@@ -12,6 +13,7 @@ import { bar, functionName, notice, swatch } from "../core/widgets.js";
 
 const MAX_FRAMES = 400;
 const MAX_SHARES = 8;
+const MAX_OTHERS = 3;
 const NOTABLE_SHARE = 0.05;
 const NOTHING_HERE = "Nothing was recorded here: the thread was not running.";
 
@@ -34,7 +36,7 @@ function shareList(shares) {
 function frameButton(tile, node) {
     const callee = tile.functionOf(node);
     const context = tile.contexts[node];
-    const onclick = () => state.go({ view: "top-down", context, row: "", find: "" });
+    const onclick = () => state.visit({ view: "top-down", row: context });
     return element(
         "button",
         { class: "frame", "data-context": context, onclick },
@@ -76,12 +78,12 @@ function showFrames(stack, cell) {
 function blameSection(blame, live) {
     if (!blame || (!blame.shares.length && blame.tooShort < NOTABLE_SHARE)) return [];
     const title = "Each moment of waiting, shared out among the functions that it was waiting for";
-    const base = element("span", "muted", live ? "of the waiting" : "of the run's waiting");
+    const base = `Shares of the ${live ? "waiting in sight" : "whole run's waiting"}.`;
     const rest = `${percent(blame.tooShort, 1)} is in waits too short for these samples to explain.`;
     return [
-        element("h3", { title }, "While some wait, others run", base),
+        element("h3", { title }, "While some wait, others run"),
         shareList(blame.shares),
-        blame.tooShort >= NOTABLE_SHARE && element("p", "muted", rest),
+        element("p", "muted", base, blame.tooShort >= NOTABLE_SHARE && ` ${rest}`),
     ];
 }
 
@@ -90,8 +92,9 @@ export function sidePanel(source) {
     const where = element("span", "muted");
     const stack = element("div", "stack");
     const totals = element("section", "totals");
-    const blamed = element("div", {});
-    const showBlame = loader(blamed, source.blame, (blame) =>
+    const others = element("section", "others");
+    const blamed = element("section", "blame");
+    const loadBlame = loader(blamed, source.blame, (blame) =>
         fill(blamed, blameSection(blame, source.live)),
     );
     const spoken = element("div", { class: "spoken", role: "status" });
@@ -109,6 +112,8 @@ export function sidePanel(source) {
             "aside",
             { class: "side", "aria-label": "Details" },
             stackSection,
+            others,
+            blamed,
             totals,
             spoken,
         ),
@@ -132,20 +137,32 @@ export function sidePanel(source) {
                 spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "nothing"}`;
         },
 
-        /**
-         * @param {WindowSummary} summary
-         * @param {number[]} times
-         */
-        showTotals(summary, times) {
+        /** @param {Share[]} shares */
+        showOthers(shares) {
+            const heading = element(
+                "h3",
+                {},
+                "Meanwhile, the others",
+                element("span", "muted", "of the threads"),
+            );
+            fill(others, shares.length > 0 && [heading, shareList(shares.slice(0, MAX_OTHERS))]);
+        },
+
+        /** @param {number[]} times */
+        showBlame(times) {
             const [from, to] = [Math.max(0, Math.floor(times[0])), Math.ceil(times[1])];
-            void showBlame({ ranks: state.get("ranks"), threads: state.get("threads"), from, to });
+            loadBlame({ ranks: state.get("ranks"), threads: state.get("threads"), from, to });
+        },
+
+        /** @param {WindowSummary?} summary */
+        showTotals(summary) {
+            if (!summary) return fill(totals);
             const { coverage } = summary;
             const base = coverage > 0.995 ? "picture" : `${percent(coverage, 1)} in colour`;
             fill(
                 totals,
                 element("h3", {}, "In this window", element("span", "muted", `of the ${base}`)),
                 shareList(summary.shares.slice(0, MAX_SHARES)),
-                blamed,
             );
         },
     };

@@ -4,6 +4,8 @@
 /** @import { Cell } from "./side_panel.js" */
 import { clamp, element, oncePerFrame, setAttributes } from "../core/dom.js";
 import { quantity } from "../core/format.js";
+import { showFailure } from "../core/loader.js";
+import { state } from "../core/state.js";
 import { functionName, notice, split, tooltip } from "../core/widgets.js";
 import { IDLE } from "../data/tile.js";
 import { AXIS_HEIGHT, Chart } from "./chart.js";
@@ -14,9 +16,10 @@ import { addPointerGestures, navigationKeys } from "./gestures.js";
 import { GUTTER, Lanes } from "./lanes.js";
 import { MemoryChart } from "./memory_chart.js";
 import { sidePanel } from "./side_panel.js";
+import { timeWindow } from "./time_window.js";
 import { toolbar } from "./toolbar.js";
 import { Viewport } from "./viewport.js";
-import { WindowSummary } from "./window_summary.js";
+import { othersAt, WindowSummary } from "./window_summary.js";
 
 const MAX_TILE_WIDTH = 4096;
 const MAX_TILE_ROWS = 2048;
@@ -29,6 +32,7 @@ class TimelinePage {
     #bandPicture = null;
     #summed = /** @type {unknown[]} */ ([]);
     #settleTimer = 0;
+    #tileWidth = 0;
     #hovering = false;
     #threadName = element("span", "muted");
     #side;
@@ -61,14 +65,21 @@ class TimelinePage {
         const main = element(
             "div",
             "main timeline",
-            this.toolbar.node,
             this.chart.node,
             this.band.node,
             this.memory?.node,
             depthHeading,
             this.depthView.node,
         );
-        this.node = element("div", { class: "page", tabindex: -1 }, split(main, this.#side.node));
+        this.content = element("div", "content", split(main, this.#side.node));
+        this.node = element("div", "page", this.toolbar.node, this.content);
+        const navigate = navigationKeys(this.chart);
+        /** @param {KeyboardEvent} event */
+        this.keys = (event) => {
+            this.#leave();
+            navigate(event);
+            this.toolbar.keys(event);
+        };
         this.#listen(main);
     }
 
@@ -79,10 +90,7 @@ class TimelinePage {
         addPointerGestures(band, null);
         addPointerGestures(depthView, null);
         if (this.memory) this.#listenToMemory(this.memory);
-        main.addEventListener("keydown", navigationKeys(chart));
-        this.node.addEventListener("keydown", this.toolbar.keys);
         main.addEventListener("wheel", tooltip.hide, { passive: true });
-        main.addEventListener("keydown", () => this.#leave(), true);
         setAttributes(chart.node, {
             onmousemove: (event) => this.#hover(event),
             onmouseleave: () => this.#leave(),
@@ -125,16 +133,23 @@ class TimelinePage {
         const { viewport, chart } = this;
         this.#fetch();
         const tiles = [this.overview.tile, this.detail.tile].filter((tile) => tile !== null);
-        if (tiles.length) {
-            viewport.setLineCount(tiles[0].lines);
+        const failure = this.overview.failure ?? this.detail.failure;
+        this.content.ariaBusy = String(!tiles.length && !failure);
+        showFailure(this.content, failure);
+        if (tiles.length)
             setAttributes(chart.node, { "--lines": tiles[0].lines, "--axis": `${AXIS_HEIGHT}px` });
-        }
+        chart.window = timeWindow(this.run);
         viewport.aim();
         chart.layers = tiles
             .filter((tile) => tile.rows)
             .map((tile) => Coloring.of(tile, this.run.activities));
+        const seeks = state.get("within") && !state.get("cursor");
+        const stretch = seeks && chart.layers[0]?.longestStretch(viewport.times);
+        if (stretch) return viewport.point(stretch);
         this.toolbar.update(tiles.at(-1) ?? null);
         this.#showThread();
+        // Other threads must not be shown with the figures of these, even for a moment.
+        if (!tiles.length) this.#sumUp();
         if (!this.#hovering && !viewport.shownTimes.moving) this.#showStack();
         clearTimeout(this.#settleTimer);
         this.#settleTimer = setTimeout(() => {
@@ -146,19 +161,21 @@ class TimelinePage {
 
     #fetch() {
         const { viewport, chart } = this;
-        if (!chart.width) return;
-        const width = Math.min(MAX_TILE_WIDTH, chart.plotWidth);
+        // The chart has no size before it is laid out, nor while a failure stands in its place.
+        if (chart.width) this.#tileWidth = Math.min(MAX_TILE_WIDTH, chart.plotWidth);
+        const width = this.#tileWidth;
+        if (!width) return;
         // The chart's height follows the number of lines, so the overview must not follow that.
         const hasMore = (this.overview.tile?.lines ?? 0) > SKETCH_ROWS;
         const overviewRows = hasMore ? clamp(innerHeight >> 1, 1, MAX_TILE_ROWS) : SKETCH_ROWS;
         this.overview.want({ width, rows: overviewRows });
         const lineCount = this.overview.tile?.lines;
+        if (this.overview.tile?.present) viewport.setLines(this.overview.tile.present);
         if (!lineCount || !this.live) {
             this.detail.want(null);
             this.thread.want(null);
             return;
         }
-        viewport.setLineCount(lineCount);
         const [[from, to], [low, high]] = [viewport.times, viewport.lines];
         const [first, count] = [
             Math.floor(low),
@@ -171,22 +188,31 @@ class TimelinePage {
     }
 
     #showThread() {
-        const tile = this.thread.tile ?? this.overview.tile;
-        const row = tile?.rowOf(this.viewport.cursor.line) ?? -1;
-        if (!tile || row < 0) return;
+        const { line } = this.viewport.cursor;
+        const tile =
+            [this.thread.tile, this.overview.tile].find((each) => each && each.rowOf(line) >= 0) ??
+            null;
+        const row = tile?.rowOf(line) ?? -1;
         this.depthView.show(tile, row);
-        this.#threadName.textContent = tile.labels[row];
+        this.#threadName.textContent = tile?.labels[row] ?? "";
     }
 
+    /** From the finest tile that has all that is in sight. */
     #sumUp() {
-        const coloring = this.chart.layers.at(-1);
         const { times, lines } = this.viewport;
+        const coloring = this.chart.layers.findLast(
+            ({ tile }) =>
+                tile.covers(times[0], times[1]) &&
+                tile.first <= lines[0] &&
+                lines[1] <= tile.first + tile.count,
+        );
+        this.#side.showBlame(times);
         const key = [coloring, ...times, ...lines];
-        if (!coloring || key.every((part, i) => part === this.#summed[i])) return;
+        if (key.every((part, i) => part === this.#summed[i])) return;
         this.#summed = key;
-        const summary = new WindowSummary(coloring, times, lines);
-        this.#bandPicture = summary.band();
-        this.#side.showTotals(summary, times);
+        const summary = coloring ? new WindowSummary(coloring, times, lines) : null;
+        this.#bandPicture = summary?.band() ?? null;
+        this.#side.showTotals(summary);
         this.band.redraw();
     }
 
@@ -238,6 +264,16 @@ class TimelinePage {
 
     #showStack() {
         this.#side.showStack(this.#cursorCell(), true);
+        this.#showOthers(this.viewport.cursor);
+    }
+
+    /** @param {{line: number, time: number}} place */
+    #showOthers(place) {
+        const cell = this.#cellAt(
+            this.chart.layers.filter(({ tile }) => tile.count === tile.lines),
+            place,
+        );
+        this.#side.showOthers(cell ? othersAt(cell.coloring, cell.row, cell.column) : []);
     }
 
     /** @param {MouseEvent} event */
@@ -250,6 +286,7 @@ class TimelinePage {
         if (!cell) return this.#leave();
         this.#hovering = true;
         this.#side.showStack(cell, false);
+        this.#showOthers(place);
 
         const { coloring, row, column } = cell;
         const { tile, picture, shown } = coloring;

@@ -3,6 +3,7 @@ import { clamp } from "../core/dom.js";
 import { seconds } from "../core/format.js";
 import { Glide } from "../core/glide.js";
 import { state } from "../core/state.js";
+import { LineNumbers } from "./line_numbers.js";
 
 const SHORTEST_NS = 10_000;
 
@@ -35,6 +36,7 @@ export class Viewport {
     shownTimes = new Glide();
     shownLines = new Glide();
     #jump = true;
+    #numbers = new LineNumbers("");
 
     /** @param {number} duration */
     constructor(duration) {
@@ -48,12 +50,15 @@ export class Viewport {
 
     /** Lines may be partly in sight. */
     get lines() {
-        return confine(state.pair("lines") ?? [0, this.lineCount], 1, this.lineCount);
+        const wanted = state.pair("lines")?.map((number) => this.#numbers.positionOf(number));
+        const isAnyShown = wanted && wanted[0] < wanted[1];
+        return confine(isAnyShown ? wanted : [0, this.lineCount], 1, this.lineCount);
     }
 
     get cursor() {
         const [from, to] = this.times;
-        const [line, time] = state.pair("cursor") ?? [this.lines[0], (from + to) / 2e9];
+        const [number, time = (from + to) / 2e9] = state.pair("cursor") ?? [];
+        const line = number === undefined ? this.lines[0] : this.#numbers.positionOf(number);
         return { line: clamp(Math.floor(line), 0, this.lineCount - 1), time: time * 1e9 };
     }
 
@@ -64,13 +69,15 @@ export class Viewport {
     show({ times = this.times, lines = this.lines }, jump = false) {
         const [from, to] = confine(times, SHORTEST_NS, this.duration);
         const [first, last] = confine(lines, 1, this.lineCount);
+        const edges = [this.#numbers.numberAt(first), this.#numbers.numberAt(last, true)];
         this.#jump ||= jump;
         state.set({
             t:
                 to - from < this.duration
                     ? [from, to].map((t) => seconds(t, (to - from) / 5000)).join(":")
                     : "",
-            lines: last - first < this.lineCount ? `${first.toFixed(3)}:${last.toFixed(3)}` : "",
+            lines:
+                last - first < this.lineCount ? edges.map((edge) => edge.toFixed(3)).join(":") : "",
         });
     }
 
@@ -109,15 +116,19 @@ export class Viewport {
         const line = clamp(Math.floor(cursor.line), 0, this.lineCount - 1);
         const time = clamp(cursor.time, 0, this.duration - 1);
         const [later, lower] = [time - clamp(time, from, to), line - clamp(line, first, last - 1)];
-        state.set({ cursor: `${line}:${seconds(time, (to - from) / 50000)}` });
+        state.set({
+            cursor: `${this.#numbers.numberAt(line)}:${seconds(time, (to - from) / 50000)}`,
+        });
         if (later || lower)
             this.show({ times: [from + later, to + later], lines: [first + lower, last + lower] });
     }
 
-    /** @param {number} count */
-    setLineCount(count) {
-        this.#jump ||= Math.max(1, count) !== this.lineCount;
-        this.lineCount = Math.max(1, count);
+    /** @param {string} present As in a tile. */
+    setLines(present) {
+        if (present === this.#numbers.present) return;
+        this.#numbers = new LineNumbers(present);
+        this.lineCount = Math.max(1, this.#numbers.numbers.length);
+        this.#jump = true;
     }
 
     /** Call when the state has changed. */

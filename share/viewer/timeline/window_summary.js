@@ -1,6 +1,7 @@
 // Counts the colours of the picture in sight: in all, and over time.
 /** @import { Coloring } from "./coloring.js" */
 /** @import { TileFunction } from "../data/tile.js" */
+import { NEUTRAL } from "../core/colors.js";
 import { IDLE } from "../data/tile.js";
 import { Picture } from "./picture.js";
 
@@ -8,6 +9,23 @@ const BINS = 240;
 const BAND_HEIGHT = 64;
 
 /** @typedef {{entry: TileFunction & {color?: string}, share: number}} Share */
+
+/**
+ * What the other threads of a tile do in one column, as shares of them all.
+ * @param {Coloring} coloring
+ * @param {number} ownRow
+ * @param {number} column
+ * @returns {Share[]}
+ */
+export function othersAt({ picture }, ownRow, column) {
+    const counts = new Uint32Array(picture.legend.length);
+    for (let row = 0; row < picture.rows; row++)
+        if (row !== ownRow) counts[picture.keys[row * picture.width + column]]++;
+    return ranking(counts).map((key) => ({
+        entry: key === IDLE ? { name: "not running", color: NEUTRAL } : picture.legend[key],
+        share: counts[key] / (picture.rows - 1),
+    }));
+}
 
 /**
  * @param {ArrayLike<number>} amounts

@@ -37,7 +37,7 @@ time_viewer() {
     start_viewer hpctraceserver "$database"
     figure "until the URL" "$((($(date +%s%N) - started) / 1000000)) ms"
     [[ ! -e $database/trace.db ]] || time_viewer_timeline
-    for query in run 'check?threads=0' summary rows?open={hot,'context&context=9','search&text=e'} \
+    for query in run 'check?threads=0' summary rows?open={hot,'id&id=9','search&text=e'} \
         'rows?view=calls&open=wide' 'rows?view=bottom-up&row=0' rows?view={functions,files,modules,loops} \
         'spread?view=functions&row=0' files 'rows?threads=0'; do
         time_request "$query"

@@ -84,8 +84,8 @@ tile?ranks=x rank
 rows?view=sideways top-down
 rows?row=0.9999 no row
 rows?row=0..0 no row
-rows?open=context&context=4000000000 context
-rows?open=context&view=bottom-up context
+rows?open=id&id=4000000000 id
+rows?open=id&view=bottom-up&id=1.x id
 rows?open=search&text=%ff UTF-8
 summary?metric=joules REALTIME
 summary?time=soon time

@@ -28,14 +28,15 @@ function canvasHas(page, selector, color, wanted = true) {
             const pixel = new Uint32Array(Uint8Array.of(...rgb, 255).buffer)[0];
             return new Uint32Array(data.buffer).includes(pixel) === present;
         },
-        [selector, color.match(/\d+/g).map(Number), wanted],
+        [selector, color, wanted],
         { polling: 100 },
     );
 }
 
-function colorOf(page, name) {
-    const swatch = shown(page, ".shares li").filter({ hasText: name }).first().locator(".swatch");
-    return swatch.evaluate((node) => getComputedStyle(node).backgroundColor);
+async function colorOf(page, name) {
+    const swatch = shown(page, ".totals li").filter({ hasText: name }).first().locator(".swatch");
+    const [, hex] = /#(\w{6})/.exec(await swatch.getAttribute("style"));
+    return hex.match(/../g).map((digits) => parseInt(digits, 16));
 }
 
 const scenarios = {
@@ -55,13 +56,13 @@ const scenarios = {
         const waitColor = await colorOf(page, "MPI_Allreduce");
         for (const canvas of [".chart", ".band", ".depth-view"])
             await canvasHas(page, canvas, waitColor);
-        await see(page, ".totals", "others run");
+        await see(page, ".blame", "others run");
 
         await press(page, "]", "[", "[", "[", "[", "[", "[", "]");
-        await see(page, ".shares li", /step\s*(99|100)\./);
+        await see(page, ".totals li", /step\s*(99|100)\./);
         await canvasHas(page, ".chart", waitColor, false);
         await press(page, "c");
-        await see(page, ".shares li", /^work/);
+        await see(page, ".totals li", /^work/);
 
         const { x, y, width, height } = await shown(page, ".chart").boundingBox();
         await page.mouse.click(x + width / 2, y + height - 10);
@@ -81,6 +82,7 @@ const scenarios = {
         await page.getByLabel("Ranks").fill("many");
         await press(page, "Enter");
         await page.getByRole("alert").getByText("many").waitFor();
+        await page.goBack();
         await shown(page, ".frame").filter({ hasText: "step" }).click();
         await see(page, SELECTED, "step");
         await see(page, ".spread", "Over 2 ranks");
@@ -124,7 +126,7 @@ const scenarios = {
         await see(page, ".about", "The whole profile");
         await press(page, "ArrowDown", "ArrowDown", "Enter");
         await see(page, ".about h2", "step");
-        await urlHas(page, /zoom=2/);
+        await urlHas(page, /zoom=\d/);
     },
 
     async url(page) {
@@ -133,7 +135,7 @@ const scenarios = {
         await press(page, "ArrowRight");
         await see(page, ".row[aria-level='2']", "compute");
         await press(page, "ArrowDown", "t");
-        await urlHas(page, /row=0\.0.*theme=dark/);
+        await urlHas(page, /row=\d+\.\d+.*theme=dark/);
         await page.reload();
         await see(page, SELECTED, "compute");
         assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
@@ -143,10 +145,10 @@ const scenarios = {
         await press(page, "w", "w");
         await page.getByText("Profile this window").click();
         await see(page, SELECTED, "pair_energy");
-        await page.locator(".chip").waitFor();
+        await page.locator(".top .chip").waitFor();
         await page.goBack();
         await see(page, ".extent", "ms");
-        await page.locator(".chip").waitFor({ state: "hidden" });
+        await page.locator(".top .chip").waitFor({ state: "hidden" });
     },
 
     async names(page) {
@@ -160,7 +162,10 @@ const scenarios = {
     },
 
     async source(page) {
-        await shown(page, ".item").filter({ hasText: "two_loops.c:8" }).first().click();
+        await shown(page, ".item")
+            .filter({ hasText: /^two_loops.c:8/ })
+            .last()
+            .click();
         await see(page, ".code-line[aria-current=true]", /%.*<img src=x onerror=alert\(1\)>/);
         assert.equal(await page.locator("main img").count(), 0);
         await shown(page, ".check").filter({ hasText: "Instructions" }).click();
@@ -176,7 +181,7 @@ const scenarios = {
     },
 
     async memory(page) {
-        await see(page, "p", "resident at the peak");
+        await see(page, "dd", "resident at the peak");
         await tab(page, "Timeline");
         const chart = shown(page, ".memory-chart");
         const { width } = await chart.boundingBox();

@@ -15,7 +15,8 @@ rows?view=top-down&open=hot&row=0.0&libraries=hide
 rows?view=bottom-up&open=children&row=1&skip=1&time=0.1:0.5
 rows?view=calls&open=wide&row=0
 rows?view=functions&open=search&text=pair
-rows?view=top-down&open=context&context=20
+rows?view=top-down&open=id&id=20
+rows?view=bottom-up&open=id&id=20.7
 spread?view=files&row=0.1&threads=0
 files?libraries=hide
 lines?file=/made-up/md.cpp

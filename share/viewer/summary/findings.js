@@ -1,0 +1,71 @@
+// The findings, each with links to the code, ranks and moments behind it.
+/** @import { Changes } from "../core/state.js" */
+/** @import { App, Finding } from "../data/types.js" */
+import { element } from "../core/dom.js";
+import { place } from "../core/names.js";
+import { icon, link } from "../core/widgets.js";
+import { toContext, toLine, toMoments, toRow } from "../data/destinations.js";
+import { likeSummary } from "./cards.js";
+
+/** @param {Finding["place"]} at */
+function peerName({ ranks, threads }) {
+    const only = (/** @type {string} */ noun, /** @type {string?} */ list) =>
+        list && /^\d+$/.test(list) ? [`${noun} ${list}`] : [];
+    return [...only("rank", ranks), ...only("thread", threads)].join(" ");
+}
+
+/**
+ * Where the finding's own figures are.
+ * @param {App} app
+ * @param {Finding} finding
+ * @returns {Changes}
+ */
+function evidenceOf({ run }, { place: at, evidence }) {
+    const { view, file, line } = at;
+    // A function's row shows at once its cost in each rank, when it ran, and its source.
+    if (view === "ranks" && at.function) {
+        const ofOneRank = evidence.among === "threads" && at.ranks;
+        return { ...toRow("bottom-up", at.function), ...(ofOneRank && { ranks: ofOneRank }) };
+    }
+    if (run.tables.some(({ name }) => name === view)) {
+        const mark = at.item ?? (view === "ranks" ? peerName(at) : "");
+        return { view, mark, file: file ?? "", line: line ?? "" };
+    }
+    if (evidence.call) return { ...toRow("bottom-up", evidence.call), libraries: "" };
+    if (view === "top-down" && at.context) return toContext(at.context);
+    if (file) return { ...toLine(file, line), instructions: view === "instructions" ? 1 : "" };
+    return at.function ? toRow("bottom-up", at.function) : { view: "top-down" };
+}
+
+/**
+ * @param {App} app
+ * @param {Finding} finding
+ */
+export function findingCallout(app, finding) {
+    const { run } = app;
+    const { kind, text, remedy, place: at } = finding;
+    const hasPeers =
+        (at.view === "ranks" || at.ranks || at.threads) &&
+        run.profiles > 1 &&
+        run.tables.some(({ name }) => name === "ranks");
+    /** @type {[label: string, destination: Changes | false | null | ""][]} */
+    const further = [
+        [place(at.file, at.line), at.file && likeSummary(app, toLine(at.file, at.line), at.metric)],
+        [
+            run.ranked ? "The ranks" : "The threads",
+            hasPeers && { view: "ranks", mark: peerName(at) },
+        ],
+        ["When it ran", run.duration > 0 && at.function && toMoments(at.function)],
+    ];
+    const sentence = link(
+        likeSummary(app, evidenceOf(app, finding), at.metric),
+        "sentence",
+        element("b", {}, `${kind.replace(/^gpu |^./, (start) => start.toUpperCase())}: `),
+        text,
+    );
+    const links = further.map(
+        ([label, destination]) => !!destination && link(destination, "link", label),
+    );
+    const advice = element("p", "advice", remedy && element("span", "muted", remedy), links);
+    return element("div", "callout", icon("bulb"), element("div", {}, sentence, advice));
+}
