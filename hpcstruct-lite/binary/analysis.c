@@ -4,11 +4,13 @@
 #include "hpcstruct-lite/dwarf/debug_info.h"
 #include "hpcstruct-lite/scopes/function_scopes.h"
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/debug_file.h"
 #include "libcommon/formats/structure/writer.h"
 #include "libcommon/messages/progress.h"
 
 enum { BATCH_BYTES = 32768 }; // of code: enough to outweigh the cost of a task
+enum { UNIT_BYTES = 4096 };   // what reading a unit for a few functions counts as
 
 struct job {
     uint64_t unit;
@@ -27,6 +29,7 @@ struct analysis {
     struct binary *debug_file;
     struct findings *findings;
     const GArray *elf_addrs;
+    GArray *sampled_parts; // of struct function, ascending; NULL if there are no `elf_addrs`
     struct bounds *bounds;
     struct debug_info *debug_info;
     _Atomic uint8_t *known_returns;
@@ -38,33 +41,48 @@ struct analysis {
     bool is_writing;
 };
 
-static GArray *list_jobs(const struct analysis *analysis, const GArray *elf_addrs)
+static GArray *list_sampled_parts(const struct bounds *bounds, const GArray *elf_addrs)
+{
+    g_autofree bool *is_listed = g_new0(bool, bounds->count + 1);
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(struct function));
+    for (guint i = 0; i < elf_addrs->len; i++) {
+        const struct function *part = bounds_find(bounds, g_array_index(elf_addrs, uint64_t, i));
+        for (uint32_t k = part ? part->owner : NO_FUNCTION; k != NO_FUNCTION && !is_listed[k];
+             k = bounds->functions[k].next_part) {
+            is_listed[k] = true;
+            g_array_append_val(parts, bounds->functions[k]);
+        }
+    }
+    address_sort(parts);
+    return parts;
+}
+
+static GArray *list_jobs(const struct analysis *analysis)
 {
     const struct bounds *bounds = analysis->bounds;
-    g_autofree bool *sampled = g_new0(bool, bounds->count + 1);
-    for (guint i = 0; elf_addrs && i < elf_addrs->len; i++) {
-        const struct function *part = bounds_find(bounds, g_array_index(elf_addrs, uint64_t, i));
-        sampled[part ? part->owner : bounds->count] = true;
-    }
+    const GArray *sampled = analysis->sampled_parts;
+    const struct function *parts = sampled ? (const void *)sampled->data : bounds->functions;
     GArray *jobs = g_array_new(FALSE, FALSE, sizeof(struct job));
-    for (size_t i = 0; i < bounds->count; i++) {
-        const struct function *function = &bounds->functions[i];
-        if (elf_addrs ? !sampled[i] : function->owner != i)
+    for (size_t i = 0; i < (sampled ? sampled->len : bounds->count); i++) {
+        struct job job = {NO_UNIT, &bounds->functions[parts[i].owner]};
+        if (job.function->start != parts[i].start)
             continue;
-        struct job job = {debug_info_unit_at(analysis->debug_info, function->start), function};
+        if (job.function->source != FROM_PLT)
+            job.unit = debug_info_unit_at(analysis->debug_info, job.function->start);
         g_array_append_val(jobs, job);
     }
     g_array_sort(jobs, address_compare);
     return jobs;
 }
 
-static GArray *make_batches(const GArray *jobs)
+static GArray *make_batches(const GArray *jobs, bool is_sparse)
 {
     GArray *batches = g_array_new(FALSE, FALSE, sizeof(struct batch));
     const struct job *all = (const struct job *)jobs->data;
     uint64_t bytes = 0;
     for (guint first = 0, i = 0; i < jobs->len; i++) {
         bytes += all[i].function->end - all[i].function->start;
+        bytes += is_sparse && i && all[i].unit != all[i - 1].unit ? UNIT_BYTES : 0;
         if (i + 1 == jobs->len ||
             (bytes >= BATCH_BYTES && (all[i].unit == NO_UNIT || all[i].unit != all[i + 1].unit))) {
             g_array_append_vals(batches, &(struct batch){.first = all + first, .end = all + i + 1},
@@ -110,7 +128,7 @@ static void run_batch(size_t index, void *context)
     for (const struct job *job = batch->first; job < batch->end;) {
         uint64_t offset = job->unit;
         AUTO(unit_close) struct unit unit;
-        unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->findings);
+        unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->sampled_parts, analysis->findings);
         for (; job < batch->end && job->unit == offset; job++)
             function_scopes_add(&batch->fragment, &unit, analysis->bounds, job->function,
                                 analysis->known_returns, analysis->collector);
@@ -118,7 +136,7 @@ static void run_batch(size_t index, void *context)
     if (reader)
         debug_info_give_back(analysis->debug_info, reader);
     if (analysis->elf_addrs) // Its functions lie far apart, so no page is needed again.
-        binary_release_loaded(analysis->bounds->binary);
+        binary_trim(analysis->binary);
     deliver(analysis, batch);
     progress_advance(ANALYSIS_PROGRESS / analysis->batches->len);
 }
@@ -152,6 +170,13 @@ static void write_checksums(struct analysis *analysis)
                                   g_hash_table_lookup(checksums, path->data));
 }
 
+uint64_t analysis_delay(const struct binary *binary)
+{
+    enum { UNPACKING_WEIGHT = 32 };
+    OWNED(binary) debug_file = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
+    return binary->image.size + UNPACKING_WEIGHT * debug_sections_packed_size(debug_file ?: binary);
+}
+
 // Functions are found while the debug sections are unpacked.
 static void load_part(size_t part, void *context)
 {
@@ -162,7 +187,7 @@ static void load_part(size_t part, void *context)
         return;
     }
     analysis->debug_file = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
-    analysis->debug_info = debug_info_open(binary, analysis->debug_file, analysis->findings);
+    analysis->debug_info = debug_info_open(binary, analysis->debug_file, analysis->elf_addrs != NULL, analysis->findings);
 }
 
 char *analysis_run(const struct binary *binary, const struct structure_header *header,
@@ -181,8 +206,9 @@ char *analysis_run(const struct binary *binary, const struct structure_header *h
     analysis.writer = structure_writer_begin(header, stream);
     g_mutex_init(&analysis.output_lock);
 
-    g_autoptr(GArray) jobs = list_jobs(&analysis, elf_addrs);
-    g_autoptr(GArray) batches = analysis.batches = make_batches(jobs);
+    g_autoptr(GArray) parts = analysis.sampled_parts = elf_addrs ? list_sampled_parts(bounds, elf_addrs) : NULL;
+    g_autoptr(GArray) jobs = list_jobs(&analysis);
+    g_autoptr(GArray) batches = analysis.batches = make_batches(jobs, elf_addrs != NULL);
     tasks_run(batches->len, run_batch, &analysis);
     if (elf_addrs)
         add_strays(&analysis, elf_addrs);

@@ -17,3 +17,7 @@ enum { ANALYSIS_PROGRESS = 1 << 20 };
 char *analysis_run(const struct binary *binary, const struct structure_header *header,
                    const GArray *elf_addrs, struct loop_collector *collector, FILE *stream,
                    struct audience *audience);
+
+// A measure of the work at the start of an analysis that threads cannot share. It serves to order
+// binaries.
+uint64_t analysis_delay(const struct binary *binary);

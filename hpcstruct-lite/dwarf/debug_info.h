@@ -7,13 +7,13 @@
 #define NO_UNIT UINT64_MAX
 
 // The arguments must outlive the result; `debug_file` may be NULL. NULL if there is no usable
-// DWARF.
+// DWARF. `is_sparse` says that few of the units will be read.
 struct debug_info *debug_info_open(const struct binary *binary, const struct binary *debug_file,
-                                   struct findings *findings);
+                                   bool is_sparse, struct findings *findings);
 void debug_info_close(struct debug_info *info);
 
-// The offset of the DIE of the unit that holds `elf_addr`, or NO_UNIT. Accepts NULL.
-uint64_t debug_info_unit_at(const struct debug_info *info, uint64_t elf_addr);
+// The offset of the unit that holds `elf_addr`, or NO_UNIT. For one thread. Accepts NULL.
+uint64_t debug_info_unit_at(struct debug_info *info, uint64_t elf_addr);
 
 // A reader for one thread's use, until it is given back. NULL if libdw fails.
 struct dwarf_reader *debug_info_borrow(struct debug_info *info);

@@ -28,12 +28,12 @@ struct dwarf_reader *dwarf_reader_new(const struct dwarf_source *source)
     struct dwarf_reader *reader = g_new(struct dwarf_reader, 1);
     *reader = (struct dwarf_reader){
         .source = source,
-        .shared = debug_sections_begin(&source->shared),
+        .shared = debug_sections_begin(source->shared.of),
         .files_by_unit = g_hash_table_new_full(NULL, NULL, NULL, unit_files_free),
         .clean_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .children_by_die = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
     };
-    reader->dwarf = debug_sections_begin(&source->own);
+    reader->dwarf = debug_sections_begin(source->own.of);
     if (!reader->dwarf) {
         dwarf_source_note_failure(source, "it");
         dwarf_reader_free(reader);
@@ -50,9 +50,63 @@ void dwarf_reader_free(struct dwarf_reader *reader)
     g_hash_table_unref(reader->clean_paths);
     g_hash_table_unref(reader->children_by_die);
     split_unit_close(&reader->split);
+    debug_sections_end(reader->alone);
     debug_sections_end(reader->dwarf);
     debug_sections_end(reader->shared);
     g_free(reader);
+}
+
+// Whether a unit with these abbreviations can refer to another, as after LTO or dwz.
+static bool may_refer_outside(struct cursor abbreviations, uint64_t offset)
+{
+    struct cursor *in = &abbreviations;
+    for (cursor_seek(in, offset); cursor_uleb(in);) {
+        cursor_uleb(in); // The tag,
+        cursor_u8(in);   // and whether it has children.
+        for (uint64_t name = 1, form = 0; name || form;) {
+            name = cursor_uleb(in);
+            form = cursor_uleb(in);
+            if (form == DW_FORM_ref_addr || form == DW_FORM_ref_sig8 || form == DW_FORM_indirect)
+                return true;
+            if (form == DW_FORM_implicit_const)
+                cursor_sleb(in);
+        }
+    }
+    return in->overrun;
+}
+
+// To reach a unit, libdw reads the headers of all before it. So it is shown just the one.
+static void isolate_unit(struct dwarf_reader *reader, uint64_t offset, uint64_t end)
+{
+    struct cursor of[SECTION_KIND_COUNT], in = reader->source->own.of[DEBUG_INFO];
+    memcpy(of, reader->source->own.of, sizeof of);
+    cursor_seek(&in, offset);
+    of[DEBUG_INFO] = cursor_split(&in, end - offset);
+    reader->alone = in.overrun ? NULL : debug_sections_begin(of);
+    if (reader->alone && reader->shared)
+        dwarf_setalt(reader->alone, reader->shared);
+}
+
+bool dwarf_reader_open_unit(struct dwarf_reader *reader, uint64_t offset, Dwarf_Die *unit)
+{
+    if (reader->alone) {
+        g_hash_table_remove_all(reader->files_by_unit);
+        g_hash_table_remove_all(reader->children_by_die);
+        g_clear_pointer(&reader->alone, debug_sections_end);
+    }
+    const struct dwarf_source *source = reader->source;
+    Dwarf_Off end, abbreviations;
+    size_t header_size;
+    bool has_header =
+        dwarf_nextcu(reader->dwarf, offset, &end, &header_size, &abbreviations, NULL, NULL) == 0;
+    if (has_header && source->is_sparse &&
+        !may_refer_outside(source->own.of[DEBUG_ABBREV], abbreviations))
+        isolate_unit(reader, offset, end);
+    if (has_header && (reader->alone ? dwarf_offdie(reader->alone, header_size, unit)
+                                     : dwarf_offdie(reader->dwarf, offset + header_size, unit)))
+        return true;
+    dwarf_source_note_failure(source, "a compilation unit");
+    return false;
 }
 
 void dwarf_reader_follow_skeleton(struct dwarf_reader *reader, Dwarf_Die *unit)
@@ -81,7 +135,7 @@ struct unit_files *dwarf_reader_files(struct dwarf_reader *reader, Dwarf_CU *uni
         return files;
     const struct dwarf_source *source = reader->source;
     const struct cursor *of =
-        dwarf_cu_getdwarf(unit) == reader->dwarf ? source->own.of : source->shared.of;
+        dwarf_cu_getdwarf(unit) == reader->shared ? source->shared.of : source->own.of;
     struct line_sections sections = {of[DEBUG_LINE], of[DEBUG_LINE_STR], of[DEBUG_STR]};
     struct error err;
     files->table = line_table_open(&sections, attribute_number(&lines), &err);

@@ -12,6 +12,7 @@ struct dwarf_source {
     struct split_search splits;
     struct findings *findings;
     uint64_t lowest; // anything below this address was dropped by the linker
+    bool is_sparse;  // few of the units will be read
 };
 
 // Notes libdw's last error in this thread as a trouble with `what`.
@@ -20,6 +21,7 @@ void dwarf_source_note_failure(const struct dwarf_source *source, const char *wh
 struct dwarf_reader {
     const struct dwarf_source *source;
     Dwarf *dwarf, *shared;
+    Dwarf *alone;            // on just the unit in use, or NULL
     struct split_unit split; // the one in use, if any
     Dwarf_CU *skeleton;      // of that
     GHashTable *files_by_unit, *clean_paths, *children_by_die;
@@ -27,6 +29,9 @@ struct dwarf_reader {
 
 struct dwarf_reader *dwarf_reader_new(const struct dwarf_source *source);
 void dwarf_reader_free(struct dwarf_reader *reader);
+
+// Finds the DIE of the unit whose header is at `offset`. Those of the unit before become invalid.
+bool dwarf_reader_open_unit(struct dwarf_reader *reader, uint64_t offset, Dwarf_Die *unit);
 
 // Moves the DIE of a unit from a skeleton to its split unit, if it is one and that is found. The
 // DIEs of the split unit before it become invalid.

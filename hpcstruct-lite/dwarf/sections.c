@@ -6,13 +6,12 @@
 
 #include <glib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 #include <zlib.h>
 #if HAVE_ZSTD
 #include <zstd.h>
 #endif
 
-enum { COMPRESS_ZSTD = 2, MAX_RATIO = 4096, NAME_SIZE = 24 };
+enum { COMPRESS_ZSTD = 2, MAX_RATIO = 4096, NAME_SIZE = 24, HUGE_PAGE = 2 << 20 };
 
 static const char names[SECTION_KIND_COUNT][NAME_SIZE] = {
     [DEBUG_INFO] = ".debug_info",
@@ -92,163 +91,138 @@ static void unpack(size_t index, void *all)
     struct packed *packed = (struct packed *)all + index;
     const struct cursor *in = &packed->stored;
     uLongf size = packed->size;
-    if (!packed->method)
-        memcpy(packed->out, in->bytes, size);
-    else if (packed->method == ELFCOMPRESS_ZLIB)
+    if (packed->method == ELFCOMPRESS_ZLIB)
         packed->is_damaged = uncompress(packed->out, &size, in->bytes, in->size) != Z_OK;
 #if HAVE_ZSTD
-    else
+    else if (packed->method)
         size = ZSTD_decompress(packed->out, size, in->bytes, in->size);
 #endif
     packed->is_damaged |= size != packed->size;
 }
 
-// How the ELF files that we make begin. Their sections follow.
-struct headers {
-    Elf64_Ehdr file;
-    Elf64_Shdr null_section, sections[SECTION_KIND_COUNT], names_section;
-    char no_name[NAME_SIZE], names[SECTION_KIND_COUNT][NAME_SIZE];
-};
-
-static void write_headers(const struct debug_sections *sections)
-{
-    struct headers *headers = (struct headers *)sections->image.bytes;
-    *headers = (struct headers){
-        .file = {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
-                             EV_CURRENT},
-                 .e_type = ET_DYN,
-                 .e_version = EV_CURRENT,
-                 .e_ehsize = sizeof(Elf64_Ehdr),
-                 .e_shoff = offsetof(struct headers, null_section),
-                 .e_shentsize = sizeof(Elf64_Shdr),
-                 .e_shnum = SECTION_KIND_COUNT + 2,
-                 .e_shstrndx = SECTION_KIND_COUNT + 1},
-        .names_section = {.sh_type = SHT_STRTAB,
-                          .sh_offset = offsetof(struct headers, no_name),
-                          .sh_size = NAME_SIZE + sizeof names},
-    };
-    memcpy(headers->names, names, sizeof names);
-    // The index is left out, because libdw is given one unit of a package at a time.
-    for (enum section_kind kind = 0; kind < DEBUG_CU_INDEX; kind++)
-        headers->sections[kind] =
-            (Elf64_Shdr){.sh_name = (kind + 1) * NAME_SIZE,
-                         .sh_type = SHT_PROGBITS,
-                         .sh_offset = sections->of[kind].bytes - sections->image.bytes,
-                         .sh_size = sections->of[kind].size};
-}
-
-static size_t whole_pages(size_t size)
-{
-    return size + -size % getpagesize();
-}
-
 // Running out of memory is fatal, or a structure without lines would be written and reused.
-static void *mapped(void *result)
+static uint8_t *make_room(struct debug_sections *sections, size_t size)
 {
-    if (result == MAP_FAILED)
+    // Faults of small pages would take a tenth as long as the unpacking.
+    bool is_large = size >= HUGE_PAGE;
+    sections->unpacked_size = size + (is_large ? HUGE_PAGE : 1);
+    uint8_t *bytes = sections->unpacked = mmap(NULL, sections->unpacked_size, PROT_READ | PROT_WRITE,
+                                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (bytes == MAP_FAILED)
         memory_exhausted("debug information");
-    return result;
-}
-
-static struct debug_image image_new(size_t size, int sharing)
-{
-    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
-    return (struct debug_image){mapped(bytes), size, .is_owned = true};
-}
-
-static bool image_holds(const struct debug_image *image, struct cursor section)
-{
-    return (uintptr_t)section.bytes - (uintptr_t)image->bytes < image->size;
-}
-
-void debug_sections_gather(struct debug_sections *sections, const struct debug_sections *common)
-{
-    struct debug_image tail = common ? common->image : (struct debug_image){0};
-    size_t own_size = sizeof(struct headers);
-    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
-        own_size += image_holds(&tail, sections->of[kind]) ? 0 : sections->of[kind].size;
-    own_size = whole_pages(own_size);
-    sections->image = image_new(own_size + tail.size, common ? MAP_PRIVATE : MAP_SHARED);
-    uint8_t *next = sections->image.bytes + sizeof(struct headers);
-    uint8_t *tail_start = sections->image.bytes + own_size;
-    // Given an old size of 0, mremap maps shared memory a second time.
-    if (common)
-        mapped(mremap(tail.bytes, 0, tail.size, MREMAP_MAYMOVE | MREMAP_FIXED, tail_start));
-    for (struct cursor *of = sections->of; of < sections->of + SECTION_KIND_COUNT; of++) {
-        if (image_holds(&tail, *of)) {
-            *of = cursor_over(tail_start + (of->bytes - tail.bytes), of->size);
-        } else {
-            *of = cursor_over(of->size ? memcpy(next, of->bytes, of->size) : next, of->size);
-            next += of->size;
-        }
-    }
-    write_headers(sections);
-}
-
-// libdw hands out a string without looking for its end. Returns whether there was an open one.
-static bool drop_open_strings(struct debug_sections *sections)
-{
-    struct cursor *tables[] = {&sections->of[DEBUG_STR], &sections->of[DEBUG_LINE_STR]};
-    bool has_dropped = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
-        for (; tables[i]->size && tables[i]->bytes[tables[i]->size - 1]; tables[i]->size--)
-            has_dropped = true;
-    return has_dropped;
+    if (!is_large)
+        return bytes;
+    madvise(bytes, sections->unpacked_size, MADV_HUGEPAGE);
+    return bytes + -(uintptr_t)bytes % HUGE_PAGE;
 }
 
 static bool unpack_all(struct debug_sections *sections, struct packed *packed, struct error *err)
 {
-    size_t size = sizeof(struct headers);
+    size_t size = 0;
+    bool has_packed = false;
     for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
         if (!can_unpack(&packed[kind], err))
             return false;
-        size += packed[kind].size;
+        size += packed[kind].method ? packed[kind].size : 0;
+        has_packed |= packed[kind].method;
     }
-    sections->image = image_new(size, MAP_PRIVATE);
-    uint8_t *next = sections->image.bytes + sizeof(struct headers);
-    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; next += packed[kind++].size)
-        sections->of[kind] = cursor_over(packed[kind].out = next, packed[kind].size);
+    if (!has_packed)
+        return true;
+    uint8_t *next = make_room(sections, size);
+    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
+        if (packed[kind].method) {
+            sections->of[kind] = cursor_over(packed[kind].out = next, packed[kind].size);
+            next += packed[kind].size;
+        }
+    }
     tasks_run(SECTION_KIND_COUNT, unpack, packed);
     for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
         if (packed[kind].is_damaged)
             return error_set(err, "compressed section %s is damaged", names[kind]);
-    drop_open_strings(sections);
-    write_headers(sections);
     return true;
 }
 
-static bool has_compressed_section(const struct binary *file)
+// libdw hands out a string without looking for its end.
+static void drop_open_string(struct cursor *table)
 {
-    for (size_t i = 0; i < file->section_count; i++)
-        if (file->sections[i].flags & SHF_COMPRESSED ||
-            g_str_has_prefix(file->sections[i].name, ".zdebug"))
-            return true;
-    return false;
+    while (table->size && table->bytes[table->size - 1])
+        table->size--;
 }
 
 bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
                          struct error *err)
 {
-    *sections = (struct debug_sections){
-        .image = {.bytes = (uint8_t *)file->image.bytes, .size = file->image.size}};
+    *sections = (struct debug_sections){0};
     struct packed packed[SECTION_KIND_COUNT];
     for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
         packed[kind] = find_section(file, kind, is_split);
         sections->of[kind] = packed[kind].stored;
     }
-    bool serves_as_it_is = !has_compressed_section(file) && !drop_open_strings(sections);
-    return serves_as_it_is || unpack_all(sections, packed, err);
+    if (!unpack_all(sections, packed, err))
+        return false;
+    drop_open_string(&sections->of[DEBUG_STR]);
+    drop_open_string(&sections->of[DEBUG_LINE_STR]);
+    return true;
 }
 
 void debug_sections_release(struct debug_sections *sections)
 {
-    if (sections->image.is_owned)
-        munmap(sections->image.bytes, sections->image.size);
+    if (sections->unpacked)
+        munmap(sections->unpacked, sections->unpacked_size);
 }
 
-Dwarf *debug_sections_begin(const struct debug_sections *sections)
+uint64_t debug_sections_packed_size(const struct binary *file)
 {
-    Elf *elf = elf_memory((char *)sections->image.bytes, sections->image.size);
+    uint64_t size = 0;
+    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
+        struct packed packed = find_section(file, kind, false);
+        size += packed.method ? packed.size : 0;
+    }
+    return size;
+}
+
+// libdw reads only ELF files. This one has every section, each with one byte to start with.
+static struct {
+    Elf64_Ehdr file;
+    Elf64_Shdr null_section, sections[SECTION_KIND_COUNT], names_section;
+    char no_name[NAME_SIZE], names[SECTION_KIND_COUNT][NAME_SIZE];
+} shell;
+
+__attribute__((constructor)) static void make_shell(void)
+{
+    size_t names_offset = shell.no_name - (char *)&shell;
+    shell.file = (Elf64_Ehdr){
+        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+        .e_type = ET_DYN,
+        .e_version = EV_CURRENT,
+        .e_ehsize = sizeof(Elf64_Ehdr),
+        .e_shoff = sizeof(Elf64_Ehdr),
+        .e_shentsize = sizeof(Elf64_Shdr),
+        .e_shnum = SECTION_KIND_COUNT + 2,
+        .e_shstrndx = SECTION_KIND_COUNT + 1};
+    shell.names_section = (Elf64_Shdr){
+        .sh_type = SHT_STRTAB, .sh_offset = names_offset, .sh_size = NAME_SIZE + sizeof names};
+    memcpy(shell.names, names, sizeof names);
+    // The index is left out, because libdw is given one unit of a package at a time.
+    for (enum section_kind kind = 0; kind < DEBUG_CU_INDEX; kind++)
+        shell.sections[kind] = (Elf64_Shdr){.sh_name = (kind + 1) * NAME_SIZE,
+                                            .sh_type = SHT_PROGBITS,
+                                            .sh_offset = names_offset,
+                                            .sh_size = 1};
+}
+
+Dwarf *debug_sections_begin(const struct cursor of[SECTION_KIND_COUNT])
+{
+    Elf *elf = elf_memory((char *)&shell, sizeof shell);
+    for (enum section_kind kind = 0; elf && kind < DEBUG_CU_INDEX; kind++) {
+        Elf_Scn *section = elf_getscn(elf, kind + 1);
+        // Releases of libdw differ in which of the two they ask for.
+        Elf_Data *views[] = {elf_getdata(section, NULL), elf_rawdata(section, NULL)};
+        for (size_t i = 0; i < G_N_ELEMENTS(views) && views[i]; i++) {
+            views[i]->d_buf = (void *)of[kind].bytes;
+            views[i]->d_size = of[kind].size;
+        }
+    }
     Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     if (!dwarf)
         elf_end(elf);

@@ -1,7 +1,7 @@
 // The debug sections of one file, and libdw's view of them.
 //
 // Left to itself, libdw would unpack every compressed section, once for each thread. Here only the
-// sections that matter are unpacked, side by side, into an ELF file that all threads share.
+// sections that matter are unpacked, side by side, into memory that all threads share.
 #pragma once
 
 #include "libcommon/binary/binary.h"
@@ -25,31 +25,24 @@ enum section_kind {
     SECTION_KIND_COUNT
 };
 
-// An ELF file in memory, which is all that libdw reads.
-struct debug_image {
-    uint8_t *bytes;
-    size_t size;
-    bool is_owned;
-};
-
 struct debug_sections {
     struct cursor of[SECTION_KIND_COUNT]; // empty if the file has none
-    struct debug_image image;             // holds them
+    uint8_t *unpacked;                    // holds those that were compressed, or is NULL
+    size_t unpacked_size;
 };
 
 // `file` must outlive the sections, which need releasing after a failure too. Where `is_split`, as
 // for a .dwo or .dwp file, their names end in ".dwo".
 bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
                          struct error *err);
-// Copies the bytes behind `sections->of` into an ELF file of their own, and points there instead.
-// Those that lie in `common`, itself made by this function, are mapped and not copied. Only a file
-// that is made without `common` can serve as one.
-void debug_sections_gather(struct debug_sections *sections, const struct debug_sections *common);
 // Accepts a zeroed struct.
 void debug_sections_release(struct debug_sections *sections);
 
-// A handle of libdw on the sections, which must outlive it. It shares nothing else with any other,
-// so each thread can have its own. NULL if libdw refuses them.
-Dwarf *debug_sections_begin(const struct debug_sections *sections);
+// How many bytes debug_sections_read has to unpack.
+uint64_t debug_sections_packed_size(const struct binary *file);
+
+// A handle of libdw on these bytes, which may lie anywhere, are not copied, and must outlive it. It
+// shares nothing else with any other, so each thread can have its own. NULL if libdw refuses them.
+Dwarf *debug_sections_begin(const struct cursor of[SECTION_KIND_COUNT]);
 // Accepts NULL.
 void debug_sections_end(Dwarf *dwarf);

@@ -32,7 +32,6 @@ void split_search_begin(struct split_search *search, const char *binary_path,
 {
     *search = (struct split_search){.skeletons = skeletons,
                                     .binary_path = binary_path,
-                                    .common = g_new0(struct debug_sections *, 1),
                                     .findings = findings};
     g_autofree char *path = package_path(search);
     if (split_file_open(&search->package, path))
@@ -41,27 +40,7 @@ void split_search_begin(struct split_search *search, const char *binary_path,
 
 void split_search_release(struct split_search *search)
 {
-    if (search->common && *search->common) {
-        debug_sections_release(*search->common);
-        g_free(*search->common);
-    }
-    g_free(search->common);
     split_file_close(&search->package);
-}
-
-// The tables that all units use, which are too large to copy for each.
-static const struct debug_sections *common_sections(const struct split_search *search)
-{
-    if (g_once_init_enter(search->common)) {
-        struct debug_sections *common = g_new0(struct debug_sections, 1);
-        common->of[DEBUG_ADDR] = search->skeletons->of[DEBUG_ADDR];
-        common->of[DEBUG_RANGES] = search->skeletons->of[DEBUG_RANGES];
-        common->of[DEBUG_STR] = search->package.sections.of[DEBUG_STR];
-        common->of[DEBUG_TYPES] = search->package.sections.of[DEBUG_TYPES];
-        debug_sections_gather(common, NULL);
-        g_once_init_leave(search->common, common);
-    }
-    return *search->common;
 }
 
 // The row of a package's index that is about the unit, counting from 1; or 0. Moves past the hash
@@ -148,33 +127,24 @@ static bool begin_in(struct split_unit *unit, const struct split_file *file,
                      const struct split_search *search, Dwarf_Die *skeleton)
 {
     uint64_t id = unit_id(skeleton->cu, NULL);
-    struct cursor *sections =
-        memcpy(unit->sections.of, file->sections.of, sizeof unit->sections.of);
+    struct cursor sections[SECTION_KIND_COUNT];
+    memcpy(sections, file->sections.of, sizeof sections);
     if (sections[DEBUG_CU_INDEX].size && !narrow_to_unit(sections, id))
         return false;
-    const struct debug_sections *common = common_sections(search);
-    // The lines are the skeleton's, and the rest of a package is not copied for each unit.
-    sections[DEBUG_LINE] = sections[DEBUG_CU_INDEX] = cursor_over("", 0);
-    if (file == &search->package) {
-        sections[DEBUG_STR] = common->of[DEBUG_STR];
-        sections[DEBUG_TYPES] = common->of[DEBUG_TYPES];
-    }
+    sections[DEBUG_LINE] = cursor_over("", 0); // The lines are the skeleton's.
     // Addresses stay in the binary, where the linker fills them in.
     Dwarf_Attribute base;
     sections[DEBUG_ADDR] = from_offset(
-        common->of[DEBUG_ADDR], either(skeleton, DW_AT_addr_base, DW_AT_GNU_addr_base, &base));
+        search->skeletons->of[DEBUG_ADDR], either(skeleton, DW_AT_addr_base, DW_AT_GNU_addr_base, &base));
     sections[DEBUG_RANGES] =
-        from_offset(common->of[DEBUG_RANGES], dwarf_attr(skeleton, DW_AT_GNU_ranges_base, &base));
-    debug_sections_gather(&unit->sections, common);
-    unit->dwarf = debug_sections_begin(&unit->sections);
+        from_offset(search->skeletons->of[DEBUG_RANGES], dwarf_attr(skeleton, DW_AT_GNU_ranges_base, &base));
+    unit->dwarf = debug_sections_begin(sections);
     Dwarf_CU *found = NULL;
     uint8_t type = 0;
     while (dwarf_get_units(unit->dwarf, found, &found, NULL, NULL, &unit->die, NULL) == 0)
         if (unit_id(found, &type) == id && type == DW_UT_split_compile)
             return true;
     g_clear_pointer(&unit->dwarf, debug_sections_end);
-    debug_sections_release(&unit->sections);
-    unit->sections = (struct debug_sections){0};
     return false;
 }
 
@@ -213,11 +183,12 @@ bool split_unit_open(struct split_unit *unit, const struct split_search *search,
         return true;
     g_autoptr(GPtrArray) places = list_places(search, skeleton);
     for (guint i = 0; i < places->len; i++) {
-        AUTO(split_file_close) struct split_file file = {0};
-        if (split_file_open(&file, places->pdata[i]) && begin_in(unit, &file, search, skeleton)) {
+        if (split_file_open(&unit->file, places->pdata[i]) &&
+            begin_in(unit, &unit->file, search, skeleton)) {
             findings_note_input(search->findings, places->pdata[i]);
             return true;
         }
+        split_file_close(&unit->file);
     }
     g_autofree char *package = package_path(search);
     findings_await(search->findings, package);
@@ -234,6 +205,6 @@ bool split_unit_open(struct split_unit *unit, const struct split_search *search,
 void split_unit_close(struct split_unit *unit)
 {
     debug_sections_end(unit->dwarf);
-    debug_sections_release(&unit->sections);
+    split_file_close(&unit->file);
     *unit = (struct split_unit){0};
 }

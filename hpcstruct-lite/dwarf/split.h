@@ -19,7 +19,6 @@ struct split_search {
     const struct debug_sections *skeletons;
     const char *binary_path;
     struct split_file package;
-    struct debug_sections **common; // filled for the first split unit
     struct findings *findings;
 };
 
@@ -31,7 +30,7 @@ void split_search_release(struct split_search *search);
 struct split_unit {
     Dwarf *dwarf;
     Dwarf_Die die;
-    struct debug_sections sections;
+    struct split_file file; // its .dwo file, if it is not in the package
     uint64_t range_base; // what its lists of ranges count from, which only the skeleton says
 };
 

@@ -1,6 +1,7 @@
 #include "hpcstruct-lite/dwarf/unit.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/bounds/bounds.h"
 
 #define NO_SUBPROGRAM UINT32_MAX
 
@@ -98,7 +99,20 @@ static uint32_t lines_after_declaration(const struct unit *unit, uint32_t subpro
                : 0;
 }
 
+static bool reaches_wanted(const struct unit *unit, guint first_span)
+{
+    for (guint i = first_span; unit->wanted && i < unit->spans->len; i++) {
+        const struct span *span = &g_array_index(unit->spans, struct span, i);
+        const struct function *part = ADDRESS_FLOOR((const struct function *)unit->wanted->data,
+                                                    unit->wanted->len, span->end - 1);
+        if (part && part->end > span->start)
+            return true;
+    }
+    return !unit->wanted;
+}
+
 // Functions that a linker folded share their entry. The one whose lines were kept stands for all.
+// Returns whether its inlined calls are to be read.
 static bool add_function_spans(struct unit *unit, Dwarf_Die *die, uint32_t subprogram)
 {
     guint first = unit->spans->len;
@@ -113,7 +127,7 @@ static bool add_function_spans(struct unit *unit, Dwarf_Die *die, uint32_t subpr
         return false;
     }
     g_hash_table_insert(unit->entries, GSIZE_TO_POINTER(entry), GUINT_TO_POINTER(subprogram));
-    return true;
+    return reaches_wanted(unit, first);
 }
 
 static uint8_t *walk(struct unit *unit, Dwarf_Die *die, struct place place)
@@ -225,8 +239,8 @@ static void flatten_spans(struct unit *unit)
     close_spans(unit->spans, open, UINT64_MAX);
 }
 
-void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offset,
-               struct findings *findings)
+void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t offset,
+               const GArray *wanted, struct findings *findings)
 {
     *unit = (struct unit){.naming = {.reader = reader,
                                      .findings = findings,
@@ -234,10 +248,11 @@ void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offs
                           .origins = g_array_new(FALSE, FALSE, sizeof(struct origin)),
                           .spans = g_array_new(FALSE, FALSE, sizeof(struct span)),
                           .entries = g_hash_table_new(NULL, NULL),
-                          .callees = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                          .callees = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+.wanted = wanted};
     g_array_append_vals(unit->origins, &(struct origin){.end = UINT32_MAX}, 1);
     Dwarf_Die die;
-    if (reader && dwarf_offdie(reader->dwarf, die_offset, &die)) {
+    if (reader && dwarf_reader_open_unit(reader, offset, &die)) {
         unit->files = dwarf_reader_files(reader, die.cu);
         if (unit->files->table)
             unit->rows = line_table_rows(unit->files->table, reader->source->lowest);

@@ -32,11 +32,13 @@ struct unit {
     GHashTable *callees;        // by their DIE
     size_t next_span, next_row; // after those last found, since addresses mostly ascend
     size_t ranges_read;
+    const GArray *wanted;
 };
 
-// With a NULL reader, or if it cannot be read, the unit is empty.
-void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t die_offset,
-               struct findings *findings);
+// With a NULL reader, or if it cannot be read, the unit is empty. It knows the inlined calls of
+// the functions that reach into `wanted`, of ascending struct function, or with NULL of all.
+void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t offset,
+               const GArray *wanted, struct findings *findings);
 void unit_close(struct unit *unit);
 
 struct location unit_locate(struct unit *unit, uint64_t elf_addr);

@@ -23,6 +23,7 @@ struct job {
     GArray *elf_addrs;     // NULL for all of it
     GArray *last_addrs;    // of call paths
     bool has_structure;    // it lacks only the facts of some loops
+    uint64_t delay;
     char *output;
     struct error *failure;
 };
@@ -118,6 +119,8 @@ static void examine(size_t index, void *context)
         return;
     }
     job->binary = open_binary(job->sampled, &sought, old, update->options, &err);
+    if (job->binary)
+        job->delay = analysis_delay(job->binary);
     if (job->binary && old)
         keep_functions(job, old);
     if (!job->binary && !update->options->quiet)
@@ -166,10 +169,9 @@ static void write_file(size_t index, void *context)
     g_clear_pointer(&job->binary, binary_close);
 }
 
-static int compare_largest_first(const void *a, const void *b)
+static int compare_slowest_first(const void *a, const void *b)
 {
-    size_t left = ((const struct job *)a)->binary->image.size;
-    size_t right = ((const struct job *)b)->binary->image.size;
+    uint64_t left = ((const struct job *)a)->delay, right = ((const struct job *)b)->delay;
     return (left < right) - (left > right);
 }
 
@@ -181,7 +183,7 @@ static bool write_files(struct update *update, const char *folder, struct error 
         struct job *job = &g_array_index(jobs, struct job, i);
         job->output = choose_output(folder, job, taken);
     }
-    g_array_sort(jobs, compare_largest_first);
+    g_array_sort(jobs, compare_slowest_first);
     progress_begin("analysing", (uint64_t)jobs->len * ANALYSIS_PROGRESS);
     tasks_run(jobs->len, write_file, update);
     for (guint i = 0; i < jobs->len; i++)

@@ -1,5 +1,6 @@
 #include "libcommon/binary/binary.h"
 
+#include "libcommon/base/io/process_status.h"
 #include "libcommon/binary/address_search.h"
 #include "libcommon/binary/segments.h"
 #include "libcommon/primitives/build_id.h"
@@ -8,8 +9,9 @@
 #include <glib.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-enum { MAX_SECTIONS = 1 << 20, LARGE_SIZE = 16 << 20 };
+enum { MAX_SECTIONS = 1 << 20, LARGE_SIZE = 16 << 20, MOST_RESIDENT = 48 << 20 };
 
 static const char *machine_name(unsigned machine)
 {
@@ -235,22 +237,20 @@ void binary_close(struct binary *binary)
     g_free(binary);
 }
 
-static void release_up_to(const struct binary *binary, size_t size)
+static size_t resident_bytes_of_files(void)
 {
-    if (binary->owns_image && size > LARGE_SIZE)
-        madvise((void *)binary->image.bytes, size, MADV_DONTNEED);
+    char text[128], *rest = text; // The third number counts their pages.
+    process_file_read(getpid(), "statm", text, sizeof text);
+    strtoul(rest, &rest, 10);
+    strtoul(rest, &rest, 10);
+    return *text ? strtoul(rest, NULL, 10) * getpagesize() : SIZE_MAX;
 }
 
-void binary_release_loaded(const struct binary *binary)
+void binary_trim(const struct binary *binary)
 {
-    const struct section *last =
-        binary->loaded_count ? &binary->loaded[binary->loaded_count - 1] : NULL;
-    release_up_to(binary, last ? last->bytes + last->size - binary->image.bytes : 0);
-}
-
-void binary_release_all(const struct binary *binary)
-{
-    release_up_to(binary, binary->image.size);
+    if (binary && binary->owns_image && binary->image.size > LARGE_SIZE &&
+        resident_bytes_of_files() > MOST_RESIDENT)
+        madvise((void *)binary->image.bytes, binary->image.size, MADV_DONTNEED);
 }
 
 const struct section *binary_section(const struct binary *binary, const char *name)

@@ -44,10 +44,9 @@ struct binary *binary_from_memory(const char *name, const void *bytes, size_t si
 void binary_close(struct binary *binary);
 DEFINE_OWNER(binary, binary_close)
 
-// Reading a byte makes the pages around it resident too. For a large binary, these give back the
-// pages of the sections that are loaded to run it, or all. Pointers into them stay valid.
-void binary_release_loaded(const struct binary *binary);
-void binary_release_all(const struct binary *binary);
+// Reading a byte makes the pages around it resident too. Once the process holds many, this gives
+// back those of a large binary. Pointers into them stay valid. Accepts NULL.
+void binary_trim(const struct binary *binary);
 
 // The first section of that name whose bytes are in the file, or NULL.
 const struct section *binary_section(const struct binary *binary, const char *name);

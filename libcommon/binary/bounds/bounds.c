@@ -138,7 +138,7 @@ struct bounds *bounds_load_around(const struct binary *binary, unsigned sources,
     if (!(sources & 1 << FROM_SYMBOL))
         bounds->symbols->count = 0;
     bounds->imports = imports_load(binary, bounds->symbols);
-    binary_release_all(binary);
+    binary_trim(binary);
     const struct section *section = binary_section(binary, ".eh_frame");
     struct eh_section frames = {0};
     if (section && (sources & 1 << FROM_EH_FRAME))
@@ -150,7 +150,7 @@ struct bounds *bounds_load_around(const struct binary *binary, unsigned sources,
     add_symbols(found, bounds->symbols);
     g_autoptr(GArray) setbacks = g_array_new(FALSE, FALSE, sizeof(struct setback));
     add_frames(found, setbacks, binary, &frames);
-    binary_release_loaded(binary);
+    binary_trim(binary);
     settle(bounds, found);
     g_autoptr(GArray) discovered = discovery_run(bounds, sources & 1 << FROM_DISCOVERY, elf_addrs);
     g_array_append_vals(found, discovered->data, discovered->len);
@@ -159,7 +159,7 @@ struct bounds *bounds_load_around(const struct binary *binary, unsigned sources,
     name_from_unsized_symbols(bounds);
     name_main(bounds);
     cold_parts_join(bounds, &frames, setbacks, elf_addrs);
-    binary_release_all(binary);
+    binary_trim(binary);
     return bounds;
 }
 

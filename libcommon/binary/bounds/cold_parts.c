@@ -152,6 +152,6 @@ void cold_parts_join(struct bounds *bounds, const struct eh_section *frames, con
             jumps_into(bounds->binary, next.part, next.owner))
             join(bounds, next.part, next.owner);
         if (wanted && ++examined % PARTS_RESIDENT == 0)
-            binary_release_all(bounds->binary);
+            binary_trim(bounds->binary);
     }
 }

@@ -348,7 +348,7 @@ static void search_pieces(GArray *functions, const struct bounds *bounds, const 
             search_gaps(functions, bounds, &piece, 1);
             at = piece.end;
             if (++searched % PIECES_RESIDENT == 0)
-                binary_release_loaded(bounds->binary);
+                binary_trim(bounds->binary);
         }
     }
 }

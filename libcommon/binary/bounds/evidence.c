@@ -153,7 +153,7 @@ void evidence_gather(struct evidence *evidence, const struct bounds *bounds, con
     uint64_t gap_size = 0;
     for (size_t i = 0; i < gap_count; i++) {
         if (i && gaps[i].start / RESIDENT_CODE != gaps[i - 1].start / RESIDENT_CODE)
-            binary_release_loaded(bounds->binary);
+            binary_trim(bounds->binary);
         decode_gap(&evidence->code, gaps[i].start, gaps[i].end, gaps[i].starts_section);
     }
     if (code->count == 0)
