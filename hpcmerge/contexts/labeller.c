@@ -11,9 +11,10 @@ struct labeller {
     const struct modules *modules;
     struct sources *sources;
     GArray *labels;
-    GHashTable *numbers; // by label; one more than the number
-    GArray *chains;      // the label numbers of all sites so far
-    uint32_t *chain_of;  // by site; 0 until it is asked for
+    GHashTable *numbers;      // by label; one more than the number
+    GArray *chains;           // the label numbers of all sites so far
+    uint32_t *chain_of;       // by site; 0 until it is asked for
+    GHashTable *by_structure; // for each of its scopes, one more than the label's number, or 0
     GStringChunk *strings;
     GHashTable *python_outlines;
 };
@@ -57,6 +58,7 @@ struct labeller *labeller_new(const struct sites *sites, const struct modules *m
         .numbers = g_hash_table_new_full(hash_label, is_same_label, g_free, NULL),
         .chains = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(uint32_t)), 1),
         .chain_of = g_new0(uint32_t, sites->table.count),
+        .by_structure = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .strings = g_string_chunk_new(1 << 16),
         .python_outlines = python_outlines_new(),
     };
@@ -71,6 +73,7 @@ void labeller_free(struct labeller *labeller)
     g_hash_table_unref(labeller->numbers);
     g_array_unref(labeller->chains);
     g_free(labeller->chain_of);
+    g_hash_table_unref(labeller->by_structure);
     g_string_chunk_free(labeller->strings);
     g_hash_table_unref(labeller->python_outlines);
     g_free(labeller);
@@ -121,10 +124,17 @@ static struct context_label label_of_scope(struct labeller *labeller,
 static void label_scopes(struct labeller *labeller, const struct known_module *known,
                          const struct structure *structure, uint32_t line)
 {
+    uint32_t *numbers = g_hash_table_lookup(labeller->by_structure, structure);
+    if (!numbers)
+        g_hash_table_insert(labeller->by_structure, (void *)structure,
+                            numbers = g_new0(uint32_t, structure->scopes->len));
     guint first = labeller->chains->len;
     for (uint32_t index = line; index != NO_SCOPE;) {
         const struct scope *scope = structure_scope(structure, index);
-        extend_chain(labeller, label_of_scope(labeller, known, structure, scope));
+        if (!numbers[index])
+            numbers[index] =
+                1 + number_of(labeller, label_of_scope(labeller, known, structure, scope));
+        g_array_append_vals(labeller->chains, &(uint32_t){numbers[index] - 1}, 1);
         index = scope->parent;
     }
     uint32_t *chain = &g_array_index(labeller->chains, uint32_t, first);

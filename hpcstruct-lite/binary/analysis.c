@@ -128,7 +128,8 @@ static void run_batch(size_t index, void *context)
     for (const struct job *job = batch->first; job < batch->end;) {
         uint64_t offset = job->unit;
         AUTO(unit_close) struct unit unit;
-        unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->sampled_parts, analysis->findings);
+        unit_open(&unit, offset == NO_UNIT ? NULL : reader, offset, analysis->sampled_parts,
+                  analysis->findings);
         for (; job < batch->end && job->unit == offset; job++)
             function_scopes_add(&batch->fragment, &unit, analysis->bounds, job->function,
                                 analysis->known_returns, analysis->collector);
@@ -187,7 +188,8 @@ static void load_part(size_t part, void *context)
         return;
     }
     analysis->debug_file = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
-    analysis->debug_info = debug_info_open(binary, analysis->debug_file, analysis->elf_addrs != NULL, analysis->findings);
+    analysis->debug_info = debug_info_open(binary, analysis->debug_file,
+                                           analysis->elf_addrs != NULL, analysis->findings);
 }
 
 char *analysis_run(const struct binary *binary, const struct structure_header *header,
@@ -206,7 +208,8 @@ char *analysis_run(const struct binary *binary, const struct structure_header *h
     analysis.writer = structure_writer_begin(header, stream);
     g_mutex_init(&analysis.output_lock);
 
-    g_autoptr(GArray) parts = analysis.sampled_parts = elf_addrs ? list_sampled_parts(bounds, elf_addrs) : NULL;
+    g_autoptr(GArray) parts = analysis.sampled_parts =
+        elf_addrs ? list_sampled_parts(bounds, elf_addrs) : NULL;
     g_autoptr(GArray) jobs = list_jobs(&analysis);
     g_autoptr(GArray) batches = analysis.batches = make_batches(jobs, elf_addrs != NULL);
     tasks_run(batches->len, run_batch, &analysis);

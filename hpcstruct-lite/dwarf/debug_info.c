@@ -60,7 +60,8 @@ static void index_other_units(struct debug_info *info, Dwarf *dwarf)
     Dwarf_Die die;
     uint8_t type;
     int status;
-    for (size_t i = 1; (status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) == 0; i++) {
+    for (size_t i = 1; (status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) == 0;
+         i++) {
         if (i % UNITS_PER_TRIM == 0)
             binary_trim(info->file);
         if (!die.addr) {
@@ -112,14 +113,14 @@ static uint64_t lowest_code_address(const struct binary *binary)
 }
 
 struct debug_info *debug_info_open(const struct binary *binary, const struct binary *debug_file,
-bool is_sparse, struct findings *findings)
+                                   bool is_sparse, struct findings *findings)
 {
     const struct binary *file = debug_file ?: binary;
     if (!binary_has_dwarf(file))
         return NULL;
     struct debug_info *info = g_new0(struct debug_info, 1);
-    info->source =
-        (struct dwarf_source){.findings = findings, .lowest = lowest_code_address(binary), .is_sparse = is_sparse};
+    info->source = (struct dwarf_source){
+        .findings = findings, .lowest = lowest_code_address(binary), .is_sparse = is_sparse};
     info->file = file;
     info->listed_units = g_hash_table_new(NULL, NULL);
     info->listed = g_array_new(FALSE, FALSE, sizeof(struct unit_span));

@@ -106,8 +106,8 @@ static uint8_t *make_room(struct debug_sections *sections, size_t size)
     // Faults of small pages would take a tenth as long as the unpacking.
     bool is_large = size >= HUGE_PAGE;
     sections->unpacked_size = size + (is_large ? HUGE_PAGE : 1);
-    uint8_t *bytes = sections->unpacked = mmap(NULL, sections->unpacked_size, PROT_READ | PROT_WRITE,
-                                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    uint8_t *bytes = sections->unpacked = mmap(
+        NULL, sections->unpacked_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         memory_exhausted("debug information");
     if (!is_large)

@@ -30,9 +30,8 @@ static char *package_path(const struct split_search *search)
 void split_search_begin(struct split_search *search, const char *binary_path,
                         const struct debug_sections *skeletons, struct findings *findings)
 {
-    *search = (struct split_search){.skeletons = skeletons,
-                                    .binary_path = binary_path,
-                                    .findings = findings};
+    *search = (struct split_search){
+        .skeletons = skeletons, .binary_path = binary_path, .findings = findings};
     g_autofree char *path = package_path(search);
     if (split_file_open(&search->package, path))
         findings_note_input(findings, path);
@@ -134,10 +133,11 @@ static bool begin_in(struct split_unit *unit, const struct split_file *file,
     sections[DEBUG_LINE] = cursor_over("", 0); // The lines are the skeleton's.
     // Addresses stay in the binary, where the linker fills them in.
     Dwarf_Attribute base;
-    sections[DEBUG_ADDR] = from_offset(
-        search->skeletons->of[DEBUG_ADDR], either(skeleton, DW_AT_addr_base, DW_AT_GNU_addr_base, &base));
-    sections[DEBUG_RANGES] =
-        from_offset(search->skeletons->of[DEBUG_RANGES], dwarf_attr(skeleton, DW_AT_GNU_ranges_base, &base));
+    sections[DEBUG_ADDR] =
+        from_offset(search->skeletons->of[DEBUG_ADDR],
+                    either(skeleton, DW_AT_addr_base, DW_AT_GNU_addr_base, &base));
+    sections[DEBUG_RANGES] = from_offset(search->skeletons->of[DEBUG_RANGES],
+                                         dwarf_attr(skeleton, DW_AT_GNU_ranges_base, &base));
     unit->dwarf = debug_sections_begin(sections);
     Dwarf_CU *found = NULL;
     uint8_t type = 0;

@@ -31,7 +31,7 @@ struct split_unit {
     Dwarf *dwarf;
     Dwarf_Die die;
     struct split_file file; // its .dwo file, if it is not in the package
-    uint64_t range_base; // what its lists of ranges count from, which only the skeleton says
+    uint64_t range_base;    // what its lists of ranges count from, which only the skeleton says
 };
 
 // The name of the .dwo file if the unit of this DIE is a skeleton, or else NULL.

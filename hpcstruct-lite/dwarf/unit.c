@@ -249,7 +249,7 @@ void unit_open(struct unit *unit, struct dwarf_reader *reader, uint64_t offset,
                           .spans = g_array_new(FALSE, FALSE, sizeof(struct span)),
                           .entries = g_hash_table_new(NULL, NULL),
                           .callees = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-.wanted = wanted};
+                          .wanted = wanted};
     g_array_append_vals(unit->origins, &(struct origin){.end = UINT32_MAX}, 1);
     Dwarf_Die die;
     if (reader && dwarf_reader_open_unit(reader, offset, &die)) {

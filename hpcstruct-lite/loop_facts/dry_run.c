@@ -272,8 +272,14 @@ static bool ends_inner_loop(const struct runner *runner, uint32_t block)
            !loop_holds(forest, loop, one == header ? other : one);
 }
 
-static void join(struct runner *runner, struct state **into, const struct state *state)
+// Takes `*from` over instead of copying it, if nothing else needs it.
+static void join(struct runner *runner, struct state **into, struct state **from, bool is_last)
 {
+    const struct state *state = *from;
+    if (!*into && is_last) {
+        *into = g_steal_pointer(from);
+        return;
+    }
     if (!*into) {
         *into = g_new(struct state, 1);
         **into = *state;
@@ -310,7 +316,8 @@ static void iterate(struct runner *runner, struct state **states)
              edge++) {
             uint32_t position = nest->position[graph->successors[edge]];
             if (position == 1 || position > at + 1)
-                join(runner, &states[position - 1], state);
+                join(runner, &states[position - 1], &state,
+                     edge + 1 == graph->first_successor[node + 1]);
         }
     }
 }

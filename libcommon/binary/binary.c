@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_SECTIONS = 1 << 20, LARGE_SIZE = 16 << 20, MOST_RESIDENT = 48 << 20 };
+enum { MAX_SECTIONS = 1 << 20, LARGE_SIZE = 16 << 20, MOST_RESIDENT = 32 << 20 };
 
 static const char *machine_name(unsigned machine)
 {

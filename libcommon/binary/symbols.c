@@ -1,12 +1,13 @@
 #include "libcommon/binary/symbols.h"
 
+#include "libcommon/base/containers/radix_sort.h"
 #include "libcommon/binary/address_search.h"
-#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/debug_file.h"
+#include "libcommon/primitives/hash.h"
 
 #include <glib.h>
 
-enum { VERSION_HIDDEN = 0x8000 };
+enum { VERSION_HIDDEN = 0x8000, SYMBOLS_PER_TRIM = 1 << 15 };
 
 bool symbol_table_read(const struct section *table, size_t index, Elf64_Sym *entry)
 {
@@ -37,10 +38,30 @@ static enum symbol_reach exported_reach(const struct section *versions, size_t i
     return cursor_u16(&in) & VERSION_HIDDEN ? REACH_OLD_VERSION : REACH_EXPORTED;
 }
 
-static void add_table(GArray *all, const struct binary *file, const char *name,
-                      enum symbol_class wanted)
+// Mangled names are long, and a few words from along one tell most apart.
+static void note_stem(struct symbol *symbol)
 {
-    const struct section *table = file ? binary_section(file, name) : NULL;
+    enum { WORDS = 4 };
+    size_t length = strchrnul(symbol->name, '.') - symbol->name;
+    uint64_t hash = length, word = 0;
+    if (length < sizeof word)
+        hash = hash_mix(hash, *(uint64_t *)memcpy(&word, symbol->name, length));
+    for (size_t i = 1; i <= WORDS && length >= sizeof word; i++) {
+        memcpy(&word, symbol->name + (length - sizeof word) * i / WORDS, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    symbol->stem = hash >> (64 - STEM_BITS);
+    symbol->has_suffix = symbol->name[length] == '.';
+}
+
+static size_t entry_count(const struct section *table)
+{
+    return table ? table->size / sizeof(Elf64_Sym) : 0;
+}
+
+static void add_table(struct symbols *symbols, const struct binary *file,
+                      const struct section *table, enum symbol_class wanted, bool with_stems)
+{
     if (!table)
         return;
     const struct section *strings = section_linked(file, table);
@@ -48,18 +69,22 @@ static void add_table(GArray *all, const struct binary *file, const char *name,
     uint32_t object_file = 0;
     Elf64_Sym entry;
     for (size_t i = 0; symbol_table_read(table, i, &entry); i++) {
+        if ((i + 1) % SYMBOLS_PER_TRIM == 0)
+            binary_trim(file);
         object_file += ELF64_ST_TYPE(entry.st_info) == STT_FILE;
         if (!is_wanted(&entry, wanted))
             continue;
         struct symbol symbol = {
             entry.st_value, entry.st_size, section_string(strings, entry.st_name),
-            object_file,    REACH_LOCAL,   ELF64_ST_BIND(entry.st_info) == STB_WEAK};
+            object_file,    REACH_LOCAL,   .is_weak = ELF64_ST_BIND(entry.st_info) == STB_WEAK};
         if (ELF64_ST_BIND(entry.st_info) != STB_LOCAL) {
             symbol.object_file = 0;
             symbol.reach = table->type == SHT_DYNSYM ? exported_reach(versions, i) : REACH_GLOBAL;
         }
+        if (with_stems)
+            note_stem(&symbol);
         if (symbol.name[0])
-            g_array_append_val(all, symbol);
+            symbols->items[symbols->count++] = symbol;
     }
 }
 
@@ -76,15 +101,17 @@ static int compare_aliases(const void *a, const void *b, G_GNUC_UNUSED void *unu
     return order ? order : strcmp(left->name, right->name);
 }
 
-static void sort_symbols(GArray *all)
+static void sort_symbols(struct symbol *items, size_t count)
 {
-    address_sort(all);
-    struct symbol *items = (struct symbol *)all->data;
-    for (guint first = 0, end = 1; first < all->len; first = end++) {
-        while (end < all->len && items[end].elf_addr == items[first].elf_addr)
+    radix_sort(items, count, sizeof *items, 0);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && items[end].elf_addr == items[first].elf_addr)
             end++;
-        if (end - first > 1)
-            g_qsort_with_data(items + first, end - first, sizeof *items, compare_aliases, NULL);
+        // Most are an exported symbol and its copy in .symtab, which are in order already.
+        if (end - first > 2 ||
+            (end - first == 2 && compare_aliases(&items[first], &items[first + 1], NULL) > 0))
+            g_qsort_with_data(items + first, (int)(end - first), sizeof *items, compare_aliases,
+                              NULL);
     }
 }
 
@@ -99,12 +126,12 @@ struct symbols *symbols_load(const struct binary *binary, enum symbol_class want
     else if (!binary_section(binary, ".symtab"))
         fullest = symbols->packed = debug_file_unpack_symbols(binary, &symbols->packed_image);
 
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct symbol));
-    add_table(all, binary, ".dynsym", wanted);
-    add_table(all, fullest, ".symtab", wanted);
-    sort_symbols(all);
-    symbols->count = all->len;
-    symbols->items = (struct symbol *)g_array_free(all, FALSE);
+    const struct section *exported = binary_section(binary, ".dynsym");
+    const struct section *all = fullest ? binary_section(fullest, ".symtab") : NULL;
+    symbols->items = g_new(struct symbol, entry_count(exported) + entry_count(all) + 1);
+    add_table(symbols, binary, exported, wanted, all != NULL);
+    add_table(symbols, fullest, all, wanted, true);
+    sort_symbols(symbols->items, symbols->count);
     return symbols;
 }
 

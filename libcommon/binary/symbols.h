@@ -8,12 +8,18 @@ enum symbol_class { SYMBOLS_OF_CODE, SYMBOLS_OF_DATA };
 // From the most public to the least.
 enum symbol_reach { REACH_EXPORTED, REACH_OLD_VERSION, REACH_GLOBAL, REACH_LOCAL };
 
+enum { STEM_BITS = 20 };
+
 struct symbol {
     uint64_t elf_addr, size;
     const char *name;
     uint32_t object_file; // the same for the local symbols of one object file; 0 for the others
-    enum symbol_reach reach;
-    bool is_weak;
+    enum symbol_reach reach : 2;
+    bool is_weak : 1;
+    // A hash of the name up to its first dot, and whether it has one; 0 unless there is a .symtab.
+    // Names are quick to read only in the order of their table, so this is worked out then.
+    uint32_t stem : STEM_BITS;
+    bool has_suffix : 1;
 };
 
 struct symbols {

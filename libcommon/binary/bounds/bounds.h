@@ -27,6 +27,11 @@ struct bounds {
     struct symbols *symbols;
     struct function *functions; // ascending and disjoint
     size_t count;
+    // How many functions start below each cell of 1 << `cell_bits` bytes, from the first one's
+    // start.
+    uint32_t *ranks;
+    size_t cell_count;
+    unsigned cell_bits;
     GArray *imports;   // of struct import
     bool is_piecewise; // see gaps.h; functions FROM_DISCOVERY may then be left out
 };

@@ -6,11 +6,11 @@
 
 // An entry of .eh_frame whose code lies below that of the entry before.
 struct setback {
+    uint64_t start, previous_start;
     size_t offset; // for eh_frame_next
-    uint64_t previous_start;
 };
 
 // Sets `owner` and `next_part` of the functions. `frames` may be empty. Unless `elf_addrs` is NULL,
-// parts without a name are joined only for the functions there.
+// parts need be joined only for the functions there.
 void cold_parts_join(struct bounds *bounds, const struct eh_section *frames, const GArray *setbacks,
                      const GArray *elf_addrs);

@@ -10,22 +10,26 @@ enum {
 };
 
 // Nearly every gap just aligns the next function. Not reading those leaves most of the code on
-// disk.
-static bool is_alignment(const struct bounds *bounds, uint64_t start, uint64_t end)
+// disk. `*next_symbol` moves along with the gaps.
+static bool is_alignment(const struct symbols *symbols, size_t *next_symbol, const struct gap *gap)
 {
-    return end % FUNCTION_ALIGNMENT == 0 && end - start < FUNCTION_ALIGNMENT &&
-           !symbols_at(bounds->symbols, start);
+    while (*next_symbol < symbols->count && symbols->items[*next_symbol].elf_addr < gap->start)
+        ++*next_symbol;
+    return gap->end % FUNCTION_ALIGNMENT == 0 && gap->end - gap->start < FUNCTION_ALIGNMENT &&
+           (*next_symbol == symbols->count || symbols->items[*next_symbol].elf_addr != gap->start);
 }
 
 static void add_gaps_of(GArray *gaps, const struct bounds *bounds, const struct section *section)
 {
     uint64_t at = section->elf_addr, end = at + section->size;
     size_t next = at ? ADDRESS_RANK(bounds->functions, bounds->count, at - 1) : 0;
+    size_t symbol = at ? ADDRESS_RANK(bounds->symbols->items, bounds->symbols->count, at - 1) : 0;
     for (; at < end; next++) {
         bool is_last = next == bounds->count || bounds->functions[next].start >= end;
         struct gap gap = {at, is_last ? end : bounds->functions[next].start,
                           at == section->elf_addr};
-        if (gap.start < gap.end && (gap.starts_section || !is_alignment(bounds, at, gap.end)))
+        if (gap.start < gap.end &&
+            (gap.starts_section || !is_alignment(bounds->symbols, &symbol, &gap)))
             g_array_append_val(gaps, gap);
         at = is_last ? end : bounds->functions[next].end;
     }

@@ -1,6 +1,7 @@
 #include "libcommon/binary/bounds/imports.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/code/code.h"
 
 enum { STUB_ALIGNMENT = 8 };
@@ -38,7 +39,7 @@ GArray *imports_load(const struct binary *binary, const struct symbols *symbols)
         if (relocations)
             add_relocations(imports, binary, relocations, symbols);
     }
-    g_array_sort(imports, address_compare);
+    address_sort(imports);
     return imports;
 }
 

@@ -17,33 +17,48 @@ void decoder_start(struct decoder *decoder, const struct binary *binary, uint64_
     *decoder = (struct decoder){.architecture = architecture_of(binary),
                                 .in = binary_cursor_at(binary, start),
                                 .start = start};
-    decoder->in.size = MIN(decoder->in.size, end - start);
+    decoder->beyond = decoder->in.size - MIN(decoder->in.size, end - start);
+    decoder->in.size -= decoder->beyond;
+}
+
+// The architecture is faster with bytes to spare, which the last instructions of a function lack.
+static inline void decode_at(struct decoder *decoder, size_t offset,
+                             struct instruction *instruction)
+{
+    const uint8_t *bytes = decoder->in.bytes + offset;
+    size_t left = decoder->in.size - offset;
+    *instruction = (struct instruction){.elf_addr = decoder->start + offset};
+    decoder->architecture->decode(bytes, left + decoder->beyond, &decoder->memory, instruction);
+    if (instruction->length > left) {
+        *instruction = (struct instruction){.elf_addr = decoder->start + offset};
+        decoder->architecture->decode(bytes, left, &decoder->memory, instruction);
+    }
 }
 
 bool decoder_next(struct decoder *decoder, struct instruction *instruction)
 {
-    struct cursor *in = &decoder->in;
-    size_t left = cursor_left(in);
-    if (left == 0)
+    if (cursor_left(&decoder->in) == 0)
         return false;
-    *instruction = (struct instruction){.elf_addr = decoder->start + in->offset};
-    decoder->architecture->decode(in->bytes + in->offset, left, &decoder->memory, instruction);
-    cursor_take(in, instruction->length);
+    decode_at(decoder, decoder->in.offset, instruction);
+    decoder->in.offset += instruction->length;
     return true;
 }
 
 void code_append(struct code *code, uint64_t start, uint64_t end)
 {
+    enum { SHORT_INSTRUCTION = 3, MOST_EXPECTED = 1 << 16 };
     struct decoder decoder;
     decoder_start(&decoder, code->binary, start, end);
-    while (code->count < MAX_INSTRUCTIONS) {
+    size_t size = cursor_left(&decoder.in);
+    for (size_t offset = 0; offset < size && code->count < MAX_INSTRUCTIONS;) {
         if (code->count == code->capacity) {
-            code->capacity = MAX(256, code->capacity * 2);
+            code->capacity =
+                MAX(code->capacity * 2, MIN(size / SHORT_INSTRUCTION, MOST_EXPECTED) + 16);
             code->items = g_renew(struct instruction, code->items, code->capacity);
         }
-        if (!decoder_next(&decoder, &code->items[code->count]))
-            return;
-        code->count++;
+        struct instruction *next = &code->items[code->count++];
+        decode_at(&decoder, offset, next);
+        offset += next->length;
     }
 }
 

@@ -12,6 +12,7 @@ const struct architecture *architecture_of(const struct binary *binary);
 struct decoder {
     const struct architecture *architecture;
     struct cursor in;
+    size_t beyond; // how many more bytes the section has
     uint64_t start;
     struct decoder_memory memory;
 };

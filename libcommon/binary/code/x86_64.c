@@ -238,7 +238,8 @@ static bool note_ending(const ZydisDecodedInstruction *decoded, union memo *memo
     bool has_target = memo->role == ROLE_ADDRESS || memo->flow == FLOW_INDIRECT_CALL ||
                       memo->flow == FLOW_INDIRECT_JUMP;
     memo->ending = has_target && is_rip_relative(decoded) ? ENDS_IN_PLACE : ENDS_PLAINLY;
-    return (!raw->imm[0].size || memo->role == ROLE_NONE) &&
+    return (!raw->imm[0].size || memo->role == ROLE_NONE ||
+            decoded->mnemonic == ZYDIS_MNEMONIC_PUSH) &&
            decoded->encoding != ZYDIS_INSTRUCTION_ENCODING_3DNOW;
 }
 

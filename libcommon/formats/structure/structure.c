@@ -1,6 +1,7 @@
 #include "libcommon/formats/structure/structure.h"
 
 #include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 
 struct structure *structure_new(const struct structure_header *header)
 {
@@ -49,7 +50,7 @@ void structure_add_range(struct structure *structure, uint64_t start, uint64_t e
 
 void structure_finish(struct structure *structure)
 {
-    g_array_sort(structure->ranges, address_compare);
+    address_sort(structure->ranges);
     struct scope_range *ranges = (struct scope_range *)structure->ranges->data;
     guint kept = 0;
     for (guint i = 0; i < structure->ranges->len; i++) {
