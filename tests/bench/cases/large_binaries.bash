@@ -9,7 +9,7 @@ race_first_report() {
     fi
     title "the first report of $1"
     race -n 5 -p 'rm -rf m/structs m-database' hpcreport 'hpcreport m' "${peers[@]}"
-    hpcmerge -o db m >/dev/null
+    hpcmerge --force -o db m >/dev/null
     figure 'partial paths' "$(partial_samples db) of $(all_samples db)"
 }
 
@@ -49,4 +49,52 @@ bench_clang() {
 Eigen::VectorXd solve(const Eigen::MatrixXd &a, const Eigen::VectorXd &b) { return (a * a).lu().solve(b); }
 END
     race_first_report 'clang++ -O2 on Eigen code' clang++ -O2 -I/usr/include/eigen3 -c solve.cpp
+}
+
+# link_copies OUTPUT OBJECT...
+link_copies() {
+    g++ -fuse-ld=lld -Wl,--allow-multiple-definition -x c++ - -x none "${@:2}" -o "$1" <<'END'
+extern long (*const __start_copies[])(), (*const __stop_copies[])();
+int main() { for (auto copy = __start_copies; copy < __stop_copies; copy += 10) (*copy)(); }
+END
+}
+
+# private_unit OBJECT FLAG...: each copy of it will keep its own instances of the templates.
+private_unit() {
+    g++ -O2 -g "${@:2}" -c "$BENCH/copied_unit.cpp" -o "$1"
+    ld -r --force-group-allocation "$1" -o grouped.o
+    objcopy --keep-global-symbol=none grouped.o "$1"
+}
+
+# copy_split_unit COUNT: of u000.o, each with an id and a .dwo file of its own.
+copy_split_unit() {
+    local id
+    id=$(readelf --debug-dump=info,no-follow-links u000.o | sed -n 's/.*dwo_id *: 0x//p')
+    python3 - "$id" "$1" <<'END'
+import sys
+old = int(sys.argv[1], 16).to_bytes(8, "little")
+for copy in range(1, int(sys.argv[2])):
+    for suffix in ".o", ".dwo":
+        unit = open("u000" + suffix, "rb").read().replace(old, copy.to_bytes(8, "little"))
+        open(f"u{copy:03}{suffix}", "wb").write(unit.replace(b"u000.dwo", b"u%03d.dwo" % copy))
+END
+}
+
+bench_debug_info() {
+    available ld.lld && available llvm-dwp || return 0
+    local copies=450 objects
+    private_unit whole.o
+    mapfile -t objects < <(yes whole.o | head -n $copies)
+    link_copies whole "${objects[@]}"
+    race_first_report "a C++ program of $(du -m whole | cut -f 1) MB, nearly all debug information" ./whole
+    rm -r m whole
+
+    private_unit u000.o -gdwarf-4 -gsplit-dwarf -gno-pubnames
+    copy_split_unit $copies
+    link_copies split u???.o
+    rm u???.o
+    race_first_report "the same with $(du -mc ./*.dwo | sed -n '$s/\t.*//p') MB in .dwo files" ./split
+    llvm-dwp ./*.dwo -o split.dwp
+    rm -r m ./*.dwo
+    race_first_report "the same with a package of $(du -m split.dwp | cut -f 1) MB" ./split
 }
