@@ -4,7 +4,7 @@
 #include "libcommon/base/cli/sibling.h"
 #include "libcommon/base/io/permissions.h"
 #include "libcommon/base/io/scratch.h"
-#include "libcommon/binary/address_search.h"
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/binary/demangle.h"
 #include "libcommon/formats/structure/catalog.h"
 #include "libcommon/formats/structure/kernel_symbols.h"
@@ -16,7 +16,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
-enum { MODULES_PER_JOB = 3, BYTES_PER_JOB = 256 << 10 };
+enum { MODULES_PER_JOB = 2, BYTES_PER_JOB = 256 << 10 };
 
 // Reproducible builds date their files to 1970 or 1980, which says nothing.
 #define EARLIEST_BUILD_NS INT64_C(1300000000000000000) // 2011
@@ -50,6 +50,7 @@ static struct modules *modules_new(const struct settings *settings, const struct
         known->moved.path = replacement_apply(settings->replacements, known->moved.path)
                                 ?: g_strdup(known->moved.path);
         known->run_folder = folder_of_run(survey, known->surveyed->file);
+        known->code_addrs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
         known->uncovered = g_array_new(FALSE, FALSE, sizeof(uint64_t));
         known->last_addrs = g_array_new(FALSE, FALSE, sizeof(uint64_t));
         known->loop_files = g_ptr_array_new_with_free_func((GDestroyNotify)loop_file_close);
@@ -60,7 +61,7 @@ static struct modules *modules_new(const struct settings *settings, const struct
         if (site.parent == SITE_VARIABLE)
             modules->items[site.group].has_variables = true;
         else if (site.group != MODULE_PLACEHOLDER)
-            g_array_append_val(modules->items[site.group].uncovered, site.value);
+            g_array_append_val(modules->items[site.group].code_addrs, site.value);
         if (site.parent == SITE_CODE && site.group != MODULE_PLACEHOLDER && sites->is_last[i])
             g_array_append_val(modules->items[site.group].last_addrs, site.value);
     }
@@ -74,6 +75,7 @@ void modules_free(struct modules *modules)
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < modules->count; i++) {
         struct known_module *known = &modules->items[i];
         g_free((char *)known->moved.path);
+        g_array_unref(known->code_addrs);
         g_array_unref(known->uncovered);
         g_array_unref(known->last_addrs);
         g_ptr_array_unref(known->loop_files);
@@ -91,7 +93,7 @@ static int module_jobs(const struct study *study)
 {
     uint32_t with_work = 0;
     for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++)
-        with_work += study->modules->items[i].uncovered->len > 0;
+        with_work += study->modules->items[i].code_addrs->len > 0;
     uint64_t bytes = 0;
     for (guint i = 0; i < study->catalogs->len; i++)
         bytes += structure_catalog_bytes(study->catalogs->pdata[i]);
@@ -122,9 +124,11 @@ static void load_from(const struct structure_catalog *catalog, struct known_modu
 {
     uint64_t *addrs = (void *)known->uncovered->data;
     guint count = known->uncovered->len, left = 0;
-    OWNED(structure) structure = structure_catalog_load(catalog, &known->moved, addrs, count);
+    OWNED(structure)
+    structure = structure_catalog_load(catalog, &known->moved, addrs, count, known->loop_files);
     if (!structure && strcmp(known->moved.path, known->surveyed->module.path) != 0)
-        structure = structure_catalog_load(catalog, &known->surveyed->module, addrs, count);
+        structure = structure_catalog_load(catalog, &known->surveyed->module, addrs, count,
+                                           known->loop_files);
     if (structure && !known->needs_analysis &&
         module_binary_has_gained_debug(&known->moved, structure, NULL))
         return;
@@ -139,14 +143,17 @@ static void load_from(const struct structure_catalog *catalog, struct known_modu
 // Each folder's structure may cover only what was sampled there. True if nothing is left uncovered.
 static bool load_structures(const struct study *study, struct known_module *known)
 {
-    for (uint32_t i = 0; i < study->catalogs->len && known->uncovered->len; i++)
-        if (i == known->surveyed->folder || module_has_identity(&known->moved.identity))
-            load_from(study->catalogs->pdata[i], known);
     g_ptr_array_set_size(known->loop_files, 0);
     for (uint32_t i = 0; i < study->catalogs->len && known->last_addrs->len; i++)
         if (i == known->surveyed->folder || module_has_identity(&known->moved.identity))
             structure_catalog_load_loops(study->catalogs->pdata[i], &known->surveyed->module,
                                          known->loop_files);
+    g_ptr_array_set_size(known->structures, 0);
+    g_array_append_vals(g_array_set_size(known->uncovered, 0), known->code_addrs->data,
+                        known->code_addrs->len);
+    for (uint32_t i = 0; i < study->catalogs->len && known->uncovered->len; i++)
+        if (i == known->surveyed->folder || module_has_identity(&known->moved.identity))
+            load_from(study->catalogs->pdata[i], known);
     return known->uncovered->len == 0;
 }
 
@@ -187,7 +194,7 @@ static struct source_identity find_build_times(const struct measured_module *mod
 // Each process has a table of its own, whose path would keep equal functions apart.
 static bool load_logical_frames(struct known_module *known)
 {
-    const GArray *addrs = known->uncovered;
+    const GArray *addrs = known->code_addrs;
     const char *table = known->moved.kept_path;
     struct structure *frames =
         table ? logical_frames_load(table, (const void *)addrs->data, addrs->len) : NULL;
@@ -202,8 +209,8 @@ static bool load_logical_frames(struct known_module *known)
 
 static bool study_module(const struct study *study, struct known_module *known, struct error *err)
 {
-    GArray *addrs = known->uncovered;
-    g_array_sort(addrs, address_compare);
+    GArray *addrs = known->code_addrs;
+    address_sort(addrs);
     if (addrs->len && !known->moved.function.name && module_is_kernel(&known->moved)) {
         struct structure *symbols = kernel_symbols_load(known->moved.kept_path ?: known->moved.path,
                                                         (const void *)addrs->data, addrs->len, err);

@@ -15,8 +15,8 @@ struct known_module {
     struct source_identity times; // for its sources that have no checksum
     const char *run_folder;       // of a process that used it, or ""
     GPtrArray *structures, *loop_files;
-    GArray *last_addrs; // of call paths
-    GArray *uncovered;  // its code addresses that those do not cover
+    GArray *code_addrs, *last_addrs; // of all frames, and of those that end a call path
+    GArray *uncovered;               // the code addresses that the structures do not cover
     bool has_variables, needs_analysis;
     struct binary *binary;       // opened only when it is needed
     bool stands_in;              // as module_binary_open says

@@ -103,7 +103,7 @@ static void examine(size_t index, void *context)
     const uint64_t *elf_addrs = (const uint64_t *)job->elf_addrs->data;
     size_t count = job->elf_addrs->len;
     OWNED(structure)
-    old = structure_catalog_load(update->catalog, &job->sampled->module, elf_addrs, count);
+    old = structure_catalog_load(update->catalog, &job->sampled->module, elf_addrs, count, NULL);
     struct measured_module sought = job->sampled->module;
     g_autofree char *moved = replacement_apply(update->options->replacements, sought.path);
     sought.path = moved ?: sought.path;

@@ -95,7 +95,7 @@ TEST(nesting_has_a_limit)
     expect_refusal(text->str, "nested more than");
 }
 
-TEST(skimming_drops_only_whole_functions_without_a_wanted_address)
+TEST(skimming_drops_only_whole_elements_without_a_wanted_address)
 {
 #define UNWANTED "<P n='Pop [a.so]' v='{[0x20-0x21)}'><S v='{[0x20-0x2F)}'/></P>"
 #define COLD_PART "<P n='b' v='{[0x30-0x31)}'><S v='{[0x30-0x38) [0x8-0xc)}'/></P>"
@@ -104,6 +104,28 @@ TEST(skimming_drops_only_whole_functions_without_a_wanted_address)
     static const char text[] = "<F>" UNWANTED COLD_PART EMPTY UNWANTED CUT;
     g_autoptr(GString) kept = structure_skim(text, strlen(text), (uint64_t[]){0xb, 0x60}, 2);
     assert_string_equal(kept->str, "<F>" COLD_PART EMPTY CUT);
+}
+
+TEST(skimming_keeps_the_whole_chain_of_each_wanted_address)
+{
+    struct error err;
+    OWNED(structure) whole = parse(example, &err);
+    for (uint64_t elf_addr = 0xf; elf_addr <= 0x34; elf_addr++) {
+        g_autoptr(GString) kept = structure_skim(example, strlen(example), &elf_addr, 1);
+        OWNED(structure) skimmed = parse(kept->str, &err);
+        assert_true(skimmed->scopes->len < whole->scopes->len);
+        uint32_t all = structure_find(whole, elf_addr), few = structure_find(skimmed, elf_addr);
+        while (all != NO_SCOPE) {
+            assert_int_not_equal(few, NO_SCOPE);
+            const struct scope *expected = structure_scope(whole, all),
+                               *found = structure_scope(skimmed, few);
+            assert_true(found->kind == expected->kind && found->line == expected->line);
+            assert_string_equal(found->file, expected->file);
+            all = expected->parent;
+            few = found->parent;
+        }
+        assert_int_equal(few, NO_SCOPE);
+    }
 }
 
 TEST(skimming_is_not_misled_by_comments_or_line_breaks)
@@ -124,7 +146,8 @@ int main(void)
         cmocka_unit_test(a_structure_and_its_header_survive_writing_and_reading),
         cmocka_unit_test(a_broken_file_is_refused_with_the_cause),
         cmocka_unit_test(nesting_has_a_limit),
-        cmocka_unit_test(skimming_drops_only_whole_functions_without_a_wanted_address),
+        cmocka_unit_test(skimming_drops_only_whole_elements_without_a_wanted_address),
+        cmocka_unit_test(skimming_keeps_the_whole_chain_of_each_wanted_address),
         cmocka_unit_test(skimming_is_not_misled_by_comments_or_line_breaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,9 @@ static int spawn_on_all_cpus(pid_t *child, char **argv, const posix_spawn_file_a
     sched_getaffinity(0, sizeof own, &own);
     sched_setaffinity(0, sizeof cpus_at_start, &cpus_at_start);
     g_auto(GStrv) environment = progress_hand_over();
+    // By default an idle thread spins for milliseconds, which on shared cores delays the others.
+    if (!g_getenv("OMP_WAIT_POLICY"))
+        environment = g_environ_setenv(environment, "GOMP_SPINCOUNT", "10000", FALSE);
     int failure = posix_spawn(child, argv[0], actions, NULL, argv, environment);
     sched_setaffinity(0, sizeof own, &own);
     return failure;

@@ -1,5 +1,6 @@
 #include "libcommon/formats/structure/catalog.h"
 
+#include "libcommon/binary/address_sort.h"
 #include "libcommon/formats/structure/loop_facts.h"
 #include "libcommon/formats/structure/module_binary.h"
 #include "libcommon/formats/structure/reader.h"
@@ -118,12 +119,29 @@ static bool entry_matches(const struct entry *entry, const struct measured_modul
     return structure_header_matches(&entry->header, module);
 }
 
-static struct structure *read_entry(const struct entry *entry, const uint64_t *elf_addrs,
-                                    size_t count, struct error *err)
+static void add_pieces(GArray *elf_addrs, const GPtrArray *loop_files)
 {
-    struct structure *structure = entry->header.sampled_only
-                                      ? structure_read(entry->file, err)
-                                      : structure_read_around(entry->file, elf_addrs, count, err);
+    for (guint i = 0; i < loop_files->len; i++) {
+        const struct loop_file *file = loop_files->pdata[i];
+        for (const struct stored_loop *loop = file->loops; loop < file->loops + file->loop_count;
+             loop++)
+            for (uint32_t k = 0; k < loop->piece_count; k++)
+                g_array_append_vals(elf_addrs, &file->pieces[loop->first_piece + k].elf_addr, 1);
+    }
+    address_sort(elf_addrs);
+}
+
+static struct structure *read_entry(const struct entry *entry, const uint64_t *elf_addrs,
+                                    size_t count, const GPtrArray *loop_files, struct error *err)
+{
+    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_array_append_vals(wanted, elf_addrs, count);
+    if (loop_files && entry->header.debug_gap != DEBUG_LACKS_ALL)
+        add_pieces(wanted, loop_files);
+    struct structure *structure =
+        entry->header.sampled_only && !loop_files
+            ? structure_read(entry->file, err)
+            : structure_read_around(entry->file, (const uint64_t *)wanted->data, wanted->len, err);
     if (structure)
         structure->file = structure_intern(structure, entry->file);
     return structure;
@@ -131,7 +149,8 @@ static struct structure *read_entry(const struct entry *entry, const uint64_t *e
 
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,
                                          const struct measured_module *module,
-                                         const uint64_t *elf_addrs, size_t count)
+                                         const uint64_t *elf_addrs, size_t count,
+                                         const GPtrArray *loop_files)
 {
     OWNED(structure) partial = NULL;
     for (guint i = 0; i < catalog->entries->len; i++) {
@@ -139,7 +158,7 @@ struct structure *structure_catalog_load(const struct structure_catalog *catalog
         if (!entry_matches(entry, module))
             continue;
         struct error err;
-        OWNED(structure) structure = read_entry(entry, elf_addrs, count, &err);
+        OWNED(structure) structure = read_entry(entry, elf_addrs, count, loop_files, &err);
         if (!structure)
             message_warn("%s", err.text);
         else if (structure_covers(structure, elf_addrs, count))

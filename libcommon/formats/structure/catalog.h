@@ -25,11 +25,13 @@ uint64_t structure_catalog_bytes(const struct structure_catalog *catalog);
 
 // The best structure for `module`: a file's that states the module's identity, or for a module
 // without one its path. One that covers `elf_addrs`, which ascend, is preferred; ask
-// structure_covers whether it does. Of a whole binary's file, only their functions are read.
-// NULL if there is none. A damaged file is passed over with a warning.
+// structure_covers whether it does. NULL if there is none. A damaged file is passed over with a
+// warning. Only the lines at `elf_addrs` and in the loops of `loop_files` are sure to be read;
+// where that is NULL, so is all of a file of sampled functions.
 struct structure *structure_catalog_load(const struct structure_catalog *catalog,
                                          const struct measured_module *module,
-                                         const uint64_t *elf_addrs, size_t count);
+                                         const uint64_t *elf_addrs, size_t count,
+                                         const GPtrArray *loop_files);
 
 // Appends the struct loop_file beside each of the module's structure files, where there is one that
 // is sound and of the same build.

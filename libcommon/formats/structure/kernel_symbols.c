@@ -9,7 +9,8 @@ enum { MAX_TEXT_BYTES = 256 << 20 };
 // The last symbol of the list that starts at or below an address.
 struct candidate {
     uint64_t start;
-    const char *name; // runs to the end of its line; NULL if there is no candidate
+    const char *name; // NULL if there is no candidate
+    int length;
 };
 
 bool module_is_kernel(const struct measured_module *module)
@@ -17,46 +18,61 @@ bool module_is_kernel(const struct measured_module *module)
     return strstr(module->path, KERNEL_SYMBOLS_PREFIX) != NULL;
 }
 
-static GString *read_text(const char *path, struct error *err)
+struct list {
+    struct mapped_file file;
+    GString *unpacked; // or NULL
+    const char *text, *end;
+};
+
+static void list_close(struct list *list)
+{
+    mapped_file_close(&list->file);
+    if (list->unpacked)
+        g_string_free(list->unpacked, TRUE);
+}
+
+static bool list_open(struct list *list, const char *path, struct error *err)
 {
     static const uint8_t xz_magic[] = {0xfd, '7', 'z', 'X', 'Z', 0};
-    AUTO(mapped_file_close) struct mapped_file file = {0};
-    if (!mapped_file_open(&file, path, err))
-        return NULL;
-    if (file.size > MAX_TEXT_BYTES) {
-        error_set(err, "%s holds more than %d MB of symbols", path, MAX_TEXT_BYTES >> 20);
-        return NULL;
-    }
-    if (file.size < sizeof xz_magic || memcmp(file.bytes, xz_magic, sizeof xz_magic) != 0)
-        return g_string_new_len((const char *)file.bytes, (gssize)file.size);
-    GString *text = xz_unpack(file.bytes, file.size, err);
-    if (!text)
-        error_add_context(err, "reading the kernel symbols in %s", path);
-    return text;
+    struct mapped_file *file = &list->file;
+    if (!mapped_file_open(file, path, err))
+        return false;
+    if (file->size > MAX_TEXT_BYTES)
+        return error_set(err, "%s holds more than %d MB of symbols", path, MAX_TEXT_BYTES >> 20);
+    bool is_packed =
+        file->size >= sizeof xz_magic && memcmp(file->bytes, xz_magic, sizeof xz_magic) == 0;
+    if (is_packed && !(list->unpacked = xz_unpack(file->bytes, file->size, err)))
+        return error_add_context(err, "reading the kernel symbols in %s", path);
+    list->text = is_packed ? list->unpacked->str : (const char *)file->bytes ?: "";
+    list->end = list->text + (is_packed ? list->unpacked->len : file->size);
+    return true;
 }
 
 // Offers each function only to the first address at or after it, so the list need not be sorted.
-static void find_candidates(const char *text, const uint64_t *addresses, size_t count,
+static void find_candidates(const struct list *list, const uint64_t *addresses, size_t count,
                             struct candidate *candidates)
 {
-    for (const char *line = text; *line; line += *line == '\n') {
+    size_t first = 0;
+    for (const char *at = list->text, *end; at < list->end; at = end + (end < list->end)) {
+        end = memchr(at, '\n', list->end - at) ?: list->end;
         uint64_t start = 0;
-        for (; g_ascii_isxdigit(*line); line++)
-            start = start << 4 | (unsigned)g_ascii_xdigit_value(*line);
-        if (start && line[0] == ' ' && line[1] && strchr("tTwW", line[1]) && line[2] == ' ') {
-            size_t first = ADDRESS_RANK(addresses, count, start - 1);
-            if (first < count && start >= candidates[first].start)
-                candidates[first] = (struct candidate){start, line + 3};
-        }
-        line = strchrnul(line, '\n');
+        for (; at < end && g_ascii_isxdigit(*at); at++)
+            start = start << 4 | ((*at & 0xf) + (*at >> 6) * 9);
+        if (!start || end - at < 3 || at[0] != ' ' || at[2] != ' ' ||
+            ((at[1] | ' ') != 't' && (at[1] | ' ') != 'w'))
+            continue;
+        if ((first < count && addresses[first] < start) || (first && addresses[first - 1] >= start))
+            first = ADDRESS_RANK(addresses, count, start - 1);
+        if (first < count && start >= candidates[first].start)
+            candidates[first] =
+                (struct candidate){start, at + 3, (int)(end - at - 3) - (end[-1] == '\r')};
     }
 }
 
 // Returns the function's one line.
 static uint32_t add_function(struct structure *structure, const struct candidate *symbol)
 {
-    g_autofree char *name =
-        g_strdup_printf("%.*s [vmlinux]", (int)strcspn(symbol->name, "\r\n"), symbol->name);
+    g_autofree char *name = g_strdup_printf("%.*s [vmlinux]", symbol->length, symbol->name);
     struct scope function = {
         .kind = SCOPE_FUNCTION,
         .parent = NO_SCOPE,
@@ -73,11 +89,11 @@ static uint32_t add_function(struct structure *structure, const struct candidate
 struct structure *kernel_symbols_load(const char *path, const uint64_t *addresses, size_t count,
                                       struct error *err)
 {
-    g_autoptr(GString) text = read_text(path, err);
-    if (!text)
+    AUTO(list_close) struct list list = {0};
+    if (!list_open(&list, path, err))
         return NULL;
     g_autofree struct candidate *candidates = g_new0(struct candidate, count);
-    find_candidates(text->str, addresses, count, candidates);
+    find_candidates(&list, addresses, count, candidates);
 
     struct structure *structure = structure_new(&(struct structure_header){.path = (char *)path});
     uint32_t line = NO_SCOPE;
