@@ -102,15 +102,14 @@ __attribute__((cold)) static void make_room(struct held_locks *held)
 }
 
 static inline void acquire(struct thread_locks *locks, const void *lock, struct lock_call call,
-                           struct taking taking)
+                           bool is_shared, struct debt *claimer)
 {
     bool has_waited = locks->awaited == lock;
-    if (has_waited || taking.claimer ||
-        (taking.is_shared && queue_is_worth_settling(queue_of(lock)))) {
+    if (has_waited || claimer || (is_shared && queue_is_worth_settling(queue_of(lock)))) {
         struct thread *thread = thread_enter();
-        taking.now_ns = has_waited ? end_wait(locks) : 0;
-        taking.has_joined = has_waited && locks->has_joined;
-        queue_take(lock, taking);
+        int64_t now_ns = has_waited ? end_wait(locks) : 0;
+        queue_take(lock,
+                   (struct taking){has_waited && locks->has_joined, now_ns, is_shared, claimer});
         sample_leave(thread);
     }
     if (locks->held.count == locks->held.stored_count)
@@ -122,7 +121,7 @@ void hpcrun_lock_acquired(const void *lock, struct lock_call call, bool is_share
 {
     struct thread_locks *locks = locks_of_caller();
     if (locks)
-        acquire(locks, lock, call, (struct taking){.is_shared = is_shared});
+        acquire(locks, lock, call, is_shared, NULL);
 }
 
 static inline struct held_lock *find_held(struct held_locks *held, const void *lock)
@@ -203,7 +202,7 @@ static void on_openmp_acquired(const void *lock, struct lock_call call)
     if (!locks)
         return;
     bool is_known = queue_is_claimed_by(queue_of(lock), &locks->debt);
-    acquire(locks, lock, call, (struct taking){.claimer = is_known ? NULL : &locks->debt});
+    acquire(locks, lock, call, false, is_known ? NULL : &locks->debt);
 }
 
 static void on_openmp_releasing(const void *lock, struct lock_call call)
