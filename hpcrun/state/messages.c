@@ -125,20 +125,22 @@ void process_stop_measuring(const char *reason, int error)
 
 void process_say_summary(void)
 {
-    uint64_t samples = 0, partial = 0;
+    uint64_t samples = 0, calls = 0, partial = 0;
     for (const struct thread *thread = newest_thread; thread; thread = thread->next) {
         for (uint32_t metric = 0; metric < recording_metric_count(); metric++)
-            samples += thread->profile.stored->samples[metric];
+            *(recording_is_exact(metric) ? &calls : &samples) +=
+                thread->profile.stored->samples[metric];
         for (int reason = 0; reason < PARTIAL_REASON_COUNT; reason++)
             partial += thread->profile.stored->partial[reason];
     }
-    uint64_t tenths = samples ? (1000 * partial + samples / 2) / samples : 0;
+    uint64_t paths = samples + calls, tenths = paths ? (1000 * partial + paths / 2) / paths : 0;
 
     static char buffer[LINE_SIZE];
     struct text line = text_over(buffer, sizeof buffer);
     TEXT_ADD(&line, "hpcrun: ");
     text_add_number(&line, samples, 10, 1);
-    TEXT_ADD(&line, samples == 1 ? " sample" : " samples", " in this process, ");
+    TEXT_ADD(&line, samples == 1 ? " sample" : " samples", calls ? " and exact counts" : "",
+             " in this process, ");
     text_add_number(&line, tenths / 10, 10, 1);
     TEXT_ADD(&line, ".");
     text_add_number(&line, tenths % 10, 10, 1);

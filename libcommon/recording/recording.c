@@ -70,6 +70,11 @@ uint32_t recording_metric_count(void)
     return metric_count;
 }
 
+bool recording_is_exact(uint32_t metric)
+{
+    return metrics[metric].facts.sampling == SAMPLING_EXACT;
+}
+
 void recording_mark_multiplexed(uint32_t metric)
 {
     if (metrics[metric].stored)

@@ -11,6 +11,8 @@
 // MEASUREMENT_METRIC_MAX times. Names are not copied. A role that is left out is METRIC_OTHER.
 uint32_t recording_add_metric(const char *name, const char *description, struct metric_facts facts);
 uint32_t recording_metric_count(void);
+// Whether the metric counts every call, and does not sample.
+bool recording_is_exact(uint32_t metric);
 // Notes that the metric's values were scaled up from part of the time.
 void recording_mark_multiplexed(uint32_t metric);
 

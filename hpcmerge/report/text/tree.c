@@ -106,7 +106,10 @@ static void print_footnotes(const struct report *report, const struct screen *sc
 {
     g_autoptr(GString) notes = g_string_new(NULL);
     if (peers.count > 1)
-        g_string_append_printf(notes, "Min, mean and max are of the inclusive cost, over %u %s. ",
+        g_string_append_printf(notes, "Min, mean and max are of the inclusive %s, over %u %s. ",
+                               report->query->metric_count + report->query->formula_count > 1
+                                   ? report->query->metrics[0]->name
+                                   : "cost",
                                peers.count,
                                peers.are_ranks ? "ranks (their active threads)" : "active threads");
     if (report->view.layout == LAYOUT_LOOPS)

@@ -55,7 +55,7 @@ static void print_event(const char *name, const char *help, void *context)
 static bool works(const char *name, struct error *err)
 {
     static struct event_list list;
-    struct event_options options = {.events = name};
+    struct event_options options = {.events = name, .quiet = true};
     if (!events_parse(&options, &list, err) || !events_check(&options, &list, err)) {
         const char *context_end = strstr(err->text, "': ");
         if (context_end)

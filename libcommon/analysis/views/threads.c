@@ -177,6 +177,7 @@ static void sum_times(const struct costs *costs, struct thread_table *table)
         if (facts && table->threads[p].is_active) {
             table->wall_seconds += (double)facts->wall_ns / 1e9;
             table->cpu_seconds += (double)MIN(facts->cpu_ns, facts->wall_ns) / 1e9;
+            table->preempted_seconds += (double)MAX(facts->preempted_ns, 0) / 1e9;
         }
     }
 }

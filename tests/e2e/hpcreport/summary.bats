@@ -23,6 +23,16 @@ warning() {
     between 64 "$(ask '.hot_path[] | select(.name == "first").percent' m)" 76
 }
 
+@test "time that was lost to another program's use of the core is not taken for sleep" {
+    compile report/phases.c
+    cpu=$(taskset -cp $$ | grep -o '[0-9]*$')
+    taskset -c "$cpu" timeout 60 sh -c 'while :; do :; done' 3>&- &
+    taskset -c "$cpu" hpcrun -q -o m ./phases 200 200 0
+    kill $!
+    hpcmerge -o db m
+    [[ $(warning blocked) == *'waiting for a core. Give each thread'* ]]
+}
+
 @test "the lists grow with the screen, and no row is wider than it" {
     compile report/rounds.cpp
     compile report/ledger.c

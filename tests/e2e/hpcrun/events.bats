@@ -63,7 +63,8 @@ refused() {
 }
 
 @test "-L lists only what works, and gives a cause for the rest" {
-    hpcrun -L >list
+    hpcrun -L >list 2>said
+    [[ ! -s said ]]
     local name names
     names=$(sed '/^Not available/,$d' list | awk '/^  [a-zA-Z]/ && $1 !~ /::/ && !/^  PAPI_/ { print $1 }')
     [[ $names == CPUTIME*REALTIME*IO*MEMLEAK* ]]
@@ -102,4 +103,9 @@ refused() {
     unchanged processes forks_among_threads
     unchanged threads cancelled
     unchanged threads tiny_stack
+}
+
+@test "the last line does not count calls as samples" {
+    run -0 hpcrun -e IO -o m dd if=/dev/zero of=/dev/null count=1000 status=none
+    [[ $output == 'hpcrun: 0 samples and exact counts in this process, '* ]]
 }

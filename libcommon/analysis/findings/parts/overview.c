@@ -4,7 +4,7 @@
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
 
-static const double MOSTLY_BLOCKED_SHARE = 0.3;
+static const double MOSTLY_BLOCKED_SHARE = 0.3, MOSTLY_PREEMPTED_SHARE = 0.85;
 
 static json_t *known_count(double count)
 {
@@ -87,6 +87,14 @@ static void add_share(struct summary *summary, const char *activity, double seco
 
 static void note_blocked_time(struct summary *summary, const double *seconds, double percent)
 {
+    const struct thread_table *threads = summary->threads;
+    if (threads->preempted_seconds >
+        MOSTLY_PREEMPTED_SHARE * (threads->wall_seconds - threads->cpu_seconds)) {
+        summary_note(summary, "blocked", "Give each thread a core of its own.",
+                     "Threads spent %.0f%% of their time off the CPU, mostly waiting for a core.",
+                     percent);
+        return;
+    }
     bool uses_openmp =
         seconds[ACTIVITY_OMP_BARRIER] + seconds[ACTIVITY_OMP_LOCK] + seconds[ACTIVITY_OMP_IDLE] > 0;
     summary_note(summary, "blocked", "Measure with hpcrun -e REALTIME to see where.",
