@@ -1,9 +1,7 @@
 // Signal-safe.
 #include "hpcrun/callpath/repeats.h"
 
-#include "hpcrun/loader/image.h"
 #include "hpcrun/state/thread.h"
-#include "hpcrun/unwind/trail.h"
 
 #include "libcommon/primitives/signal_safe.h"
 
@@ -15,31 +13,6 @@ enum {
     // A stack that leaves no trail costs a search each time, so the next few are not tried.
     PAUSE = 16,
 };
-
-struct repeat {
-    struct repeat *next;
-    uintptr_t sp, fp;
-    uint64_t key;
-    void *value;
-    struct trail trail;
-};
-
-static struct repeat **bucket_of(struct repeats *repeats, const struct registers *here,
-                                 uint64_t key)
-{
-    return &repeats->buckets[hash_mix(key, here->sp) % REPEAT_BUCKETS];
-}
-
-void *repeats_find(struct repeats *repeats, const struct registers *here, uint64_t key)
-{
-    if (repeats->unload_count != images_unload_count())
-        return NULL;
-    for (struct repeat *known = *bucket_of(repeats, here, key); known; known = known->next)
-        if (known->key == key && known->sp == here->sp && known->fp == here->fp &&
-            trail_is_unchanged(&known->trail))
-            return known->value;
-    return NULL;
-}
 
 void repeats_clear(struct repeats *repeats)
 {
@@ -68,7 +41,7 @@ void repeats_add(struct repeats *repeats, struct thread *thread, const struct re
         return;
     if (repeats->unload_count != images_unload_count() || repeats->refusals == REFUSALS_MAX)
         repeats_clear(repeats);
-    struct repeat **bucket = bucket_of(repeats, here, key);
+    struct repeat **bucket = repeats_bucket(repeats, here->sp, key);
     if (!has_room(repeats, *bucket)) {
         repeats->refusals++;
         return;

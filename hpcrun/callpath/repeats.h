@@ -4,8 +4,18 @@
 #pragma once
 
 #include "hpcrun/callpath/interface/call_path.h"
+#include "hpcrun/loader/image.h"
+#include "hpcrun/unwind/trail.h"
 
 enum { REPEAT_BUCKETS = 512 };
+
+struct repeat {
+    struct repeat *next;
+    uintptr_t sp, fp;
+    uint64_t key;
+    void *value;
+    struct trail trail;
+};
 
 // Starts zeroed.
 struct repeats {
@@ -14,9 +24,24 @@ struct repeats {
     uint32_t count, refusals, pause;
 };
 
+static inline struct repeat **repeats_bucket(struct repeats *repeats, uintptr_t sp, uint64_t key)
+{
+    return &repeats->buckets[hash_mix(key, sp) % REPEAT_BUCKETS];
+}
+
 // What was added for this very stack and `key`, or NULL. It works outside hpcrun too. `here` must
 // come from a function that keeps a frame pointer, since that register is compared.
-void *repeats_find(struct repeats *repeats, const struct registers *here, uint64_t key);
+static inline void *repeats_find(struct repeats *repeats, const struct registers *here,
+                                 uint64_t key)
+{
+    if (repeats->unload_count != images_unload_count())
+        return NULL;
+    for (struct repeat *known = *repeats_bucket(repeats, here->sp, key); known; known = known->next)
+        if (known->key == key && known->sp == here->sp && known->fp == here->fp &&
+            trail_is_unchanged(&known->trail))
+            return known->value;
+    return NULL;
+}
 
 // Inside hpcrun, right after call_path_from gave `path` for `here`. It may decline.
 void repeats_add(struct repeats *repeats, struct thread *thread, const struct registers *here,

@@ -15,7 +15,7 @@
 enum { MAX_PERMANENT = 512 };
 static struct image permanent[MAX_PERMANENT];
 static size_t permanent_count;
-static atomic_uint_fast64_t unload_count;
+_Atomic uint64_t images_unloads;
 
 static void measure(struct image *image)
 {
@@ -105,16 +105,11 @@ int images_close_own_handle(void *handle)
 EXPORT int dlclose(void *handle)
 {
     int result = images_close_own_handle(handle);
-    unload_count++;
+    images_unloads++;
     return result;
 }
 
 #include "libcommon/primitives/signal_safe.h"
-
-uint64_t images_unload_count(void)
-{
-    return unload_count;
-}
 
 const Elf64_Phdr *image_segment(const struct image *image, uint32_t type, uint32_t flags)
 {
@@ -172,7 +167,7 @@ static void take_fingerprint(struct image *image)
     }
     hash = hash_bytes(hash, image->segments, image->segment_count * sizeof *image->segments);
     image->fingerprint =
-        hash_mix(hash_mix(hash, image->bias), image->is_permanent ? 0 : unload_count);
+        hash_mix(hash_mix(hash, image->bias), image->is_permanent ? 0 : images_unloads);
 }
 
 static bool read_headers(uintptr_t address, uintptr_t last_start, struct image *image)

@@ -45,6 +45,11 @@ static inline const Elf64_Ehdr *image_header(const struct image *image)
 }
 
 // Signal-safe. How often the program has called dlclose.
-uint64_t images_unload_count(void);
+extern _Atomic uint64_t images_unloads;
+static inline uint64_t images_unload_count(void)
+{
+    return images_unloads;
+}
+
 // dlclose without counting, for a module that stays loaded.
 int images_close_own_handle(void *handle);

@@ -27,7 +27,7 @@ static bool add_word(struct trail *trail, const struct unwinder *unwinder, struc
          series++)
         if (series->is_frame_pointer == word.is_frame_pointer &&
             extend(series, word.first_slot, word.first_value))
-            return true;
+            return trail->has_repeats = true;
     if (trail->count == TRAIL_SERIES_MAX)
         return false;
     trail->series[trail->count++] = word;
@@ -45,6 +45,7 @@ static bool add_frame_pointer(struct trail *trail, const struct unwinder *unwind
 bool trail_record(struct trail *trail, struct unwinder *unwinder)
 {
     trail->count = 0;
+    trail->has_repeats = false;
     uintptr_t fp_slot = 0;
     for (uint32_t caller = 1; caller < unwinder->frame_count; caller++) {
         struct site site = unwinder_frame_site(unwinder, caller - 1);
@@ -78,13 +79,12 @@ static inline uintptr_t changed_bits(const struct word_series *series, uintptr_t
     return changed;
 }
 
-bool trail_is_unchanged(const struct trail *trail)
+bool trail_repeats_are_unchanged(const struct trail *trail)
 {
     for (const struct word_series *series = trail->series; series < trail->series + trail->count;
          series++) {
-        if (series->count == 1         ? load_word(series->first_slot) != series->first_value
-            : series->is_frame_pointer ? changed_bits(series, series->stride)
-                                       : changed_bits(series, 0))
+        if (series->count > 1 && (series->is_frame_pointer ? changed_bits(series, series->stride)
+                                                           : changed_bits(series, 0)))
             return false;
     }
     return true;

@@ -18,6 +18,7 @@ struct word_series {
 
 struct trail {
     uint32_t count;
+    bool has_repeats; // some series is longer than one word
     struct word_series series[TRAIL_SERIES_MAX];
 };
 
@@ -25,7 +26,18 @@ struct trail {
 // the thread's stack, or are too irregular.
 bool trail_record(struct trail *trail, struct unwinder *unwinder);
 
+// The rest of trail_is_unchanged.
+bool trail_repeats_are_unchanged(const struct trail *trail);
+
 // For a caller that knows that no module has been unloaded.
-bool trail_is_unchanged(const struct trail *trail);
+static inline bool trail_is_unchanged(const struct trail *trail)
+{
+    for (const struct word_series *series = trail->series, *end = series + trail->count;
+         series < end; series++)
+        if (load_word(series->first_slot) != series->first_value)
+            return false;
+    return !trail->has_repeats || trail_repeats_are_unchanged(trail);
+}
+
 // A module that has gone shows in `unwinder->epoch_changes`, not in the result.
 bool trail_is_intact(const struct trail *trail, struct unwinder *unwinder);

@@ -25,6 +25,7 @@ struct last_amounts {
 struct mpi_site {
     struct thread *thread;
     double *values;
+    const struct library *library;
     struct last_amounts size, peer;
     uint32_t node;
 };
@@ -64,8 +65,8 @@ static struct mpi_site *add_site(struct thread *thread, uint32_t caller, const v
     return site;
 }
 
-__attribute__((noinline)) static struct mpi_site *walk_to_site(const struct registers *here,
-                                                               const void *function, uint64_t key)
+struct mpi_site *hpcrun_mpi_call(const struct registers *here, uint64_t key,
+                                 const struct library *library, const void *function)
 {
     struct thread *thread = counting ? sample_enter() : NULL;
     struct mpi_thread *state = state_of(thread);
@@ -75,28 +76,27 @@ __attribute__((noinline)) static struct mpi_site *walk_to_site(const struct regi
     if (path.node != CCT_NONE)
         site = pair_table_find(&state->sites, path.node, (uintptr_t)function)
                    ?: add_site(thread, path.node, function);
-    if (site)
+    if (site) {
+        site->library = library;
+        site->values[CALLS]++;
         repeats_add(&state->repeats, thread, here, key, path, site);
-    else if (thread)
+    } else if (thread) {
         thread->profile.stored->lost_samples++;
+    }
     sample_leave(thread);
     return site;
 }
 
 // A known stack is counted without entering hpcrun, where the timer's samples would be lost.
-struct mpi_site *hpcrun_mpi_call(const void *function, const void *caller)
+struct mpi_repeat hpcrun_mpi_call_again(const struct registers *here, uint64_t key)
 {
     struct thread *thread = current_thread;
-    if (!thread || !sampling_is_on())
-        return NULL;
-    struct registers here = registers_here();
-    here.fp = (uintptr_t)__builtin_frame_address(0);
-    uint64_t key = (uintptr_t)function ^ (uintptr_t)caller << 16;
-    struct mpi_thread *state = thread->sources[SOURCE_MPI];
-    struct mpi_site *site = state ? repeats_find(&state->repeats, &here, key) : NULL;
-    if (site || (site = walk_to_site(&here, function, key)))
-        site->values[CALLS]++;
-    return site;
+    struct mpi_thread *state = thread && sampling_is_on() ? thread->sources[SOURCE_MPI] : NULL;
+    struct mpi_site *site = state ? repeats_find(&state->repeats, here, key) : NULL;
+    if (!site)
+        return (struct mpi_repeat){0};
+    site->values[CALLS]++;
+    return (struct mpi_repeat){site, site->library};
 }
 
 __attribute__((noinline)) static void find_amounts(struct mpi_site *site, struct last_amounts *last,

@@ -4,13 +4,26 @@
 
 #include "hpcrun/loader/image.h"
 #include "hpcrun/state/next_function.h"
+#include "hpcrun/unwind/arch/arch.h"
 
 // One call path of one thread, down to one function of MPI. It lasts as long as the process.
 struct mpi_site;
 
-// Counts a call of the library's `function`, which returns to `caller`. NULL if the thread is not
-// being measured.
-EXPORT struct mpi_site *hpcrun_mpi_call(const void *function, const void *caller);
+struct library;
+
+// Counts a call of the library's `function`. `here` is in the wrapper that the program has called,
+// which keeps a frame pointer, and `key` tells that wrapper and its caller from others. NULL if the
+// thread is not being measured.
+EXPORT struct mpi_site *hpcrun_mpi_call(const struct registers *here, uint64_t key,
+                                        const struct library *library, const void *function);
+
+struct mpi_repeat {
+    struct mpi_site *site;
+    const struct library *library;
+};
+
+// Counts a call only if its stack is known from such a call. Otherwise the site is NULL.
+EXPORT struct mpi_repeat hpcrun_mpi_call_again(const struct registers *here, uint64_t key);
 
 struct mpi_message {
     uint64_t sent, received; // bytes

@@ -14,6 +14,15 @@ struct mpi_call {
     struct mpi_site *site; // NULL unless it is being measured
 };
 
+static inline struct mpi_call call_new(const struct library *library, enum function_id id,
+                                       bool is_profiling, mpi_word *words, struct mpi_site *site)
+{
+    const struct library_function *function = &library->functions[id];
+    return (struct mpi_call){
+        library, &function_rows[id], function->positions, function->next[is_profiling], words,
+        site};
+}
+
 // Added to the letter of a buffer, count or type.
 enum side { SENDING = 0, RECEIVING = 'A' - 'a' };
 

@@ -5,25 +5,36 @@
 // library can do; and Fortran bindings call PMPI_ names, as does the library itself. Imports of
 // those two kinds are redirected instead, in the modules that they concern.
 #include "hpcrun/sources/mpi/wrappers/intercept.h"
+#include "hpcrun/sources/mpi/wrappers/polls.h"
 
 #include <string.h>
 
 #define WORD(i, signature) (sizeof(signature) > (i) + 1 ? a##i : 0)
-#define ENTRY(entry, name, s, is_profiling)                                                        \
+#define FIRST_WORDS(s) WORD(0, s), WORD(1, s), WORD(2, s), WORD(3, s), WORD(4, s)
+#define ENTRY(entry, name, shape, s, is_profiling)                                                 \
     int entry(WORD_PARAMETERS)                                                                     \
     {                                                                                              \
-        mpi_word words[] = {WORD(0, s),  WORD(1, s),  WORD(2, s), WORD(3, s), WORD(4, s),          \
-                            WORD(5, s),  WORD(6, s),  WORD(7, s), WORD(8, s), WORD(9, s),          \
-                            WORD(10, s), WORD(11, s), WORD(12, s)};                                \
-        return intercept(FUNCTION_##name, is_profiling, words, __builtin_return_address(0));       \
+        struct registers here = registers_here();                                                  \
+        here.fp = (uintptr_t)__builtin_frame_address(0);                                           \
+        struct arrival arrival = {FUNCTION_##name, is_profiling, __builtin_return_address(0),      \
+                                  .here = &here};                                                  \
+        if (shape_communicates(shape) && !((is_profiling) && is_in_call))                          \
+            arrival.repeat = hpcrun_mpi_call_again(&here, arrival_key(arrival));                   \
+        int result;                                                                                \
+        if ((shape) == SHAPE_POLL && arrival.repeat.site &&                                        \
+            poll_again(arrival, s, (mpi_word[]){FIRST_WORDS(s)}, &result))                         \
+            return result;                                                                         \
+        mpi_word words[] = {FIRST_WORDS(s), WORD(5, s),  WORD(6, s),  WORD(7, s), WORD(8, s),      \
+                            WORD(9, s),     WORD(10, s), WORD(11, s), WORD(12, s)};                \
+        return intercept(arrival, words);                                                          \
     }
 
 #define LINKAGE_MPI_3 EXPORT
 #define LINKAGE_MPI_4 static
 #define DEFINE(name, shape, signature, version, has_large_counts)                                  \
     LINKAGE_##version mpi_function MPI_##name;                                                     \
-    ENTRY(MPI_##name, name, signature, false)                                                      \
-    static ENTRY(PMPI_##name, name, signature, true)
+    ENTRY(MPI_##name, name, SHAPE_##shape, signature, false)                                       \
+    static ENTRY(PMPI_##name, name, SHAPE_##shape, signature, true)
 EACH_FUNCTION(DEFINE)
 
 #define ROW(name, shape, signature, version, has_large_counts)                                     \

@@ -12,6 +12,7 @@ enum shape {
     SHAPE_FREE_REQUEST,
     SHAPE_START,
     SHAPE_COMPLETE,
+    SHAPE_POLL, // completes requests too, but most often none
     SHAPE_POINT_TO_POINT,
     SHAPE_ONE_SIDED,
     SHAPE_BARRIER,
@@ -93,13 +94,13 @@ enum parameter {
     SINGLE(F, Start, START, "Q")                                                                   \
     SINGLE(F, Startall, START, "NQ")                                                               \
     SINGLE(F, Wait, COMPLETE, "Qs")                                                                \
-    SINGLE(F, Test, COMPLETE, "Qfs")                                                               \
+    SINGLE(F, Test, POLL, "Qfs")                                                                   \
     SINGLE(F, Waitall, COMPLETE, "NQs")                                                            \
-    SINGLE(F, Testall, COMPLETE, "NQfs")                                                           \
+    SINGLE(F, Testall, POLL, "NQfs")                                                               \
     SINGLE(F, Waitany, COMPLETE, "NQis")                                                           \
-    SINGLE(F, Testany, COMPLETE, "NQifs")                                                          \
+    SINGLE(F, Testany, POLL, "NQifs")                                                              \
     SINGLE(F, Waitsome, COMPLETE, "NQDIs")                                                         \
-    SINGLE(F, Testsome, COMPLETE, "NQDIs")                                                         \
+    SINGLE(F, Testsome, POLL, "NQDIs")                                                             \
     COLLECTIVE(F, Barrier, Ibarrier, BARRIER, "m")                                                 \
     COLLECTIVE(F, Bcast, Ibcast, BROADCAST, "bctrm")                                               \
     COLLECTIVE(F, Reduce, Ireduce, REDUCE, "bBct.rm")                                              \

@@ -9,8 +9,7 @@
 
 enum { NO_LIBRARY = 16 }; // an error in any MPI
 
-// A call by a PMPI_ name is then another tool's, on behalf of the one that is being counted.
-static THREAD_LOCAL bool is_in_call;
+THREAD_LOCAL bool is_in_call;
 
 // Counts the message now, or at each start of the call's persistent request.
 static void deliver(const struct mpi_call *call, struct mpi_message message)
@@ -95,6 +94,7 @@ static int run(const struct mpi_call *call)
     case SHAPE_START:
         return requests_start(call);
     case SHAPE_COMPLETE:
+    case SHAPE_POLL:
         return requests_complete(call);
     case SHAPE_POINT_TO_POINT:
         return point_to_point(call);
@@ -105,28 +105,24 @@ static int run(const struct mpi_call *call)
     }
 }
 
-static bool communicates(enum shape shape)
+int intercept(struct arrival arrival, mpi_word words[static PARAMETERS_MAX])
 {
-    return shape != SHAPE_FINALIZE && shape != SHAPE_FREE_COMMUNICATOR &&
-           shape != SHAPE_FREE_REQUEST;
-}
-
-int intercept(enum function_id id, bool is_profiling, mpi_word words[static PARAMETERS_MAX],
-              const void *caller)
-{
-    bool is_counted;
-    const struct library *library = library_of(caller, id, &is_counted);
+    bool is_counted = true;
+    const struct library *library =
+        arrival.repeat.library ?: library_of(arrival.caller, arrival.function, &is_counted);
     if (!library)
         return NO_LIBRARY;
-    const struct library_function *function = &library->functions[id];
-    struct mpi_call call = {library, &function_rows[id], function->positions,
-                            function->next[is_profiling], .words = words};
-    if (!is_counted || (is_profiling && is_in_call))
+    struct mpi_call call =
+        call_new(library, arrival.function, arrival.is_profiling, words, arrival.repeat.site);
+    if (!is_counted || (arrival.is_profiling && is_in_call))
         return call_forward(&call);
-    if (communicates(call.row->shape))
-        call.site = hpcrun_mpi_call(function->next[true], caller);
+    if (!call.site && shape_communicates(call.row->shape))
+        call.site = hpcrun_mpi_call(arrival.here, arrival_key(arrival), library,
+                                    library->functions[arrival.function].next[true]);
     is_in_call = true;
     int result = run(&call);
     is_in_call = false;
+    if (call.row->shape == SHAPE_POLL && !arrival.repeat.site && result == SUCCESS)
+        library_ask_about_threads(library);
     return result;
 }

@@ -179,3 +179,12 @@ const struct library *library_of(const void *code, enum function_id function, bo
     *is_counted = caller->is_counted;
     return caller->library;
 }
+
+void library_ask_about_threads(const struct library *library)
+{
+    enum { THREAD_MULTIPLE = 3 }; // in both families
+    int is_initialized = false, level = THREAD_MULTIPLE;
+    if (library->Initialized(&is_initialized) == SUCCESS && is_initialized &&
+        library->Query_thread(&level) == SUCCESS && level < THREAD_MULTIPLE)
+        ((struct library *)library)->is_called_in_turn = true;
+}

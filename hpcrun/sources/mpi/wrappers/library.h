@@ -36,6 +36,7 @@ struct abi {
 // the handle, so they raise no error.
 #define EACH_QUERY(Q)                                                                              \
     Q(Initialized, int *)                                                                          \
+    Q(Query_thread, int *)                                                                         \
     Q(Type_size_x, mpi_word, int64_t *)                                                            \
     Q(Comm_rank, mpi_word, int *)                                                                  \
     Q(Comm_size, mpi_word, int *)                                                                  \
@@ -56,9 +57,10 @@ struct library_function {
     uint8_t positions['z' + 1 - 'A']; // of each letter in the signature, from 1
 };
 
-// Never changed or freed.
+// Never freed.
 struct library {
-    bool is_known; // else only `functions` is valid
+    bool is_known;                  // else only `functions` is valid
+    _Atomic bool is_called_in_turn; // by one thread at a time, as far as is known yet
     struct abi abi;
 #define QUERY_MEMBER(name, ...) int (*name)(__VA_ARGS__); // NOLINT(bugprone-macro-parentheses)
     EACH_QUERY(QUERY_MEMBER)
@@ -70,6 +72,9 @@ struct library {
 // The library in which a call of `function` from `caller` would end without hpcrun, or NULL if
 // there is none. `*is_counted` is false if it is not known, or if it is itself the caller.
 const struct library *library_of(const void *caller, enum function_id function, bool *is_counted);
+
+// After a call has succeeded: sets `is_called_in_turn` if the program has promised that.
+void library_ask_about_threads(const struct library *library);
 
 // An element of an array of handles.
 static inline mpi_word abi_handle_at(const struct abi *abi, mpi_word array, size_t index)

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLOTS = 1 << 17, PROBES_MAX = 64, ON_STACK = 16 };
+enum { SLOTS = 1 << 17, PROBES_MAX = 64 };
 // The first probes keep to the start of the table, so that a few requests take up few pages.
 enum { NEAR_SLOTS = 1 << 12, NEAR_PROBES = 4 };
 
@@ -34,7 +34,7 @@ static inline struct request *find(mpi_word handle, bool adds)
     uint64_t first = hash_mix(0, handle);
     for (unsigned probe = 0; slots && probe < PROBES_MAX; probe++) {
         struct request *request =
-            &slots[(first + probe) % (probe < NEAR_PROBES ? NEAR_SLOTS : SLOTS)];
+            &slots[(first + probe) & ((probe < NEAR_PROBES ? NEAR_SLOTS : SLOTS) - 1)];
         mpi_word held = request->handle;
         if (!held && !adds)
             return NULL;
@@ -135,40 +135,59 @@ static void count_completed(const struct mpi_call *call, struct taken *taken, in
     }
 }
 
-static int complete(const struct mpi_call *call, int count, struct taken *taken, void *statuses)
+// False unless it is a receive that is under way.
+static bool take(mpi_word handle, struct taken *taken)
 {
-    bool receives = false;
-    for (int i = 0; i < count; i++) {
-        struct request *request = find(handle_at(call, REQUESTS, i), false);
-        taken[i] = (struct taken){request, request ? request->receiver : NULL};
-        if (taken[i].receiver) {
-            request->receiver = NULL;
-            receives = true;
-        }
-    }
-    if (!receives)
-        return call_forward(call);
-    if (*call_word(call, STATUSES) == call->library->abi.ignored_status)
-        *call_word(call, STATUSES) = (mpi_word)statuses;
-    int result = call_forward(call);
+    struct request *request = find(handle, false);
+    *taken = (struct taken){request, request ? request->receiver : NULL};
+    if (taken->receiver)
+        request->receiver = NULL;
+    return taken->receiver;
+}
+
+// Counts the receives that the call has completed, and puts back those that are still under way.
+static void settle(const struct mpi_call *call, int result, struct taken *taken, int count)
+{
     if (result == SUCCESS)
         count_completed(call, taken, count);
     for (int i = 0; i < count; i++)
         if (taken[i].receiver && handle_at(call, REQUESTS, i) == taken[i].request->handle)
             taken[i].request->receiver = taken[i].receiver;
+}
+
+static int complete(const struct mpi_call *call, int count, struct taken *taken, void *statuses)
+{
+    bool receives = false;
+    for (int i = 0; i < count; i++)
+        receives |= take(handle_at(call, REQUESTS, i), &taken[i]);
+    if (!receives)
+        return call_forward(call);
+    if (*call_word(call, STATUSES) == call->library->abi.ignored_status)
+        *call_word(call, STATUSES) = (mpi_word)statuses;
+    int result = call_forward(call);
+    settle(call, result, taken, count);
     return result;
 }
 
 int requests_complete(const struct mpi_call *call)
 {
     int count = count_requests(call);
-    if (count <= ON_STACK) {
-        struct taken taken[ON_STACK];
-        struct open_mpi_status statuses[ON_STACK]; // the larger kind
+    if (count <= FEW_REQUESTS) {
+        struct taken taken[FEW_REQUESTS];
+        struct open_mpi_status statuses[FEW_REQUESTS]; // the larger kind
         return complete(call, count, taken, statuses);
     }
     struct taken *taken = NEXT(malloc)(count * (sizeof *taken + sizeof(struct open_mpi_status)));
     int result = taken ? complete(call, count, taken, taken + count) : call_forward(call);
     NEXT(free)(taken);
     return result;
+}
+
+void requests_settle_late(const struct mpi_call *call, int result, const mpi_word *handles,
+                          int count)
+{
+    struct taken taken[FEW_REQUESTS];
+    for (int i = 0; i < count; i++)
+        take(handles[i], &taken[i]);
+    settle(call, result, taken, count);
 }
