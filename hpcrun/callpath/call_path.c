@@ -158,7 +158,7 @@ static struct call_path find_path(struct thread *thread, const struct registers 
                                    .hides_runtime = hides_runtime,
                                    .has_generated_code = walk.has_generated_code};
     // An anchor vouches only for native frames.
-    bool is_native = !ask_providers(&request);
+    bool is_native = request.is_native = !ask_providers(&request);
     if (is_anchored && !(is_native && anchors_resume(thread, &request))) {
         anchors_drop(thread);
         return find_path(thread, start, context, hides_runtime);

@@ -12,7 +12,7 @@ static void (*const exit_function)(int) = exit;
 
 #include "libcommon/primitives/signal_safe.h"
 
-static void add_held(struct path_builder *builder)
+static inline void add_held(struct path_builder *builder)
 {
     if (builder->held < 0)
         return;
@@ -36,7 +36,7 @@ static void add_held(struct path_builder *builder)
 }
 
 // A run of one function keeps its outermost frame and its innermost.
-static void hold(struct path_builder *builder, frame_number number, uint64_t function)
+static inline void hold(struct path_builder *builder, frame_number number, uint64_t function)
 {
     if (settings.retain_recursion || function != builder->held_function ||
         function != builder->caller_function)
@@ -87,10 +87,11 @@ static frame_number skip_start_up(struct unwinder *unwinder)
     return number;
 }
 
-static frame_number visit(struct path_builder *builder, frame_number number)
+// Providers are asked only about frames of these roles.
+static frame_number visit(struct path_builder *builder, frame_number number, unsigned roles)
 {
     struct site site = unwinder_frame_site(builder->request->unwinder, number);
-    for (size_t i = 0; i < PROVIDER_COUNT; i++) {
+    for (size_t i = 0; roles >> site.role & 1 && i < PROVIDER_COUNT; i++) {
         frame_number next = providers[i].visit(builder, number, &site);
         if (next != number)
             return next;
@@ -109,8 +110,11 @@ struct insertion insert_frames(const struct path_request *request)
                                    .caller_function = UINT64_MAX};
     frame_number number =
         request->is_whole ? skip_start_up(unwinder) : (frame_number)unwinder->frame_count - 1;
+    unsigned roles = request->is_native ? 0 : ~0U;
+    for (size_t i = 0; i < PROVIDER_COUNT; i++)
+        roles |= providers[i].roles;
     while (number >= 0 && !builder.has_ended)
-        number = visit(&builder, number);
+        number = visit(&builder, number, roles);
     if (builder.has_ended)
         return (struct insertion){builder.node, false};
     bool shows_leaf = builder.held == 0 && !builder.held_module && builder.held_function != 0;

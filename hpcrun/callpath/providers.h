@@ -8,9 +8,9 @@
 #include "hpcrun/callpath/python/frames.h"
 
 static const struct frame_provider providers[] = {
-    {openmp_observe, openmp_visit, team_after_fork},
-    {python_observe, python_visit, python_after_fork},
-    {generated_observe, generated_visit, generated_after_fork},
-    {.visit = mpi_visit},
+    {openmp_observe, openmp_visit, team_after_fork, 1 << ROLE_OPENMP},
+    {python_observe, python_visit, python_after_fork, 0},
+    {generated_observe, generated_visit, generated_after_fork, 0},
+    {.visit = mpi_visit, .roles = 1 << ROLE_HPCRUN},
 };
 enum { PROVIDER_COUNT = sizeof providers / sizeof *providers };

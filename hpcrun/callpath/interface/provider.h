@@ -25,6 +25,7 @@ struct path_request {
     bool is_sample;     // a signal interrupted the innermost frame
     bool hides_runtime; // see call_path_into_runtime
     bool has_generated_code;
+    bool is_native;           // no provider has changed the key
     uint64_t caller_function; // of the outermost frame, if the walk ended at an anchor; else 0
 };
 
@@ -51,6 +52,9 @@ struct frame_provider {
     frame_number (*visit)(struct path_builder *builder, frame_number number,
                           const struct site *site);
     void (*after_fork)(void); // in the child; may be NULL
+    // Unless some provider has changed the key, it needs to visit only frames whose role has its
+    // bit set here.
+    unsigned roles;
 };
 
 // Shows a native frame, unless it is hpcrun's own.
