@@ -155,14 +155,11 @@ static pthread_key_t take_key(__typeof__(pthread_key_create) *create,
     return error ? 0 : key;
 }
 
-bool threads_serve_libc(void *key_create, void *key_delete)
+void threads_serve_libc(void *key_create, void *key_delete)
 {
-    if (!key_create || !key_delete)
-        return false;
     pthread_key_t key = take_key(key_create, key_delete, end_key);
     if (key && key != end_key) // It has been served before.
         ((__typeof__(pthread_key_delete) *)key_delete)(key);
-    return true;
 }
 
 void threads_prepare(void)

@@ -6,7 +6,7 @@
 // Once for each program. Until thread_start_main the caller is inside hpcrun.
 void threads_prepare(void);
 // Has the threads of another copy of libc, which has these two functions, tell us of their end.
-bool threads_serve_libc(void *key_create, void *key_delete);
+void threads_serve_libc(void *key_create, void *key_delete);
 
 // Measures the only thread of a new program or forked child, if the process is measured.
 void thread_start_main(void);
