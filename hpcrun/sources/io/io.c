@@ -48,37 +48,34 @@ static void charge_file(struct thread *thread, uint32_t node, const struct io_ca
                    (double)call->bytes);
 }
 
-void hpcrun_io_call(const struct io_call *call)
+// One system call, whose time its files share. Inlined, to spare the walk a frame.
+__attribute__((always_inline)) static inline void charge(const struct io_call *parts, int count)
 {
-    int64_t time_ns = clock_now_ns() - call->start_ns;
-    if (call->kind == KEY_FILE_OPEN && call->new_fd >= 0)
-        hpcrun_io_forget_range(call->new_fd, call->new_fd);
+    int64_t time_ns = clock_now_ns() - parts->start_ns;
     struct thread *thread = counting ? sample_enter() : NULL;
     if (!thread)
         return;
     int saved_errno = errno;
     struct call_path path = call_path_of_caller(thread);
     charge_call(thread, path, time_ns);
-    charge_file(thread, path.node, call, time_ns);
+    for (int i = 0; i < count; i++)
+        charge_file(thread, path.node, &parts[i], time_ns / count);
     errno = saved_errno;
     sample_leave(thread);
 }
 
+void hpcrun_io_call(const struct io_call *call)
+{
+    if (call->kind == KEY_FILE_OPEN && call->new_fd >= 0)
+        hpcrun_io_forget_range(call->new_fd, call->new_fd);
+    charge(call, 1);
+}
+
 void hpcrun_io_copy(int64_t start_ns, int from, int to, ssize_t bytes)
 {
-    int64_t time_ns = clock_now_ns() - start_ns;
-    struct thread *thread = counting ? sample_enter() : NULL;
-    if (!thread)
-        return;
-    int saved_errno = errno;
-    struct call_path path = call_path_of_caller(thread);
-    charge_call(thread, path, time_ns);
-    charge_file(thread, path.node, &(struct io_call){KEY_FILE_READ, .fd = from, .bytes = bytes},
-                time_ns / 2);
-    charge_file(thread, path.node, &(struct io_call){KEY_FILE_WRITE, .fd = to, .bytes = bytes},
-                time_ns / 2);
-    errno = saved_errno;
-    sample_leave(thread);
+    charge((struct io_call[]){{KEY_FILE_READ, start_ns, from, .bytes = bytes},
+                              {KEY_FILE_WRITE, start_ns, to, .bytes = bytes}},
+           2);
 }
 
 uint32_t hpcrun_io_forget(int fd)

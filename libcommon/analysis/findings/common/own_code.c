@@ -43,8 +43,7 @@ GArray *own_code_hot_loops(const struct summary *summary)
     OWNED(view) view = view_new(summary->costs, VIEW_LOOPS);
     struct row *root = view_root(view);
     view_open(view, root);
-    for (const struct row *row = root->children; row && row < root->children + root->child_count;
-         row++) {
+    for (const struct row *row = root->children; row < root->children + root->child_count; row++) {
         if (costs_percent(summary->costs, row->inclusive[0]) < 100 * HOT_SHARE)
             continue;
         struct hot_loop loop = {loop_costs_of_row(summary->loops, row), row->inclusive[0],
