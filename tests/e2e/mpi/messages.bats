@@ -79,6 +79,25 @@ counts_each_fortran_binding() {
     done
 }
 
+counts_polls() {
+    build polls.c
+    for threads in '' threads; do
+        runs_as_alone 0 1 ./polls $threads
+        counts_as_noted polls.c
+        hpcreport --format folded --metric 'MPI Calls' m >paths
+        [[ $(cost ';polls_often;' <paths) == 280 && $(cost ';polls_seldom;' <paths) == 120 ]]
+    done
+}
+
+@test "Open MPI: each poll is counted on its own path, and so is what it receives" {
+    counts_polls
+}
+
+@test "MPICH: each poll is counted on its own path, and so is what it receives" {
+    use_mpich
+    counts_polls
+}
+
 @test "Open MPI: every kind of call is counted at its line, and the program runs as alone" {
     counts_every_kind_of_call
 }
