@@ -18,6 +18,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+// Reservations are looked at around a large block's life, and at every so many allocations.
+enum { LARGE_BLOCK = 128 * 1024, LOOK_EVERY = 64 };
+
 // What is known of a block that is about to be released.
 struct records {
     bool is_block, is_array;
@@ -28,6 +31,7 @@ struct records {
 static uint32_t first_metric;
 static uint64_t tracked_share; // 0 without MEMLEAK
 static THREAD_LOCAL uint64_t random_state;
+static THREAD_LOCAL unsigned allocation_count;
 static volatile bool wrappers_ran;
 static FILE *first_stdin, *first_stdout; // static in libc, whatever the program does with them
 
@@ -50,6 +54,8 @@ static void charge_allocation(struct thread *thread, struct call_path path, uint
     else
         path.node = CCT_NONE;
     sample_count(thread, path, first_metric + HEAP_ALLOCATED);
+    if (mappings_reserved_count && (size >= LARGE_BLOCK || ++allocation_count % LOOK_EVERY == 0))
+        mappings_look(thread, false);
 }
 
 void hpcrun_heap_allocated(void *block, size_t size)
@@ -74,13 +80,24 @@ void hpcrun_heap_allocated(void *block, size_t size)
     sample_leave(thread);
 }
 
+// Before our handler has run in a forked child, the tables are copies whose locks nobody will give
+// up, and the sites' values are those in the parent's file.
+static bool has_parents_state(void)
+{
+    return current_thread && current_thread->is_forking && !process_owns_state();
+}
+
 static void take_records(void *block, struct records *records)
 {
     // The allocator is about to read its header, which can come while we wait for our own record.
     __builtin_prefetch((void *)((uintptr_t)block - sizeof(size_t)), true);
     struct thread *thread = thread_enter();
-    records->is_block = block && tracked_share && blocks_take((uintptr_t)block, &records->block);
-    records->is_array = block && arrays_take((uintptr_t)block, &records->array);
+    bool may_take = block && (thread || !has_parents_state());
+    records->is_block = may_take && tracked_share && blocks_take((uintptr_t)block, &records->block);
+    records->is_array = may_take && arrays_take((uintptr_t)block, &records->array);
+    if (mappings_reserved_count && thread && records->is_block &&
+        records->block.size >= LARGE_BLOCK)
+        mappings_look(thread, false);
     sample_leave(thread);
 }
 
@@ -126,27 +143,32 @@ static uintptr_t end_of(const void *start, size_t size)
     return (uintptr_t)start + roundup(size, (size_t)getpagesize());
 }
 
-void hpcrun_heap_mapped(void *start, size_t size, const void *caller, const void *allocator)
+void hpcrun_heap_mapped(void *start, size_t size, enum mapping_kind kind, const void *caller,
+                        const void *allocator)
 {
-    struct thread *thread = is_chosen() ? sample_enter() : NULL;
+    struct thread *thread = is_chosen() && process_owns_state() ? sample_enter() : NULL;
     if (!thread)
         return;
     int saved_errno = errno;
     struct heap_site *site = heap_site_of(thread, call_path_of_caller(thread).node);
     uintptr_t end = end_of(start, size);
     if (site && binary_at(thread, caller) != binary_at(thread, allocator)) {
-        mappings_release((uintptr_t)start, end); // It may have been unmapped behind our back.
-        if (mappings_add((uintptr_t)start, end, site))
-            heap_site_allocate(thread, site, MEMORY_MAPPING, end - (uintptr_t)start);
+        mappings_release(NULL, (uintptr_t)start, end); // It may have been unmapped behind our back.
+        mappings_add(thread, (uintptr_t)start, end, kind, site);
     }
     errno = saved_errno;
     sample_leave(thread);
 }
 
-bool hpcrun_heap_unmapping(void *start, size_t size)
+// A child that no handler of ours has run in may have the lock of another thread.
+enum mapping_kind hpcrun_heap_unmapping(void *start, size_t size)
 {
-    return size && (uintptr_t)start % getpagesize() == 0 &&
-           mappings_release((uintptr_t)start, end_of(start, size));
+    if (!tracked_share || !size || (uintptr_t)start % getpagesize() != 0 || !process_owns_state())
+        return MAPPING_NONE;
+    struct thread *thread = sample_enter();
+    enum mapping_kind kind = mappings_release(thread, (uintptr_t)start, end_of(start, size));
+    sample_leave(thread);
+    return kind;
 }
 
 void heap_check_wrappers(void)
@@ -209,9 +231,18 @@ static void release_runtimes_blocks(void)
     hpcrun_heap_freeing(first_stdout->_IO_buf_base);
 }
 
+static void end_process(void)
+{
+    if (current_thread && sampling_is_on()) {
+        mappings_look(current_thread, true);
+        heap_sites_flush(current_thread);
+    }
+    release_runtimes_blocks();
+}
+
 const struct source heap_source = {
     .process_start = process_start_heap,
     .thread_stop = heap_sites_flush,
     .after_fork = forget_blocks,
-    .process_end = release_runtimes_blocks,
+    .process_end = end_process,
 };

@@ -1,6 +1,7 @@
 // What the wrappers in libhpcrun_heap.so report, for MEMLEAK and DATACENTRIC. These keep errno.
 #pragma once
 
+#include "hpcrun/sources/heap/mappings.h"
 #include "hpcrun/state/next_function.h"
 
 #include <stdbool.h>
@@ -17,6 +18,7 @@ EXPORT void hpcrun_heap_freeing(void *block);
 EXPORT void *hpcrun_heap_resize(void *(*resize)(void *, size_t), void *block, size_t size);
 
 // A mapping is left out if `caller` is in the library of `allocator`, whose blocks already count.
-EXPORT void hpcrun_heap_mapped(void *start, size_t size, const void *caller, const void *allocator);
-// Before a range is unmapped. False if none of it was tracked.
-EXPORT bool hpcrun_heap_unmapping(void *start, size_t size);
+EXPORT void hpcrun_heap_mapped(void *start, size_t size, enum mapping_kind kind, const void *caller,
+                               const void *allocator);
+// Before a range is unmapped. Returns the kind of what was tracked there.
+EXPORT enum mapping_kind hpcrun_heap_unmapping(void *start, size_t size);

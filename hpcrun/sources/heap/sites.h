@@ -18,7 +18,7 @@ void heap_sites_init(uint32_t first_metric);
 // It never moves. NULL for CCT_NONE, or if there is no room.
 struct heap_site *heap_site_of(struct thread *thread, uint32_t node);
 
-// By the thread that found the site.
+// A block is allocated by the thread that found the site.
 void heap_site_allocate(struct thread *thread, struct heap_site *site, enum memory_kind kind,
                         uint64_t size);
 // By any thread.

@@ -52,6 +52,24 @@ MIB=1048576
     is 0 'Bytes Leaked' .
 }
 
+@test "a mapping with MAP_NORESERVE counts for the pages that were touched" {
+    known peaks.c
+    for ending in '' unmapped; do
+        rm -rf m m-database
+        hpcrun -q -o m -e MEMLEAK ./peaks reservations $ending
+        is $((40 * MIB)) 'Bytes At Peak' reserves_too
+        is $((48 * MIB)) 'Bytes At Peak' .
+    done
+}
+
+# bats test_tags=racy
+@test "a forked child may free and unmap before hpcrun's handler has run in it" {
+    known peaks.c
+    timeout -s KILL 60 hpcrun -q -o m -e MEMLEAK ./peaks forks
+    is $MIB 'Bytes Leaked' stays
+    is 0 'Bytes Freed' stays
+}
+
 # bats test_tags=racy
 @test "the peak of several threads is right within a percent" {
     known peaks.c

@@ -1,11 +1,14 @@
 // peaks SCENARIO: memory whose peak is known.
 #include "known.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { MIB = 1 << 20, THREADS = 4, SMALL_BLOCKS = 20000 };
@@ -61,6 +64,55 @@ static void mappings(void)
     munmap(start, 4 * MIB);
 }
 
+// Only what is touched counts, whether it is unmapped or kept to the end.
+static void reservations(bool unmaps)
+{
+    char *start = reserves_too((size_t)1024 * MIB);
+    CHECK(madvise(start, (size_t)1024 * MIB, MADV_NOHUGEPAGE) == 0 || errno == EINVAL);
+    memset(start, 1, 2 * MIB);
+    munmap(start, 4 * MIB);
+    stays(8 * MIB);
+    memset(start + 500 * MIB, 1, 40 * MIB);
+    if (unmaps)
+        munmap(start + 4 * MIB, (size_t)1020 * MIB);
+}
+
+static void *inherited_block, *inherited_mapping;
+
+static void release_in_child(void)
+{
+    free(inherited_block);
+    if (inherited_mapping)
+        munmap(inherited_mapping, MIB);
+}
+
+// This runs before any constructor, so the handler runs before hpcrun's.
+static void register_first(void)
+{
+    pthread_atfork(NULL, NULL, release_in_child);
+}
+__attribute__((section(".preinit_array"), used)) static void (*const first)(void) = register_first;
+
+static void *map_for_ever(void *unused)
+{
+    for (;;)
+        munmap(reserves_too(MIB), MIB);
+    return unused;
+}
+
+static void forks(void)
+{
+    inherited_block = stays(MIB);
+    inherited_mapping = maps(MIB);
+    pthread_t id;
+    pthread_create(&id, NULL, map_for_ever, NULL);
+    for (int i = 0, status; i < 100; i++) {
+        if (fork() == 0)
+            _exit(0);
+        CHECK(wait(&status) > 0 && status == 0);
+    }
+}
+
 static void *hold_small_blocks(void *barrier)
 {
     void **list = NULL;
@@ -108,6 +160,10 @@ int main(int argc, char **argv)
         blocks();
     if (strcmp(scenario, "mappings") == 0)
         mappings();
+    if (strcmp(scenario, "reservations") == 0)
+        reservations(argc > 2);
+    if (strcmp(scenario, "forks") == 0)
+        forks();
     if (strcmp(scenario, "threads") == 0)
         threads();
     if (strcmp(scenario, "grows") == 0)

@@ -8,11 +8,11 @@
 
 enum { LEAST_SIZE = 128 * 1024 }; // from which glibc's malloc maps a block
 
-// The others only reserve addresses, or show a file.
-static bool is_memory(size_t size, int protection, int flags)
+static enum mapping_kind kind_of(size_t size, int protection, int flags)
 {
-    return size >= LEAST_SIZE && protection & PROT_WRITE &&
-           (flags & (MAP_ANONYMOUS | MAP_NORESERVE)) == MAP_ANONYMOUS;
+    if (size < LEAST_SIZE || !(protection & PROT_WRITE) || !(flags & MAP_ANONYMOUS))
+        return MAPPING_NONE;
+    return flags & MAP_NORESERVE ? MAPPING_RESERVED : MAPPING_WHOLE;
 }
 
 #define MAP(name)                                                                                  \
@@ -21,8 +21,9 @@ static bool is_memory(size_t size, int protection, int flags)
         void *start = NEXT(name)(at, size, protection, flags, fd, from);                           \
         if (start != MAP_FAILED && flags & MAP_FIXED)                                              \
             hpcrun_heap_unmapping(start, size);                                                    \
-        if (start != MAP_FAILED && is_memory(size, protection, flags))                             \
-            hpcrun_heap_mapped(start, size, __builtin_return_address(0), NEXT(malloc));            \
+        enum mapping_kind kind = kind_of(size, protection, flags);                                 \
+        if (start != MAP_FAILED && kind)                                                           \
+            hpcrun_heap_mapped(start, size, kind, __builtin_return_address(0), NEXT(malloc));      \
         return start;                                                                              \
     }
 MAP(mmap)
@@ -40,13 +41,13 @@ WRAPPER(void *, mremap, (void *old, size_t old_size, size_t size, int flags, ...
     va_start(rest, flags);
     void *at = flags & ~MREMAP_MAYMOVE ? va_arg(rest, void *) : NULL;
     va_end(rest);
-    bool was_tracked = hpcrun_heap_unmapping(old, old_size);
+    enum mapping_kind kind = hpcrun_heap_unmapping(old, old_size);
     void *start = NEXT(mremap)(old, old_size, size, flags, at);
     bool has_moved = start != MAP_FAILED;
     if (has_moved && flags & MREMAP_FIXED)
         hpcrun_heap_unmapping(start, size);
-    if (was_tracked)
-        hpcrun_heap_mapped(has_moved ? start : old, has_moved ? size : old_size,
+    if (kind)
+        hpcrun_heap_mapped(has_moved ? start : old, has_moved ? size : old_size, kind,
                            __builtin_return_address(0), NEXT(malloc));
     return start;
 }
