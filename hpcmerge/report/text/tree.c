@@ -39,6 +39,18 @@ static void add_derived(struct table *table, double value)
     table_cell(table, RIGHT, PLAIN, isnan(value) ? "" : quantity_derived(value).text);
 }
 
+static bool add_spread(struct walk *walk, const struct row *row)
+{
+    if (!view_repeats_parent(walk->view, row) &&
+        !spread_of_row(walk->view, row, &walk->spread, walk->err))
+        return false;
+    const struct cost_column *column = walk->report->costs->columns;
+    add_cost(walk->table, column, FAINT, walk->spread.min);
+    add_cost(walk->table, column, FAINT, walk->spread.mean);
+    add_cost(walk->table, column, FAINT, walk->spread.max);
+    return true;
+}
+
 static bool add_row(struct row *row, void *closure)
 {
     struct walk *walk = closure;
@@ -51,18 +63,12 @@ static bool add_row(struct row *row, void *closure)
         add_cost_or_blank(table, &costs->columns[i], row->exclusive[i]);
         if (i == 0)
             text_percent(table, costs_percent(costs, row->exclusive[0]));
+        if (i == 0 && walk->shows_spread && !add_spread(walk, row))
+            return false;
     }
     for (unsigned i = 0; i < costs->query->formula_count; i++) {
         add_derived(table, formula_evaluate(costs->query->formulas[i], row->inclusive));
         add_derived(table, formula_evaluate(costs->query->formulas[i], row->exclusive));
-    }
-    if (walk->shows_spread) {
-        if (!view_repeats_parent(walk->view, row) &&
-            !spread_of_row(walk->view, row, &walk->spread, walk->err))
-            return false;
-        add_cost(table, costs->columns, FAINT, walk->spread.min);
-        add_cost(table, costs->columns, FAINT, walk->spread.mean);
-        add_cost(table, costs->columns, FAINT, walk->spread.max);
     }
     g_autofree char *code =
         walk->loops ? loop_words(walk->loops, loop_costs_of_row(walk->loops, row)) : NULL;
@@ -70,15 +76,18 @@ static bool add_row(struct row *row, void *closure)
     return true;
 }
 
-static void add_metric_names(const struct query *query, struct table *table)
+static void add_metric_names(const struct walk *walk)
 {
+    const struct query *query = walk->report->query;
+    struct table *table = walk->table;
+    unsigned first_blanks = walk->shows_spread ? 6 : 3;
     for (unsigned i = 0; i < query->metric_count + query->formula_count; i++) {
         g_autofree char *name = name_fold(
             i < query->metric_count ? query->metrics[i]->name
                                     : formula_name(query->formulas[i - query->metric_count]),
             HEADER_WIDTH);
         table_cell(table, RIGHT, BOLD, name);
-        for (unsigned blank = 0; blank < (i == 0 ? 3 : 1); blank++)
+        for (unsigned blank = 0; blank < (i == 0 ? first_blanks : 1); blank++)
             table_cell(table, RIGHT, PLAIN, "");
     }
     table_end_row(table, (struct table_tail){0});
@@ -90,14 +99,14 @@ static void add_header(const struct walk *walk)
     struct table *table = walk->table;
     unsigned count = query->metric_count + query->formula_count;
     if (count > 1)
-        add_metric_names(query, table);
+        add_metric_names(walk);
     for (unsigned i = 0; i < 2 * count; i++) {
         table_cell(table, RIGHT, BOLD, i % 2 ? "excl." : "incl.");
         if (i < 2)
             table_cell(table, RIGHT, PLAIN, "");
+        for (unsigned k = 0; i == 1 && walk->shows_spread && k < 3; k++)
+            table_cell(table, RIGHT, BOLD, (const char *[]){"min", "mean", "max"}[k]);
     }
-    for (unsigned i = 0; walk->shows_spread && i < 3; i++)
-        table_cell(table, RIGHT, BOLD, (const char *[]){"min", "mean", "max"}[i]);
     table_end_row(table, (struct table_tail){0});
 }
 

@@ -57,3 +57,11 @@ micros() {
         awk '{ count = $NF; sub(/ [0-9]+$/, ""); sum[$0] += count } END { for (path in sum) print path, sum[path] }' | sort)"
     same "$(folded 1-10 | cost .)" 200
 }
+
+@test "min, mean and max stand with the first metric, whose spread they are" {
+    compile ../bench/swarm.c
+    profile db -e IO ./swarm 1 2 20
+    hpcreport --view flat --metric Written --metric 'twice=2*written' db >report
+    grep -E 'excl[.] +min +mean +max +incl[.] +excl[.]$' report
+    grep -E ' 40 +100.0% .* 20 +80 +[0-9]+ +step_00' report
+}
