@@ -41,6 +41,11 @@ race() {
     "$BUILD/tests/bench/race" "${arguments[@]}" || { tail race.log >&2 && false; }
 }
 
+# milliseconds RUNS COMMAND [PREPARE]: prints only the median wall time.
+milliseconds() {
+    race -n "$1" ${3:+-p "$3"} it "$2" | awk '{ printf "%.0f\n", $2 }'
+}
+
 # median < NUMBERS
 median() {
     sort -g | awk '{ value[NR] = $1 } END { print (value[int((NR + 1) / 2)] + value[int(NR / 2) + 1]) / 2 }'

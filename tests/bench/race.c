@@ -20,7 +20,7 @@ enum { MAX_RUNS = 1000, MAX_COMMANDS = 16 };
 
 struct runner {
     const char *label;
-    double wall_ms[MAX_RUNS], cpu_ms[MAX_RUNS];
+    double wall_ms[MAX_RUNS], cpu_ms[MAX_RUNS], user_ms[MAX_RUNS];
     long peak_kib;
     bool failed;
 };
@@ -58,7 +58,8 @@ static void run(char *command, struct runner *runner, int turn)
         runner->failed = true;
     }
     runner->wall_ms[turn] = now_ms() - start_ms;
-    runner->cpu_ms[turn] = timeval_ms(usage.ru_utime) + timeval_ms(usage.ru_stime);
+    runner->user_ms[turn] = timeval_ms(usage.ru_utime);
+    runner->cpu_ms[turn] = runner->user_ms[turn] + timeval_ms(usage.ru_stime);
     if (usage.ru_maxrss > runner->peak_kib)
         runner->peak_kib = usage.ru_maxrss;
     posix_spawn_file_actions_destroy(&actions);
@@ -87,8 +88,9 @@ static void print_results(struct runner *runners, int count, int runs)
             continue;
         }
         double wall_ms = sort_for_median(runner->wall_ms, runs);
-        printf("  %-26s %9.1f ms (%.1f to %.1f)  cpu %.1f ms  peak %.1f MB", runner->label, wall_ms,
-               runner->wall_ms[0], runner->wall_ms[runs - 1], sort_for_median(runner->cpu_ms, runs),
+        printf("  %-26s %9.1f ms (%.1f to %.1f)  cpu %.1f ms (%.1f user)  peak %.1f MB",
+               runner->label, wall_ms, runner->wall_ms[0], runner->wall_ms[runs - 1],
+               sort_for_median(runner->cpu_ms, runs), sort_for_median(runner->user_ms, runs),
                (double)runner->peak_kib / 1024);
         if (runner > runners)
             printf("  %.2fx the time, %.2fx the memory", wall_ms / first_ms,

@@ -18,3 +18,15 @@ fetch() {
     curl -sSf --noproxy '*' -H 'Accept-Encoding: deflate' -o reply -w '%{time_total}\n' "${URL}api/$1" |
         awk '{ print 1000 * $1 }'
 }
+
+# first_page DATABASE [QUERY...]: prints the milliseconds from starting the server until it has
+# answered what the page asks first, and the queries.
+first_page() (
+    set -e
+    trap stop_viewer EXIT
+    local started=${EPOCHREALTIME/[.,]/} query urls=()
+    start_viewer hpctraceserver "$1"
+    for query in run summary "${@:2}"; do urls+=("${URL}api/$query"); done
+    curl -sSf --fail-early --noproxy '*' -H 'Accept-Encoding: deflate' "${urls[@]}" >reply
+    echo $(((${EPOCHREALTIME/[.,]/} - started) / 1000))
+)

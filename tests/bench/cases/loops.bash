@@ -1,4 +1,4 @@
-# Why a loop is slow: whether the facts are right, whether the advice pays, and what both cost.
+# Why a loop is slow: whether the facts are right, and whether the advice pays.
 # shellcheck source=../../programs/loops/kernels.bash
 source "$ROOT/tests/programs/loops/kernels.bash"
 
@@ -43,29 +43,4 @@ bench_loop_advice() {
         figure "$kernel" "$(awk -v slow="$slow" -v fast="$(fastest "$after" "$mended" $count)" \
             'BEGIN { printf "%5.1fx", slow / (fast > 0 ? fast : 0.001) }')  $build: $(advice_for "$before" "$kernel")"
     done < <(advice_cases)
-}
-
-# annotate_beside_perf NAME COMMAND...: perf needs the binaries at hand, and we do not.
-annotate_beside_perf() {
-    title "The hot instructions of $1"
-    rm -rf m m-database
-    hpcrun -q -o m -e REALTIME@1000 "${@:2}" >/dev/null 2>&1
-    perf record -q -F 1000 -o perf.data "${@:2}" >/dev/null 2>&1
-    local cold='rm -rf m/structs m-database'
-    race -n 5 -p "$cold" 'hpcreport, first' 'hpcreport --view instructions m' 'perf annotate' 'perf annotate -i perf.data --stdio --percent-limit 1'
-    hpcmerge m >/dev/null
-    race -n 5 'again, as text' 'hpcreport --view instructions m-database' 'as json' 'hpcreport --view instructions --format json m-database' \
-        'in a page' 'hpcreport --format html -o page.html m-database'
-}
-
-bench_instructions() {
-    available perf || return 0
-    gcc -O2 -g -o matrix "$ROOT/share/examples/loop-order/matrix.c"
-    annotate_beside_perf "the demo" ./matrix
-    available lmp || return 0
-    local steps
-    for steps in 300 3000; do
-        sed "s/^run .*/run $steps/" "$ROOT/tests/programs/call_paths/melt.lmp" >melt.lmp
-        annotate_beside_perf "LAMMPS, $steps steps" lmp -in melt.lmp -log none
-    done
 }

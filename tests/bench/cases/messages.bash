@@ -87,21 +87,3 @@ bench_detailed() {
     prepare_gromacs 1500
     OMP_NUM_THREADS=2 race_detailed '' 'gmx -quiet -nobackup mdrun -ntmpi 1 -ntomp 2 -pin off'
 }
-
-# Ranks keep their originals' peers, so the pairs grow with the ranks as in a halo exchange.
-bench_message_ranks() {
-    available lmp || return 0
-    write_melt
-    with_two hpcrun -q -e MPI -o real lmp -in in.melt -log none >/dev/null
-    hpcstruct-lite real >/dev/null
-    local count
-    for count in 1000 10000; do
-        cp -r real m && rm m/*.hpcrun
-        "$BENCH_TOOLS/many_ranks" m $count 100 real/*.hpcrun
-        hpcmerge -q --force -o kept m >/dev/null
-        title "the messages of $count ranks, copied from a run of LAMMPS"
-        race -n 3 'by line' 'hpcreport --view messages kept' 'by peer' 'hpcreport --view messages --by peer kept' \
-            'by peer, as json' 'hpcreport --view messages --by peer -f json kept'
-        time_large_job "their merge and other views"
-    done
-}

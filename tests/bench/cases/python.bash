@@ -24,15 +24,3 @@ bench_python_handler() {
             awk -F '[ =]' '/^handler/ { printf "median %7.2f us   mean %7.2f us", $5 / 1000, $7 / 1000 }')"
     done
 }
-
-bench_python_report() {
-    local python=${PYTHON:-/usr/bin/python3} times
-    for times in 1 10; do
-        title "The first report of Python importing and compiling its library, $times times"
-        rm -rf m
-        hpcrun -q -t -o m -e REALTIME@200 "$python" -c "import ast, asyncio, inspect
-for _ in range($times): ast.unparse(ast.parse(inspect.getsource(inspect)))"
-        race -p 'rm -rf m-database m/structs' text 'hpcreport m' json 'hpcreport --format json m' \
-            html 'hpcreport --format html m'
-    done
-}

@@ -1,4 +1,5 @@
-// Makes a large job of a small one's measurement files, which its ranks repeat in turn.
+// Makes a large job of a small one's measurement files, which its ranks repeat in turn. Each
+// copy of the small job sends its messages within itself.
 //
 //   many_ranks FOLDER RANKS RANKS_PER_HOST FILE...
 #include "libcommon/messages/message.h"
@@ -14,6 +15,18 @@ struct host_chunk {
     char program, command, run, host[21];
 };
 
+static void shift_peers(struct stored_header *header, int by)
+{
+    char *bytes = (char *)header;
+    for (size_t at = header->header_size; at < header->size;) {
+        const struct stored_chunk *chunk = (const void *)(bytes + at);
+        struct stored_keyed_value *values = (void *)(bytes + at + sizeof *chunk);
+        for (size_t i = 0; chunk->kind == CHUNK_KEYED && i < chunk->size / sizeof *values; i++)
+            values[i].value += values[i].kind == KEY_PEER ? by : 0;
+        at += sizeof *chunk + chunk->size;
+    }
+}
+
 static bool copy_as(const char *from, const char *folder, int rank, int host)
 {
     g_autofree char *bytes = NULL,
@@ -24,6 +37,7 @@ static bool copy_as(const char *from, const char *folder, int rank, int host)
     snprintf(names.host, sizeof names.host, "host%d", host);
     struct stored_header *header = (struct stored_header *)bytes;
     size_t size = header->size;
+    shift_peers(header, rank - header->rank);
     header->size += sizeof names;
     header->pid = header->rank = rank;
     header->host_id = host;
