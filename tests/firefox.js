@@ -51,7 +51,6 @@ export async function withFirefox(drive) {
         browser: "firefox",
         executablePath: process.env.FIREFOX,
         extraPrefsFirefox: PREFERENCES,
-        defaultViewport: { width: 1280, height: 720 },
         timeout: 120_000,
         env: {
             PATH: process.env.PATH,
@@ -65,6 +64,7 @@ export async function withFirefox(drive) {
     try {
         const [page] = await browser.pages();
         page.setDefaultTimeout(120_000);
+        await page.setViewport({ width: 1280, height: 720 });
         const faults = [];
         page.on("pageerror", (error) => faults.push(error.stack));
         page.on("dialog", (dialog) => faults.push(`alert: ${dialog.message()}`));

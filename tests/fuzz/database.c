@@ -62,9 +62,9 @@ static void write_exports(const struct report *report, FILE *out)
         if (!formats[i].has_views && (formats[i].compares || !report->costs->comparison))
             formats[i].write(report, out, &err);
     }
-    AUTO(snapshot_clear) struct snapshot snapshot = {0};
-    if (!report->costs->comparison)
-        snapshot_take(&snapshot, report, &err);
+    GArray *parts = report->costs->comparison ? NULL : snapshot_take(report, &err);
+    if (parts)
+        g_array_unref(parts);
 }
 
 static void write_view(struct report report, FILE *out)

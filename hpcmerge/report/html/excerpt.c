@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/viewer/listing.h"
 #include "libcommon/analysis/viewer/plain_table.h"
+#include "libcommon/analysis/views/json_forms.h"
 #include "libcommon/analysis/views/spread.h"
 
 enum {
@@ -12,19 +13,9 @@ enum {
     SOURCE_LINES_PER_ROW = 16,
 };
 
-struct shortfall {
-    bool rows, spreads;
-};
-
-struct sources {
-    json_t *costs; // by path
-    size_t lines_left;
-    uint32_t whole_count; // of the files that have their text too
-};
-
 // The rows are in the order of their weight.
 static bool add_spreads(const struct excerpt *excerpt, const struct listing *listing, json_t *rows,
-                        struct shortfall *shortfall, struct error *err)
+                        struct error *err)
 {
     const struct costs *costs = listing->analysis->costs;
     uint32_t peers = spread_peers(costs).count;
@@ -34,7 +25,7 @@ static bool add_spreads(const struct excerpt *excerpt, const struct listing *lis
         const struct row *row = listing->rows->pdata[i];
         uint64_t reading = (uint64_t)row->member_count * costs->db->profile_count;
         if (spreads_left == 0 || reading > reading_left) {
-            shortfall->spreads = true;
+            excerpt->shortfall->spreads = true;
             continue;
         }
         spreads_left--;
@@ -47,95 +38,117 @@ static bool add_spreads(const struct excerpt *excerpt, const struct listing *lis
     return true;
 }
 
+static void add_contexts(const struct excerpt *excerpt, struct listing *listing)
+{
+    const char *key;
+    const json_t *context;
+    json_object_foreach(excerpt->leads->contexts, key, context)
+        listing_add_found(listing, view_locate(listing->view, json_integer_value(context)));
+}
+
+// In the view of loops, their loops.
+static void add_functions(const struct excerpt *excerpt, struct listing *listing)
+{
+    struct row *root = view_root(listing->view);
+    for (uint32_t i = 0; i < root->child_count && json_array_size(listing->found) < excerpt->rows;
+         i++) {
+        const struct db_function *function = root->children[i].function;
+        if (function && json_object_get(excerpt->leads->functions, function->name))
+            listing_add_found(listing, &root->children[i]);
+    }
+}
+
+static void add_rows(const struct excerpt *excerpt, struct listing *listing)
+{
+    struct view_limits limits = excerpt->limits;
+    if (listing_add_costliest(listing, view_root(listing->view), limits, excerpt->rows))
+        return;
+    excerpt->shortfall->rows = true;
+    if (limits.depth || limits.min_percent > 0)
+        return;
+    (view_is_tree(listing->view) ? add_contexts : add_functions)(excerpt, listing);
+    json_array_clear(listing->found);
+}
+
 static json_t *take_views(const struct excerpt *excerpt, struct analysis *analysis,
-                          struct shortfall *shortfall, struct error *err)
+                          struct error *err)
 {
     json_auto_t *views = json_object();
     for (size_t kind = 0; kind < VIEW_KIND_COUNT; kind++) {
         OWNED(listing) listing = listing_new(analysis, kind);
         listing->with_contexts = true;
-        struct row *root = view_root(listing->view);
-        shortfall->rows |= !listing_add_costliest(listing, root, excerpt->limits, excerpt->rows);
+        add_rows(excerpt, listing);
         json_t *described = listing_describe(listing);
         json_object_set_new(views, view_names[kind], described);
-        if (!add_spreads(excerpt, listing, json_object_get(described, "rows"), shortfall, err))
+        if (!add_spreads(excerpt, listing, json_object_get(described, "rows"), err))
             return NULL;
         g_clear_pointer(&analysis->views[kind], view_free); // Its rows may fill much memory.
     }
     return json_incref(views);
 }
 
-// Adds the costs by line, and the text, of each file that fits and is not there yet.
-static bool take_sources(const struct excerpt *excerpt, struct analysis *analysis, bool is_expanded,
-                         struct sources *sources, struct error *err)
+// False if it does not fit.
+static bool take_text(const struct excerpt *excerpt, const struct run_model *model,
+                      const struct db_file *file, size_t *lines_left)
 {
-    const struct source_view *source = analysis_source(analysis, is_expanded, err);
-    for (uint32_t i = 0; source && i < source->file_count; i++) {
-        const struct file_cost *cost = &source->files[i];
-        if (json_object_get(sources->costs, cost->file->path) || i >= excerpt->rows ||
-            cost->line_count > sources->lines_left)
-            continue;
-        json_t *lines = analysis_lines(analysis, false, cost->file, err);
-        if (!lines)
-            return false;
-        sources->lines_left -= cost->line_count;
-        json_object_set_new(sources->costs, cost->file->path, lines);
-        json_auto_t *text = json_object_get(excerpt->texts, cost->file->path)
-                                ? NULL
-                                : run_model_text(analysis->model, cost->file);
-        if (json_array_size(text) > sources->lines_left)
-            continue;
-        sources->lines_left -= json_array_size(text);
-        sources->whole_count++;
-        if (text)
-            json_object_set(excerpt->texts, cost->file->path, text);
-    }
-    return source;
+    if (json_object_get(excerpt->texts, file->path))
+        return true;
+    json_auto_t *text = run_model_text(model, file);
+    if (json_array_size(text) > *lines_left)
+        return false;
+    *lines_left -= json_array_size(text);
+    json_object_set(excerpt->texts, file->path, text);
+    return true;
 }
 
-static json_t *take_tables(const struct analysis *analysis, struct error *err)
+// The costs by line of each file, or null where they do not fit. The leads take their room first.
+static json_t *take_sources(const struct excerpt *excerpt, struct analysis *analysis,
+                            bool is_expanded, struct error *err)
 {
-    json_auto_t *tables = json_object();
-    for (const struct table_view *view = table_views; view < table_views + table_view_count;
-         view++) {
-        if (!view->has_data || !view->has_data(analysis->query->db))
-            continue;
-        json_t *table = plain_table_describe(view, analysis, err);
-        if (!table)
-            return NULL;
-        json_object_set_new(tables, view->name, table);
+    const struct source_view *source = analysis_source(analysis, is_expanded, err);
+    json_auto_t *by_path = source ? json_object() : NULL;
+    size_t lines_left = (size_t)excerpt->rows * SOURCE_LINES_PER_ROW, text_left = lines_left;
+    for (int wants_leads = true; source && wants_leads >= false; wants_leads--) {
+        for (uint32_t i = 0; i < source->file_count; i++) {
+            const struct file_cost *cost = &source->files[i];
+            if (!!json_object_get(excerpt->leads->files, cost->file->path) != wants_leads)
+                continue;
+            bool fits = (wants_leads || i < excerpt->rows) && cost->line_count <= lines_left;
+            json_t *lines =
+                fits ? analysis_lines(analysis, is_expanded, cost->file, err) : json_null();
+            if (!lines)
+                return NULL;
+            json_object_set_new(by_path, cost->file->path, lines);
+            lines_left -= fits ? cost->line_count : 0;
+            excerpt->shortfall->sources |=
+                !fits || !take_text(excerpt, analysis->model, cost->file, &text_left);
+        }
     }
-    return json_incref(tables);
+    return json_incref(by_path);
 }
 
 json_t *excerpt_take(const struct excerpt *excerpt, struct analysis *analysis, struct error *err)
 {
-    struct shortfall shortfall = {0};
-    json_auto_t *summary = analysis_summary(analysis, err);
-    json_auto_t *views = summary ? take_views(excerpt, analysis, &shortfall, err) : NULL;
-    json_auto_t *tables = views ? take_tables(analysis, err) : NULL;
-    json_auto_t *lines = json_object();
-    struct sources sources = {lines, .lines_left = (size_t)excerpt->rows * SOURCE_LINES_PER_ROW};
-    // The user's own files come first; rows of the tables also lead to those of libraries.
-    if (!tables || !take_sources(excerpt, analysis, false, &sources, err) ||
-        !take_sources(excerpt, analysis, true, &sources, err))
-        return NULL;
-    uint32_t file_count = analysis->expanded_source->file_count;
+    bool is_expanded = !analysis->costs->origins;
+    json_auto_t *views = take_views(excerpt, analysis, err);
+    json_auto_t *lines = views ? take_sources(excerpt, analysis, is_expanded, err) : NULL;
+    return lines ? json_pack("{sOsosO}", "views", views, "files",
+                             analysis_files(analysis, is_expanded, excerpt->rows, err), "lines",
+                             lines)
+                 : NULL;
+}
 
-    const char *metric = analysis->query->metrics[0]->name;
-    if (shortfall.rows)
-        json_array_append_new(excerpt->omissions,
-                              json_sprintf("%s: a view holds up to %u of its costliest rows, and "
-                                           "marks where others are missing.",
-                                           metric, excerpt->rows));
-    if (shortfall.spreads)
-        json_array_append_new(
-            excerpt->omissions,
-            json_sprintf("%s: only some rows have their spread over the run.", metric));
-    if (sources.whole_count < file_count)
-        json_array_append_new(excerpt->omissions,
-                              json_sprintf("%s: %u of %u source files did not fit.", metric,
-                                           file_count - sources.whole_count, file_count));
-    return json_pack("{sOsOsOsosO}", "summary", summary, "tables", tables, "views", views, "files",
-                     analysis_files(analysis, false, excerpt->rows, err), "lines", lines);
+json_t *excerpt_take_tables(const struct analysis *analysis, bool by_metric)
+{
+    json_t *tables = json_object();
+    for (const struct table_view *view = table_views; view < table_views + table_view_count;
+         view++) {
+        struct error err;
+        if (view->ignores_metric != by_metric && view->has_data &&
+            view->has_data(analysis->query->db))
+            json_object_set_new(tables, view->name,
+                                plain_table_describe(view, analysis, &err)
+                                    ?: json_form_text(err.text));
+    }
+    return tables;
 }

@@ -48,10 +48,11 @@ static void write_policy_and_imports(GHashTable *assets, FILE *out)
             hash, map);
 }
 
-static void write_data(const char *id, GBytes *bytes, FILE *out)
+static void write_part(const struct snapshot_part *part, FILE *out)
 {
-    g_autofree char *text = g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    fprintf(out, "<script type=\"application/zlib\" id=\"%s\">%s</script>\n", id, text);
+    g_autofree char *text =
+        g_base64_encode(g_bytes_get_data(part->bytes, NULL), g_bytes_get_size(part->bytes));
+    fprintf(out, "<script type=\"application/zlib\" id=\"%s\">%s</script>\n", part->id, text);
 }
 
 static gboolean embed_asset(const GMatchInfo *match, GString *page, void *assets)
@@ -66,8 +67,8 @@ static gboolean embed_asset(const GMatchInfo *match, GString *page, void *assets
 bool html_write(const struct report *report, FILE *out, struct error *err)
 {
     g_autoptr(GHashTable) assets = assets_load(err);
-    AUTO(snapshot_clear) struct snapshot snapshot = {0};
-    if (!assets || !snapshot_take(&snapshot, report, err))
+    g_autoptr(GArray) parts = assets ? snapshot_take(report, err) : NULL;
+    if (!parts)
         return false;
     g_autoptr(GRegex) address = g_regex_new("(?<=href=\"|src=\")[^\"]+", 0, 0, NULL);
     g_autofree char *page = g_regex_replace_eval(address, g_hash_table_lookup(assets, ASSET_PAGE),
@@ -78,9 +79,8 @@ bool html_write(const struct report *report, FILE *out, struct error *err)
 
     fwrite(page, 1, mark - page, out);
     write_policy_and_imports(assets, out);
-    write_data("snapshot", snapshot.answers, out);
-    if (snapshot.tile)
-        write_data("tile", snapshot.tile, out);
+    for (unsigned i = 0; i < parts->len; i++)
+        write_part(&g_array_index(parts, struct snapshot_part, i), out);
     fputs(mark + strlen(SNAPSHOT_MARK), out);
     return true;
 }

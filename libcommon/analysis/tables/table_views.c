@@ -11,15 +11,16 @@
 
 const struct table_view table_views[] = {
     {"ranks", "Ranks", "each thread's work and waiting", ranks_fill, .has_data = ranks_has_data},
-    {"io", "Files", "each file's calls, bytes and time", io_fill, .has_data = io_has_data},
+    {"io", "Files", "each file's calls, bytes and time", io_fill, .has_data = io_has_data,
+     .ignores_metric = true},
     {"messages", "Messages", "MPI's calls, bytes and time", messages_fill, messages_were_counted,
-     .groupings = {"line", "peer"}, .heat_map = peers_heat_map},
+     .groupings = {"line", "peer"}, .heat_map = peers_heat_map, .ignores_metric = true},
     // The viewer has them in its source view.
     {"instructions", .help = "the hot loops' machine code", .fill = instructions_fill},
     {"stacks", "Stacks", "where each thread is now, or was at the end", stacks_fill,
-     .has_data = stacks_has_data},
+     .has_data = stacks_has_data, .ignores_metric = true},
     {"locks", "Locks", "the waiting for each lock, and its holder", lock_table_fill,
-     .has_data = lock_table_has_data},
+     .has_data = lock_table_has_data, .ignores_metric = true},
 };
 
 const size_t table_view_count = G_N_ELEMENTS(table_views);

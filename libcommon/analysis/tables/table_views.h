@@ -31,6 +31,7 @@ struct table_view {
     bool (*has_data)(const struct database *db); // if not, or if NULL, the viewer has no tab
     const char *groupings[MAX_TABLE_GROUPINGS];  // what --by takes; the viewer shows the first
     table_heat_map_fn *heat_map;                 // or NULL
+    bool ignores_metric;                         // and whether idle threads are left out
 };
 
 extern const struct table_view table_views[];

@@ -27,3 +27,30 @@ drive() {
     hpcreport --format svg -o flame.svg db
     drive flame "file://$PWD/flame.svg" "$(hpcreport --format folded db | percent MPI_Allreduce)"
 }
+
+@test "an exported page has every kind of result, and answers as the server does" {
+    measure_every_result m
+    hpcreport --format html -o page.html m
+    (($(stat -c %s page.html) < 2000000))
+    start_viewer hpctraceserver m
+    drive results "file://$PWD/page.html" "$URL"
+}
+
+@test "an exported page counts idle threads and hides libraries, also within a time window" {
+    need_mpi
+    COMPILER=mpicc compile report/uneven_ranks.c
+    ranks 2 hpcrun -q -o m --detailed ./uneven_ranks 200 100
+    hpcreport --format html -o page.html m
+    hpcreport --format html --time 0.1: -o window.html m
+    start_viewer hpctraceserver m
+    drive switches "file://$PWD/page.html" "$URL" "file://$PWD/window.html" 0.1:
+}
+
+@test "findings lead to their evidence, in an exported page and in the served viewer" {
+    for plot in first hang; do
+        "$BUILD/tests/bench/tools/made_up_job" $plot $plot 4 1 8 307000
+        hpcreport --format html -o $plot.html $plot
+    done
+    start_viewer hpctraceserver first
+    drive findings "file://$PWD/first.html" "$URL" "file://$PWD/hang.html"
+}
