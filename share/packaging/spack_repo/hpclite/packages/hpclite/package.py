@@ -25,7 +25,7 @@ class Hpclite(MakefilePackage):
     depends_on("glib@2.56:")
     depends_on("jansson")
     depends_on("libiberty+pic")
-    depends_on("libmicrohttpd")
+    depends_on("libmicrohttpd@0.9.71:")
     depends_on("libpfm4")
     depends_on("libpng")
     depends_on("libunwind")
@@ -35,7 +35,8 @@ class Hpclite(MakefilePackage):
     depends_on("zstd")
     depends_on("zydis@4:")
     depends_on("mpi", when="+mpi")
-    depends_on("opencl-c-headers", type="build")
+    # Not of type "build", whose headers Spack's compiler wrapper leaves off the include path.
+    depends_on("opencl-c-headers@2020.12.18:")
     depends_on("papi", when="+papi")
 
     @property
