@@ -26,7 +26,7 @@ traced() {
 
 # The calls in order: w for a write, h for the header's, s for a sync, r for the database's rename.
 letters() {
-    sed -nE 's/.*pwrite64.*, 0\) .*/h/p; s/.*pwrite64\(.*/w/p; s/.*sync\(.*/s/p; s/.*rename\(.*, "db"\).*/r/p' calls |
+    sed -nE 's/.*pwrite64.*, 0(\)| <unfinished) .*/h/p; s/.*pwrite64\(.*/w/p; s/.*sync\(.*/s/p; s/.*rename\(.*, "db"\).*/r/p' calls |
         uniq | tr -d '\n'
 }
 
@@ -45,13 +45,19 @@ letters() {
     done
 }
 
-@test "write-behind storage syncs its data and then its header, and spares a short process" {
-    need_program strace
-    on_remote_disk 'traced hpcrun -q -e REALTIME -o m sleep 1.5'
-    [[ $(letters) =~ ^hwshs.*shs$ ]]
+# It is short if it ends within a second, which a busy machine may not allow at the first try.
+is_short_process_spared() {
     rm calls
     on_remote_disk 'traced hpcrun -q -o m true'
     [[ $(letters) == hwh ]]
+}
+
+@test "write-behind storage syncs its data and then its header, and spares a short process" {
+    need_program strace
+    on_remote_disk 'timeout 60 sh -c "until grep -qs fdatasync ../calls; do sleep 0.1; done" |
+        traced hpcrun -q -e REALTIME -o m cat'
+    [[ $(letters) =~ ^hwshs.*shs$ ]]
+    eventually is_short_process_spared
 }
 
 @test "a database is synced before it gets its name, by each rank that wrote to it" {
