@@ -3,13 +3,20 @@
 #include "libcommon/mpi/launchers.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define CLAIMED_VARIABLE "HPCLITE_LAUNCH_CLAIMED"
 
 static const char *value_of(const char *name)
 {
     return getenv(name);
+}
+
+// Open MPI takes any process below a step of Slurm's for a task of srun, and aborts unless PMIx or
+// Flux serves it. A PMIX_RANK under MPICH's mpiexec is that of its proxy.
+static bool is_step_without_pmix(void)
+{
+    return getenv("SLURM_STEP_ID") && !getenv("FLUX_JOB_ID") &&
+           (!getenv("PMIX_RANK") || getenv("MPI_LOCALRANKID"));
 }
 
 struct launch launch_detect(void)
@@ -22,8 +29,7 @@ struct launch launch_detect(void)
         return (struct launch){0};
     int32_t task = launchers_number(value_of, launcher->rank);
     return (struct launch){task, .has_peers = size > 1 || task > 0, .may_have_peers = size != 1,
-                           .is_srun_without_pmix =
-                               strcmp(launcher->rank, "SLURM_PROCID") == 0 && !getenv("PMIX_RANK")};
+                           .is_step_without_pmix = is_step_without_pmix()};
 }
 
 void launch_claim(void)

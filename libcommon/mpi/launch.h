@@ -7,7 +7,7 @@ struct launch {
     long task;
     bool has_peers;
     bool may_have_peers; // also where the launcher does not say how many tasks it started
-    bool is_srun_without_pmix;
+    bool is_step_without_pmix;
 };
 
 // Task 0, alone, without a launcher, and in a tool that another tool started.

@@ -1,6 +1,7 @@
 #include "libcommon/mpi/launchers.h"
 
 #include "libcommon/primitives/raw_syscall.h"
+#include "libcommon/primitives/text.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 #include <unistd.h>
 
 #define SLURM_INTERACTIVE_STEP "4294967290"
+
+enum { PEEK_SIZE = 128 };
 
 // Innermost first: Slurm starts the daemons of the others, whose ranks inherit its variables.
 static const struct parallel_launcher launchers[] = {
@@ -62,6 +65,37 @@ static bool is_typed_in_slurm_shell(variable_fn *value_of)
            launchers_number(value_of, "SLURM_TASK_PID") != getpid() && (!step || has_terminal());
 }
 
+// The start of /proc/PID/NAME, or "".
+static const char *read_process_file(uint64_t pid, const char *name, char bytes[static PEEK_SIZE])
+{
+    struct text path = text_over(bytes, PEEK_SIZE);
+    TEXT_ADD(&path, "/proc/");
+    text_add_number(&path, pid, 10, 1);
+    TEXT_ADD(&path, "/", name);
+    int fd = RAW_SYSCALL(openat, AT_FDCWD, bytes, O_RDONLY | O_CLOEXEC);
+    memset(bytes, 0, PEEK_SIZE);
+    if (fd >= 0) {
+        RAW_SYSCALL(read, fd, bytes, PEEK_SIZE - 1);
+        RAW_SYSCALL(close, fd);
+    }
+    return bytes;
+}
+
+// sbatch hands on the variables of the step that it was called in. Only the title of the daemon
+// above the job's script, "slurmstepd: [JOB.batch]", tells that they are stale.
+static bool is_batch_script_from_step(variable_fn *value_of)
+{
+    int32_t task = launchers_number(value_of, "SLURM_TASK_PID");
+    if (task < 0 || !value_of("SLURM_STEP_ID") || launchers_number(value_of, "SLURM_PROCID") != 0)
+        return false;
+    char bytes[PEEK_SIZE];
+    const char *parent = strrchr(read_process_file(task, "stat", bytes), ')');
+    if (!parent)
+        return false;
+    parent += strlen(") S ");
+    return strstr(read_process_file(text_read_number(&parent, 10), "cmdline", bytes), ".batch]");
+}
+
 const struct parallel_launcher *launchers_find(variable_fn *value_of)
 {
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
@@ -69,7 +103,8 @@ const struct parallel_launcher *launchers_find(variable_fn *value_of)
         if (launchers_number(value_of, launcher->rank) >= 0 &&
             (!launcher->needs || value_of(launcher->needs)) &&
             !(launcher->unless && value_of(launcher->unless)) &&
-            !(launcher->also_from_slurm && is_typed_in_slurm_shell(value_of)))
+            !(launcher->also_from_slurm &&
+              (is_typed_in_slurm_shell(value_of) || is_batch_script_from_step(value_of))))
             return launcher;
     }
     return NULL;

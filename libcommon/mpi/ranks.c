@@ -30,7 +30,7 @@ bool ranks_start(enum ranks_mode mode, struct error *err)
     launch_claim();
     if (mode == RANKS_NEVER || (mode == RANKS_IF_LAUNCHED && !launch.may_have_peers))
         return true;
-    bool started = start_mpi(mode == RANKS_IF_LAUNCHED && launch.is_srun_without_pmix, err);
+    bool started = start_mpi(mode == RANKS_IF_LAUNCHED && launch.is_step_without_pmix, err);
     if (started && (total > 1 || !launch.has_peers))
         return true;
     if (started)

@@ -4,10 +4,10 @@ load aarch64/machine
 load ../e2e/hpcrun/sources
 
 export BATS_TEST_TIMEOUT=300
+NEEDED=(apt-get qemu-system-aarch64 aarch64-linux-gnu-g++ cpio)
 
 setup_file() {
-    need apt command -v apt-get
-    need_program qemu-system-aarch64 aarch64-linux-gnu-g++ cpio
+    type "${NEEDED[@]}" &>/dev/null || return 0
     start_machine
     on_machine sh -ec 'mkdir -p /srv /nfs /var/lib/nfs/v4recovery && touch /var/lib/nfs/etab /var/lib/nfs/rmtab
         mount -t tmpfs -o size=32m disk /srv
@@ -26,6 +26,7 @@ teardown_file() {
 }
 
 setup() {
+    need_program "${NEEDED[@]}"
     cd "$(mktemp -d "$MACHINE/test.XXXXXX")" || return
 }
 

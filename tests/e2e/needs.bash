@@ -2,7 +2,7 @@
 # found without hpclite, so that a fault of ours never looks like a lack of the machine's.
 
 # need NAME COMMAND...: skips the test unless the command succeeds. In CI the skip is a failure,
-# unless tests/expected-skips.txt lists NAME.
+# unless tests/expected-skips.txt lists NAME. Not for setup_file, where bats 1.8 cannot skip.
 need() {
     "${@:2}" >/dev/null || skip "needs $1"
 }

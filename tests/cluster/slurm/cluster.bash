@@ -16,11 +16,13 @@ are_nodes_idle() {
         [[ $(on_login sinfo -h -o '%t %D' 2>/dev/null) == 'idle 2' ]]
 }
 
+has_namespaces() {
+    "${NAMESPACES[@]}" ip link add type veth
+}
+
 start_cluster() {
     local here plugins
     here=$(dirname "${BASH_SOURCE[0]}")
-    need apt command -v apt-get
-    need user-namespaces "${NAMESPACES[@]}" ip link add type veth
     unpack_packages "$SLURM" slurmctld slurmd slurm-client slurm-wlm-basic-plugins
     plugins=$(echo "$SLURM"/usr/lib/*/slurm-wlm)
     mkdir "$STATE"

@@ -9,6 +9,7 @@ FOUR_RANKS='[[0,"node1"],[1,"node1"],[2,"node2"],[3,"node2"]]'
 RUN='hpcrun -q -e REALTIME@1000'
 
 setup_file() {
+    command -v apt-get >/dev/null && has_namespaces || return 0
     start_cluster
     build processes
 }
@@ -17,7 +18,14 @@ teardown_file() {
     stop_cluster
 }
 
+setup() {
+    need apt command -v apt-get
+    need user-namespaces has_namespaces
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
 teardown() {
+    [[ -n ${CLUSTER-} ]] || return 0
     on_login scancel --user=user
     set_mpi_default none
 }
@@ -116,6 +124,33 @@ check_allocation() {
     check_allocation srun "${TWO_NODES[@]}" --pty bash --norc
 }
 
+@test "a batch script that a step submitted is no rank, but its own tasks are" {
+    set_mpi_default pmix
+    local job
+    # shellcheck disable=SC2016 # For the inner shell.
+    job=$(on_login srun --ntasks=2 sh -c '[ "$SLURM_PROCID" = 1 ] || exec "$@"' sh \
+        sbatch --parsable "${TWO_NODES[@]}" --wrap "$RUN -o alone processes program && hpcmerge -o db alone &&
+            srun --ntasks=4 $RUN -o m processes program")
+    eventually has_ended "$job"
+    cat "slurm-$job.out"
+    [[ $(jq -c '[.processes[].rank]' db/run.json) == '[null]' ]]
+    fact "$FOUR_RANKS" "$PLACES"
+}
+
+@test "in a job, mpirun and MPICH's mpiexec start ranks on both nodes, and hpcmerge works under either" {
+    need_mpi
+    need_program mpiexec.mpich
+    local start default launcher
+    for start in none:mpirun {none,pmix}:mpiexec.mpich; do
+        default=${start%:*} launcher=${start#*:}
+        set_mpi_default "$default"
+        rm -rf m db
+        on_login salloc "${TWO_NODES[@]}" sh -c \
+            "$launcher -n 4 $RUN -o m processes program && $launcher -n 4 hpcmerge -o db m" </dev/null
+        [[ $(jq -c "[($PLACES), (.runs | length)]" db/run.json) == "[$FOUR_RANKS,1]" ]]
+    done
+}
+
 @test "each step, each run of a task's script and each job of an array has a directory of its own" {
     on_login salloc "${TWO_NODES[@]}" sh -c "srun $RUN true; srun bash -c '$RUN true; $RUN true'"
     [[ $(directories) == '4 run 4 run-2 4 run-3' ]]
@@ -162,9 +197,10 @@ cancel() {
     check_interruption mapped cancel
 }
 
-# A limit is at least a minute, and Slurm looks at it every 30 seconds.
+# A limit is at least a minute, and Slurm looks at it every 30 seconds. It refuses an end that has
+# passed by the time the request arrives.
 bring_limit_forward() {
-    on_login scontrol update JobId="$job" EndTime=now+1
+    eventually on_login scontrol update JobId="$job" EndTime=now+1
 }
 
 @test "so does a job that meets its time limit, in write-behind storage" {
