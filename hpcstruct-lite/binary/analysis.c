@@ -208,8 +208,8 @@ char *analysis_run(const struct binary *binary, const struct structure_header *h
     analysis.writer = structure_writer_begin(header, stream);
     g_mutex_init(&analysis.output_lock);
 
-    g_autoptr(GArray) parts = analysis.sampled_parts =
-        elf_addrs ? list_sampled_parts(bounds, elf_addrs) : NULL;
+    g_autoptr(GArray) parts = elf_addrs ? list_sampled_parts(bounds, elf_addrs) : NULL;
+    analysis.sampled_parts = parts;
     g_autoptr(GArray) jobs = list_jobs(&analysis);
     g_autoptr(GArray) batches = analysis.batches = make_batches(jobs, elf_addrs != NULL);
     tasks_run(batches->len, run_batch, &analysis);
