@@ -62,7 +62,9 @@ static void write_exports(const struct report *report, FILE *out)
         if (!formats[i].has_views && (formats[i].compares || !report->costs->comparison))
             formats[i].write(report, out, &err);
     }
-    GArray *parts = report->costs->comparison ? NULL : snapshot_take(report, &err);
+    // A page repeats its work for each metric, of which a time window leaves few.
+    bool is_quick = report->db->metric_count <= 8 || report->query->windowed;
+    GArray *parts = is_quick && !report->costs->comparison ? snapshot_take(report, &err) : NULL;
     if (parts)
         g_array_unref(parts);
 }
