@@ -16,13 +16,14 @@ export async function withPage(url, drive, options) {
     });
     try {
         const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
-        page.setDefaultTimeout(120_000);
+        page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
         const own = url.split("#")[0];
         const faults = [];
         page.on("pageerror", (error) => faults.push(error.stack));
         page.on("dialog", (dialog) => faults.push(`alert: ${dialog.message()}`));
         page.on("console", (message) => {
-            const refused = message.text().includes("status of 400"); // The page shows the reason.
+            // The page shows the reason, or that the server is silent.
+            const refused = /status of 400|Failed to load resource: net::ERR_/.test(message.text());
             if (message.type() === "error" && !refused) faults.push(message.text());
         });
         page.on("request", (request) => {

@@ -41,8 +41,8 @@ const main = element("main");
 
 /** @param {App} app */
 function start(app) {
-    for (const { name, title } of app.run.tables)
-        PAGES.push({ name, title, create: () => plainTablePage(app, name) });
+    for (const table of app.run.tables)
+        PAGES.push({ ...table, create: () => plainTablePage(app, table) });
     /** @type {Map<string, Page>} */
     const pages = new Map();
     /** @type {Page | undefined} */

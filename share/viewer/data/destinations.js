@@ -1,6 +1,7 @@
 // The states that links lead to. The summary charges libraries to their callers, so the tables and
 // the source must do the same if they are to show its numbers.
 /** @import { Changes } from "../core/state.js" */
+/** @import { Run } from "./types.js" */
 import { state } from "../core/state.js";
 
 /**
@@ -35,8 +36,17 @@ export function toRow(table, name, file = null, owner = null) {
 }
 
 /**
+ * Each thread's work and waiting, where there are several.
+ * @param {Run} run
+ * @returns {Changes}
+ */
+export function toThreads({ tables }) {
+    return { view: tables.some(({ name }) => name === "ranks") ? "ranks" : "top-down" };
+}
+
+/**
  * The timeline, with all else faded, and the cursor on the function's longest stretch.
- * @param {string} name
+ * @param {string} name Or "" for the timeline as it is.
  * @returns {Changes}
  */
 export function toMoments(name) {

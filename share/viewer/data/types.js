@@ -13,7 +13,7 @@
  * @property {string[]} databases The paths of all that are served.
  * @property {Metric[]} metrics Those that have any cost.
  * @property {string[]} activities By the number that a tile gives; the first is work.
- * @property {{name: string, title: string}[]} tables The plain tables that have data.
+ * @property {{name: string, title: string, help: string}[]} tables The plain tables that have data.
  * @property {Resident[]} resident Of the largest processes, the largest first.
  * @property {boolean} ranked
  * @property {number} profiles

@@ -48,7 +48,8 @@ export class Explorer {
         const libraries = librariesSwitch(app.source, "libraries", "hide", "");
         const toolbar = element("div", "toolbar", this.search.node, hotPath, tools, libraries);
         const main = element("div", "main", display.node, this.#empty);
-        const content = element("div", "content", split(main, this.details.node));
+        this.panes = split(main, this.details.node);
+        const content = element("div", "content", this.panes);
         this.node = element("div", "page", toolbar, content);
         this.#empty.hidden = true;
         const ownKeys = keymap({ h: follow });
@@ -93,6 +94,7 @@ export class Explorer {
      * @param {Row} row
      */
     #show(tree, row) {
+        this.panes.ariaBusy = null;
         if (row === this.#selected) return;
         this.#selected = row;
         this.display.showRow(row);
@@ -115,6 +117,7 @@ export class Explorer {
         // A table opens on what most people look for: the hot path, or the costliest row.
         const first = !id && tree.view !== "calls" && tree.root.children.get(0);
         if (first) return tree.view === "top-down" ? this.#followHotPath(null) : this.select(first);
+        this.panes.ariaBusy = "true";
         const [row] = await Promise.all([tree.find(id), this.display.follow?.(tree)]);
         if (this.#isCurrent(tree) && id === state.get("row")) this.#show(tree, row);
     }

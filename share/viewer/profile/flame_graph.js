@@ -93,8 +93,7 @@ export class FlameGraph {
         const isFirst = !this.#zoomed;
         this.#zoomed = row;
         this.#layOut(isFirst);
-        if (row.parent) await tree.loadWide(row);
-        this.#layOut(false);
+        if (row.parent) tree.loadWide(row).then(() => this.#layOut(false));
     }
 
     /**

@@ -1,5 +1,5 @@
 // A view that is one plain table, such as the ranks. Its columns come with its rows.
-/** @import { App, Page, PlainCell, PlainTable, Scope } from "../data/types.js" */
+/** @import { App, Page, PlainCell, PlainTable, Run, Scope } from "../data/types.js" */
 import { activityColor } from "../core/colors.js";
 import { element, fill, setAttributes } from "../core/dom.js";
 import { quantity } from "../core/format.js";
@@ -31,11 +31,12 @@ function hasBars(columns) {
 function headingNode({ heading, unit, activity }) {
     if (!heading) return heading === "" && element("td");
     const mark = activity && swatch(activityColor(activity));
+    const text = heading.replace(/ \((s|B)\)$/, ""); // Here each cell has its own unit.
     const button = element(
         "button",
         { class: "quiet", onclick: () => sortBy(heading, "") },
         mark,
-        heading,
+        text,
     );
     return element("th", unit ? "number" : "", button);
 }
@@ -115,10 +116,10 @@ function markedRows({ rows, links }) {
 
 /**
  * @param {App} app
- * @param {string} view
+ * @param {Run["tables"][0]} about
  * @returns {Page}
  */
-export function plainTablePage(app, view) {
+export function plainTablePage(app, { name: view, title, help }) {
     const content = element("div", { class: "summary", tabindex: -1, "data-primary": "" });
     const node = element("div", "page scrolls", content);
     const body = element("tbody");
@@ -133,6 +134,7 @@ export function plainTablePage(app, view) {
         const head = element("tr", {}, hasBars(table.columns) && element("td"), shown.headings);
         fill(
             content,
+            element("div", "hero", element("h1", {}, title), element("span", "muted", help)),
             table.notes.map((note) => element("p", "muted", note)),
             element(
                 "div",

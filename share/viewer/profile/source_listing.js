@@ -88,7 +88,7 @@ export class SourceListing {
         this.#remark.hidden = !!text;
         this.#remark.textContent = path
             ? `There is no copy of ${path} here.`
-            : "No source line is known for this row. Only code that was compiled with -g has lines.";
+            : "No source line is known for this row.";
     }
 
     /**

@@ -5,7 +5,7 @@ import { element } from "../core/dom.js";
 import { percent, quantity } from "../core/format.js";
 import { briefName, noteFile, noteFunction, placeName } from "../core/names.js";
 import { bar, functionName, link } from "../core/widgets.js";
-import { toContext, toLine, toRow } from "../data/destinations.js";
+import { toContext, toLine, toMoments, toRow, toThreads } from "../data/destinations.js";
 
 /** @type {[list: ListName, title: string, hint: string][]} */
 const LISTS = [
@@ -38,7 +38,7 @@ export function likeSummary({ run }, destination, metric) {
  * @param {ListName} list
  * @param {SummaryItem} item
  */
-function destinationOf(list, { name, function: owner, kind, file, line, context }) {
+export function destinationOf(list, { name, function: owner, kind, file, line, context }) {
     if (list === "hot_path") return toContext(context ?? 0);
     if (list === "programs") return { ...toRow("modules", name), libraries: "" };
     if (kind === "loop") return toRow("loops", name, file, owner);
@@ -109,11 +109,23 @@ export function listCards(app, summary) {
 
 /**
  * The sections that are one line each.
+ * @param {App} app
  * @param {Summary} summary
  */
-export function remarksCard({ sections }) {
+export function remarksCard({ run }, { sections }) {
+    /** @type {Record<string, Changes | false>} By the section's member. */
+    const destinations = {
+        efficiency: toThreads(run),
+        devices: run.duration ? toMoments("") : toThreads(run),
+        run: run.duration > 0 && run.resident.length > 0 && toMoments(""),
+        work: { view: "flat", by: "loops" },
+        python: { view: "flat", by: "modules", libraries: "" },
+    };
     const lines = sections
         .filter(({ member, text }) => text && member !== "programs")
-        .flatMap(({ title, text }) => [element("dt", {}, title), element("dd", {}, text)]);
+        .flatMap(({ member, title, text }) => [
+            element("dt", {}, title),
+            element("dd", {}, destinations[member] ? link(destinations[member], {}, text) : text),
+        ]);
     return lines.length > 0 && element("dl", "card remarks", lines);
 }

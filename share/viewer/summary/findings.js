@@ -1,11 +1,11 @@
 // The findings, each with links to the code, ranks and moments behind it.
 /** @import { Changes } from "../core/state.js" */
-/** @import { App, Finding } from "../data/types.js" */
+/** @import { App, Finding, Summary } from "../data/types.js" */
 import { element } from "../core/dom.js";
 import { place } from "../core/names.js";
 import { icon, link } from "../core/widgets.js";
 import { toContext, toLine, toMoments, toRow } from "../data/destinations.js";
-import { likeSummary } from "./cards.js";
+import { destinationOf, likeSummary } from "./cards.js";
 
 /** @param {Finding["place"]} at */
 function peerName({ ranks, threads }) {
@@ -14,13 +14,19 @@ function peerName({ ranks, threads }) {
     return [...only("rank", ranks), ...only("thread", threads)].join(" ");
 }
 
+/** @param {Finding["place"]} at With a file. */
+function toSource({ file, line, view }) {
+    return { ...toLine(file ?? "", line), instructions: view === "instructions" ? 1 : "" };
+}
+
 /**
  * Where the finding's own figures are.
  * @param {App} app
+ * @param {Summary} summary
  * @param {Finding} finding
  * @returns {Changes}
  */
-function evidenceOf({ run }, { place: at, evidence }) {
+function evidenceOf({ run }, summary, { place: at, evidence }) {
     const { view, file, line } = at;
     // A function's row shows at once its cost in each rank, when it ran, and its source.
     if (view === "ranks" && at.function) {
@@ -33,15 +39,21 @@ function evidenceOf({ run }, { place: at, evidence }) {
     }
     if (evidence.call) return { ...toRow("bottom-up", evidence.call), libraries: "" };
     if (view === "top-down" && at.context) return toContext(at.context);
-    if (file) return { ...toLine(file, line), instructions: view === "instructions" ? 1 : "" };
+    const loop = summary.loops.find(
+        (item) => item.function === at.function && item.file === file && item.line === line,
+    );
+    if (loop && (view === "instructions" || view === "loops"))
+        return { ...destinationOf("loops", loop), instructions: 1 };
+    if (file) return toSource(at);
     return at.function ? toRow("bottom-up", at.function) : { view: "top-down" };
 }
 
 /**
  * @param {App} app
+ * @param {Summary} summary
  * @param {Finding} finding
  */
-export function findingCallout(app, finding) {
+export function findingCallout(app, summary, finding) {
     const { run } = app;
     const { kind, text, remedy, place: at } = finding;
     const hasPeers =
@@ -50,7 +62,7 @@ export function findingCallout(app, finding) {
         run.tables.some(({ name }) => name === "ranks");
     /** @type {[label: string, destination: Changes | false | null | ""][]} */
     const further = [
-        [place(at.file, at.line), at.file && likeSummary(app, toLine(at.file, at.line), at.metric)],
+        [place(at.file, at.line), at.file && likeSummary(app, toSource(at), at.metric)],
         [
             run.ranked ? "The ranks" : "The threads",
             hasPeers && { view: "ranks", mark: peerName(at) },
@@ -58,7 +70,7 @@ export function findingCallout(app, finding) {
         ["When it ran", run.duration > 0 && at.function && toMoments(at.function)],
     ];
     const sentence = link(
-        likeSummary(app, evidenceOf(app, finding), at.metric),
+        likeSummary(app, evidenceOf(app, summary, finding), at.metric),
         "sentence",
         element("b", {}, `${kind.replace(/^gpu |^./, (start) => start.toUpperCase())}: `),
         text,

@@ -7,6 +7,7 @@ import { keymap, scrollKeys } from "../core/keys.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
 import { icon, link, swatch } from "../core/widgets.js";
+import { toThreads } from "../data/destinations.js";
 import { Preview } from "../timeline/preview.js";
 import { card, listCards, remarksCard } from "./cards.js";
 import { findingCallout } from "./findings.js";
@@ -42,10 +43,9 @@ function timeSplit({ run }, time) {
         .map(({ activity, percent }) =>
             element("span", { "--share": percent, "--color": activityColor(activity) }),
         );
-    const view = run.tables.some(({ name }) => name === "ranks") ? "ranks" : "top-down";
     const legend = parts.map(({ activity, seconds, percent, overlaps }) => {
         const entry = link(
-            { view },
+            toThreads(run),
             {},
             !overlaps && swatch(activityColor(activity)),
             overlaps ? `of all this, ${activity}` : activity,
@@ -113,11 +113,11 @@ export function summaryPage(app) {
                     element("code", { title: command }, command),
             ),
             facts(summary),
-            summary.findings.map((finding) => findingCallout(app, finding)),
+            summary.findings.map((finding) => findingCallout(app, summary, finding)),
             parts.length > 0 && card("Where the time went", hint, ...parts),
             summary.doubts.length > 0 && warningsCallout(summary.doubts),
             summary.left_out > 0 && helpersRemark(summary, source.can("idle")),
-            remarksCard(summary),
+            remarksCard(app, summary),
             element("div", "cards", lists),
             !!run.omissions?.length && omissionsCard(run.omissions),
         );

@@ -53,11 +53,9 @@ export class Chart extends Lanes {
     #paint() {
         this.paintTimeAxis(AXIS_HEIGHT);
         this.#paintPositions();
-        this.inPlot(AXIS_HEIGHT, () => {
-            this.#paintLines();
-            this.#paintMarks();
-        });
+        this.inPlot(AXIS_HEIGHT, () => this.#paintLines());
         this.inPlot(0, () => this.#paintWindow());
+        this.inPlot(AXIS_HEIGHT, () => this.#paintMarks());
         this.#paintLineLabels();
     }
 

@@ -9,7 +9,8 @@ import { element, fill } from "../core/dom.js";
 import { percent, seconds } from "../core/format.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
-import { bar, functionName, notice, swatch } from "../core/widgets.js";
+import { bar, functionName, link, notice, swatch } from "../core/widgets.js";
+import { toRow } from "../data/destinations.js";
 
 const MAX_FRAMES = 400;
 const MAX_SHARES = 8;
@@ -19,12 +20,22 @@ const NOTHING_HERE = "Nothing was recorded here: the thread was not running.";
 
 /** @typedef {{coloring: Coloring, row: number, column: number}} Cell */
 
-/** @param {Share[]} shares */
-function shareList(shares) {
+/**
+ * @param {Share[]} shares
+ * @param {boolean} [areLinks] To the functions' callers.
+ */
+function shareList(shares, areLinks = false) {
     const items = shares.map(({ entry, share }) => {
         const color = entry.color ?? functionColor(entry);
         const number = element("span", "number", percent(share, 1));
-        return element("li", {}, swatch(color), functionName(entry), bar(share, color), number);
+        const name = areLinks
+            ? link(
+                  { ...toRow("bottom-up", entry.name), libraries: "" },
+                  "stem",
+                  functionName(entry),
+              )
+            : functionName(entry);
+        return element("li", {}, swatch(color), name, bar(share, color), number);
     });
     return element("ul", "shares", items);
 }
@@ -82,7 +93,7 @@ function blameSection(blame, live) {
     const rest = `${percent(blame.tooShort, 1)} is in waits too short for these samples to explain.`;
     return [
         element("h3", { title }, "While some wait, others run"),
-        shareList(blame.shares),
+        shareList(blame.shares, true),
         element("p", "muted", base, blame.tooShort >= NOTABLE_SHARE && ` ${rest}`),
     ];
 }

@@ -1,4 +1,4 @@
-# The viewer in a real browser. The steps of each test are in scenarios.js.
+# The viewer in a real browser. The steps of each test are in the script that it names.
 load ../helpers
 load http
 
@@ -17,8 +17,13 @@ setup() {
     need browser find_browser
 }
 
+# follow SCRIPT ARGUMENT...
+follow() {
+    timeout -k 5 280 node "$BATS_TEST_DIRNAME/$1" "${@:2}"
+}
+
 drive() {
-    timeout -k 5 280 node "$BATS_TEST_DIRNAME/scenarios.js" "$@"
+    follow scenarios.js "$@"
 }
 
 pair_percent() {
@@ -75,4 +80,57 @@ pair_percent() {
     drive messages "$URL"
     hpcreport --format html -o page.html m
     drive messages "file://$PWD/page.html"
+}
+
+@test "each finding and row of the summary leads to its own item and number, served and exported" {
+    start_viewer hpctraceserver "$DB"
+    follow evidence.js rows,imbalance,window "$URL"
+    hpcreport --format html -o woven.html "$DB"
+    follow evidence.js rows,imbalance,fixed "file://$PWD/woven.html"
+}
+
+@test "leaks lead to their amounts, look-alikes differ, and a thread without costs is called that" {
+    compile lookalikes.cpp
+    hpcrun -q -o m -e MEMLEAK -e IO ./lookalikes
+    start_viewer hpctraceserver m
+    follow evidence.js rows,leaks,files,empty "$URL"
+}
+
+@test "a GPU's stream is a line of the timeline, and its kernels and copies lead to their costs" {
+    need pocl test -e /etc/OpenCL/vendors/pocl.icd
+    compile gpu/opencl.c -lOpenCL
+    OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$PWD/cache POCL_MAX_PTHREAD_COUNT=2 \
+        hpcrun -q -o m -t -e gpu=opencl -e REALTIME ./opencl exact
+    start_viewer hpctraceserver m
+    follow evidence.js gpu "$URL"
+}
+
+@test "a Python line leads to its source, which is tinted as Python" {
+    need_program /usr/bin/python3
+    cat >spin.py <<'END'
+import time
+def spin():
+    while time.process_time() < 0.3: pass  # for ever
+spin()
+END
+    hpcrun -q -o m /usr/bin/python3 spin.py
+    start_viewer hpctraceserver m
+    follow evidence.js python "$URL"
+}
+
+@test "the selection, cursor and zoom follow the thing, and no bookmark is a dead end" {
+    weave other 2 1 50
+    start_viewer hpctraceserver "$DB" other
+    follow state.js selection,cursor,sorting,flame,search,bookmarks "$URL"
+}
+
+@test "a laptop's screen cuts nothing off, and the keyboard reaches everything" {
+    start_viewer hpctraceserver "$DB"
+    follow laptop.js layout,keyboard "$URL"
+}
+
+@test "through a relay that is cut and restored, no old data stays and the page goes on" {
+    weave other 2 1 50
+    start_viewer hpctraceserver "$DB" other
+    follow relay.js "$URL"
 }

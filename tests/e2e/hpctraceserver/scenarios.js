@@ -1,43 +1,19 @@
 // Usage: node scenarios.js SCENARIO[,SCENARIO...] URL [ARGUMENT...]
 // What a user does in the viewer, and must then see. browser.bats supplies the databases.
 import assert from "node:assert/strict";
-import { withPage } from "../../browser.js";
+import {
+    canvasHas,
+    colorOf,
+    press,
+    runScenarios,
+    see,
+    SELECTED,
+    shown,
+    tab,
+    urlHas,
+} from "./steps.js";
 
 const ODD_NAME = "</svg><script>alert(1)</script>";
-const SELECTED = ".row[aria-selected=true]";
-
-const shown = (page, selector) => page.locator("[data-shown=true]").locator(selector);
-const see = (page, selector, hasText) =>
-    shown(page, selector).filter({ hasText }).first().waitFor();
-const tab = (page, name) => page.locator("nav").getByRole("button", { name }).click();
-const urlHas = (page, pattern) => page.waitForURL((url) => pattern.test(url.hash));
-
-async function press(page, ...keys) {
-    for (const key of keys) await page.keyboard.press(key);
-}
-
-/** Waits until a canvas holds this colour, or until it holds none of it. */
-function canvasHas(page, selector, color, wanted = true) {
-    return page.waitForFunction(
-        ([query, rgb, present]) => {
-            const canvas = document.querySelector(query);
-            if (!canvas) return false;
-            const { data } = canvas
-                .getContext("2d")
-                .getImageData(0, 0, canvas.width, canvas.height);
-            const pixel = new Uint32Array(Uint8Array.of(...rgb, 255).buffer)[0];
-            return new Uint32Array(data.buffer).includes(pixel) === present;
-        },
-        [selector, color, wanted],
-        { polling: 100 },
-    );
-}
-
-async function colorOf(page, name) {
-    const swatch = shown(page, ".totals li").filter({ hasText: name }).first().locator(".swatch");
-    const [, hex] = /#(\w{6})/.exec(await swatch.getAttribute("style"));
-    return hex.match(/../g).map((digits) => parseInt(digits, 16));
-}
 
 const scenarios = {
     async ranks(page) {
@@ -217,10 +193,4 @@ const scenarios = {
     },
 };
 
-const [names, url, ...parameters] = process.argv.slice(2);
-await withPage(url, async (page) => {
-    for (const name of names.split(",")) {
-        await tab(page, "Summary");
-        await scenarios[name](page, ...parameters);
-    }
-});
+await runScenarios(scenarios);
