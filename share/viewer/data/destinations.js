@@ -25,14 +25,17 @@ export function toContext(context) {
  * A row of a table's first level. Tree.find reads this form of id.
  * @param {"bottom-up" | "loops" | "modules"} table
  * @param {string} name
- * @param {string?} [file]
- * @param {string?} [owner] The function that holds a loop.
+ * @param {{file?: string?, line?: number?, owner?: string?}} [where] The owner holds a loop.
  * @returns {Changes}
  */
-export function toRow(table, name, file = null, owner = null) {
+export function toRow(table, name, { file, line, owner } = {}) {
     /** @type {Changes} */
     const page = table === "bottom-up" ? { view: table } : { view: "flat", by: table };
-    return { ...page, row: JSON.stringify([name, file, owner]), libraries: "hide" };
+    return {
+        ...page,
+        row: JSON.stringify([name, file ?? "", line ?? 0, owner ?? ""]),
+        libraries: "hide",
+    };
 }
 
 /**

@@ -162,12 +162,12 @@ export class Tree {
         return row;
     }
 
-    /** @param {[name: string, file: string | null, owner: string | null]} wanted */
-    async #named([name, file, owner]) {
+    /** @param {[name: string, file: string, line: number, owner: string]} wanted */
+    async #named([name, file, line, owner]) {
         /** @param {Row} row */
         const fits = ({ data }) =>
             (data.kind === "module" ? baseName(data.name) : data.name) === name &&
-            (!file || data.file === file) &&
+            (!file || (data.file === file && data.line === line)) &&
             (!owner || data.owner?.name === owner);
         const row = [...this.root.children.values()].find(fits);
         return row ?? (await this.search(name)).find(fits) ?? this.root;

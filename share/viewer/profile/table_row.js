@@ -30,7 +30,7 @@ function costCell(value, { metric, total }) {
 function siteOf({ data, isFrame }, { isByPath }) {
     if (data.owner) return briefName(data.owner);
     if (data.callFile) return place(data.callFile, data.callLine);
-    return isFrame && !isByPath ? place(data.file, 0) : "";
+    return isFrame && !isByPath ? place(data.file, data.line) : "";
 }
 
 /**

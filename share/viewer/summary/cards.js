@@ -41,8 +41,8 @@ export function likeSummary({ run }, destination, metric) {
 export function destinationOf(list, { name, function: owner, kind, file, line, context }) {
     if (list === "hot_path") return toContext(context ?? 0);
     if (list === "programs") return { ...toRow("modules", name), libraries: "" };
-    if (kind === "loop") return toRow("loops", name, file, owner);
-    return file && !kind ? toLine(file, line) : toRow("bottom-up", name, file);
+    if (kind === "loop") return toRow("loops", name, { file, line, owner });
+    return file && !kind ? toLine(file, line) : toRow("bottom-up", name, { file, line });
 }
 
 /**

@@ -7,11 +7,20 @@ import { icon, link } from "../core/widgets.js";
 import { toContext, toLine, toMoments, toRow } from "../data/destinations.js";
 import { destinationOf, likeSummary } from "./cards.js";
 
-/** @param {Finding["place"]} at */
-function peerName({ ranks, threads }) {
-    const only = (/** @type {string} */ noun, /** @type {string?} */ list) =>
-        list && /^\d+$/.test(list) ? [`${noun} ${list}`] : [];
-    return [...only("rank", ranks), ...only("thread", threads)].join(" ");
+const MAX_TABLE_ROWS = 2000; // MAX_PLAIN_ROWS in libcommon/analysis/viewer/plain_table.h
+
+/**
+ * One rank or thread is marked among the others. Several, or one that the table might not reach,
+ * are chosen.
+ * @param {App} app
+ * @param {Finding["place"]} at
+ * @returns {Changes}
+ */
+function toPeers({ run }, { ranks, threads }) {
+    const isOne = (/** @type {string?} */ list) => /^\d+$/.test(list ?? "");
+    const names = [isOne(ranks) && `rank ${ranks}`, isOne(threads) && `thread ${threads}`];
+    const chooses = ranks && (!isOne(ranks) || run.profiles > MAX_TABLE_ROWS);
+    return { view: "ranks", mark: names.filter(Boolean).join(" "), ...(chooses && { ranks }) };
 }
 
 /** @param {Finding["place"]} at With a file. */
@@ -26,17 +35,17 @@ function toSource({ file, line, view }) {
  * @param {Finding} finding
  * @returns {Changes}
  */
-function evidenceOf({ run }, summary, { place: at, evidence }) {
+function evidenceOf(app, summary, { place: at, evidence }) {
     const { view, file, line } = at;
     // A function's row shows at once its cost in each rank, when it ran, and its source.
     if (view === "ranks" && at.function) {
         const ofOneRank = evidence.among === "threads" && at.ranks;
         return { ...toRow("bottom-up", at.function), ...(ofOneRank && { ranks: ofOneRank }) };
     }
-    if (run.tables.some(({ name }) => name === view)) {
-        const mark = at.item ?? (view === "ranks" ? peerName(at) : "");
-        return { view, mark, file: file ?? "", line: line ?? "" };
-    }
+    if (app.run.tables.some(({ name }) => name === view))
+        return view === "ranks"
+            ? toPeers(app, at)
+            : { view, mark: at.item ?? "", file: file ?? "", line: line ?? "" };
     if (evidence.call) return { ...toRow("bottom-up", evidence.call), libraries: "" };
     if (view === "top-down" && at.context) return toContext(at.context);
     const loop = summary.loops.find(
@@ -63,10 +72,7 @@ export function findingCallout(app, summary, finding) {
     /** @type {[label: string, destination: Changes | false | null | ""][]} */
     const further = [
         [place(at.file, at.line), at.file && likeSummary(app, toSource(at), at.metric)],
-        [
-            run.ranked ? "The ranks" : "The threads",
-            hasPeers && { view: "ranks", mark: peerName(at) },
-        ],
+        [run.ranked ? "The ranks" : "The threads", hasPeers && toPeers(app, at)],
         ["When it ran", run.duration > 0 && at.function && toMoments(at.function)],
     ];
     const sentence = link(

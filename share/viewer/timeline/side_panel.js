@@ -117,6 +117,11 @@ export function sidePanel(source) {
     );
     /** @type {Cell?} */
     let shown = null;
+    function centreFrame() {
+        const frame = /** @type {HTMLElement?} */ (stack.querySelector("[aria-current=true]"));
+        if (frame) stack.scrollTop = frame.offsetTop - stack.clientHeight * 0.6;
+    }
+    new ResizeObserver(centreFrame).observe(stack);
 
     return {
         node: element(
@@ -143,7 +148,7 @@ export function sidePanel(source) {
                     ? `${tile.labels[cell.row]} at ${seconds(tile.timeOf(cell.column + 0.5), (tile.to - tile.from) / tile.width)} s`
                     : "";
             const current = showFrames(stack, cell);
-            if (current) stack.scrollTop = current.offsetTop - stack.clientHeight * 0.6;
+            centreFrame();
             if (announce)
                 spoken.textContent = `${where.textContent}: ${current?.lastChild?.textContent ?? "nothing"}`;
         },

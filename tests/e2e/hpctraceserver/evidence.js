@@ -7,7 +7,6 @@ import {
     click,
     colorOf,
     miss,
-    press,
     runScenarios,
     search,
     see,

@@ -7,7 +7,8 @@ export const shown = (page, selector) => page.locator("[data-shown=true]").locat
 const visible = (page, selector, hasText) =>
     shown(page, `${selector}:visible`).filter({ hasText }).first();
 /** What is about to be replaced does not count. */
-const current = (page, selector, text) => visible(page, `${selector}:not([aria-busy=true] *)`, text);
+const current = (page, selector, text) =>
+    visible(page, `${selector}:not([aria-busy=true] *)`, text);
 export const see = (page, selector, text) => current(page, selector, text).waitFor();
 export const miss = (page, selector, text) =>
     visible(page, selector, text).waitFor({ state: "detached" });
