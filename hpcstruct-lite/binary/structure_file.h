@@ -12,7 +12,7 @@ struct structure_order {
     const char *cache;            // or NULL
     const char *output;           // "-" is stdout
     const char *measurement_file; // that `elf_addrs` come from, or NULL
-    // Where samples were taken, for the loop file beside `output`; NULL for none.
+    // Of samples and their direct callers, for the loop file beside `output`; NULL for none.
     const GArray *sampled;
     bool has_structure; // only the loop file is wanted
 };

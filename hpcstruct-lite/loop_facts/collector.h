@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-// `sampled` holds the addresses (uint64_t, ascending) at which samples were taken, and must outlive
-// the result.
+// `sampled` holds the addresses (uint64_t, ascending) at which samples were taken, and those of
+// their direct callers. It must outlive the result.
 struct loop_collector *loop_collector_new(const struct binary *binary, const GArray *sampled);
 void loop_collector_free(struct loop_collector *collector);
 DEFINE_OWNER(loop_collector, loop_collector_free)

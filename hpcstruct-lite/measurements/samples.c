@@ -88,6 +88,9 @@ static void gather_addresses(const struct measurement *measurement, struct key_t
                 continue;
             key_table_add(seen, (struct key){has_callee[j] ? SEEN_AT_ALL : SEEN_LAST, node->module,
                                              node->elf_addr});
+            // A loop that calls exp, say, may have no sample in its own few instructions.
+            if (!has_callee[j] && is_code(profile, parent))
+                key_table_add(seen, (struct key){SEEN_LAST, parent->module, parent->elf_addr});
             if (measurement->from_hpctoolkit && is_code(profile, parent))
                 key_table_add(seen, (struct key){SEEN_CALLING, parent->module, parent->elf_addr});
         }

@@ -7,7 +7,7 @@ struct sampled_module {
     struct measured_module module; // owns its strings
     char *measurement_file;        // one that refers to it
     GHashTable *elf_addrs;         // a set
-    GHashTable *sampled;           // those of them at which a call path ends
+    GHashTable *sampled;           // those of them in a call path's last two frames
     GHashTable *callers;           // those of them that have a callee, in HPCToolkit's files
 };
 

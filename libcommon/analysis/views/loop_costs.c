@@ -164,6 +164,13 @@ static struct copy_cost *find_copy(GArray *copies, uint32_t record)
     return &g_array_index(copies, struct copy_cost, copies->len - 1);
 }
 
+// An innermost loop with one call also answers for that function.
+static bool explains_cost(const struct loop_facts *facts, double own)
+{
+    return !(facts->flags & LOOP_IS_TOO_LARGE) &&
+           (own > 0 || (facts->calls == 1 && !(facts->flags & LOOP_HAS_INNER)));
+}
+
 struct loop_profile loop_costs_of_row(const struct loop_costs *loops, const struct row *row)
 {
     enum { MAX_COPIES = 256 };
@@ -192,8 +199,8 @@ struct loop_profile loop_costs_of_row(const struct loop_costs *loops, const stru
             }
         }
     }
-    if (profile.own <= 0 || (profile.main && (profile.main->facts.flags & LOOP_IS_TOO_LARGE)))
+    if (profile.main && !explains_cost(&profile.main->facts, profile.own))
         profile.main = NULL;
-    profile.vector_share = profile.main ? vector / profile.own : 0;
+    profile.vector_share = profile.main && profile.own > 0 ? vector / profile.own : 0;
     return profile;
 }

@@ -40,6 +40,16 @@ words_of() {
     ((count > 20))
 }
 
+@test "a loop whose whole cost lies in what it calls still has its facts" {
+    need_x86
+    gcc -O2 -g -x c -o writer - <<<'#include <unistd.h>
+        __attribute__((noipa)) int emit(void) { return write(1, "x", 1) == 1; }
+        int main(void) { for (int n = 0; n < 99;) n += emit(); }'
+    profile written -e IO ./writer >/dev/null
+    same "$(ask '.rows[] | select(.function == "main") | [.exclusive, .inclusive, .code]' \
+        --metric Written --view loops written)" '[0,99,"scalar, calls emit"]'
+}
+
 @test "instructions add up to their loop, and need neither the binary nor its folder" {
     need_x86
     mkdir built && cp "$(build_advice gcc -O2)" built/app
