@@ -23,7 +23,9 @@ static size_t find_lacking_lists(char *const *given, enum preloads preloads,
                                  struct lacking_list *lacking)
 {
     size_t count = 0;
-    if (!strstr(value_in(given, "LD_PRELOAD"), CORE_PRELOAD))
+    if (preloads == PRELOADS_PASSED_ON)
+        lacking[count++] = (struct lacking_list){"LD_PRELOAD=", settings.passed_preloads};
+    else if (!strstr(value_in(given, "LD_PRELOAD"), CORE_PRELOAD))
         lacking[count++] = (struct lacking_list){"LD_PRELOAD=", settings.preloads};
     if (!strchr(settings.preloads, '/') &&
         !strstr(value_in(given, "LD_LIBRARY_PATH"), settings.libraries))
@@ -47,10 +49,11 @@ static size_t pointer_count(char *const *given)
     return count_of(given) + count_of(settings.variables) + LIST_COUNT + 1;
 }
 
-// Copies LD_PRELOAD's definition, without our libraries, to `text`.
-static void drop_our_preloads(const char *list, char *text)
+// Defines LD_PRELOAD in `text`, with `ours` in place of our libraries in `list`. Returns its end.
+static char *replace_our_preloads(const char *list, const char *ours, char *text)
 {
-    char *start = text = stpcpy(text, "LD_PRELOAD=");
+    char *start = stpcpy(text, "LD_PRELOAD=");
+    text = stpcpy(start, ours);
     for (size_t length; *list; list += length + strspn(list + length, " :")) {
         length = strcspn(list, " :");
         char *item = text + (text != start);
@@ -62,12 +65,13 @@ static void drop_our_preloads(const char *list, char *text)
         text = item + length;
     }
     *text = '\0';
+    return text;
 }
 
 static char **without_preloads(char *const *given, void *space)
 {
     char **result = space, **next = result, *text = (char *)(result + pointer_count(given));
-    drop_our_preloads(value_in(given, "LD_PRELOAD"), text);
+    replace_our_preloads(value_in(given, "LD_PRELOAD"), "", text);
     for (char *const *variable = given; variable && *variable; variable++)
         if (!variable_find((char *[]){text, NULL}, *variable))
             *next++ = *variable;
@@ -104,6 +108,10 @@ char **child_environment(char *const *given, enum preloads preloads, void *space
     for (size_t i = find_lacking_lists(given, preloads, lacking); i-- > 0;) {
         const char *theirs = value_in(given, lacking[i].name);
         *next++ = text;
+        if (lacking[i].ours == settings.passed_preloads) {
+            text = replace_our_preloads(theirs, lacking[i].ours, text) + 1;
+            continue;
+        }
         text = stpcpy(stpcpy(text, lacking[i].name), lacking[i].ours);
         text = stpcpy(stpcpy(text, *theirs ? ":" : ""), theirs) + 1;
     }

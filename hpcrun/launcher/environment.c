@@ -48,16 +48,21 @@ bool environment_add_preloads(const struct event_list *events, enum preloads pre
 
     const char *names[1 + SOURCE_COUNT + 1] = {CORE_PRELOAD};
     events_preloads(events, names + 1);
-    char ours[sizeof names / sizeof *names * PATH_MAX];
-    struct text text = text_over(ours, sizeof ours);
-    for (const char **name = names; *name; name++)
-        TEXT_ADD(&text, text.length ? ":" : "", by_search ? "" : folder, by_search ? "" : "/",
-                 *name);
+    static char ours[sizeof names / sizeof *names * PATH_MAX], passed_on[sizeof ours];
+    struct text text = text_over(ours, sizeof ours),
+                passed = text_over(passed_on, sizeof passed_on);
+    for (const char **name = names; *name; name++) {
+        const char *colon = name == names ? "" : ":";
+        TEXT_ADD(&text, colon, by_search ? "" : folder, by_search ? "" : "/", *name);
+        TEXT_ADD(&passed, colon, ONLY_FOR_GLIBC, folder, "/", *name);
+    }
+    const char *for_glibc = by_search ? ours : passed_on;
 
     set(LIBRARIES_VARIABLE, "%s", folder);
     set(PRELOAD_VARIABLE, "%s", ours);
+    set(PASSED_PRELOAD_VARIABLE, "%s", for_glibc);
     if (preloads != PRELOADS_REFUSED)
-        prepend("LD_PRELOAD", ours);
+        prepend("LD_PRELOAD", preloads == PRELOADS_PASSED_ON ? for_glibc : ours);
     if (preloads == PRELOADS_BEFORE_ASAN)
         prepend("ASAN_OPTIONS", ASAN_ACCEPTS_PRELOADS);
     if (by_search)

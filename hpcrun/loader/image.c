@@ -78,14 +78,11 @@ void images_start(void)
 static int find_go_note(struct dl_phdr_info *program, size_t size, void *found)
 {
     (void)size;
-    enum { GO_BUILD_ID = 4 };
     for (unsigned i = 0; i < program->dlpi_phnum; i++) {
         const Elf64_Phdr *segment = &program->dlpi_phdr[i];
         const void *notes = (const void *)(program->dlpi_addr + segment->p_vaddr);
-        *(bool *)found |=
-            segment->p_type == PT_NOTE &&
-            note_find(cursor_over(notes, segment->p_filesz), segment->p_align, "Go\0", GO_BUILD_ID)
-                .size;
+        *(bool *)found |= segment->p_type == PT_NOTE &&
+                          notes_are_of_go(cursor_over(notes, segment->p_filesz), segment->p_align);
     }
     return 1;
 }

@@ -2,6 +2,7 @@
 #include "hpcrun/settings/program.h"
 
 #include "hpcrun/settings/variables.h"
+#include "libcommon/primitives/build_id.h"
 #include "libcommon/primitives/raw_syscall.h"
 #include "libcommon/primitives/text.h"
 
@@ -15,7 +16,7 @@
 #include "libcommon/primitives/signal_safe.h"
 
 enum { INTERPRETERS_MAX = 4, FIRST_BYTES = 256 }; // both as in the kernel
-enum { SEGMENTS_MAX = 32, DYNAMIC_ENTRIES_MAX = 128 };
+enum { SEGMENTS_MAX = 32, DYNAMIC_ENTRIES_MAX = 128, NOTES_MAX = 512 };
 
 static bool is_program(const char *path, struct stat *status)
 {
@@ -78,6 +79,21 @@ static bool links_asan(const struct elf_file *file)
     return strstr(name, "libasan.") || strstr(name, "libclang_rt.asan");
 }
 
+// Go starts programs without libc.
+static bool is_go(const struct elf_file *file)
+{
+    for (const Elf64_Phdr *at = file->segments; at < file->segments + file->segment_count; at++) {
+        char notes[NOTES_MAX];
+        long size = at->p_type == PT_NOTE
+                        ? RAW_SYSCALL(pread64, file->fd, notes, MIN(at->p_filesz, sizeof notes),
+                                      at->p_offset)
+                        : 0;
+        if (size > 0 && notes_are_of_go(cursor_over(notes, size), at->p_align))
+            return true;
+    }
+    return false;
+}
+
 static struct obstacle elf_obstacle(const char *path, int fd, const Elf64_Ehdr *elf)
 {
     if (elf->e_ident[EI_CLASS] == ELFCLASS32)
@@ -93,8 +109,11 @@ static struct obstacle elf_obstacle(const char *path, int fd, const Elf64_Ehdr *
                                  PRELOADS_REFUSED};
     if (!*loader && strncmp(name, "ld-", 3) != 0 && strcmp(name, "ld.so") != 0)
         return (struct obstacle){
-            .words = " is statically linked and runs unmeasured: link it dynamically"};
-    return (struct obstacle){.preloads = links_asan(&file) ? PRELOADS_BEFORE_ASAN : PRELOADS_TAKEN};
+            .words = " is statically linked and runs unmeasured: link it dynamically",
+            .preloads = PRELOADS_PASSED_ON};
+    return (struct obstacle){.preloads = links_asan(&file) ? PRELOADS_BEFORE_ASAN
+                                         : is_go(&file)    ? PRELOADS_PASSED_ON
+                                                           : PRELOADS_TAKEN};
 }
 
 static struct obstacle obstacle(const char *path, int interpreters)

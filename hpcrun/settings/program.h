@@ -11,6 +11,7 @@ bool program_find(const char *name, char path[static PATH_MAX]);
 enum preloads {
     PRELOADS_TAKEN,
     PRELOADS_BEFORE_ASAN, // only with ASAN_ACCEPTS_PRELOADS among its ASAN_OPTIONS
+    PRELOADS_PASSED_ON,   // with ONLY_FOR_GLIBC, since we do not get to look at its children
     PRELOADS_REFUSED,     // its loader would complain or fail, so it must not be given them
 };
 

@@ -55,6 +55,7 @@ bool settings_read(void)
     settings.libraries = value_of(LIBRARIES_VARIABLE);
     settings.run = value_of(RUN_VARIABLE);
     settings.preloads = value_of(PRELOAD_VARIABLE);
+    settings.passed_preloads = value_of(PASSED_PRELOAD_VARIABLE);
     settings.chosen_ranks = value_of(CHOSEN_RANKS_VARIABLE);
     settings.process_share = strtoll(value_of(PROCESS_SHARE_VARIABLE), NULL, 10);
     settings.first_pid = strtol(value_of(FIRST_PID_VARIABLE), NULL, 10);

@@ -9,9 +9,9 @@
 struct settings {
     const char *directory; // of the measurements; absolute
     const char *shown_directory;
-    const char *libraries; // the folder of libhpcrun.so: PREFIX/lib/hpclite
-    const char *run;       // the same in all processes of one launch
-    const char *preloads;  // our part of LD_PRELOAD
+    const char *libraries;                  // the folder of libhpcrun.so: PREFIX/lib/hpclite
+    const char *run;                        // the same in all processes of one launch
+    const char *preloads, *passed_preloads; // our part of LD_PRELOAD
     const char *chosen_ranks;
     char **variables; // all of ours, as NAME=VALUE, ended by NULL
     uint64_t process_share;

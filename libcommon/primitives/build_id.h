@@ -33,3 +33,10 @@ static inline struct cursor build_id_find(struct cursor notes, uint64_t alignmen
     id.size = id.size < BUILD_ID_MAX ? id.size : BUILD_ID_MAX;
     return id;
 }
+
+// Whether they hold the id that Go's linker gives a program.
+static inline bool notes_are_of_go(struct cursor notes, uint64_t alignment)
+{
+    enum { GO_BUILD_ID = 4 };
+    return note_find(notes, alignment, "Go\0", GO_BUILD_ID).size;
+}

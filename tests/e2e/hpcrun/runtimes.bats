@@ -56,6 +56,26 @@ only_message() {
     grep -qx ok alone
 }
 
+@test "under a static or Go parent, a musl program runs and a glibc one is measured" {
+    need_program musl-gcc go
+    COMPILER=musl-gcc compile life/plain.c -DROUNDS=1 -o with-musl
+    compile life/plain.c -DROUNDS=1
+    echo '#include <unistd.h>
+          int main(int count, char **words) { return execv(words[1], words + 1); }' | gcc -static -x c - -o static
+    printf '%s\n' 'package main' 'import ("os"; "syscall")' 'import "C"' \
+        'func main() { panic(syscall.Exec(os.Args[1], os.Args[1:], os.Environ())) }' >parent.go
+    GOCACHE=$BATS_FILE_TMPDIR/go go build -o with-go parent.go
+    for parent in ./static 'env ./static' ./with-go 'env ./with-go'; do
+        rm -rf m
+        for child in ./with-musl ./plain; do
+            # shellcheck disable=SC2086 # It may be two words.
+            hpcrun -q -o m -e IO -e REALTIME $parent $child >out 2>&1
+            [[ $(grep -v 'statically linked' out) == ok ]]
+        done
+        ls m/plain-*.hpcrun
+    done
+}
+
 # bats test_tags=racy
 @test "a Go program without libc runs unmeasured with one message" {
     CGO_ENABLED=0 build_go pure -buildmode=pie
