@@ -71,9 +71,9 @@ bench_message_counts() {
     compare_with_mpip hpcc
 }
 
-# race_detailed LAUNCHER COMMAND
+# race_detailed LAUNCHER COMMAND [REMARK]
 race_detailed() {
-    title "hpcrun --detailed: $2"
+    title "hpcrun --detailed: $2 ${3-}"
     race -n 5 -p 'rm -rf m' detailed "$1 hpcrun -q --detailed -o m $2" \
         'MPI and a timer' "$1 hpcrun -q -e MPI -o m $2" alone "$1 $2"
 }
@@ -82,7 +82,12 @@ bench_detailed() {
     local launcher='mpirun -n 2 --bind-to core'
     write_melt
     ! available lmp || race_detailed "$launcher" 'lmp -in in.melt -log none'
-    ! available hpcc || { prepare_hpcc && race_detailed "$launcher" hpcc; }
+    local order
+    for order in 1000 2500; do # The first ends so soon that hpcrun's start counts.
+        available hpcc || break
+        prepare_hpcc 2 $order
+        race_detailed "$launcher" hpcc "of order $order"
+    done
     available gmx || return 0
     prepare_gromacs 1500
     OMP_NUM_THREADS=2 race_detailed '' 'gmx -quiet -nobackup mdrun -ntmpi 1 -ntomp 2 -pin off'
