@@ -67,7 +67,7 @@ test: all bench-tools $(if $(filter-out cluster,$(SUITES)),units sanitized fuzze
 # `make lint FILES=...` and `make format FILES=...` take only those files.
 FILES ?= $(if $(wildcard .git),$(shell git ls-files --cached --others --exclude-standard))
 LINT_CFLAGS = $(filter-out -Werror,$(TOOL_CFLAGS)) $(if $(MPI)$(PAPI),$(call package_cflags,$(MPI) $(PAPI))) \
-    $(call package_cflags,python3) $(call package_cflags,eigen3) $(GPU_CFLAGS)
+    $(call package_cflags,python3) $(call package_cflags,eigen3) $(call package_cflags,hdf5-openmpi) $(GPU_CFLAGS)
 
 WEB_FILES = $(filter %.js %.css,$(FILES))
 

@@ -74,20 +74,20 @@ static void add_number(const struct printer *printer, const struct data_column *
 
 static void add_row(const struct printer *printer, const union cell *cells)
 {
-    const char *note = NULL;
+    struct table_tail tail = {0};
     for (unsigned i = 0; i < printer->data->columns->len; i++) {
         const struct data_column *column = data_table_column(printer->data, i);
         if (!column->heading)
             continue;
         if (column->type == CELL_NOTE)
-            note = cells[i].text;
+            tail = (struct table_tail){.note = cells[i].text, .keeps_note = column->names_row};
         else if (column->type == CELL_TEXT)
             table_cell(printer->table, LEFT, PLAIN, cells[i].text);
         else
             add_number(printer, column, cells[i].number);
     }
     add_bar(printer, cells);
-    table_end_row(printer->table, (struct table_tail){.note = note});
+    table_end_row(printer->table, tail);
 }
 
 bool plain_table_text(const struct report *report, const struct screen *screen, struct error *err)

@@ -177,8 +177,12 @@ static void append_tail(const struct table *table, const struct table_tail *tail
     pad(line, tail->indent);
     screen_append(table->screen, line, tail->style, name);
     pad(line, *name ? GAP : 0);
-    if (!*name && *tail->note && table->screen->has_edge && room_for_tail(table, tail) == 0)
-        return;
+    if (!*name && *tail->note && table->screen->has_edge && room_for_tail(table, tail) == 0) {
+        if (!tail->keeps_note)
+            return;
+        g_string_truncate(line, strlen(g_strchomp(line->str)));
+        pad(g_string_append_c(line, '\n'), 2 * GAP);
+    }
     screen_append(table->screen, line, FAINT, tail->note);
     pad(line, *tail->note ? GAP : 0);
     if (*tail->text) {

@@ -23,6 +23,7 @@ struct table_tail {
     const char *name; // never cut without a mark, and kept apart from the other names
     enum style style;
     const char *note; // short, and kept whole; without a name to fold, left out if too long
+    bool keeps_note;  // such a note gets a line of its own instead
     const char *text; // cut where the screen ends
 };
 // Any string may be NULL.

@@ -1,5 +1,6 @@
 #include "hpcrun/sources/io/io.h"
 
+#include "hpcrun/runtime/resident.h"
 #include "hpcrun/runtime/sample.h"
 #include "hpcrun/sources/io/file_names.h"
 #include "hpcrun/sources/io/stdio_calls.h"
@@ -51,7 +52,7 @@ static void charge_file(struct thread *thread, uint32_t node, const struct io_ca
 // One system call, whose time its files share. Inlined, to spare the walk a frame.
 __attribute__((always_inline)) static inline void charge(const struct io_call *parts, int count)
 {
-    int64_t time_ns = clock_now_ns() - parts->start_ns;
+    int64_t now_ns = clock_now_ns(), time_ns = now_ns - parts->start_ns;
     struct thread *thread = counting ? sample_enter() : NULL;
     if (!thread)
         return;
@@ -60,6 +61,7 @@ __attribute__((always_inline)) static inline void charge(const struct io_call *p
     charge_call(thread, path, time_ns);
     for (int i = 0; i < count; i++)
         charge_file(thread, path.node, &parts[i], time_ns / count);
+    resident_keep_fresh(thread, now_ns); // The run may have no samples.
     errno = saved_errno;
     sample_leave(thread);
 }

@@ -18,6 +18,7 @@ struct data_column {
     const char *heading; // in text and the viewer; NULL leaves it out of those
     enum cell_type type;
     enum metric_unit unit;
+    bool names_row; // a note that text must show however narrow the screen is
     bool is_in_bar; // it is a part of each row's stacked bar, in the colour of `activity`
     enum activity activity;
 };

@@ -32,7 +32,7 @@ static void add_columns(struct data_table *table, bool has_ranks)
         {"place", "mostly from", .type = CELL_TEXT},
         {"files", .type = CELL_NUMBER},
         {"path", .type = CELL_TEXT},
-        {NULL, "", .type = CELL_NOTE},
+        {NULL, "", .type = CELL_NOTE, .names_row = true},
     };
     data_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 }
@@ -74,7 +74,7 @@ static void add_group(struct data_table *table, const struct table_request *requ
     data_table_text(table, isnan(rate) ? NULL : speed);
     g_autofree char *ranks = list_ranks(costs->db, group, request->is_for_programs);
     data_table_text(table, ranks);
-    uint32_t slowest = keyed_slowest_place(costs, group->values);
+    uint32_t slowest = file_group_place(costs, group);
     g_autofree char *place = place_brief(costs->db, slowest);
     data_table_text(table, place);
     data_table_link(table, slowest);

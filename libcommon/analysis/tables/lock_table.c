@@ -10,7 +10,7 @@ static const struct data_column columns[] = {
     {"holder_place", "", .type = CELL_TEXT},
     {"waiter", "mostly awaited in", .type = CELL_TEXT},
     {"waiter_place", "", .type = CELL_TEXT},
-    {"lock", "", .type = CELL_NOTE},
+    {"lock", "", .type = CELL_NOTE, .names_row = true},
 };
 
 bool lock_table_has_data(const struct database *db)

@@ -19,7 +19,7 @@ static const struct data_column columns[] = {
     {"state", "state", .type = CELL_TEXT}, {NULL, "in", .type = CELL_TEXT},
     {NULL, "for", .type = CELL_TEXT},      {"function", .type = CELL_TEXT},
     {"file", .type = CELL_TEXT},           {"line", .type = CELL_NUMBER},
-    {"seconds", .type = CELL_NUMBER},      {"path", "", .type = CELL_NOTE},
+    {"seconds", .type = CELL_NUMBER},      {"path", "", .type = CELL_NOTE, .names_row = true},
     {"locks", .type = CELL_TEXT},
 };
 

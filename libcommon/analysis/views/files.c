@@ -196,3 +196,13 @@ bool file_group_is_stored(const struct file_group *group)
         return g_str_has_prefix(group->name, "/dev/shm/");
     return *group->name == '/' || g_str_equal(group->name, "<other files>");
 }
+
+uint32_t file_group_place(const struct costs *costs, const struct file_group *group)
+{
+    uint32_t slowest = keyed_slowest_place(costs, group->values);
+    for (uint32_t c = slowest; c != ROOT_CONTEXT; c = costs->above[c]) {
+        if (costs->contexts[c].file && costs->contexts[c].line)
+            return c;
+    }
+    return slowest;
+}

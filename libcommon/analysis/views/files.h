@@ -39,3 +39,7 @@ DEFINE_OWNER(files, files_free)
 
 // Whether it is in a file system, as opposed to a device, a pipe or a socket.
 bool file_group_is_stored(const struct file_group *group);
+
+// The place with most of its time, or ROOT_CONTEXT. Code without lines, such as an installed
+// library's, gives way to the nearest caller that has them.
+uint32_t file_group_place(const struct costs *costs, const struct file_group *group);

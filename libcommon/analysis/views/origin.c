@@ -18,7 +18,9 @@ static const char *const system_modules[] = {"libc.",      "libc-2",      "libm.
                                              "linux-vdso", "vmlinux",     "<vmlinux",
                                              "[kernel",    "libhpcrun",   "libmonitor.",
                                              "libtbb",     "libkokkos",   "libtrilinos_kokkos",
-                                             "libRAJA",    "libboost_",   NULL};
+                                             "libRAJA",    "libboost_",   "libhdf5",
+                                             "libnetcdf",  "libpnetcdf",  "libadios",
+                                             NULL};
 static const char *const gpu_modules[] = {"libOpenCL.", "libpocl",    "libnvidia-",
                                           "libamdocl",  "libigdrcl.", "libcuda.",
                                           "libcudart",  "libcupti",   NULL};

@@ -55,7 +55,7 @@ bench_io_files() {
     PROGRAMS=$ROOT/tests/programs compile sources/files.c
     local count
     for count in 100000 1000000; do
-        title "hpcrun -e IO: a call on each of $count files"
+        title "hpcrun -e IO: an open of each of $count files"
         race -n 3 -p 'rm -rf m' hpcrun "hpcrun -q -o m -e IO ./files numbered $count" alone "./files numbered $count"
         hpcrun -q -o "m$count" -e IO ./files numbered $count
         figure stored "$(du -k "m$count"/*.hpcrun | cut -f1) KiB"

@@ -50,10 +50,26 @@ agrees_with_strace() {
     same "$(of_file shared '[.ranks, .bytes_written]')" '["0-1",8000]'
 }
 
+@test "the counts of HDF5's files are those of strace, also through MPI-IO, and name the user's line" {
+    need_mpi
+    need strace strace -o /dev/null true
+    need hdf5 pkg-config --exists hdf5-openmpi
+    # shellcheck disable=SC2046 # Several flags.
+    COMPILER=mpicc known hdf5_layers.c $(pkg-config --cflags --libs hdf5-openmpi)
+    OMPI_MCA_mpi_yield_when_idle=1 ranks 2 strace -ff -y -o trace hpcrun -q -o m -e IO ./hdf5_layers
+    cat trace.* >calls
+    for name in first.h5 shared.h5; do
+        agrees_with_strace $name
+        hpcreport --view io --min-percent 0 m | grep "hdf5_layers.c:[0-9]* .*/$name"
+    done
+    same "$(of_file shared.h5 '[.ranks, .bytes_read]')" '["0-1",131072]'
+}
+
 @test "thousands of files of one pattern or folder are one row" {
     known files.c
     hpcrun -q -o m -e IO sh -c './files numbered 3000; ./files lettered 300'
-    same "$(of_file 'run7/step-*.dat' '[.files, .stats]')" '[3000,3000]'
+    same "$(of_file 'run7/step-*.dat' '[.files, .opens]')" '[3000,3000]'
+    COLUMNS=60 hpcreport --view io --min-percent 0 m | grep -F "$PWD/run7/step-*.dat (3000 files)"
     between 290 "$(of_file 'cache/*' .files)" 300
     between 3300 "$(ask '.rows | length' --view io --expand m)" 3400
 }
@@ -64,9 +80,9 @@ agrees_with_strace() {
         rm -rf m
         hpcrun -q -o m -e IO ./files $scenario 50000
         between 1 "$(du -k m/*.hpcrun | cut -f 1)" 2048
-        same "$(ask '[.rows[].stats] | add' --view io m)" 50000
+        same "$(ask '[.rows[].opens] | add' --view io m)" 50000
     done
-    between 40000 "$(ask '.rows[] | select(.path == "<other files>").stats' --view io m)" 50000
+    between 40000 "$(ask '.rows[] | select(.path == "<other files>").opens' --view io m)" 50000
 }
 
 @test "a slow file is named with its line, and its name stays text" {

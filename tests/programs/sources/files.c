@@ -59,7 +59,7 @@ static void look_for(const char *format, long count, bool has_letters)
         for (char *digit = part; has_letters && *digit; digit++)
             *digit += 'a' - '0';
         snprintf(path, sizeof path, format, part);
-        CHECK(access(path, F_OK) != 0);
+        CHECK(open(path, O_RDONLY) < 0);
     }
 }
 

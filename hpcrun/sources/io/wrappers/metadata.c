@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 // A program may have these whatever our headers know. Before glibc 2.33, stat is one of them.
@@ -111,6 +113,8 @@ static const char *readable(const char *path, bool has_failed)
     OPEN_STREAM(freopen##bits, (const char *path, const char *mode, FILE *old), (path, mode, old)) \
     STAT(stat##bits, (const char *path, void *to), (path, to))                                     \
     STAT(lstat##bits, (const char *path, void *to), (path, to))                                    \
+    STAT(statfs##bits, (const char *path, void *to), (path, to))                                   \
+    STAT(statvfs##bits, (const char *path, void *to), (path, to))                                  \
     STAT(__xstat##bits, (int v, const char *path, void *to), (v, path, to))                        \
     STAT(__lxstat##bits, (int v, const char *path, void *to), (v, path, to))                       \
     STAT_AT(fstatat##bits, (int fd, const char *path, void *to, int flags), (fd, path, to, flags)) \

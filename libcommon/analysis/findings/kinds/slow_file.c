@@ -46,12 +46,11 @@ static bool check_group(const struct summary *summary, struct findings *findings
         json_form_number(group->file_count ? (double)group->file_count : NAN), "call",
         call_names[slowest], "calls", json_form_number(calls.count), "call_bytes",
         json_form_number(calls.bytes), "call_seconds", json_form_number(calls.seconds));
-    findings_add(findings,
-                 (struct finding){.evidence = evidence,
-                                  .saving_seconds = seconds,
-                                  .context = keyed_slowest_place(summary->costs, group->values),
-                                  .profiles = profiles,
-                                  .item = group->name});
+    findings_add(findings, (struct finding){.evidence = evidence,
+                                            .saving_seconds = seconds,
+                                            .context = file_group_place(summary->costs, group),
+                                            .profiles = profiles,
+                                            .item = group->name});
     return true;
 }
 
