@@ -22,15 +22,15 @@ __attribute__((noinline)) static int poll_once(int way)
     return count + 2 * flag;
 }
 
-// These two leave the stack pointer at the same place.
-__attribute__((noipa, noinline)) int polls_often(int way)
+// These two leave the stack pointer at the same place, and differ so that they are not merged.
+__attribute__((noinline)) int polls_often(int way)
 {
     return poll_once(way);
 }
 
-__attribute__((noipa, noinline)) int polls_seldom(int way)
+__attribute__((noinline)) int polls_seldom(int way)
 {
-    return poll_once(way);
+    return 2 * poll_once(way);
 }
 
 int main(int argc, char **argv)
