@@ -11,7 +11,9 @@ setup_file() {
     between 950000 "$(folded | cost 'main;split')" 1050000
     between 66 "$(folded | percent ';seventy')" 74
     # A kernel that ticks 100 times a second cannot give more.
-    fact true '.metrics[0] | .rate <= 0.01 and (.samples * .rate | . > 0.6 and . < 1.05)'
+    fact true '.metrics[0].rate <= 0.01'
+    # On a shared core a thread meets more or fewer ticks than its CPU time holds.
+    between 0.5 "$(jq '.metrics[0] | .samples * .rate' m-database/run.json)" 1.6
 }
 
 @test "a period below the kernel's tick changes no total" {

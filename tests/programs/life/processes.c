@@ -15,7 +15,7 @@ static char *const no_variables[] = {NULL};
 
 static void program(void)
 {
-    in_program(20);
+    in_program(50);
     fputs("program ran\n", stdout); // one write, since two may run at once
 }
 
