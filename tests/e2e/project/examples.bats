@@ -129,15 +129,13 @@ cause() {
 
 @test "the Python function that holds the GIL is named" {
     enter gil
-    export PYTHON=/usr/bin/python3
-    [ "$(cause contention)" = count_primes ]
+    [ "$(PYTHON=/usr/bin/python3 cause contention)" = count_primes ]
 }
 
 @test "the fields that the ranks swap are found as a transfer, with each byte counted once" {
     need_mpi
     enter large-messages
-    export OMPI_MCA_mpi_yield_when_idle=1
-    [[ $(summary '.findings[] | select(.kind == "transfer").text') == *"(halves.c:11) moves 3.12 GiB in messages of 8.00 MiB."* ]]
+    [[ $(OMPI_MCA_mpi_yield_when_idle=1 summary '.findings[] | select(.kind == "transfer").text') == *"(halves.c:11) moves 3.12 GiB in messages of 8.00 MiB."* ]]
 }
 
 # What these find depends on having cores to themselves, or on chance, so other tests pin the findings.

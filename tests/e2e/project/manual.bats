@@ -24,13 +24,13 @@ follow() {
 
 @test "the tutorial's commands work" {
     run -0 follow share/doc/tutorial.md
-    [[ $output == *"matrix.c:20 in multiply"*http://*"main;multiply"*stepper.c:11* ]]
+    [[ $output == *"matrix.c:20 in multiply"*http://*stepper.c:11*"main;multiply"* ]]
     [ -s examples/loop-order/after.html ]
 }
 
 # anchors PAGE: the names that its headings get in a link.
 anchors() {
-    sed -nE '/^```/,/^```/d; /^#+ /{ s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p }' "$1"
+    sed -nE '/^`{3}/,//d; /^#+ /{ s/^#+ //; s/[^[:alnum:] _-]//g; s/ /-/g; s/.*/\L&/p }' "$1"
 }
 
 @test "every link in the README and the manual leads to a file, and to a heading that it has" {
