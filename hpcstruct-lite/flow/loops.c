@@ -41,15 +41,12 @@ static void enter(struct search *search, uint32_t node)
 // The deepest node on the stack that was met no later than `node`, or NONE.
 static uint32_t ancestor_on_stack(const struct search *search, uint32_t node)
 {
-    uint32_t low = 0, high = search->depth;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-        if (search->nodes[search->stack[middle]].order <= search->nodes[node].order)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? search->stack[low - 1] : NONE;
+    uint32_t order = search->nodes[node].order;
+    const uint32_t *low = search->stack;
+    // The steps do not depend on the order, so the processor has nothing to guess.
+    for (uint32_t count = search->depth; count > 1; count -= count / 2)
+        low += search->nodes[low[count / 2]].order <= order ? count / 2 : 0;
+    return search->nodes[*low].order <= order ? *low : NONE;
 }
 
 static void search_from(struct search *search, uint32_t root)

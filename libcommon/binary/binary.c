@@ -184,9 +184,13 @@ static bool read_image(struct binary *binary, struct error *err)
 
 struct binary *binary_open_any(const char *path, struct error *err)
 {
+    struct mapped_file image;
+    if (!mapped_file_open(&image, path, err))
+        return NULL;
     OWNED(binary) binary = binary_new(path);
+    binary->image = image;
     binary->owns_image = true;
-    if (!mapped_file_open(&binary->image, path, err) || !read_image(binary, err))
+    if (!read_image(binary, err))
         return NULL;
     binary->identity.modified_ns = path_modified_ns(path);
     return g_steal_pointer(&binary);

@@ -98,12 +98,28 @@ static struct search search_for_shared(const struct binary *holder)
     return search;
 }
 
+// Several steps look for the same file, and this reads all of it.
+static uint32_t checksum_of(const struct binary *file)
+{
+    static GMutex lock;
+    static GHashTable *known;
+    HOLD(&lock);
+    known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_strdup_printf("%ld %s", file->identity.modified_ns, file->home_path);
+    void *checksum;
+    if (!g_hash_table_lookup_extended(known, key, NULL, &checksum)) {
+        checksum = GSIZE_TO_POINTER(crc32_z(0, file->image.bytes, file->image.size));
+        g_hash_table_insert(known, g_steal_pointer(&key), checksum);
+    }
+    return GPOINTER_TO_SIZE(checksum);
+}
+
 static bool is_sought(const struct search *search, const struct binary *file)
 {
     if (strcmp(file->home_path, search->holder->home_path) == 0)
         return false;
     if (search->id.size == 0)
-        return crc32_z(0, file->image.bytes, file->image.size) == search->checksum;
+        return checksum_of(file) == search->checksum;
     const char *ignored;
     struct cursor id =
         file->identity.build_id_size ? build_id_of(file) : read_supplement(file, &ignored);

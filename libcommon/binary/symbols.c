@@ -129,8 +129,8 @@ struct symbols *symbols_load(const struct binary *binary, enum symbol_class want
     const struct section *exported = binary_section(binary, ".dynsym");
     const struct section *all = fullest ? binary_section(fullest, ".symtab") : NULL;
     symbols->items = g_new(struct symbol, entry_count(exported) + entry_count(all) + 1);
-    add_table(symbols, binary, exported, wanted, all != NULL);
-    add_table(symbols, fullest, all, wanted, true);
+    add_table(symbols, binary, exported, wanted, all && wanted == SYMBOLS_OF_CODE);
+    add_table(symbols, fullest, all, wanted, wanted == SYMBOLS_OF_CODE);
     sort_symbols(symbols->items, symbols->count);
     return symbols;
 }

@@ -16,8 +16,9 @@ struct symbol {
     uint32_t object_file; // the same for the local symbols of one object file; 0 for the others
     enum symbol_reach reach : 2;
     bool is_weak : 1;
-    // A hash of the name up to its first dot, and whether it has one; 0 unless there is a .symtab.
-    // Names are quick to read only in the order of their table, so this is worked out then.
+    // A hash of the name up to its first dot, and whether it has one: for code, if there is a
+    // .symtab. Names are quick to read only in the order of their table, so this is worked out
+    // then.
     uint32_t stem : STEM_BITS;
     bool has_suffix : 1;
 };
