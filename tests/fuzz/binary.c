@@ -1,5 +1,5 @@
 // Analyses an ELF file: symbols, discovery, control flow, loop facts and DWARF. The result must be
-// readable.
+// readable. The size says whether it is analysed whole, or around samples.
 #include "hpcstruct-lite/binary/analysis.h"
 #include "libcommon/binary/variables.h"
 #include "libcommon/formats/structure/reader.h"
@@ -19,8 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     g_autofree char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    g_free(analysis_run(binary, &(struct structure_header){.path = "fuzzed"}, NULL, collector,
-                        stream, &(struct audience){0}));
+    g_free(analysis_run(binary, &(struct structure_header){.path = "fuzzed"},
+                        size % 16 < 8 ? NULL : sampled, collector, stream, &(struct audience){0}));
     fclose(stream);
     OWNED(structure) structure = structure_parse(text, length, &err);
     if (!structure)

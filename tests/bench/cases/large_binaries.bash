@@ -6,6 +6,7 @@ race_first_report() {
     hpcrun -q -e task-clock@f1000 -o m "${@:2}" &>output
     if available perf && perf record -q -e task-clock -F 1000 --call-graph dwarf -o perf.data "${@:2}" &>output; then
         peers=('perf report' 'perf report --no-inline --stdio -i perf.data')
+        ! available samply || peers+=('samply import' 'samply import --save-only --unstable-presymbolicate perf.data')
     fi
     title "the first report of $1"
     race -n 5 -p 'rm -rf m/structs m-database' hpcreport 'hpcreport m' "${peers[@]}"
@@ -49,6 +50,12 @@ bench_clang() {
 Eigen::VectorXd solve(const Eigen::MatrixXd &a, const Eigen::VectorXd &b) { return (a * a).lu().solve(b); }
 END
     race_first_report 'clang++ -O2 on Eigen code' clang++ -O2 -I/usr/include/eigen3 -c solve.cpp
+}
+
+bench_cc1plus() {
+    local compiler
+    read -ra compiler < <(prepare_compiler <"$ROOT/tests/programs/call_paths/containers.cpp")
+    race_first_report "GCC's cc1plus" "${compiler[@]}"
 }
 
 # link_copies OUTPUT OBJECT...

@@ -99,8 +99,9 @@ race_to_report() {
         "$2" sh -c 'exec perf record -q -o "perf${OMPI_COMM_WORLD_RANK:-0}.data" -e task-clock \
             -F 200 --call-graph dwarf "$@"' - >/dev/null </dev/null
         slow=('perf report' 'perf report -i perf0.data --stdio')
+        quick=('perf report --no-inline' 'perf report --no-inline --stdio -i perf0.data')
         ! available samply ||
-            quick=('samply import' 'samply import --save-only --unstable-presymbolicate perf0.data')
+            quick+=('samply import' 'samply import --save-only --unstable-presymbolicate perf0.data')
     fi
     title "from the end of $1 to the printed report, cold"
     race -n 5 -p "$cold" hpcreport 'hpcreport m' "${quick[@]}"

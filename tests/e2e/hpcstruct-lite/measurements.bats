@@ -22,9 +22,10 @@ functions_in() {
     [ "$(functions_in m/structs/spin*.hpcstruct)" = "first second" ]
 }
 
+# sampled_is_as_whole PROGRAM [OPTION OF HPCRUN...]
 sampled_is_as_whole() {
     rm -rf m sampled whole
-    hpcrun -q -o m "./$1"
+    hpcrun -q "${@:2}" -o m "./$1"
     hpcstruct-lite -o whole.hpcstruct "$1"
     hpcmerge -o sampled m
     grep -q covers=sampled "m/structs/$1.hpcstruct"
@@ -48,6 +49,52 @@ sampled_is_as_whole() {
     sampled_is_as_whole bare
     strip_bare full with_tables
     sampled_is_as_whole with_tables
+}
+
+# three_units COMPILER FLAG...: builds `units`.
+three_units() {
+    local unit
+    for unit in unused callee caller; do
+        COMPILER=$1 compile structure/units.c "${@:2}" -D"${unit^^}" -c -o $unit.o
+    done
+    "$@" -O2 -g unused.o callee.o caller.o -o units
+}
+
+units_are_as_whole() {
+    sampled_is_as_whole units -e IO
+    grep -q 'put / ' sampled.txt
+    run ! grep -q never_called sampled.txt
+}
+
+@test "the units that hold samples are read as in a whole analysis, however they are stored" {
+    three_units gcc -gz -fdebug-types-section
+    units_are_as_whole
+    three_units gcc -flto
+    units_are_as_whole
+    three_units clang
+    units_are_as_whole
+    three_units gcc
+    dwz units
+    units_are_as_whole
+    three_units gcc -gdwarf-4 -gsplit-dwarf
+    units_are_as_whole
+    timeout 60 llvm-dwp ./*.dwo -o units.dwp
+    rm ./*.dwo
+    units_are_as_whole
+}
+
+@test "a unit without samples is not read, and a sampled cold part finds its function" {
+    three_units gcc -freorder-blocks-and-partition
+    nm units | grep -q 'emit\.cold'
+    objcopy --dump-section .debug_info=info units
+    printf '\x63' | dd of=info bs=1 seek=4 conv=notrunc status=none # The first unit's version.
+    objcopy --update-section .debug_info=info units
+    hpcrun -q -e IO -o m ./units
+    run -0 hpcstruct-lite m
+    [ "$output" = m ]
+    hpcreport --format folded --metric 'IO Bytes Written' m | grep 'main;emit;put.* 3$'
+    run -0 hpcstruct-lite units
+    [[ $output == *"some debug information is unreadable"* ]]
 }
 
 @test "two builds of one path, and two programs of one name, each get their own file" {
