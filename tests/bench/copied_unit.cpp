@@ -11,7 +11,7 @@ long work()
 {
     std::map<std::string, long> counts;
     std::regex word("[0-4]+");
-    for (int i = 0; i < 2000; i++)
+    for (int i = 0; i < 20000; i++)
         counts[std::regex_replace(std::to_string(i * 7919), word, "-")]++;
     return static_cast<long>(counts.size());
 }
