@@ -21,64 +21,35 @@ static const char stateless[] =
     "sigwait sigwaitinfo sigtimedwait signalfd syscall execve _exit read readv write writev recv "
     "recvfrom recvmsg send sendto sendmsg accept accept4 connect ";
 
-// A library, and the modules of its namespace.
 struct importer {
     struct linkage module;
-    const struct link_map *first;
-    struct member *members; // read at the first import that we wrap
-    size_t member_count;
+    const struct link_map *first; // of its namespace
 };
 
-struct member {
-    struct linkage module;
-    bool is_libc, is_hpcrun;
-};
-
-static void read_members(struct importer *importer)
-{
-    size_t count = 0;
-    for (const struct link_map *map = importer->first; map; map = map->l_next)
-        count++;
-    importer->members = pages_map_resident(count * sizeof *importer->members);
-    for (const struct link_map *map = importer->first;
-         importer->members && map && importer->member_count < count; map = map->l_next) {
-        struct linkage module = linkage_of(map);
-        importer->members[importer->member_count++] =
-            (struct member){module, linkage_is_libc(&module), linkage_is_hpcrun(&module)};
-    }
-}
-
-static void forget_members(struct importer *importer)
-{
-    pages_unmap(importer->members, importer->member_count * sizeof *importer->members);
-}
-
-// NULL unless the only definitions of `name` in the namespace are ours and libc's. Otherwise the
+// NULL unless the only definitions of `name`, from `first` on, are ours and libc's. Otherwise the
 // library may mean another function than the one that our wrapper leads to.
-static void *sole_definition(const struct importer *importer, const char *name)
+static void *sole_definition(const struct link_map *first, const char *name)
 {
     void *found = NULL;
-    for (size_t i = 0; i < importer->member_count; i++) {
-        const struct member *member = &importer->members[i];
-        const Elf64_Sym *function = linkage_find(&member->module, name);
-        if (function && !member->is_libc && !member->is_hpcrun)
+    for (const struct link_map *map = first; map; map = map->l_next) {
+        struct linkage module = linkage_of(map);
+        const Elf64_Sym *function = linkage_find(&module, name);
+        if (function && !linkage_is_libc(&module) && !linkage_is_hpcrun(&module))
             return NULL;
-        found = found ? found : linkage_address(&member->module, function);
+        found = found ? found : linkage_address(&module, function);
     }
     return found;
 }
 
 // Whether the import is one that we wrap, and goes to libc, or will at its first call.
-static bool bypasses_us(struct importer *importer, const char *name, void *now)
+static bool bypasses_us(const struct importer *importer, const char *name, void *now)
 {
     if (!own_definition(name))
         return false;
-    if (!importer->members)
-        read_members(importer);
-    for (size_t i = 0; i < importer->member_count; i++) {
-        const struct linkage *module = &importer->members[i].module;
-        if (importer->members[i].is_libc && linkage_find(module, name) &&
-            (linkage_holds(module, now) || linkage_holds(&importer->module, now)))
+    for (const struct link_map *map = importer->first; map; map = map->l_next) {
+        struct linkage module = linkage_of(map);
+        if (linkage_is_libc(&module) && linkage_find(&module, name) &&
+            (linkage_holds(&module, now) || linkage_holds(&importer->module, now)))
             return true;
     }
     return false;
@@ -86,7 +57,7 @@ static bool bypasses_us(struct importer *importer, const char *name, void *now)
 
 static void *choose_wrapper(const char *name, void *now, void *importer)
 {
-    return bypasses_us(importer, name, now) ? sole_definition(importer, name) : NULL;
+    return bypasses_us(importer, name, now) ? sole_definition(_r_debug.r_map, name) : NULL;
 }
 
 static const struct link_map *module_at(const void *code)
@@ -100,6 +71,21 @@ static const struct link_map *module_at(const void *code)
     return map;
 }
 
+// The compiler's start-up code has every library import this, and never lazily. It is wrapped only
+// so that the import tells whether the library finds us before libc.
+EXPORT void __cxa_finalize(void *library);
+void __cxa_finalize(void *library)
+{
+    NEXT(__cxa_finalize)(library);
+}
+
+static void *look_for_marker(const char *name, void *now, void *finds_us)
+{
+    (void)name;
+    *(bool *)finds_us |= now == __cxa_finalize;
+    return NULL;
+}
+
 // A preload's constructor runs after those of the program's libraries. But the start-up code of
 // each library first calls this hook of gprof's, if anything defines it.
 EXPORT void __gmon_start__(void)
@@ -109,9 +95,11 @@ EXPORT void __gmon_start__(void)
     const struct link_map *map =
         process_id && !image_is_permanent((uintptr_t)caller) ? module_at(caller) : NULL;
     if (map) {
-        struct importer importer = {linkage_of(map), .first = _r_debug.r_map};
-        linkage_rebind(&importer.module, choose_wrapper, &importer);
-        forget_members(&importer);
+        struct importer importer = {linkage_of(map), _r_debug.r_map};
+        bool finds_us = false;
+        linkage_rebind(&importer.module, look_for_marker, &finds_us);
+        if (!finds_us)
+            linkage_rebind(&importer.module, choose_wrapper, &importer);
         SOURCES_CALL(library_loaded, map);
     }
 }
@@ -140,12 +128,12 @@ static long run_thrd_create(const struct relay *relay, const long *a)
 
 static void *choose_relay(const char *name, void *now, void *argument)
 {
-    struct importer *importer = argument;
-    void *theirs = bypasses_us(importer, name, now) ? sole_definition(importer, name) : NULL;
+    const struct importer *importer = argument;
+    void *theirs = bypasses_us(importer, name, now) ? sole_definition(importer->first, name) : NULL;
     bool is_posix = strcmp(name, "pthread_create") == 0;
     if (theirs && (is_posix || strcmp(name, "thrd_create") == 0)) {
-        void *key_create = sole_definition(importer, "pthread_key_create");
-        void *key_delete = sole_definition(importer, "pthread_key_delete");
+        void *key_create = sole_definition(importer->first, "pthread_key_create");
+        void *key_delete = sole_definition(importer->first, "pthread_key_delete");
         if (!key_create || !key_delete)
             return NULL;
         threads_serve_libc(key_create, key_delete);
@@ -153,7 +141,7 @@ static void *choose_relay(const char *name, void *now, void *argument)
             (struct relay){is_posix ? run_pthread_create : run_thrd_create, theirs, 0});
     }
     void *their_errno = theirs && name_is_listed(name, stateless)
-                            ? sole_definition(importer, "__errno_location")
+                            ? sole_definition(importer->first, "__errno_location")
                             : NULL;
     return their_errno ? relay_make((struct relay){run_for_other_libc, own_definition(name),
                                                    (long)their_errno})
@@ -172,7 +160,6 @@ static int relay_namespace(struct dl_phdr_info *info, size_t size, void *handle)
         if (!linkage_is_libc(&importer.module))
             linkage_rebind(&importer.module, choose_relay, &importer);
     }
-    forget_members(&importer);
     return 1;
 }
 
