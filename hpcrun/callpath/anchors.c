@@ -129,7 +129,7 @@ static bool describe(struct anchor *anchor, struct unwinder *unwinder,
         anchor->registers.sp != sp || !walk_to(unwinder, &anchor->registers, anchor->outer, &walk))
         return false;
     anchor->hash = walk.hash;
-    anchor->has_trail = anchor->outer && trail_record(&anchor->trail, unwinder);
+    anchor->has_trail = anchor->outer && trail_record(&anchor->trail, unwinder, false);
     struct site caller = unwinder_frame_site(unwinder, 1);
     anchor->caller_function = site_function(&caller);
     uint32_t node = insert_frames(request).node;

@@ -20,6 +20,7 @@ void repeats_clear(struct repeats *repeats)
         for (struct repeat *known; (known = repeats->buckets[i]); repeats->spare = known) {
             repeats->buckets[i] = known->next;
             known->next = repeats->spare;
+            known->value = NULL;
         }
     }
     repeats->count = repeats->refusals = 0;
@@ -49,7 +50,7 @@ void repeats_add(struct repeats *repeats, struct thread *thread, const struct re
     if (!repeats->spare)
         repeats->spare = arena_allocate(&thread->arena, sizeof *repeats->spare);
     struct repeat *added = repeats->spare;
-    if (!added || !trail_record(&added->trail, thread->unwinder)) {
+    if (!added || !trail_record(&added->trail, thread->unwinder, true)) {
         repeats->pause = PAUSE;
         return;
     }

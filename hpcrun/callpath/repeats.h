@@ -29,17 +29,23 @@ static inline struct repeat **repeats_bucket(struct repeats *repeats, uintptr_t 
     return &repeats->buckets[hash_mix(key, sp) % REPEAT_BUCKETS];
 }
 
+static inline bool repeat_starts_at(const struct repeat *repeat, const struct registers *here,
+                                    uint64_t key)
+{
+    return repeat->key == key && repeat->sp == here->sp && repeat->fp == here->fp;
+}
+
 // What was added for this very stack and `key`, or NULL. It works outside hpcrun too. `here` must
-// come from a function that keeps a frame pointer, since that register is compared.
-static inline void *repeats_find(struct repeats *repeats, const struct registers *here,
-                                 uint64_t key)
+// come from a function that keeps a frame pointer, since that register is compared. The result
+// stays readable, but once it is forgotten its value is NULL, or it stands for another stack.
+static inline const struct repeat *repeats_find(struct repeats *repeats,
+                                                const struct registers *here, uint64_t key)
 {
     if (repeats->unload_count != images_unload_count())
         return NULL;
     for (struct repeat *known = *repeats_bucket(repeats, here->sp, key); known; known = known->next)
-        if (known->key == key && known->sp == here->sp && known->fp == here->fp &&
-            trail_is_unchanged(&known->trail))
-            return known->value;
+        if (repeat_starts_at(known, here, key) && trail_is_unchanged(&known->trail))
+            return known;
     return NULL;
 }
 

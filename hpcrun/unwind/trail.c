@@ -1,7 +1,11 @@
 // Signal-safe.
 #include "hpcrun/unwind/trail.h"
 
+#include "hpcrun/state/thread.h"
+
 #include "libcommon/primitives/signal_safe.h"
+
+enum { START_FRAMES = 2 }; // the entry point and __libc_start_main
 
 static bool extend(struct word_series *series, uintptr_t slot, uintptr_t value)
 {
@@ -42,12 +46,17 @@ static bool add_frame_pointer(struct trail *trail, const struct unwinder *unwind
 
 // Most code keeps other values in the frame pointer's register, so a saved one counts only once a
 // frame is found by it, or the trail ends with it.
-bool trail_record(struct trail *trail, struct unwinder *unwinder)
+bool trail_record(struct trail *trail, struct unwinder *unwinder, bool is_for_path)
 {
+    // Above the frame of libc's that calls main, a stack is always the same.
+    uint32_t frame_count = unwinder->frame_count;
+    if (is_for_path && unwinder->thread->is_main && frame_count > START_FRAMES &&
+        unwinder_frame_site(unwinder, frame_count - 1 - START_FRAMES).role == ROLE_LIBC)
+        frame_count -= START_FRAMES;
     trail->count = 0;
     trail->has_repeats = false;
     uintptr_t fp_slot = 0;
-    for (uint32_t caller = 1; caller < unwinder->frame_count; caller++) {
+    for (uint32_t caller = 1; caller < frame_count; caller++) {
         struct site site = unwinder_frame_site(unwinder, caller - 1);
         uintptr_t cfa = unwinder->frames[caller].sp;
         struct word_series return_address = {
@@ -63,7 +72,7 @@ bool trail_record(struct trail *trail, struct unwinder *unwinder)
         if (site.rule.flags & FP_SAVED)
             fp_slot = cfa + site.rule.fp_offset;
     }
-    return add_frame_pointer(trail, unwinder, fp_slot);
+    return is_for_path || add_frame_pointer(trail, unwinder, fp_slot);
 }
 
 // No load waits for another, and there is no branch but the loop's.

@@ -23,20 +23,26 @@ struct trail {
 };
 
 // Of the last walk, up to its last frame's registers. False if its frames are not all plain and on
-// the thread's stack, or are too irregular.
-bool trail_record(struct trail *trail, struct unwinder *unwinder);
+// the thread's stack, or are too irregular. With `is_for_path` the walk was whole, and the trail
+// need only vouch for its call path.
+bool trail_record(struct trail *trail, struct unwinder *unwinder, bool is_for_path);
 
-// The rest of trail_is_unchanged.
-bool trail_repeats_are_unchanged(const struct trail *trail);
-
-// For a caller that knows that no module has been unloaded.
-static inline bool trail_is_unchanged(const struct trail *trail)
+// The two halves of trail_is_unchanged. The first is all of it for a trail without repeats.
+static inline bool trail_starts_are_unchanged(const struct trail *trail)
 {
     for (const struct word_series *series = trail->series, *end = series + trail->count;
          series < end; series++)
         if (load_word(series->first_slot) != series->first_value)
             return false;
-    return !trail->has_repeats || trail_repeats_are_unchanged(trail);
+    return true;
+}
+bool trail_repeats_are_unchanged(const struct trail *trail);
+
+// For a caller that knows that no module has been unloaded.
+static inline bool trail_is_unchanged(const struct trail *trail)
+{
+    return trail_starts_are_unchanged(trail) &&
+           (!trail->has_repeats || trail_repeats_are_unchanged(trail));
 }
 
 // A module that has gone shows in `unwinder->epoch_changes`, not in the result.

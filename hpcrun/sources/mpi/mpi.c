@@ -88,14 +88,25 @@ struct mpi_site *hpcrun_mpi_call(const struct registers *here, uint64_t key,
 }
 
 // A known stack is counted without entering hpcrun, where the timer's samples would be lost.
-struct mpi_repeat hpcrun_mpi_call_again(const struct registers *here, uint64_t key)
+struct mpi_repeat hpcrun_mpi_call_again(const struct registers *here, uint64_t key,
+                                        struct mpi_shortcut *shortcut)
 {
     struct thread *thread = current_thread;
     struct mpi_thread *state = thread && sampling_is_on() ? thread->sources[SOURCE_MPI] : NULL;
-    struct mpi_site *site = state ? repeats_find(&state->repeats, here, key) : NULL;
-    if (!site)
+    const struct repeat *repeat = state ? repeats_find(&state->repeats, here, key) : NULL;
+    if (!repeat)
         return (struct mpi_repeat){0};
+    struct mpi_site *site = repeat->value;
     site->values[CALLS]++;
+    if (shortcut)
+        *shortcut = (struct mpi_shortcut){.repeat = repeat,
+                                          .counted = {site, site->library},
+                                          .calls = &site->values[CALLS],
+                                          .current_thread = &current_thread,
+                                          .thread = thread,
+                                          .holds = &process_holds,
+                                          .unloads = &images_unloads,
+                                          .unload_count = state->repeats.unload_count};
     return (struct mpi_repeat){site, site->library};
 }
 

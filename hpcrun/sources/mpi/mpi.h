@@ -2,6 +2,7 @@
 // Nothing here calls MPI.
 #pragma once
 
+#include "hpcrun/callpath/repeats.h"
 #include "hpcrun/loader/image.h"
 #include "hpcrun/state/next_function.h"
 #include "hpcrun/unwind/arch/arch.h"
@@ -22,8 +23,37 @@ struct mpi_repeat {
     const struct library *library;
 };
 
-// Counts a call only if its stack is known from such a call. Otherwise the site is NULL.
-EXPORT struct mpi_repeat hpcrun_mpi_call_again(const struct registers *here, uint64_t key);
+// All that one thread needs to count a call from one stack again, without leaving the wrapper. It
+// starts zeroed.
+struct mpi_shortcut {
+    const struct repeat *repeat;
+    struct mpi_repeat counted;
+    double *calls;
+    struct thread *const *current_thread, *thread;
+    const atomic_uint *holds;
+    const _Atomic uint64_t *unloads;
+    uint64_t unload_count;
+};
+
+// Counts a call only if its stack is known from such a call, and then fills `shortcut`, which may
+// be NULL. Otherwise the site is NULL.
+EXPORT struct mpi_repeat hpcrun_mpi_call_again(const struct registers *here, uint64_t key,
+                                               struct mpi_shortcut *shortcut);
+
+// Counts a call if it is the shortcut's.
+static inline bool mpi_shortcut_count(const struct mpi_shortcut *shortcut, struct registers here,
+                                      uint64_t key)
+{
+    const struct repeat *repeat = shortcut->repeat;
+    bool is_same = repeat && *shortcut->current_thread == shortcut->thread && !*shortcut->holds &&
+                   *shortcut->unloads == shortcut->unload_count &&
+                   repeat->value == shortcut->counted.site &&
+                   repeat_starts_at(repeat, &here, key) && !repeat->trail.has_repeats &&
+                   trail_starts_are_unchanged(&repeat->trail);
+    if (__builtin_expect(is_same, true))
+        ++*shortcut->calls;
+    return is_same;
+}
 
 struct mpi_message {
     uint64_t sent, received; // bytes

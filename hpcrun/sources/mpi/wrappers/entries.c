@@ -14,14 +14,18 @@
 #define ENTRY(entry, name, shape, s, is_profiling)                                                 \
     int entry(WORD_PARAMETERS)                                                                     \
     {                                                                                              \
-        struct registers here = registers_here();                                                  \
+        struct registers here = registers_here(), stored;                                          \
         here.fp = (uintptr_t)__builtin_frame_address(0);                                           \
         struct arrival arrival = {FUNCTION_##name, is_profiling, __builtin_return_address(0),      \
-                                  .here = &here};                                                  \
-        if (shape_communicates(shape) && !((is_profiling) && is_in_call))                          \
-            arrival.repeat = hpcrun_mpi_call_again(&here, arrival_key(arrival));                   \
+                                  .here = &stored};                                                \
+        struct mpi_shortcut *shortcut = (shape) == SHAPE_POLL ? poll_shortcut(arrival) : NULL;     \
+        bool counts = shape_communicates(shape) && !((is_profiling) && is_in_call);                \
+        if (counts && shortcut && mpi_shortcut_count(shortcut, here, arrival_key(arrival)))        \
+            arrival.repeat = shortcut->counted;                                                    \
+        else if (stored = here, counts)                                                            \
+            arrival.repeat = hpcrun_mpi_call_again(&stored, arrival_key(arrival), shortcut);       \
         int result;                                                                                \
-        if ((shape) == SHAPE_POLL && arrival.repeat.site &&                                        \
+        if (shortcut && arrival.repeat.site &&                                                     \
             poll_again(arrival, s, (mpi_word[]){FIRST_WORDS(s)}, &result))                         \
             return result;                                                                         \
         mpi_word words[] = {FIRST_WORDS(s), WORD(5, s),  WORD(6, s),  WORD(7, s), WORD(8, s),      \

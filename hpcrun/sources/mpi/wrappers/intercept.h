@@ -7,8 +7,8 @@ struct arrival {
     enum function_id function;
     bool is_profiling; // by the PMPI_ name
     const void *caller;
-    const struct registers *here;
-    struct mpi_repeat repeat; // has a site if the call has been counted already
+    const struct registers *here; // set unless the call has been counted already
+    struct mpi_repeat repeat;     // has a site if it has
 };
 
 // A call by a PMPI_ name is then another tool's, on behalf of the one that is being counted.

@@ -10,6 +10,14 @@
 enum { POLL_PARAMETERS_MAX = 5 };
 typedef int poll_function(mpi_word, mpi_word, mpi_word, mpi_word, mpi_word);
 
+// Programs take turns between a few of these functions, so each has its own.
+static inline struct mpi_shortcut *poll_shortcut(struct arrival arrival)
+{
+    enum { SHORTCUTS = 8 };
+    static THREAD_LOCAL struct mpi_shortcut shortcuts[SHORTCUTS];
+    return &shortcuts[arrival.function % SHORTCUTS];
+}
+
 // Makes a poll that has been counted as a repeat, and looks its requests up only if it has
 // completed some. False if the call is left to `intercept`.
 __attribute__((always_inline)) static inline bool poll_again(struct arrival arrival,
@@ -32,8 +40,8 @@ __attribute__((always_inline)) static inline bool poll_again(struct arrival arri
     is_in_call = true;
     *result = ((poll_function *)next)(w[0], w[1], w[2], w[3], w[4]);
     is_in_call = false;
-    if (*result != SUCCESS ||
-        *(int *)(strchr(signature, FLAG) ? ARGUMENT(FLAG) : ARGUMENT(DONE_COUNT))) {
+    const int *done = (int *)(strchr(signature, FLAG) ? ARGUMENT(FLAG) : ARGUMENT(DONE_COUNT));
+    if (__builtin_expect(*result != SUCCESS || *done, false)) {
         mpi_word words[] = {w[0], w[1], w[2], w[3], w[4]};
         struct mpi_call call =
             call_new(library, arrival.function, arrival.is_profiling, words, arrival.repeat.site);
