@@ -124,6 +124,14 @@ END
     follow state.js selection,cursor,sorting,flame,search,bookmarks "$URL"
 }
 
+@test "the cursor and the zoom stay with their thread when the idle threads are shown" {
+    need_mpi
+    COMPILER=mpicc compile report/uneven_ranks.c
+    ranks 2 hpcrun -q -o measured -t -e REALTIME ./uneven_ranks 300 100
+    start_viewer hpctraceserver measured
+    follow state.js idle "$URL"
+}
+
 @test "a laptop's screen cuts nothing off, and the keyboard reaches everything" {
     start_viewer hpctraceserver "$DB"
     follow laptop.js layout,keyboard "$URL"

@@ -70,6 +70,21 @@ await runScenarios({
         await see(page, ".call-stack h3", "rank 2 thread 1");
     },
 
+    /** MPI's helpers of rank 0 come to stand before the cursor's line. */
+    async idle(page) {
+        await tab(page, "Timeline");
+        await see(page, ".extent", "threads");
+        await press(page, ...Array(6).fill("W"), "Shift+ArrowDown");
+        await see(page, ".call-stack h3", "rank 1");
+        const [thread] = /rank 1 thread \d+/.exec(
+            await shown(page, ".call-stack h3").textContent(),
+        );
+        const count = Number(/1 of (\d+)/.exec(await shown(page, ".extent").textContent())[1]);
+        await page.getByRole("checkbox", { name: "idle" }).check();
+        await see(page, ".extent", new RegExp(`× 1 of (?!${count} )`));
+        await see(page, ".call-stack h3", thread);
+    },
+
     async sorting(page) {
         await page.setViewportSize({ width: 1280, height: 260 });
         await tab(page, "Flat");
