@@ -247,11 +247,12 @@ static struct count count_team(const struct blame *blame, const struct host *hos
     return count;
 }
 
-static GArray *teams_of(const struct blame *blame, const struct host *host)
+static GArray *teams_of(const struct blame *blame, const struct host *host, bool only_ranks)
 {
     const struct db_trace *const *traces = (const void *)(blame->traces->pdata + host->first);
     bool of_devices = blame->request.of_devices;
-    GArray *teams = blame_teams_of(&blame->finder, traces, of_devices ? 0 : host->count);
+    GArray *teams =
+        blame_teams_of(&blame->finder, traces, of_devices ? 0 : host->count, only_ranks);
     if (of_devices)
         blame_add_device_teams(blame->finder.db, traces, host->count, teams);
     return teams;
@@ -273,7 +274,7 @@ void blame_count_host(struct blame *blame, uint32_t number)
     const struct host *host = &g_array_index(blame->hosts, struct host, number);
     if (host->first_tally == NO_TALLY || !is_wanted(blame, BLAME_RANKS))
         return;
-    g_autoptr(GArray) teams = teams_of(blame, host);
+    g_autoptr(GArray) teams = teams_of(blame, host, true);
     for (unsigned t = 0; t < teams->len; t++) {
         const struct blame_team *team = &g_array_index(teams, struct blame_team, t);
         if (team->kind != BLAME_RANKS)
@@ -375,7 +376,7 @@ void blame_charge_host(const struct blame *blame, uint32_t number, blame_charge_
                        void *closure, struct blame_totals *totals)
 {
     const struct host *host = &g_array_index(blame->hosts, struct host, number);
-    g_autoptr(GArray) teams = teams_of(blame, host);
+    g_autoptr(GArray) teams = teams_of(blame, host, blame->request.kinds == 1 << BLAME_RANKS);
     for (unsigned t = 0; t < teams->len; t++) {
         const struct blame_team *team = &g_array_index(teams, struct blame_team, t);
         bool has_partners = team->traces->len > 1 || team->streams ||

@@ -205,7 +205,7 @@ static void add_process_teams(const struct team_finder *finder,
 }
 
 GArray *blame_teams_of(const struct team_finder *finder, const struct db_trace *const *traces,
-                       uint32_t count)
+                       uint32_t count, bool only_ranks)
 {
     const struct db_profile *profiles = finder->db->profiles;
     GArray *teams = g_array_new(false, false, sizeof(struct blame_team));
@@ -217,7 +217,7 @@ GArray *blame_teams_of(const struct team_finder *finder, const struct db_trace *
             end++;
         if (rank != NO_RANK)
             join(teams, known, NULL, BLAME_RANKS, speaker_of(finder, traces + first, end - first));
-        if (end - first > 1)
+        if (end - first > 1 && !only_ranks)
             add_process_teams(finder, traces + first, end - first, teams);
     }
     return teams;

@@ -41,7 +41,7 @@ int blame_compare_traces(const struct database *db, const struct db_trace *a,
 // An array of struct blame_team, from the traces of one host in that order. It reads only a few
 // records of each. Any thread may call this.
 GArray *blame_teams_of(const struct team_finder *finder, const struct db_trace *const *traces,
-                       uint32_t count);
+                       uint32_t count, bool only_ranks);
 
 // Whether the context lies in a call of the function.
 bool context_is_within(const struct database *db, uint32_t context,
