@@ -14,6 +14,7 @@ TWO_RANKS='mpirun -n 2 --bind-to core'
 HPCPROF='$HPCTOOLKIT/bin/hpcprof -o peer.db peer.m'
 
 feature_blame() {
+    available lmp || return 0
     sed "s/^run .*/run $((100 * $1))/" "$BENCH/slab.lmp" >in.slab
     program='lmp -log none -in in.slab' launcher=$TWO_RANKS
     view='--metric Waiting --view top-down' request=blame
@@ -21,6 +22,7 @@ feature_blame() {
 
 # Ten times the elements of the matrices. mpiP writes its report as the program ends.
 feature_messages() {
+    available hpcc || return 0
     prepare_hpcc 2 $(($1 == 1 ? 316 : 1000))
     program=hpcc launcher=$TWO_RANKS events='-e MPI' view='--view messages' request='table?view=messages'
     peers=(EZTrace 'eztrace -t openmpi' '')
@@ -36,6 +38,7 @@ feature_python() {
 }
 
 feature_loops() {
+    available gmx || return 0
     prepare_gromacs $((100 * $1))
     program='gmx -quiet -nobackup mdrun -ntmpi 1 -ntomp 1 -pin off'
     events='-e REALTIME@1000' view='--view instructions' request='rows?view=loops'
@@ -43,6 +46,7 @@ feature_loops() {
 }
 
 feature_locks() {
+    available x264 || return 0
     program="x264 --quiet --threads 4 --input-res 160x120 --frames $((1000 * $1)) -o /dev/null /dev/zero"
     events='-e CPUTIME -e PTHREAD_WAIT' view='--view locks' request='table?view=locks'
     peers=(EZTrace 'eztrace -t pthread' '' HPCToolkit "$(hpctoolkit_with 'CPUTIME -e PTHREAD_WAIT')" "$HPCPROF")
@@ -64,6 +68,7 @@ feature_files() {
 }
 
 feature_gpu() {
+    available clpeak || return 0
     export OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$PWD/../pocl
     seq "$1" | sed 's/.*/--kernel-latency/' >runs
     program='xargs -n 1 -a runs clpeak'
@@ -83,9 +88,10 @@ time_peers() {
 
 # time_feature NAME SIZE: one row of the table.
 time_feature() {
-    local program launcher='' events='' view request peers=() format times=() metric=()
+    local program='' launcher='' events='' view request peers=() format times=() metric=()
     mkdir "$1-$2" && cd "$1-$2"
     "feature_$1" "$2"
+    [[ $program ]] || return 0
     (($2 > 1)) || milliseconds 1 "$launcher $program" >/dev/null # fills the caches
     times+=("$(milliseconds 1 "$launcher $program")")
     times+=("$(milliseconds 1 "$launcher hpcrun -q -o m $events $program")")
