@@ -24,7 +24,9 @@ feature_blame() {
 feature_messages() {
     available hpcc || return 0
     prepare_hpcc 2 $(($1 == 1 ? 316 : 1000))
-    program=hpcc launcher=$TWO_RANKS events='-e MPI' view='--view messages' request='table?view=messages'
+    unset OMP_NUM_THREADS # Only the program gets it, and not the report.
+    program=hpcc launcher="$TWO_RANKS -x OMP_NUM_THREADS=1"
+    events='-e MPI' view='--view messages' request='table?view=messages'
     peers=(EZTrace 'eztrace -t openmpi' '')
     ! have_mpip || peers+=(mpiP 'env LD_PRELOAD=$MPIP/lib/libmpiP.so MPIP=-k1' '')
 }
