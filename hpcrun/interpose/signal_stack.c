@@ -33,8 +33,10 @@ static int change(const struct thread *thread, const stack_t *stack)
     bool is_off = stack->ss_flags == SS_DISABLE;
     bool is_small =
         !stack->ss_flags && stack->ss_size >= KERNEL_MINIMUM && stack->ss_size < usable_size();
-    if (!is_off && !is_small)
+    if (!is_off && !is_small) {
+        own_stack_is_installed = false;
         return NEXT(sigaltstack)(stack, NULL);
+    }
     int result = own_stack_install(thread);
     if (result != 0) {
         errno = -result;

@@ -4,6 +4,7 @@
 #include "hpcrun/runtime/process.h"
 #include "hpcrun/runtime/restart.h"
 #include "hpcrun/runtime/signals.h"
+#include "hpcrun/state/guarded_read.h"
 #include "libcommon/primitives/masked_lock.h"
 
 #include "libcommon/primitives/signal_safe.h"
@@ -54,6 +55,7 @@ static bool is_faulting_instruction(int number, const siginfo_t *info)
 static void on_fatal_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    guarded_read_recover(number, info);
     pid_t pid = RAW_SYSCALL(getpid), tid = RAW_SYSCALL(gettid);
     if (pid == 1 && (!info || info->si_code <= 0)) { // The first process of a container ignores it.
         thread_signals.samples_taken++;              // so its wait goes on
@@ -89,6 +91,7 @@ static bool postpone(int number, siginfo_t *info, ucontext_t *context)
 __attribute__((noinline)) static signal_handler *prepare_delivery(int number, siginfo_t *info,
                                                                   void *context)
 {
+    guarded_read_recover(number, info);
     if (postpone(number, info, context))
         return NULL;
     thread_signals.handlers_run++;

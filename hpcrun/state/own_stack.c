@@ -15,6 +15,8 @@ enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024 };
 // many share a mapping.
 enum { GUARDED_MAX = 1024, STACKS_PER_MAPPING = 64 };
 
+THREAD_LOCAL bool own_stack_is_installed;
+
 static uint8_t *map_stack(void)
 {
     static uint8_t *spare;
@@ -53,11 +55,14 @@ void own_stack_destroy(struct thread *thread)
 int own_stack_install(const struct thread *thread)
 {
     stack_t stack = {.ss_sp = (void *)thread->own_stack_low, .ss_size = STACK_SIZE};
-    return RAW_SYSCALL(sigaltstack, &stack, NULL);
+    int result = RAW_SYSCALL(sigaltstack, &stack, NULL);
+    own_stack_is_installed = result == 0;
+    return result;
 }
 
 void own_stack_uninstall(void)
 {
+    own_stack_is_installed = false;
     RAW_SYSCALL(sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 

@@ -13,6 +13,7 @@ void own_stack_destroy(struct thread *thread);
 // For the calling thread. Installing returns 0 or a negated errno.
 int own_stack_install(const struct thread *thread);
 void own_stack_uninstall(void);
+extern THREAD_LOCAL bool own_stack_is_installed; // cleared by whoever installs another
 
 static inline bool own_stack_is_in_use(const struct thread *thread)
 {

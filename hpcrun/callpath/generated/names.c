@@ -2,6 +2,7 @@
 #include "hpcrun/callpath/generated/names.h"
 
 #include "hpcrun/loader/readable.h"
+#include "hpcrun/state/guarded_read.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/primitives/pair_table.h"
 #include "libcommon/recording/recording.h"
@@ -78,13 +79,19 @@ static struct entry *entry_at(const struct region *region, uintptr_t address)
     return placing ? placing->entry : NULL;
 }
 
+static void load_code(void *address_then_code)
+{
+    uintptr_t *word = address_then_code;
+    uint32_t code;
+    memcpy(&code, (const void *)*word, sizeof code);
+    *word = code;
+}
+
 // What follows the address, since runtimes patch the calls themselves. 0 if it is unmapped.
 static uint64_t code_at(uintptr_t address)
 {
-    uint32_t code = 0;
-    if (is_readable(address + 1, sizeof code))
-        memcpy(&code, (const void *)(address + 1), sizeof code);
-    return code;
+    uintptr_t word = address + 1;
+    return is_readable(word, sizeof(uint32_t)) && guarded_read(load_code, &word) ? word : 0;
 }
 
 static bool is_mangled(const struct entry *entry)

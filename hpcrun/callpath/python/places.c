@@ -3,6 +3,7 @@
 
 #include "hpcrun/callpath/python/line_table.h"
 #include "hpcrun/callpath/python/source_files.h"
+#include "hpcrun/state/guarded_read.h"
 #include "libcommon/primitives/hash.h"
 #include "libcommon/recording/recording.h"
 
@@ -147,8 +148,17 @@ static uint32_t find_line(struct reader *reader, const struct code *code)
 struct lesson {
     struct reader *reader;
     const struct code *code;
+    char *name, *file;
     struct place place;
 };
+
+static void read_place(void *argument)
+{
+    struct lesson *lesson = argument;
+    copy_string(lesson->reader, lesson->code->name, lesson->name, NAME_SIZE);
+    copy_string(lesson->reader, lesson->code->file, lesson->file, PATH_MAX);
+    lesson->place.line = find_line(lesson->reader, lesson->code);
+}
 
 static void learn_place(void *argument)
 {
@@ -156,9 +166,10 @@ static void learn_place(void *argument)
     struct reader *reader = lesson->reader;
     const struct code *code = lesson->code;
     char name[NAME_SIZE], file[PATH_MAX];
-    copy_string(reader, code->name, name, sizeof name);
-    copy_string(reader, code->file, file, sizeof file);
-    lesson->place.line = find_line(reader, code);
+    struct lesson copy = {reader, code, name, file, {0}};
+    if (!guarded_read(read_place, &copy))
+        reader->has_failed = true;
+    lesson->place = copy.place;
     // The interpreter's own frame around a call of __init__ has that for its file too.
     if (reader->has_failed || strcmp(file, "__init__") == 0)
         return;

@@ -3,6 +3,8 @@
 // Signal-safe.
 #include "hpcrun/callpath/python/stack.h"
 
+#include "hpcrun/state/guarded_read.h"
+
 #include <pthread.h>
 #include <sys/param.h>
 
@@ -178,23 +180,33 @@ static bool read_thread_state(struct reading *reading, uintptr_t state)
 
 // The thread-local pointer to the state is not used: it is cleared while the GIL is released, and
 // reading it may allocate. Of several interpreters, the newest in which the thread runs counts.
-void python_stack_read(struct python_stack *stack, struct unwinder *unwinder, bool is_whole)
+static void read_own_state(void *argument)
 {
-    const struct python_layout *layout = &stack->interpreter->layout;
-    struct reading reading = {{stack->interpreter, layout, .stack = unwinder->memory.own},
-                              stack,
-                              unwinder,
-                              .is_whole = is_whole};
-    struct reader *reader = &reading.reader;
+    struct reading *reading = argument;
+    struct python_stack *stack = reading->stack;
+    struct reader *reader = &reading->reader;
+    const struct python_layout *layout = reader->layout;
     uintptr_t interpreter = load_word(stack->interpreter->runtime.low + layout->interpreters);
     if (!reader_word(reader, interpreter + layout->next_interpreter) &&
-        read_thread_state(&reading, stack->thread_state))
+        read_thread_state(reading, stack->thread_state))
         return;
     for (unsigned tried = 0; interpreter && tried++ < STATES_MAX;
          interpreter = reader_word(reader, interpreter + layout->next_interpreter))
         for (uintptr_t state = reader_word(reader, interpreter + layout->threads);
              state && tried++ < STATES_MAX;
              state = reader_word(reader, state + layout->next_thread))
-            if (read_thread_state(&reading, state))
+            if (read_thread_state(reading, state))
                 return;
+}
+
+// Other threads free their own states at any time, and a daemon thread's frames at exit.
+void python_stack_read(struct python_stack *stack, struct unwinder *unwinder, bool is_whole)
+{
+    struct reading reading = {
+        {stack->interpreter, &stack->interpreter->layout, .stack = unwinder->memory.own},
+        stack,
+        unwinder,
+        .is_whole = is_whole};
+    if (!guarded_read(read_own_state, &reading))
+        stack->count = 0;
 }

@@ -69,6 +69,19 @@ summary() {
     [[ $(summary '.functions[0].name') == callback ]]
 }
 
+@test "memory that vanishes just as a frame is read ends that reading, and not the program" {
+    compile python/vanishing.c -shared -fPIC
+    # The second option gives the program a handler for faults, and a signal stack.
+    for option in -B -Xfaulthandler; do
+        rm -rf m db
+        profile -e IO "$PYTHON" $option -c 'import ctypes
+def calls(): ctypes.PyDLL("./vanishing").vanish(ctypes.py_object(calls.__code__))
+calls()'
+        between 10000 "$(cost '_PyEval_EvalFrameDefault;.*;vanish[; ]' <folded)" 1e9
+        [[ $(hpcreport --format folded --metric 'Bytes Written' db | cost ';vanish[; ]') == 3 ]]
+    done
+}
+
 @test "an unknown version keeps its C functions, and the user is told once" {
     # shellcheck disable=SC2046
     embed -DCLAIMED_VERSION=0x036300f0 -rdynamic $("$PYTHON-config" --embed --ldflags)

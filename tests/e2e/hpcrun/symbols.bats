@@ -3,7 +3,7 @@ load ../helpers
 # What code that runs in a signal handler may take from libc: pure functions, and these.
 SAFE_IMPORTS='bcmp|(mem|str|stp)(chr|cmp|cpy|cspn|len|move|ncmp|nlen|pcpy|rchr|set|spn|str)
 __errno_location|__libc_current_sigrtmin|__libc_stack_end|__libc_single_threaded|__chk_fail|_r_debug|environ
-clock_gettime|__clone|__sigaction|getpagesize|getauxval|getcontext|sigaddset|sigprocmask|execve|fileno_unlocked|pthread_self'
+clock_gettime|__clone|__sigaction|getpagesize|getauxval|getcontext|_(set|long)jmp|sigaddset|sigprocmask|execve|fileno_unlocked|pthread_self'
 
 # What a file of libhpcrun.so calls only outside handlers, or names only to know its address.
 START_UP_IMPORTS='callpath/insert.o exit
