@@ -103,7 +103,11 @@ bool plain_table_text(const struct report *report, const struct screen *screen, 
     add_header(&printer);
     for (unsigned row = 0; row < data_table_row_count(data); row++)
         add_row(&printer, data_table_row(data, row));
-    text_heading(report, screen);
+    if (data->metric)
+        text_heading_of(report, screen,
+                        &(struct cost_column){.metric = data->metric, .total = data->total}, 1);
+    else
+        text_heading(report, screen);
     table_print(table);
     if (data->notes->len)
         fputc('\n', screen->out);

@@ -44,11 +44,11 @@ char *text_choices(const struct report *report)
     return g_string_free(choices, false);
 }
 
-void text_heading(const struct report *report, const struct screen *screen)
+void text_heading_of(const struct report *report, const struct screen *screen,
+                     const struct cost_column *columns, unsigned count)
 {
     g_autoptr(GString) totals = g_string_new(NULL);
-    for (unsigned i = 0; i < report->costs->column_count; i++) {
-        const struct cost_column *column = &report->costs->columns[i];
+    for (const struct cost_column *column = columns; column < columns + count; column++) {
         list_append(totals, "%s %s%s", column->metric->name,
                     quantity_in_column(column->metric->unit, column->total, column->total).text,
                     column->metric->facts.multiplexed ? " (multiplexed: scaled up)" : "");
@@ -57,6 +57,11 @@ void text_heading(const struct report *report, const struct screen *screen)
     screen_line(screen, BOLD, "%s, %s: total %s%s%s", report->db->title, report->view.name,
                 totals->str, *choices ? "; " : "", choices);
     fputc('\n', screen->out);
+}
+
+void text_heading(const struct report *report, const struct screen *screen)
+{
+    text_heading_of(report, screen, report->costs->columns, report->costs->column_count);
 }
 
 enum style text_heat(double percent)

@@ -8,6 +8,9 @@ view_text_fn summary_text, tree_text, source_text, plain_table_text, comparison_
 
 // The metric, its total, and what was chosen of the run.
 void text_heading(const struct report *report, const struct screen *screen);
+// The same with other totals than the report's.
+void text_heading_of(const struct report *report, const struct screen *screen,
+                     const struct cost_column *columns, unsigned count);
 // "rank 3, 1:2 s, focus on solve", or "" for the whole run. Free with g_free.
 char *text_choices(const struct report *report);
 

@@ -40,6 +40,8 @@ struct data_table {
     GArray *links;           // of struct cell_link, in the order of the cells
     GPtrArray *notes;        // sentences for a reader, below the rows
     GStringChunk *strings;
+    const struct db_metric *metric; // that the rows divide, unless that is the query's
+    double total;                   // of that
 };
 
 struct data_table *data_table_new(void);

@@ -40,6 +40,8 @@ bool lock_table_fill(struct data_table *table, const struct table_request *reque
     OWNED(locks) locks = locks_compute(costs, err);
     if (!locks)
         return false;
+    table->metric = metric_with_role(query->db, METRIC_LOCK_WAIT);
+    table->total = locks->all.seconds;
     data_table_add_columns(table, columns, G_N_ELEMENTS(columns));
     for (unsigned i = 0; i < locks->each->len; i++) {
         const struct lock_waits *lock = &g_array_index(locks->each, struct lock_waits, i);

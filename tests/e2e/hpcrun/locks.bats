@@ -81,6 +81,14 @@ charges_both_sides() {
     done
 }
 
+@test "two locks with equal waiting get a finding each, and the view's title has their sum" {
+    compile sources/two_locks.c
+    timeout 60 hpcrun -q -o m --detailed ./two_locks
+    same "$(ask '[.findings[] | select(.kind == "contention").place.item] | sort' m)" '["apples","pears"]'
+    [[ $(hpcreport --view locks m) =~ ^'two_locks, locks: total Lock Wait (sec) '([0-9.]+) ]]
+    between 0 "$(ask "[.rows[].seconds] | add - ${BASH_REMATCH[1]} | fabs" --view locks m)" 0.001
+}
+
 @test "every kind of mutex answers as it does alone" {
     known mutex_kinds.c
     timeout 60 ./mutex_kinds >alone

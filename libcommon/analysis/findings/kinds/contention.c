@@ -6,6 +6,7 @@
 static const double MUCH_WAITING = 0.2; // of the time of the threads that work or use those locks
 static const double LEAST_SECONDS = 0.05;
 static const double MOST = 0.5;
+static const double LARGE_PART = 0.25; // of all waiting
 
 static void mark_profiles(const GPtrArray *values, bool *profiles)
 {
@@ -13,18 +14,10 @@ static void mark_profiles(const GPtrArray *values, bool *profiles)
         profiles[((const struct keyed_value *)values->pdata[i])->profile] = true;
 }
 
-static bool detect(const struct summary *summary, struct findings *findings, struct error *err)
+static void check_lock(const struct summary *summary, struct findings *findings,
+                       const struct locks *locks, const struct lock_waits *lock)
 {
     const struct database *db = summary->db;
-    if (!metric_with_role(db, METRIC_LOCK_WAIT) || !db->run || summary->query->windowed)
-        return true;
-    OWNED(locks) locks = locks_compute(summary->costs, err);
-    if (!locks || locks->each->len == 0)
-        return locks;
-    const struct lock_waits *lock = &g_array_index(locks->each, struct lock_waits, 0);
-    if (lock->seconds < MOST * locks->all.seconds)
-        lock = &locks->all;
-
     g_autofree bool *waiters = g_new0(bool, db->profile_count);
     g_autofree bool *holders = g_new0(bool, db->profile_count);
     mark_profiles(lock->waiters, waiters);
@@ -41,7 +34,7 @@ static bool detect(const struct summary *summary, struct findings *findings, str
     // A lock that was never released is a hang, which is not cured as contention is.
     if (locks->all.seconds < MAX(MUCH_WAITING * life, LEAST_SECONDS) ||
         (is_elsewhere ? lock->is_awaited : lock->caused_seconds < MOST * lock->seconds))
-        return true;
+        return;
     json_t *evidence =
         json_pack("{s:o, s:o, s:o, s:i, s:b, s:o}", "seconds", json_form_number(lock->seconds),
                   "percent", json_form_number(MIN(100 * lock->seconds / life, 100)), "waits",
@@ -57,6 +50,27 @@ static bool detect(const struct summary *summary, struct findings *findings, str
                                                     is_elsewhere ? lock->waiters : lock->holders),
                      .profiles = is_elsewhere ? waiters : holders,
                      .item = lock->name});
+}
+
+// A few locks that have most of the waiting get a finding each, and many small ones share one.
+static bool detect(const struct summary *summary, struct findings *findings, struct error *err)
+{
+    const struct database *db = summary->db;
+    if (!metric_with_role(db, METRIC_LOCK_WAIT) || !db->run || summary->query->windowed)
+        return true;
+    OWNED(locks) locks = locks_compute(summary->costs, err);
+    if (!locks || locks->each->len == 0)
+        return locks;
+    const struct lock_waits *each = (const struct lock_waits *)locks->each->data;
+    unsigned large = 0;
+    double seconds = 0;
+    while (large < locks->each->len && each[large].seconds >= LARGE_PART * locks->all.seconds)
+        seconds += each[large++].seconds;
+    if (seconds < MOST * locks->all.seconds)
+        check_lock(summary, findings, locks, &locks->all);
+    else
+        for (unsigned i = 0; i < large; i++)
+            check_lock(summary, findings, locks, &each[i]);
     return true;
 }
 
