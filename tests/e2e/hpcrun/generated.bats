@@ -63,3 +63,16 @@ ctypes.CDLL("./jit.so").generate(1, (ctypes.c_char_p * 1)(b"map"))'
     profile_runtime java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit -XX:+PreserveFramePointer Spin
     share 5 'Spin\.fib' 100
 }
+
+@test "Java writes them at SIGTERM too, as at a batch job's time limit" {
+    need java command -v javac
+    javac -d . "$PROGRAMS/generated/Spin.java"
+    hpcrun -q -o m -e CPUTIME@1000 java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit \
+        -XX:+PreserveFramePointer Spin waits >pid 3>&- &
+    eventually test -s pid
+    kill $!
+    wait $! || true
+    rm "/tmp/perf-$!.map"
+    fold_paths
+    share 5 'Spin\.fib' 100
+}

@@ -104,6 +104,16 @@ calls()'
     between 10000 "$(hpcreport --format folded --rank 1 both | cost '^<module>;ranks;.*MPI_Barrier')" 1e9
 }
 
+@test "blame and the imbalance finding name the Python function of the late rank" {
+    need_mpi
+    ranks 2 hpcrun -q -o m -e REALTIME@1000 -e MPI "$PYTHON" "$WORK" late_rank
+    hpcmerge -q -o db m
+    # What others took of the CPUs would make the summary keep silent.
+    jq 'del(.profiles[].preempted_ns)' db/run.json >edited && mv edited db/run.json
+    between 300000 "$(hpcreport --format folded --metric 'Waiting Caused' db | cost '^<module>;late_rank;linger[; ]')" 1e9
+    [[ $(summary '.findings[] | select(.kind == "imbalance").place | "\(.function) \(.ranks)"') == 'linger 0' ]]
+}
+
 @test "wrapped calls from one native stack are told apart by their Python lines" {
     profile -e IO -e MEMLEAK "$PYTHON" "$WORK" events
     [[ $(summary '[.lines[:2][] | [.value, .text]] | tostring' --metric 'Bytes Written') == \

@@ -49,6 +49,22 @@ def ranks() -> None:
     MPI.COMM_WORLD.Barrier()
 
 
+def linger(seconds: float) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass
+
+
+def late_rank() -> None:
+    """Rank 0 is late by as long as the start took, so that a slow start does not hide it."""
+    start = time.monotonic()
+    from mpi4py import MPI  # type: ignore
+    MPI.COMM_WORLD.Barrier()
+    if MPI.COMM_WORLD.Get_rank() == 0:
+        linger(0.5 + time.monotonic() - start)
+    MPI.COMM_WORLD.Barrier()
+
+
 def events() -> None:
     sink = os.open("/dev/null", os.O_WRONLY)
     for _ in range(100):
