@@ -5,6 +5,7 @@
 #include "libcommon/primitives/raw_syscall.h"
 
 #include <errno.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include "libcommon/primitives/signal_safe.h"
@@ -156,12 +157,16 @@ static uintptr_t system_page_size(void)
 void linkage_store(uintptr_t bias, uint64_t elf_addr, void *value)
 {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)bias;
-    if (!is_readable(bias, sizeof *header) || !after((const char *)header->e_ident, ELFMAG))
+    if (bias &&
+        (!is_readable(bias, sizeof *header) || !after((const char *)header->e_ident, ELFMAG)))
         return;
-    const Elf64_Phdr *segments = (const Elf64_Phdr *)(bias + header->e_phoff);
+    // Without a bias it is a program that is not position-independent.
+    const Elf64_Phdr *segments =
+        (const Elf64_Phdr *)(bias ? bias + header->e_phoff : getauxval(AT_PHDR));
+    size_t count = bias ? header->e_phnum : getauxval(AT_PHNUM);
     uintptr_t page_size = system_page_size(), page = (bias + elf_addr) & -page_size;
     bool is_data = false, is_protected = false;
-    for (const Elf64_Phdr *segment = segments; segment < segments + header->e_phnum; segment++) {
+    for (const Elf64_Phdr *segment = segments; segment < segments + count; segment++) {
         if (elf_addr - segment->p_vaddr >= segment->p_memsz)
             continue;
         is_data |= segment->p_type == PT_LOAD && (segment->p_flags & (PF_W | PF_X)) == PF_W;
