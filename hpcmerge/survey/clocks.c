@@ -62,7 +62,12 @@ static int ascending(const void *left, const void *right)
     return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
 }
 
-static int64_t offset_between(const struct meeting_times *own, const struct meeting_times *base)
+struct alignment {
+    int64_t offset_ns, drift_ns;
+};
+
+static struct alignment alignment_of(const struct meeting_times *own,
+                                     const struct meeting_times *base)
 {
     int64_t estimates[MEETING_SLOTS], low = INT64_MIN, high = INT64_MAX, first = 0, last = 0;
     size_t count = 0;
@@ -75,10 +80,12 @@ static int64_t offset_between(const struct meeting_times *own, const struct meet
         first = first ?: base->left[slot];
         last = base->left[slot];
     }
-    if (!count || low - high > SLACK_NS + (last - first) / NS_PER_DRIFTED_NS)
-        return 0;
+    int64_t drift_ns = low > high ? low - high : 0;
+    if (!count || drift_ns > SLACK_NS + (last - first) / NS_PER_DRIFTED_NS)
+        return (struct alignment){0, drift_ns};
     qsort(estimates, count, sizeof *estimates, ascending);
-    return CLAMP(estimates[count / 2], MIN(low, high), MAX(low, high));
+    return (struct alignment){CLAMP(estimates[count / 2], MIN(low, high), MAX(low, high)),
+                              drift_ns};
 }
 
 void clocks_align(struct survey *survey)
@@ -100,9 +107,13 @@ void clocks_align(struct survey *survey)
         for (end = first; end < array->len && g_str_equal(hosts[end].run, base->run); end++)
             base = hosts[end].lowest_rank < base->lowest_rank ? &hosts[end] : base;
         for (const struct host *host = hosts + first; host < hosts + end; host++) {
-            int64_t offset = host == base ? 0 : offset_between(&host->times, &base->times);
-            for (uint32_t i = host->first; i < host->end; i++)
-                survey_process(survey, order[i])->facts.clock_offset_ns = offset;
+            struct alignment alignment =
+                host == base ? (struct alignment){0} : alignment_of(&host->times, &base->times);
+            for (uint32_t i = host->first; i < host->end; i++) {
+                struct process_facts *facts = &survey_process(survey, order[i])->facts;
+                facts->clock_offset_ns = alignment.offset_ns;
+                facts->clock_drift_ns = alignment.drift_ns;
+            }
         }
     }
 }

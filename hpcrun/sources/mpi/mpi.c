@@ -241,6 +241,8 @@ static bool start_process(const struct event_list *events)
 
 static void start_thread(struct thread *thread)
 {
+    if (thread->is_main)
+        storage_header()->numbers.counts_messages = 1;
     struct mpi_thread *state = thread->sources[SOURCE_MPI];
     if (state)
         repeats_clear(&state->repeats);

@@ -20,6 +20,7 @@ struct host {
     bool is_aligned;
     // Its instant 0 among the tallies, or NO_TALLY if its run has no other host.
     size_t first_tally;
+    int64_t drift_ns; // the largest of its run
 };
 #define NO_TALLY SIZE_MAX
 
@@ -110,7 +111,7 @@ static struct host host_new(const struct blame *blame, uint32_t first, uint32_t 
             step_ns;
         instants.first_ns += phase_ns > step_ns / 2 ? phase_ns - step_ns : phase_ns;
     }
-    return (struct host){first, end - first, instants, is_aligned, NO_TALLY};
+    return (struct host){first, end - first, instants, is_aligned, NO_TALLY, 0};
 }
 
 static void add_run(struct blame *blame, uint32_t first, uint32_t end)
@@ -118,11 +119,15 @@ static void add_run(struct blame *blame, uint32_t first, uint32_t end)
     struct instants instants = choose_instants(blame, first, end);
     const struct db_trace *const *traces = (const void *)blame->traces->pdata;
     unsigned first_host = blame->hosts->len;
+    int64_t drift_ns = 0;
+    for (uint32_t i = first; i < end && profile_of(blame, i)->process; i++)
+        drift_ns = MAX(drift_ns, profile_of(blame, i)->process->clock_drift_ns);
     for (uint32_t from = first, to; from < end; from = to) {
         for (to = from;
              to < end && !blame_compare_traces(blame->finder.db, traces[from], traces[to], true);)
             to++;
         struct host host = host_new(blame, from, to, instants);
+        host.drift_ns = drift_ns;
         if (to - from < end - first)
             host.first_tally = blame->tallies->len;
         g_array_append_val(blame->hosts, host);
@@ -208,7 +213,10 @@ static double count_member(struct count *count, unsigned member)
     count->chance_variance += share * (1 - share);
     count->chance_of_all *= share;
     double chance = MIN(share, CHANCE_MAX);
-    return lasting - waits * (chance + LASTING_SHARE * (1 - chance));
+    // Waits of ranks must outlast the drift between the hosts' clocks too, as they do a step.
+    double drift =
+        count->shared ? (double)count->host->drift_ns / (double)count->instants.step_ns : 0;
+    return lasting - waits * (1 - (1 - chance) * (1 - LASTING_SHARE) / MAX(drift, 1));
 }
 
 static struct count count_team(const struct blame *blame, const struct host *host,

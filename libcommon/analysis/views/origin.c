@@ -82,6 +82,12 @@ static bool is_mpi_call(const char *name)
     return g_str_has_prefix(name, "MPI_") || g_str_has_prefix(name, "pmpi_");
 }
 
+bool origin_is_static_mpi(const struct db_function *function)
+{
+    return is_mpi_call(function->name) && function->module &&
+           module_origin(function->module) != ORIGIN_MPI;
+}
+
 static bool contains_any(const char *text, const char *const *parts)
 {
     while (*parts && !strstr(text, *parts))

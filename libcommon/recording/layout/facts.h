@@ -36,7 +36,9 @@ enum { CPU_TIME_AGE_MAX_NS = 200 * 1000 * 1000 };
     X(clock_offset_ns)     /* that hpcmerge adds to its dates, to bring its host in line */        \
     X(parent_pid)                                                                                  \
     X(parent_cpus) /* how many CPUs that process may run on */                                     \
-    X(dropped_gpu_operations)
+    X(dropped_gpu_operations)                                                                      \
+    X(counts_messages) /* 1 if the user asked for that */                                          \
+    X(clock_drift_ns)  /* of its host against the others, at the least, as hpcmerge found */
 
 #define THREAD_NUMBERS(X)                                                                          \
     X(device)         /* of a stream: which of the process's devices runs it */                    \

@@ -7,7 +7,8 @@
 // last rank stays in extra() for the second half of the run, which is killed. Under "repeat" all
 // ranks spend that half in MPI_Allreduce, but for the last rank's last sample, and each has a
 // second thread that stays in even(). Under "chatter" each rank is in MPI for a random 30% of the
-// time. Each host's clock is SKEW_US behind that of the one before.
+// time. Each host's clock is SKEW_US behind that of the one before. "drift" is like "turns", but
+// the clocks agree at first and are that far apart at the end, and some of the calls are timed.
 #include "libcommon/messages/message.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"
@@ -59,6 +60,27 @@ static uint32_t add_frame(struct profile *profile, uint32_t parent, const char *
     return cct_child(&profile->bundle.tree, parent, recording_add_function(&function), line);
 }
 
+static int64_t skew_at(long host, int64_t time_ns)
+{
+    return g_str_equal(plot, "drift") ? time_ns / NS_PER_MS * host * sizes[SKEW_US] / sizes[SECONDS]
+                                      : host * sizes[SKEW_US] * NS_PER_US;
+}
+
+static void time_calls(struct profile *profile, long rank, long host)
+{
+    int64_t step_ns = sizes[STEP_US] * NS_PER_US;
+    for (int64_t step = 1, slot = 0; step * step_ns < sizes[SECONDS] * NS_PER_SECOND;
+         step += 1 + step / 3, slot++) {
+        int64_t left_ns = step * step_ns - skew_at(host, step * step_ns);
+        int64_t wait_ns = (step - 1) % sizes[RANKS] == rank ? 0 : step_ns * 3 / 10;
+        profile_keyed_amounts(profile, CCT_TOP,
+                              (struct value_key){KEY_MEETING_ENTERED, .value = slot})
+            ->time_ns = left_ns - wait_ns;
+        profile_keyed_amounts(profile, CCT_TOP, (struct value_key){KEY_MEETING_LEFT, .value = slot})
+            ->time_ns = left_ns;
+    }
+}
+
 // It passes over the instants that the trace would not keep.
 static void sample(struct profile *profile, long rank, int thread, long host)
 {
@@ -72,8 +94,8 @@ static void sample(struct profile *profile, long rank, int thread, long host)
     for (uint64_t instant = FIRST_INSTANT, next; instant < last; instant = next) {
         next = MIN((instant | ((UINT64_C(1) << profile->stored->numbers.trace_halvings) - 1)) + 1,
                    last);
-        int64_t time_ns =
-            (int64_t)(next - FIRST_INSTANT) * PERIOD_NS + host * sizes[SKEW_US] * NS_PER_US;
+        int64_t time_ns = (int64_t)(next - FIRST_INSTANT) * PERIOD_NS;
+        time_ns += skew_at(host, time_ns);
         uint32_t node = nodes[place_at(rank, thread, time_ns, random)];
         *profile_values(profile, node, 0, 1) +=
             (double)(next - instant) * PERIOD_NS / NS_PER_SECOND;
@@ -110,6 +132,8 @@ static void write_rank(const char *folder, long rank)
         profile->stored->thread_count = 1;
         profile->stored->wall_ns = profile->stored->cpu_ns = length_ns;
         sample(profile, rank, thread, host);
+        if (g_str_equal(plot, "drift"))
+            time_calls(profile, rank, host);
     }
 }
 

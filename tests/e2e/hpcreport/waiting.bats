@@ -64,6 +64,17 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     same "$(caused db | percent extra)" 100.000
 }
 
+@test "clocks that drift apart give the right blame, or none once they drift further than a wait is long" {
+    job drift 2 2 15 307000 3000
+    between 95 "$(caused db | percent extra)" 100
+    job drift 2 2 15 307000 150000
+    same "$(caused db | cost .)" 0
+    [[ $(hpcreport --metric Waiting db) == *'too short'* ]]
+    # Three days, and clocks that are wrong by 100 parts in a million.
+    job drift 2 2 259200 3070000000 25920000
+    between 90 "$(caused db | percent extra)" 100
+}
+
 @test "blame is the same for any number of threads and ranks of hpcmerge" {
     need_mpi
     job turns 12 6 15 307000 1300
@@ -182,4 +193,20 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     compile report/uneven_threads.c -fopenmp
     taskset -c "$cpu" bash -c 'hpcrun -q -o team ./uneven_threads 0 200 200; true'
     same "$(ask '.findings[] | [.kind, .evidence.among, .evidence.free_cpus]' team)" '["placement","threads",0]'
+}
+
+@test "a pool of processes that is bound to one core is named too, but not one process after another" {
+    need two-cpus test "$(nproc)" -ge 2
+    local cpu script='import multiprocessing, sys, time
+def burn(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end: pass
+burn(0.03)
+multiprocessing.get_context("fork").Pool(int(sys.argv[1]), maxtasksperchild=1).map(burn, [0.2] * 3, 1)'
+    cpu=$(python3 -c 'import os; print(min(os.sched_getaffinity(0)))')
+    taskset -c "$cpu" hpcrun -q -o pool /usr/bin/python3 -c "$script" 3
+    [[ $(ask '.findings[] | select(.kind == "placement").text' pool) == \
+        'child processes, with '[23]" busy threads at a time, share core $cpu while the job has "* ]]
+    taskset -c "$cpu" hpcrun -q -o row /usr/bin/python3 -c "$script" 1
+    [[ $(kinds row) != *placement* ]]
 }

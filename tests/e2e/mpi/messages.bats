@@ -61,7 +61,7 @@ runs_as_alone() {
 }
 
 counts_every_kind_of_call() {
-    build patterns.c
+    build patterns.c "$@"
     runs_as_alone 3 3 ./patterns
     counts_as_noted patterns.c
     [[ $(pairs) == '[[0,1,246,1624],[0,2,2,80],[1,0,2,80],[1,2,246,2604],[2,0,245,1604],[2,1,2,80]]' ]]
@@ -104,7 +104,7 @@ counts_polls() {
 
 @test "MPICH: every kind of call is counted at its line, and the program runs as alone" {
     use_mpich
-    counts_every_kind_of_call
+    counts_every_kind_of_call -no-pie
 }
 
 @test "Open MPI: mpif.h, use mpi and use mpi_f08 count each call once" {
@@ -153,6 +153,19 @@ counts_polls() {
     hpcrun -q -e MPI -e IO -o m head -n 1 "$BATS_TEST_FILENAME"
     run -1 hpcreport --view messages m
     [[ $output == *'no messages were counted'* ]]
+}
+
+@test "the summary says that the messages of a statically linked MPI were not counted" {
+    use_mpich
+    local flags archive
+    flags=$(pkg-config --static --cflags --libs mpich)
+    archive=$(gcc -print-file-name=libmpich.a)
+    # shellcheck disable=SC2086 # Several words.
+    compile mpi/traffic.c -w ${flags/-lmpich/$archive} -lm
+    launch 2 hpcrun -q --detailed -o m ./traffic 8 0.2
+    [[ $(hpcreport m) == *'Messages were not counted, because MPI is linked into traffic.'* ]]
+    launch 2 hpcrun -q -o plain ./traffic 8 0.2
+    [[ $(hpcreport plain) != *'not counted'* ]]
 }
 
 @test "a rank that is not measured changes nothing for the other" {

@@ -2,6 +2,7 @@
 #include "libcommon/analysis/findings/parts/part.h"
 
 #include "libcommon/analysis/views/blame.h"
+#include "libcommon/analysis/views/messages.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
@@ -108,6 +109,22 @@ static void check_tracked_share(struct summary *summary)
         caveat = metric_share_caveat(&summary->db->metrics[i]);
     if (caveat)
         summary_note(summary, "share", "Measure without -mp for totals.", "%s.", caveat);
+}
+
+static void check_messages(struct summary *summary)
+{
+    const struct database *db = summary->db;
+    bool was_asked = false;
+    for (size_t i = 0; db->run && i < db->run->process_count; i++)
+        was_asked |= db->run->processes[i].counts_messages != 0;
+    for (uint32_t f = 0; was_asked && !messages_were_counted(db) && f < db->function_count; f++) {
+        if (origin_is_static_mpi(db->functions[f])) {
+            summary_warn(summary, "messages", "Link with Open MPI's or MPICH's shared library.",
+                         "Messages were not counted, because MPI is linked into %s.",
+                         db->functions[f]->module->name);
+            return;
+        }
+    }
 }
 
 // The share of the cost at or below the frames whose name starts so.
@@ -223,6 +240,7 @@ static bool write_warnings(struct summary *summary, G_GNUC_UNUSED struct error *
     if (caveat)
         summary_warn(summary, "blame", NULL, "%s", caveat);
     check_tracked_share(summary);
+    check_messages(summary);
     check_sampling(summary);
     check_partial_paths(summary);
     if (!check_interpreters(summary))
