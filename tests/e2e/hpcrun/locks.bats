@@ -40,6 +40,12 @@ charges_both_sides() {
     between 99000 "$(total 'Lock Wait Caused' holds_long --all-threads)" $((waited + 100))
 }
 
+@test "a recursive mutex is held by its outermost holder, who does not wait to take it again" {
+    known odd_waits.c
+    timeout 60 hpcrun -q -o m -e PTHREAD_WAIT ./odd_waits recursive
+    same "$(ask '.rows[] | [.waits, .holder, .waiter] | join(",")' --view locks m)" 1,holds_outermost,takes_it_again
+}
+
 @test "a wait ends when its thread jumps out of it or is cancelled" {
     known odd_waits.c
     for mode in longjmp cancel; do

@@ -54,6 +54,51 @@ static void amid_brief_waits(void)
     pthread_join(thread, NULL);
 }
 
+KEPT static void takes_it_again(pthread_mutex_t *mutex)
+{
+    if (pthread_mutex_lock(mutex) == 0)
+        CHECK(pthread_mutex_unlock(mutex) == 0);
+}
+
+static void *awaits(void *mutex)
+{
+    takes_it_again(mutex);
+    return NULL;
+}
+
+KEPT static void holds_outermost(pthread_mutex_t *mutex, int is_awaited)
+{
+    pthread_t thread;
+    if (pthread_mutex_lock(mutex) != 0) // A priority ceiling needs privileges.
+        return;
+    if (is_awaited) {
+        pthread_create(&thread, NULL, awaits, mutex);
+        keep_while_awaited(mutex);
+    }
+    takes_it_again(mutex);
+    pthread_mutex_unlock(mutex);
+    if (is_awaited)
+        pthread_join(thread, NULL);
+}
+
+// Only the first of these mutexes is waited for, once.
+static void recursively(void)
+{
+    const int protocols[] = {PTHREAD_PRIO_NONE, PTHREAD_PRIO_INHERIT, PTHREAD_PRIO_PROTECT,
+                             PTHREAD_PRIO_NONE};
+    static pthread_mutex_t mutexes[4];
+    for (int i = 0; i < 4; i++) {
+        pthread_mutexattr_t attributes;
+        pthread_mutexattr_init(&attributes);
+        pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
+        pthread_mutexattr_setprotocol(&attributes, protocols[i]);
+        pthread_mutexattr_setrobust(&attributes,
+                                    i == 3 ? PTHREAD_MUTEX_ROBUST : PTHREAD_MUTEX_STALLED);
+        if (pthread_mutex_init(&mutexes[i], &attributes) == 0)
+            holds_outermost(&mutexes[i], i == 0);
+    }
+}
+
 static void jump(int number)
 {
     siglongjmp(way_out, number);
@@ -152,6 +197,8 @@ int main(int argc, char **argv)
     CHECK(argc == 2);
     if (strcmp(argv[1], "brief") == 0)
         amid_brief_waits();
+    else if (strcmp(argv[1], "recursive") == 0)
+        recursively();
     else if (strcmp(argv[1], "longjmp") == 0 || strcmp(argv[1], "cancel") == 0)
         outlasts_waiter(strcmp(argv[1], "longjmp") == 0);
     else

@@ -7,16 +7,19 @@
 #include <stdbool.h>
 #include <threads.h>
 
-enum { MUTEX_ROBUST = 16, MUTEX_PRIORITY = 32 | 64, MUTEX_SHARED = 128 }; // in its kind
-enum { MUTEX_HELD_WITHOUT_SLEEPERS = 1 };
+// In its kind.
+enum { MUTEX_TYPE = 3, MUTEX_ROBUST = 16, MUTEX_INHERITS = 32, MUTEX_PROTECTS = 64 };
+enum { MUTEX_SHARED = 128 };
+// In its futex.
+enum { MUTEX_HELD_WITHOUT_SLEEPERS = 1, MUTEX_BELOW_CEILING = (1 << 19) - 1 };
 
 #define PEEK(member) __atomic_load_n(&(member), __ATOMIC_RELAXED)
 
 struct lock_state {
-    bool has_no_sleepers; // so its release wakes nobody; false if that is not known
-    bool is_shared;       // other processes may use it
-    bool hides_readers;   // without an owner, those may be in any process
-    pid_t owner;          // a thread, or 0
+    bool wakes_nobody;  // when it is released now; false if that is not known
+    bool is_shared;     // other processes may use it
+    bool hides_readers; // without an owner, those may be in any process
+    pid_t owner;        // a thread, or 0
 };
 
 // A robust mutex still names an owner that has died, but not in its futex.
@@ -26,11 +29,20 @@ static inline pid_t owner_of_mutex(const pthread_mutex_t *mutex)
                                                : PEEK(mutex->__data.__owner);
 }
 
+// Whether the thread `caller` would have to wait.
+static inline bool mutex_is_busy(const pthread_mutex_t *mutex, pid_t caller)
+{
+    int kind = mutex->__data.__kind, futex = PEEK(mutex->__data.__lock);
+    return (kind & MUTEX_PROTECTS ? futex & MUTEX_BELOW_CEILING : futex) &&
+           ((kind & MUTEX_TYPE) != PTHREAD_MUTEX_RECURSIVE || owner_of_mutex(mutex) != caller);
+}
+
+// Only the outermost release of a recursive mutex ends a holding.
 static inline struct lock_state state_of_mutex(const pthread_mutex_t *mutex)
 {
     bool is_shared = mutex->__data.__kind & MUTEX_SHARED;
-    return (struct lock_state){.has_no_sleepers = !is_shared && PEEK(mutex->__data.__lock) ==
-                                                                    MUTEX_HELD_WITHOUT_SLEEPERS,
+    bool has_no_sleepers = !is_shared && PEEK(mutex->__data.__lock) == MUTEX_HELD_WITHOUT_SLEEPERS;
+    return (struct lock_state){.wakes_nobody = has_no_sleepers || mutex->__data.__count > 1,
                                .is_shared = is_shared,
                                .owner = is_shared ? owner_of_mutex(mutex) : 0};
 }

@@ -40,9 +40,10 @@ static inline enum attempt attempt_of(int result)
 // those are only looked at.
 static inline enum attempt try_mutex(pthread_mutex_t *mutex)
 {
-    if (!(mutex->__data.__kind & (MUTEX_ROBUST | MUTEX_PRIORITY)))
+    if (!(mutex->__data.__kind & (MUTEX_ROBUST | MUTEX_INHERITS | MUTEX_PROTECTS)))
         return attempt_of(NEXT(pthread_mutex_trylock)(mutex));
-    return PEEK(mutex->__data.__lock) ? ATTEMPT_BUSY : ATTEMPT_UNTRIED;
+    const struct thread *thread = hpcrun_current_thread;
+    return thread && mutex_is_busy(mutex, thread->tid) ? ATTEMPT_BUSY : ATTEMPT_UNTRIED;
 }
 
 // A call with any other limit may fail even on a free lock.
@@ -108,7 +109,7 @@ static bool is_in_other_process(struct lock_state state)
     }                                                                                              \
     WRAPPER(int, name, (type * lock))                                                              \
     {                                                                                              \
-        if ((STATE_OF(lock).has_no_sleepers || IS_IDLE(lock)) &&                                   \
+        if ((STATE_OF(lock).wakes_nobody || IS_IDLE(lock)) &&                                      \
             held_locks_pop(held_locks_of_caller(), (const void *)lock))                            \
             return NEXT(name)(lock);                                                               \
         return rest_of_##name(lock, LOCK_CALL_HERE);                                               \
