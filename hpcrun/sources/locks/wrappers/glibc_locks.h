@@ -59,17 +59,3 @@ static inline struct lock_state state_of_rwlock(const pthread_rwlock_t *lock)
                                .hides_readers = is_shared,
                                .owner = is_shared ? PEEK(lock->__data.__cur_writer) : 0};
 }
-
-// It does not say whether it is shared.
-static inline struct lock_state state_of_spin_lock(const pthread_spinlock_t *lock)
-{
-    (void)lock;
-    return (struct lock_state){.is_shared = true};
-}
-
-#define STATE_OF(lock)                                                                             \
-    _Generic(lock, pthread_mutex_t *                                                               \
-             : state_of_mutex, mtx_t *                                                             \
-             : state_of_c11_mutex, pthread_rwlock_t *                                              \
-             : state_of_rwlock, pthread_spinlock_t *                                               \
-             : state_of_spin_lock)(lock)

@@ -53,6 +53,33 @@ static bool is_valid(clockid_t clock, const struct timespec *end)
            end->tv_nsec < NS_PER_SECOND;
 }
 
+// A spin lock does not say whether it is shared, so those that were made private are remembered,
+// as far as there is room.
+static const pthread_spinlock_t **place_of_private(const pthread_spinlock_t *lock)
+{
+    enum { PLACES = 512 };
+    static const pthread_spinlock_t *places[PLACES];
+    return &places[hash_mix(0, (uintptr_t)lock) % PLACES];
+}
+
+WRAPPER(int, pthread_spin_init, (pthread_spinlock_t * lock, int sharing))
+{
+    *place_of_private(lock) = sharing == PTHREAD_PROCESS_PRIVATE ? lock : NULL;
+    return NEXT(pthread_spin_init)(lock, sharing);
+}
+
+static inline struct lock_state state_of_spin_lock(const pthread_spinlock_t *lock)
+{
+    return (struct lock_state){.is_shared = *place_of_private(lock) != lock};
+}
+
+#define STATE_OF(lock)                                                                             \
+    _Generic(lock, pthread_mutex_t *                                                               \
+             : state_of_mutex, mtx_t *                                                             \
+             : state_of_c11_mutex, pthread_rwlock_t *                                              \
+             : state_of_rwlock, pthread_spinlock_t *                                               \
+             : state_of_spin_lock)(lock)
+
 static bool is_in_other_process(struct lock_state state)
 {
     if (state.owner <= 0)
