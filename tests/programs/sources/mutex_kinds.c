@@ -130,6 +130,10 @@ static void deadlock(void)
     pthread_create(&thread, NULL, takes_apples_first, NULL);
     pthread_create(&thread, NULL, takes_pears_first, NULL);
     pthread_barrier_wait(&barrier);
+    // glibc's mutex is 2 once a thread sleeps for it.
+    while (__atomic_load_n(&apples.__data.__lock, __ATOMIC_RELAXED) != 2 ||
+           __atomic_load_n(&pears.__data.__lock, __ATOMIC_RELAXED) != 2)
+        usleep(500);
     usleep(500000);
     raise(SIGKILL);
 }
