@@ -1,10 +1,20 @@
 #include "libcommon/analysis/views/activity.h"
 
+#include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/origin.h"
 #include "libcommon/formats/database/labels.h"
 
 #include <glib.h>
 #include <string.h>
+
+static bool takes_lock(const char *name)
+{
+    static const char *const calls[] = {
+        "pthread_mutex_lock",    "pthread_mutex_timedlock", "pthread_mutex_clocklock",
+        "pthread_rwlock_rdlock", "pthread_rwlock_wrlock",   "pthread_rwlock_timed",
+        "pthread_rwlock_clock",  "pthread_spin_lock",       NULL};
+    return name_has_any_prefix(name + strspn(name, "_"), calls);
+}
 
 static enum activity function_activity(const struct db_function *function, enum origin origin)
 {
@@ -16,6 +26,8 @@ static enum activity function_activity(const struct db_function *function, enum 
         return ACTIVITY_GIL;
     if (g_str_equal(function->name, LABEL_GPU_SYNC))
         return ACTIVITY_GPU;
+    if (origin == ORIGIN_SYSTEM && takes_lock(function->name))
+        return ACTIVITY_LOCK;
     if (origin != ORIGIN_OPENMP)
         return ACTIVITY_WORK;
     if (g_str_equal(function->name, LABEL_OMP_IDLE))
@@ -36,10 +48,10 @@ static enum activity frame_activity(const struct db_context *parent, enum activi
     if (is_helper && parent->kind == CONTEXT_ENTRY &&
         g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
         return ACTIVITY_NONE;
-    // A thread runs tasks while it waits at a barrier or for other tasks.
-    bool is_task =
-        (above == ACTIVITY_OMP_BARRIER || above == ACTIVITY_OMP_LOCK) && origin == ORIGIN_USER;
-    return above == ACTIVITY_WORK || is_task ? own : above;
+    // A thread runs tasks while it waits at a barrier or for other tasks, and signal handlers.
+    bool can_work =
+        above == ACTIVITY_OMP_BARRIER || above == ACTIVITY_OMP_LOCK || above == ACTIVITY_LOCK;
+    return above == ACTIVITY_WORK || (can_work && origin == ORIGIN_USER) ? own : above;
 }
 
 uint8_t *activity_classify(const struct database *db)
@@ -74,6 +86,7 @@ const char *activity_name(enum activity activity)
 {
     static const char *const names[ACTIVITY_COUNT] = {
         "work",          "MPI",     "OpenMP barriers", "OpenMP locks or tasks",
-        "serial idling", "the GIL", "GPU waits",       "idle"};
+        "serial idling", "the GIL", "GPU waits",       "locks",
+        "idle"};
     return names[activity];
 }

@@ -11,6 +11,7 @@ enum activity {
     ACTIVITY_OMP_IDLE,    // a worker waiting for serial code to end
     ACTIVITY_GIL,         // waiting for Python's global interpreter lock
     ACTIVITY_GPU,         // in a call that waits for a GPU
+    ACTIVITY_LOCK,        // in a call that takes a POSIX lock; a condition's wait is none
     ACTIVITY_NONE, // the root, which in a trace means idle; <no thread>; MPI's or a GPU's threads
     ACTIVITY_COUNT
 };

@@ -8,9 +8,6 @@
 
 static enum wait_kind call_kind(const char *name)
 {
-    static const char *const locks[] = {"pthread_mutex_lock",    "pthread_mutex_timedlock",
-                                        "pthread_rwlock_rdlock", "pthread_rwlock_wrlock",
-                                        "pthread_spin_lock",     NULL};
     // Rust and C++20 wait on a futex through syscall.
     static const char *const threads[] = {"pthread_cond_wait",
                                           "pthread_cond_timedwait",
@@ -25,10 +22,9 @@ static enum wait_kind call_kind(const char *name)
     static const char *const inputs[] = {"read",   "recv",       "poll", "ppoll",
                                          "select", "epoll_wait", NULL};
     name += strspn(name, "_");
-    return name_has_any_prefix(name, locks)     ? WAIT_LOCK
-           : name_has_any_prefix(name, threads) ? WAIT_THREADS
-           : g_strv_contains(inputs, name)      ? WAIT_INPUT
-                                                : WAIT_NONE;
+    return name_has_any_prefix(name, threads) ? WAIT_THREADS
+           : g_strv_contains(inputs, name)    ? WAIT_INPUT
+                                              : WAIT_NONE;
 }
 
 uint8_t *waits_classify(const struct database *db, const uint8_t *origins)
@@ -36,7 +32,8 @@ uint8_t *waits_classify(const struct database *db, const uint8_t *origins)
     static const uint8_t of_activity[ACTIVITY_COUNT] = {
         [ACTIVITY_MPI] = WAIT_MPI,       [ACTIVITY_OMP_BARRIER] = WAIT_OPENMP,
         [ACTIVITY_OMP_LOCK] = WAIT_LOCK, [ACTIVITY_OMP_IDLE] = WAIT_OPENMP,
-        [ACTIVITY_GIL] = WAIT_LOCK,      [ACTIVITY_NONE] = WAIT_IDLE};
+        [ACTIVITY_GIL] = WAIT_LOCK,      [ACTIVITY_LOCK] = WAIT_LOCK,
+        [ACTIVITY_NONE] = WAIT_IDLE};
     g_autofree uint8_t *by_function = g_new0(uint8_t, db->function_count);
     for (uint32_t f = 0; f < db->function_count; f++)
         if (origins[f] == ORIGIN_SYSTEM)

@@ -38,6 +38,7 @@ const ACTIVITY_COLORS = {
     "the GIL": WAIT_COLORS[3],
     "serial idling": WAIT_COLORS[2],
     "GPU waits": WAIT_COLORS[4],
+    locks: WAIT_COLORS[5],
 };
 export const NEUTRAL = "#9aa5b8";
 /** For text on any of these colours. */

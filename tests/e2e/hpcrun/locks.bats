@@ -95,6 +95,14 @@ charges_both_sides() {
     between 0 "$(ask "[.rows[].seconds] | add - ${BASH_REMATCH[1]} | fabs" --view locks m)" 0.001
 }
 
+@test "waiting for a mutex is no work, and no imbalance either" {
+    known odd_waits.c
+    timeout 60 hpcrun -q -o m -e REALTIME@1000 ./odd_waits unfair
+    between 0.2 "$(ask '[.rows[].lock] | add' --view ranks m)" 1e9
+    between 1 "$(ask '.time[] | select(.activity == "locks").percent' m)" 60
+    same "$(ask '[.findings[] | select(.kind == "imbalance")]' m)" '[]'
+}
+
 @test "every kind of mutex answers as it does alone" {
     known mutex_kinds.c
     timeout 60 ./mutex_kinds >alone

@@ -99,6 +99,28 @@ static void recursively(void)
     }
 }
 
+// Whichever of two threads has the lock first keeps it for long. The other ends soon after.
+static void *takes_turn(void *unused)
+{
+    pthread_mutex_lock(&first);
+    if (!is_done++) {
+        keep_while_awaited(&first);
+        usleep(8 * HOLD_US);
+    }
+    pthread_mutex_unlock(&first);
+    usleep(HOLD_US);
+    return unused;
+}
+
+static void unfairly(void)
+{
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++)
+        pthread_create(&threads[i], NULL, takes_turn, NULL);
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+}
+
 static void jump(int number)
 {
     siglongjmp(way_out, number);
@@ -199,6 +221,8 @@ int main(int argc, char **argv)
         amid_brief_waits();
     else if (strcmp(argv[1], "recursive") == 0)
         recursively();
+    else if (strcmp(argv[1], "unfair") == 0)
+        unfairly();
     else if (strcmp(argv[1], "longjmp") == 0 || strcmp(argv[1], "cancel") == 0)
         outlasts_waiter(strcmp(argv[1], "longjmp") == 0);
     else

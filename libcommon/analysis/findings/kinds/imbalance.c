@@ -55,6 +55,15 @@ static bool is_from_load(const struct summary *summary, const struct team *team)
     return amounts[1] >= (1 - WORTH_SAVING) * amounts[0];
 }
 
+// A member that is kept from a lock gets less done, which is contention.
+static bool is_from_locks(const struct summary *summary, const struct team *team)
+{
+    const struct thread_cost *threads = summary->threads->threads;
+    double longer = threads[team->idlest->profile].by_activity[ACTIVITY_LOCK] -
+                    threads[team->busiest->profile].by_activity[ACTIVITY_LOCK];
+    return longer * summary->seconds_per_unit > (team->busiest->work - team->idlest->work) / 2;
+}
+
 static const char *team_noun(const struct team *team)
 {
     return team->kind == TEAM_RANKS       ? "ranks"
@@ -131,8 +140,8 @@ static bool check_team(const struct summary *summary, const struct team *team,
     double saving = team->busiest->work - team->mean_work;
     double chance =
         sqrt(work_variance(summary, team->busiest) + work_variance(summary, team->idlest));
-    bool is_uneven =
-        saving_is_notable(summary, saving - chance, WORTH_SAVING) && !is_from_load(summary, team);
+    bool is_uneven = saving_is_notable(summary, saving - chance, WORTH_SAVING) &&
+                     !is_from_load(summary, team) && !is_from_locks(summary, team);
     if ((!is_explained && check_blame(summary, team, is_uneven ? saving : 0, findings)) ||
         !is_uneven)
         return true;
