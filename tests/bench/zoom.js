@@ -40,7 +40,7 @@ function spread(milliseconds) {
 }
 
 await withPage(`${process.argv[2]}#view=timeline`, async (page) => {
-    await page.locator(".shares li").first().waitFor();
+    await page.locator(".totals li").first().waitFor();
     console.log(`first picture\t${(await page.evaluate(() => performance.now())).toFixed(0)} ms`);
     const devtools = await page.context().newCDPSession(page);
     await devtools.send("Performance.enable", { timeDomain: "threadTicks" });

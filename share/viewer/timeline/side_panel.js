@@ -1,7 +1,7 @@
 // Beside the timeline: the call stack under the cursor, what the other threads do meanwhile, and
 // what the window in sight holds.
 /** @import { Tile } from "../data/tile.js" */
-/** @import { Blame, Source } from "../data/types.js" */
+/** @import { Blame, BlameRequest, Source } from "../data/types.js" */
 /** @import { Coloring } from "./coloring.js" */
 /** @import { Share, WindowSummary } from "./window_summary.js" */
 import { functionColor } from "../core/colors.js";
@@ -105,8 +105,11 @@ export function sidePanel(source) {
     const totals = element("section", "totals");
     const others = element("section", "others");
     const blamed = element("section", "blame");
-    const loadBlame = loader(blamed, source.blame, (blame) =>
-        fill(blamed, blameSection(blame, source.live)),
+    const loadBlame = loader(
+        blamed,
+        async (/** @type {BlameRequest?} */ request) =>
+            request ? source.blame(request) : undefined,
+        (blame) => fill(blamed, blameSection(blame, source.live)),
     );
     const spoken = element("div", { class: "spoken", role: "status" });
     const stackSection = element(
@@ -164,20 +167,29 @@ export function sidePanel(source) {
             fill(others, shares.length > 0 && [heading, shareList(shares.slice(0, MAX_OTHERS))]);
         },
 
-        /** @param {number[]} times */
+        /** @param {number[]?} times */
         showBlame(times) {
+            if (!times) return void loadBlame(null);
             const [from, to] = [Math.max(0, Math.floor(times[0])), Math.ceil(times[1])];
             loadBlame({ ranks: state.get("ranks"), threads: state.get("threads"), from, to });
         },
 
-        /** @param {WindowSummary?} summary */
-        showTotals(summary) {
+        /**
+         * @param {WindowSummary?} summary
+         * @param {boolean} marksWindow Then "this window" would be taken for the marked one.
+         */
+        showTotals(summary, marksWindow) {
             if (!summary) return fill(totals);
             const { coverage } = summary;
             const base = coverage > 0.995 ? "picture" : `${percent(coverage, 1)} in colour`;
             fill(
                 totals,
-                element("h3", {}, "In this window", element("span", "muted", `of the ${base}`)),
+                element(
+                    "h3",
+                    {},
+                    marksWindow ? "All in view" : "In this window",
+                    element("span", "muted", `of the ${base}`),
+                ),
                 shareList(summary.shares.slice(0, MAX_SHARES)),
             );
         },

@@ -206,13 +206,14 @@ class TimelinePage {
                 tile.first <= lines[0] &&
                 lines[1] <= tile.first + tile.count,
         );
-        this.#side.showBlame(times);
-        const key = [coloring, ...times, ...lines];
+        // Blame reads every record, so the picture must not have to wait behind it.
+        this.#side.showBlame(coloring ? times : null);
+        const key = [coloring, ...times, ...lines, !this.chart.window];
         if (key.every((part, i) => part === this.#summed[i])) return;
         this.#summed = key;
         const summary = coloring ? new WindowSummary(coloring, times, lines) : null;
         this.#bandPicture = summary?.band() ?? null;
-        this.#side.showTotals(summary);
+        this.#side.showTotals(summary, !!this.chart.window);
         this.band.redraw();
     }
 

@@ -78,6 +78,7 @@ await runScenarios({
         await canvasHas(page, ".preview canvas", await colorOf(page, "pair_energy", ".legend"));
         await canvasHas(page, ".preview canvas", wait, false);
         await tab(page, "Timeline");
+        await see(page, ".totals h3", "All in view");
         await canvasHas(page, ".band", wait);
         await canvasHas(page, ".chart", wait, false); // All outside the window is veiled.
         await page.locator(".top .chip").click();
