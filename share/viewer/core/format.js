@@ -27,9 +27,20 @@ const SCALES = {
 
 const grouped = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
+/**
+ * Rounds a tie to the even digit, as C does in the findings' sentences and in hpcreport.
+ * @param {number} value
+ * @param {number} digits
+ */
+function fixed(value, digits) {
+    const text = value.toFixed(digits);
+    const isTie = (value * 2 ** (digits + 1)) % 2 === 1;
+    return isTie && Number(text.at(-1)) % 2 ? (value - 0.1 ** (digits + 1)).toFixed(digits) : text;
+}
+
 /** @param {number} value */
 export function whole(value) {
-    return grouped.format(value);
+    return grouped.format(Number(fixed(value, 0)));
 }
 
 /**
@@ -41,10 +52,24 @@ export function quantity(value, unit) {
         SCALES[unit].find(([least]) => least === 1) ?? [1, ""];
     const scaled = value / size;
     const exact = size === 1 && unit !== "seconds" && Number.isInteger(scaled);
-    return (
-        (exact || !scaled || Math.abs(scaled) >= 99.95 ? whole(scaled) : scaled.toPrecision(3)) +
-        suffix
-    );
+    if (exact || !scaled || Math.abs(scaled) >= 99.95) return whole(scaled) + suffix;
+    const text = scaled.toPrecision(3);
+    return (text.includes("e") ? text : fixed(scaled, text.split(".")[1]?.length ?? 0)) + suffix;
+}
+
+const SIZES = new Map(
+    [...Object.values(SCALES).flat(), [1e-6, " us"], [60, " min"], [3600, " h"]].map(
+        ([size, suffix]) => [suffix, Number(size)],
+    ),
+);
+
+/**
+ * The amount that a text such as "8.63 MiB/s" starts with, or NaN.
+ * @param {string} text
+ */
+export function amountIn(text) {
+    const [, digits, suffix] = /^([\d.]+)( \w+)/.exec(text) ?? [];
+    return Number(digits) * (SIZES.get(suffix) ?? NaN);
 }
 
 /** @param {number} nanoseconds */
@@ -69,7 +94,7 @@ export function seconds(nanoseconds, step) {
  */
 export function percent(part, total) {
     const share = total > 0 ? (100 * part) / total : 0;
-    return share > 0 && share < 0.05 ? "<0.1%" : `${share.toFixed(1)}%`;
+    return share > 0 && share < 0.05 ? "<0.1%" : `${fixed(share, 1)}%`;
 }
 
 /**

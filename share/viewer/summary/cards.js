@@ -1,6 +1,6 @@
 // The summary's lists. Each item is a link to the row or line that has the same number.
 /** @import { Changes } from "../core/state.js" */
-/** @import { App, ListName, Metric, Summary, SummaryItem } from "../data/types.js" */
+/** @import { App, ListName, Summary, SummaryItem } from "../data/types.js" */
 import { element } from "../core/dom.js";
 import { percent, quantity } from "../core/format.js";
 import { briefName, noteFile, noteFunction, placeName } from "../core/names.js";
@@ -57,10 +57,15 @@ export function card(title, hint, ...content) {
 
 /**
  * @param {SummaryItem} item
- * @param {Metric} metric
+ * @param {Summary} summary
  * @param {Changes} destination
  */
-function itemLink(item, metric, destination) {
+function itemLink(item, { metric, total }, destination) {
+    // The item's own share is rounded already, so its last digit may differ from its row's.
+    const share =
+        item.metric === metric.name
+            ? percent(item.value, total)
+            : percent(item.percent || Number.EPSILON, 100);
     const owner = item.function && item.name !== item.function ? item.function : "";
     const inCallee = item.callee_percent ?? 0;
     const native = item.native_callee ? ` → ${item.native_callee}` : "";
@@ -79,7 +84,7 @@ function itemLink(item, metric, destination) {
         ),
         element("span", "muted number", quantity(item.value, item.unit ?? metric.unit)),
         bar(item.percent / 100),
-        element("b", "number", percent(item.percent, 100)),
+        element("b", "number", share),
         item.text && element("code", {}, item.text.trim()),
     );
 }
@@ -101,7 +106,7 @@ export function listCards(app, summary) {
     return lists.map(([list, title, hint]) => {
         const items = summary[list].map((item) => {
             const destination = likeSummary(app, destinationOf(list, item), item.metric);
-            return itemLink(item, summary.metric, destination);
+            return itemLink(item, summary, destination);
         });
         return card(title, hint, ...items);
     });

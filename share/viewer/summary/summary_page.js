@@ -2,7 +2,7 @@
 /** @import { App, Page, Summary } from "../data/types.js" */
 import { activityColor } from "../core/colors.js";
 import { element, fill } from "../core/dom.js";
-import { counted, quantity, whole } from "../core/format.js";
+import { counted, percent, quantity, whole } from "../core/format.js";
 import { keymap, scrollKeys } from "../core/keys.js";
 import { loader } from "../core/loader.js";
 import { state } from "../core/state.js";
@@ -40,16 +40,16 @@ function timeSplit({ run }, time) {
     const parts = time.filter((part) => part.percent >= 0.05);
     const blocks = parts
         .filter(({ overlaps }) => !overlaps)
-        .map(({ activity, percent }) =>
-            element("span", { "--share": percent, "--color": activityColor(activity) }),
+        .map(({ activity, percent: share }) =>
+            element("span", { "--share": share, "--color": activityColor(activity) }),
         );
-    const legend = parts.map(({ activity, seconds, percent, overlaps }) => {
+    const legend = parts.map(({ activity, seconds, percent: share, overlaps }) => {
         const entry = link(
             toThreads(run),
             {},
             !overlaps && swatch(activityColor(activity)),
             overlaps ? `of all this, ${activity}` : activity,
-            element("b", {}, `${percent.toFixed(1)}%`),
+            element("b", {}, percent(share, 100)),
             element("span", "muted", quantity(seconds, "seconds")),
         );
         return element("li", {}, entry);

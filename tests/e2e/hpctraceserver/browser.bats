@@ -41,6 +41,11 @@ pair_percent() {
     drive sketch "$URL"
 }
 
+@test "the timeline's picture does not wait for its blame, and a tie is rounded as in the report" {
+    start_viewer hpctraceserver "$DB"
+    drive pictureFirst,rounding "$URL" '12.25 12.2' '12.75 12.8' '12.26 12.3'
+}
+
 @test "the tables and the flame graph work from the keyboard, and agree with hpcreport" {
     start_viewer hpctraceserver "$DB"
     drive tables "$URL" "$(pair_percent)"

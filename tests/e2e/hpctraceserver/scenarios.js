@@ -75,6 +75,29 @@ const scenarios = {
         assert.ok((await whole).ok());
     },
 
+    async pictureFirst(page) {
+        const [address, events] = [page.url().split("#")[0], []];
+        await page.goto("about:blank"); // The summary fetches a tile too.
+        page.on("request", (request) => /api\/blame/.test(request.url()) && events.push("blame"));
+        page.on("response", (answer) => /api\/tile/.test(answer.url()) && events.push("tile"));
+        await page.goto(`${address}#view=timeline`);
+        await see(page, ".blame", "others run");
+        assert.equal(events[0], "tile");
+    },
+
+    /** Each text is a number, and what C's printf makes of it. */
+    async rounding(page, ...pairs) {
+        for (const [number, text] of pairs.map((pair) => pair.split(" "))) {
+            const forms = await page.evaluate(async (value) => {
+                const { percent, quantity } = await import(
+                    new URL("core/format.js", location.href)
+                );
+                return [percent(value, 100), quantity(value, "seconds")];
+            }, Number(number));
+            assert.deepEqual(forms, [`${text}%`, `${text} s`]);
+        }
+    },
+
     async tables(page, pairPercent) {
         await see(page, "h1", "weave");
         await press(page, "3");
