@@ -6,6 +6,16 @@ export const MAX_MATCHES = 200;
 const PAGE_ROWS = 1000;
 const MAX_ID_LEVELS = 2000; // More would not fit a request.
 
+/** @param {string} id Those from destinations.js name their row. */
+export const isName = (id) => id.startsWith("[");
+
+/**
+ * A program is often started by a link that lacks its version, as python3 is.
+ * @param {string} path
+ * @param {string} name
+ */
+const isProgram = (path, name) => `${baseName(path)}.`.startsWith(`${name}.`);
+
 export class Row {
     /**
      * @param {RowData} data
@@ -153,7 +163,7 @@ export class Tree {
     /** @param {string} id */
     async #look(id) {
         if (!id) return this.root;
-        if (id.startsWith("[")) return this.#named(JSON.parse(id));
+        if (isName(id)) return this.#named(JSON.parse(id));
         if (this.source.live) return (await this.#fetch({ open: "id", id }))[0];
         if (this.isByPath) return locate(this.root, Number(id));
         let row = this.root;

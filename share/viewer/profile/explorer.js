@@ -7,9 +7,10 @@
 import { element } from "../core/dom.js";
 import { keymap } from "../core/keys.js";
 import { loader } from "../core/loader.js";
+import { briefName } from "../core/names.js";
 import { state } from "../core/state.js";
 import { icon, notice, split } from "../core/widgets.js";
-import { Tree } from "../data/tree.js";
+import { isName, Tree } from "../data/tree.js";
 import { detailsPanel, sourcePlace } from "./details.js";
 import { librariesSwitch, NO_COST } from "./row_parts.js";
 import { SearchBox } from "./search_box.js";
@@ -20,6 +21,7 @@ import { SearchBox } from "./search_box.js";
  * @property {KeyHandler} keys
  * @property {(tree: Tree) => void} showTree
  * @property {(row: Row) => void} showRow
+ * @property {(row: Row) => void} [open]
  * @property {(rows: Row[]) => void} [showHotPath]
  * @property {(tree: Tree) => Promise<void>} [follow] Brings in what else of the URL it shows.
  * @property {(row: Row) => Record<string, string>} [stateFor] What it takes to see a row.
@@ -31,6 +33,9 @@ export class Explorer {
     /** @type {Row?} */
     #selected = null;
     #empty = notice(NO_COST);
+    #remark = element("p", { class: "stand-in", role: "note" });
+    /** @type {Map<string, Row["data"]>} The row that each id has stood for. */
+    #meant = new Map();
 
     /**
      * @param {App} app
@@ -40,6 +45,7 @@ export class Explorer {
     constructor(app, display, tools) {
         this.display = display;
         this.details = detailsPanel(app);
+        this.details.node.prepend(this.#remark);
         this.search = new SearchBox(display.node, (row) => this.select(row));
         const follow = () =>
             this.#followHotPath(this.#selected?.data.count ? this.#selected : null);
@@ -103,9 +109,9 @@ export class Explorer {
 
     /** @param {Row?} start */
     async #followHotPath(start) {
-        const tree = this.#tree;
+        const [tree, id] = [this.#tree, state.get("row")];
         const end = await tree?.hotPath(start ?? tree.root);
-        if (!end || !this.#isCurrent(tree)) return;
+        if (!end || !this.#isCurrent(tree) || id !== state.get("row")) return;
         this.display.showHotPath?.(end.path.slice(Math.max(0, (start?.depth ?? 0) - 1)));
         this.select(end);
     }
@@ -119,7 +125,26 @@ export class Explorer {
         if (first) return tree.view === "top-down" ? this.#followHotPath(null) : this.select(first);
         this.panes.ariaBusy = "true";
         const [row] = await Promise.all([tree.find(id), this.display.follow?.(tree)]);
-        if (this.#isCurrent(tree) && id === state.get("row")) this.#show(tree, row);
+        if (!this.#isCurrent(tree) || id !== state.get("row")) return;
+        // A finding that leads to a function also names its callers.
+        if (row !== this.#selected && tree.view === "bottom-up" && isName(id))
+            this.display.open?.(row);
+        this.#show(tree, row);
+        this.#remark.textContent = id && this.#explain(tree, id, row);
+    }
+
+    /**
+     * Says so if the row only stands in for the one that the id means.
+     * @param {Tree} tree
+     * @param {string} id
+     * @param {Row} row
+     */
+    #explain(tree, id, row) {
+        if (isName(id) ? row.parent : id === tree.idOf(row)) this.#meant.set(id, row.data);
+        const meant = this.#meant.get(id);
+        if (meant ? meant.name === row.data.name : row.parent) return "";
+        const lack = `${meant ? briefName(meant) : "The code"} has no row with these choices.`;
+        return row.parent ? `${lack} This is the nearest above it.` : lack;
     }
 
     /** @param {string} view */

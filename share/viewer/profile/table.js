@@ -160,8 +160,14 @@ export class Table {
         this.selected = row;
         this.refresh();
         const index = this.#selectedIndex();
+        this.#overdue = index < 0 && row.parent ? row : null;
         if (index >= 0)
             this.list.scrollTo(index, closed.length > 0 || Math.abs(index - before) > 2);
+    }
+
+    /** @param {Row} row */
+    open(row) {
+        if (!row.expanded) this.#toggle(row);
     }
 
     collapseAll() {

@@ -51,6 +51,7 @@ await runScenarios({
         const work = await colorOf(page, "pair_energy", ".legend");
         await click(page, ".sentence", "rank 3 has 1.8x its time in pair_energy");
         await see(page, SELECTED, "pair_energy");
+        await see(page, ".row[aria-level='2']", "compute");
         await see(page, ".spread", "Over 4 ranks");
         await see(page, ".listing", "md.cpp");
         await canvasHas(page, ".moments canvas", work);

@@ -34,8 +34,10 @@ await runScenarios({
         }
         await click(page, ".check", "Hide libraries");
         await see(page, SELECTED, "md.cpp:108");
+        await see(page, ".stand-in", /opal_progress has no row.*nearest above/);
         await click(page, ".check", "Hide libraries");
         await see(page, SELECTED, "opal_progress");
+        await miss(page, ".stand-in");
         await choose(page, "Ranks", " All ");
         await see(page, ".spread", "Over 4 ranks");
         await see(page, SELECTED, "opal_progress");
