@@ -216,7 +216,8 @@ static json_t *answer_table(const struct request *request, struct analysis *anal
 {
     for (size_t i = 0; i < table_view_count; i++) {
         if (request_says(request, "view", table_views[i].name))
-            return plain_table_describe(&table_views[i], analysis, err);
+            return plain_table_describe(&table_views[i], analysis, request_text(request, "sort"),
+                                        err);
     }
     error_set(err, "there is no such table");
     return NULL;

@@ -147,7 +147,7 @@ json_t *excerpt_take_tables(const struct analysis *analysis, bool by_metric)
         if (view->ignores_metric != by_metric && view->has_data &&
             view->has_data(analysis->query->db))
             json_object_set_new(tables, view->name,
-                                plain_table_describe(view, analysis, &err)
+                                plain_table_describe(view, analysis, NULL, &err)
                                     ?: json_form_text(err.text));
     }
     return tables;

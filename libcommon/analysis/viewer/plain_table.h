@@ -6,6 +6,6 @@
 
 enum { MAX_PLAIN_ROWS = 2000 }; // A note counts the others.
 
-// A PlainTable.
+// A PlainTable. `sort` is NULL or a column's heading, after a minus if the order is reversed.
 json_t *plain_table_describe(const struct table_view *view, const struct analysis *analysis,
-                             struct error *err);
+                             const char *sort, struct error *err);

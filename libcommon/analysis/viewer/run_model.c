@@ -203,8 +203,9 @@ static json_t *list_tables(const struct database *db)
     for (const struct table_view *view = table_views; view < table_views + table_view_count;
          view++) {
         if (view->has_data && view->has_data(db))
-            json_array_append_new(tables, json_pack("{ssssss}", "name", view->name, "title",
-                                                    view->title, "help", view->help));
+            json_array_append_new(tables, json_pack("{sssssssb}", "name", view->name, "title",
+                                                    view->title, "help", view->help,
+                                                    "ignoresMetric", view->ignores_metric));
     }
     return tables;
 }

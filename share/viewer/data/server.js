@@ -30,7 +30,7 @@ export function serverSource(database, onSilence) {
         spread: (scope, view, row) => ask("spread", { ...scope, view, row }),
         files: (scope) => ask("files", scope),
         lines: (scope, file) => ask("lines", { ...scope, file }),
-        table: (scope, view) => ask("table", { ...scope, view }),
+        table: (scope, view, sort = "") => ask("table", { ...scope, view, sort }),
         text: (file) => ask("text", { file }),
         blame: (request) => ask("blame", request),
         tile: async (request) => new Tile(await ask("tile", request)),

@@ -47,6 +47,10 @@ export class Row {
         return this.data.kind === "function" || this.data.kind === "inlined";
     }
 
+    get lacksChildren() {
+        return this.children.size !== (this.data.count ?? 0);
+    }
+
     /** The first position whose child has not been fetched. */
     get firstMissing() {
         let position = 0;
@@ -124,6 +128,14 @@ export class Tree {
     /** @param {Row} row */
     loadMore(row) {
         return this.#fetch({ open: "children", row: row.address, skip: row.firstMissing });
+    }
+
+    /** @param {Row} row */
+    async loadAll(row) {
+        for (let before = -1; row.lacksChildren && row.children.size > before;) {
+            before = row.children.size;
+            await this.loadMore(row);
+        }
     }
 
     /**

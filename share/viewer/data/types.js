@@ -13,7 +13,8 @@
  * @property {string[]} databases The paths of all that are served.
  * @property {Metric[]} metrics Those that have any cost.
  * @property {string[]} activities By the number that a tile gives; the first is work.
- * @property {{name: string, title: string, help: string}[]} tables The plain tables that have data.
+ * @property {{name: string, title: string, help: string, ignoresMetric: boolean}[]} tables The plain
+ *     tables that have data.
  * @property {Resident[]} resident Of the largest processes, the largest first.
  * @property {boolean} ranked
  * @property {number} profiles
@@ -150,6 +151,7 @@
  * @property {{heading: string?, unit: Metric["unit"]?, activity: string?}[]} columns Text has no
  *     unit. A column with an activity is a part of the bar, and without a heading nothing else.
  * @property {PlainCell[][]} rows
+ * @property {boolean} isCut Whether there are further rows.
  * @property {number} largest What a bar of full length stands for.
  * @property {string[]} notes
  * @property {{row: number, column: number, context: number, file: string?, line: number}[]} links
@@ -187,7 +189,7 @@
  * @property {(scope: Scope, view: string, row: string) => Promise<Spread?>} spread
  * @property {(scope: Scope) => Promise<SourceFiles>} files
  * @property {(scope: Scope, file: string) => Promise<LineCosts?>} lines
- * @property {(scope: Scope, view: string) => Promise<PlainTable>} table
+ * @property {(scope: Scope, view: string, sort: string) => Promise<PlainTable>} table
  * @property {(file: string) => Promise<string[]?>} text
  * @property {(request: TileRequest) => Promise<import("./tile.js").Tile>} tile
  * @property {(request: BlameRequest) => Promise<Blame | undefined>} blame

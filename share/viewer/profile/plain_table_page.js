@@ -2,7 +2,7 @@
 /** @import { App, Page, PlainCell, PlainTable, Run, Scope } from "../data/types.js" */
 import { activityColor } from "../core/colors.js";
 import { element, fill, setAttributes } from "../core/dom.js";
-import { quantity } from "../core/format.js";
+import { amountIn, quantity } from "../core/format.js";
 import { keymap, scrollKeys } from "../core/keys.js";
 import { loader } from "../core/loader.js";
 import { noteFile, placeName } from "../core/names.js";
@@ -19,7 +19,8 @@ import { direction, sortBy, sorting } from "./sorting.js";
  */
 function byCell(a, b) {
     if (typeof a !== "string" && typeof b !== "string") return (b ?? 0) - (a ?? 0);
-    return String(a).localeCompare(String(b), "en", { numeric: true });
+    const [left, right] = [`${a ?? ""}`, `${b ?? ""}`];
+    return amountIn(left) - amountIn(right) || left.localeCompare(right, "en", { numeric: true });
 }
 
 /** @param {PlainTable["columns"]} columns */
@@ -136,11 +137,12 @@ export function plainTablePage(app, { name: view, title, help }) {
             content,
             element("div", "hero", element("h1", {}, title), element("span", "muted", help)),
             table.notes.map((note) => element("p", "muted", note)),
-            element(
-                "div",
-                "card wide",
-                element("table", "plain", element("thead", {}, head), body),
-            ),
+            table.rows.length > 0 &&
+                element(
+                    "div",
+                    "card wide",
+                    element("table", "plain", element("thead", {}, head), body),
+                ),
             table.heatMap && heatMap(table.heatMap),
         );
     }
@@ -167,12 +169,24 @@ export function plainTablePage(app, { name: view, title, help }) {
         if (by < 0) rows[[...marked][0]]?.scrollIntoView({ block: "nearest" });
     }
 
-    const load = loader(node, (/** @type {Scope} */ scope) => app.source.table(scope, view), show);
+    const load = loader(
+        node,
+        (/** @type {Scope} */ scope, /** @type {string} */ sort) =>
+            app.source.table(scope, view, sort),
+        show,
+    );
+    // The order only decides which rows a cut table has, so a whole one is not fetched again.
+    const refresh = () => load(state.scope(), shown?.table.isCut ? state.get("sort") : "");
     return {
         node,
         keys: keymap(scrollKeys(node)),
         async update() {
-            if (await load(state.scope())) arrange();
+            const buttons = () => [...content.querySelectorAll("button")];
+            const focused = buttons().findIndex((button) => button === document.activeElement);
+            // The first answer tells whether the table is cut.
+            if (!(await refresh()) || !(await refresh())) return;
+            arrange();
+            if (document.activeElement === document.body) buttons()[focused]?.focus();
         },
     };
 }

@@ -42,6 +42,10 @@ export class Table {
     #sort = "";
     /** @type {Item[]} */
     #items = [];
+    /** @type {WeakMap<Row, boolean>} Whether all its children, once asked for, are still to come. */
+    #awaited = new WeakMap();
+    /** @type {Row?} The selected row, while it cannot be scrolled to for lack of its siblings. */
+    #overdue = null;
 
     /**
      * @param {string} name
@@ -114,7 +118,7 @@ export class Table {
 
     /** @param {Tree} tree */
     showTree(tree) {
-        [this.tree, this.selected] = [tree, null];
+        [this.tree, this.selected, this.#overdue] = [tree, null, null];
         this.list.node.scrollTop = 0;
         this.refresh();
     }
@@ -136,17 +140,32 @@ export class Table {
             const { row, isRest } = item;
             if (row.parent || isRest) this.#items.push(item);
             if (isRest || (row.parent && !row.expanded)) continue;
-            const children = [...row.children.values()]
-                .sort((a, b) => sign * order(a, b))
-                .reverse();
-            if (children.length !== (row.data.count ?? 0)) pending.push({ row, isRest: true });
-            for (const child of children) pending.push({ row: child, isRest: false });
+            // In another order than the usual one, a missing row might be the first.
+            const isUnsure = row.lacksChildren && (isOther || sign < 0);
+            const children = isUnsure && this.#awaitsAll(row) ? [] : [...row.children.values()];
+            if (row.lacksChildren && !isUnsure) pending.push({ row, isRest: true });
+            for (const child of children.sort((a, b) => sign * order(a, b)).reverse())
+                pending.push({ row: child, isRest: false });
+            if (isUnsure) pending.push({ row, isRest: true });
         }
         for (const heading of this.headings)
             heading.ariaSort =
                 heading.dataset.order === column ? direction(column === "name", sign) : null;
         setAttributes(this.node, { "aria-rowcount": this.#items.length + 1 });
         this.list.show(this.#items.length);
+    }
+
+    /** @param {Row} row */
+    #awaitsAll(row) {
+        if (this.tree?.source.live && !this.#awaited.has(row)) {
+            this.#awaited.set(row, true);
+            this.tree.loadAll(row).finally(() => {
+                this.#awaited.set(row, false);
+                if (this.#overdue) this.showRow(this.#overdue);
+                else this.refresh();
+            });
+        }
+        return this.#awaited.get(row);
     }
 
     /**
@@ -225,7 +244,9 @@ export class Table {
                 ? element(
                       "div",
                       "row rest",
-                      restCell(row, tree, () => this.#showMore(row)),
+                      this.#awaited.get(row)
+                          ? element("div", { class: "label", role: "gridcell" }, "Sorting…")
+                          : restCell(row, tree, () => this.#showMore(row)),
                   )
                 : this.#rowNode(row, tree);
             setAttributes(node, {

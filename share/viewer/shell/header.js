@@ -79,7 +79,10 @@ function scopeControls(app, done) {
         run.metrics.map(({ name }) => [name, name]),
         (metric) => state.go({ metric }),
     );
-    metrics.hidden = !run.metrics.length;
+    state.watch(() => {
+        const table = run.tables.find(({ name }) => name === state.get("view"));
+        metrics.hidden = !run.metrics.length || !!table?.ignoresMetric;
+    });
     const hint = "The profile is of this time only. Click for the whole run.";
     return [
         !!run.selection &&

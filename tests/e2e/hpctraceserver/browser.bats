@@ -129,6 +129,17 @@ END
     follow state.js selection,cursor,sorting,flame,search,bookmarks "$URL"
 }
 
+@test "sorting takes in the rows that were not fetched" {
+    compile sprawl.c -O0
+    hpcrun -q -o m -e IO ./sprawl
+    start_viewer hpctraceserver m
+    follow state.js manyRows "$URL"
+    stop_viewer
+    weave many 2100 1 50
+    start_viewer hpctraceserver many
+    follow state.js manyRanks "$URL"
+}
+
 @test "the cursor and the zoom stay with their thread when the idle threads are shown" {
     need_mpi
     COMPILER=mpicc compile report/uneven_ranks.c

@@ -106,6 +106,34 @@ await runScenarios({
         await see(page, "tbody tr:first-child", "rank 2");
     },
 
+    /** Of 1,024 functions that cost the same, the first answer leaves some out. */
+    async manyRows(page) {
+        await bookmark(page, "view=flat&metric=IO+Bytes+Written");
+        await see(page, SELECTED, "descend");
+        await click(page, ".head button", "Name");
+        await see(page, FIRST, "a0000");
+        assert.ok((await shown(page, ".table").getAttribute("aria-rowcount")) > 1025);
+        await search(page, "d3333");
+        await see(page, SELECTED, "d3333");
+        await urlHas(page, /find=d3333/);
+        await press(page, "Escape");
+        await urlHas(page, /^(?!.*find=)/);
+        await page.reload();
+        await see(page, SELECTED, "d3333");
+    },
+
+    /** There are more ranks than a table has rows. */
+    async manyRanks(page) {
+        await tab(page, "Ranks");
+        await see(page, "p", "the first 2000 of 2100 rows");
+        await miss(page, "tbody tr", /rank 20\d\d/);
+        await shown(page, "th button").getByText("work").press("Enter");
+        await see(page, "tbody tr", /rank 20\d\d/);
+        await see(page, "th[aria-sort=descending] button:focus");
+        await press(page, "Enter");
+        await see(page, "th[aria-sort=ascending]");
+    },
+
     async flame(page) {
         const wait = await colorOf(page, "find_neighbours", ".legend");
         await tab(page, "Flame graph");
