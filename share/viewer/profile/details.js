@@ -54,6 +54,7 @@ function describe(tree, row, listing) {
             "places",
             data.module && element("span", "badge", data.module),
             link("", data.file, data.line),
+            data.code && element("span", "badge", data.code),
             link(
                 tree.view === "bottom-up" ? "calls at " : "called at ",
                 data.callFile,

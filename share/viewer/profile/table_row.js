@@ -47,7 +47,7 @@ export function rowCells(row, tree) {
             rowMark(row),
             rowName(row),
             data.kind === "inlined" && element("span", "badge", "inlined"),
-            data.code && element("span", "badge", data.code),
+            data.code && element("span", "badge stem", data.code),
             element("span", "site", siteOf(row, tree)),
         ),
         costCell(data.inclusive, tree),
