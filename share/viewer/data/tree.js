@@ -188,7 +188,7 @@ export class Tree {
     async #named([name, file, line, owner]) {
         /** @param {Row} row */
         const fits = ({ data }) =>
-            (data.kind === "module" ? baseName(data.name) : data.name) === name &&
+            (data.name === name || (data.kind === "module" && isProgram(data.name, name))) &&
             (!file || (data.file === file && data.line === line)) &&
             (!owner || data.owner?.name === owner);
         const row = [...this.root.children.values()].find(fits);

@@ -47,6 +47,8 @@ function evidenceOf(app, summary, { place: at, evidence }) {
             ? toPeers(app, at)
             : { view, mark: at.item ?? "", file: file ?? "", line: line ?? "" };
     if (evidence.call) return { ...toRow("bottom-up", evidence.call), libraries: "" };
+    // The GIL's figure is that of the function which holds it, not of one line.
+    if (view === "bottom-up" && at.item && at.function) return toRow(view, at.function);
     if (view === "top-down" && at.context) return toContext(at.context);
     const loop = summary.loops.find(
         (item) => item.function === at.function && item.file === file && item.line === line,

@@ -26,6 +26,15 @@ drive() {
     follow scenarios.js "$@"
 }
 
+# lands EXAMPLE SENTENCE ITEM: see `finding` in evidence.js.
+lands() {
+    cp -r "$BUILD/share/hpclite/examples" .
+    env -u MAKEFLAGS -u MAKELEVEL -u CC make -s -C "examples/$1" profile
+    start_viewer hpctraceserver "examples/$1/profiles/latest/database"
+    follow evidence.js finding "$URL" "${@:2}"
+    stop_viewer
+}
+
 pair_percent() {
     printf '%.1f' "$(hpcreport --format folded "$DB" | percent pair_energy)"
 }
@@ -92,6 +101,37 @@ pair_percent() {
     follow evidence.js rows,imbalance,window "$URL"
     hpcreport --format html -o woven.html "$DB"
     follow evidence.js rows,imbalance,fixed "file://$PWD/woven.html"
+}
+
+@test "findings about memory, a file, a lock and a loop lead to their item" {
+    lands peak-memory 'Peak memory.*: (99.0 MiB) from' 'malloc(CELLS'
+    lands slow-file 'Slow file.*(track.txt) .* 400000 writes' '400 k'
+    lands contention 'Contention: .* holds (histogram_lock)' add_cluster
+    lands loop-order 'Stride.* jumps (6144) bytes' 'loop at matrix.c:20'
+}
+
+@test "a finding about the GIL leads to its holder's row" {
+    need_program /usr/bin/python3
+    PYTHON=/usr/bin/python3 lands gil 'GIL.* while (count_primes)' primes.py
+}
+
+@test "a finding about messages leads to their line" {
+    need_mpi
+    OMPI_MCA_mpi_yield_when_idle=1 lands small-messages 'Small messages.* moves (2.00 M)' border.c:16
+}
+
+@test "the Files table has every file and sorts rates by their amount, and a program has its row" {
+    need_program /usr/bin/python3
+    hpcrun -q -o m -e IO /usr/bin/python3 -SIc 'import string
+for i, c in enumerate(string.ascii_letters[:30]): open(c + ".dat", "wb").write(bytes(1 << i % 21))'
+    start_viewer hpctraceserver m
+    follow evidence.js everyFile "$URL"
+    stop_viewer
+    hpcrun -q -o two /usr/bin/python3 -c 'import time
+while time.process_time() < 0.2: pass'
+    hpcrun -q -o two "$BATS_FILE_TMPDIR/two_loops"
+    start_viewer hpctraceserver two
+    follow evidence.js program "$URL"
 }
 
 @test "leaks lead to their amounts, look-alikes differ, and a thread without costs is called that" {

@@ -70,6 +70,40 @@ await runScenarios({
         await miss(page, "tr[aria-current=true]", /rank [012]/);
     },
 
+    /** The first group of `said`, a pattern for the sentence, must be in what the click marks. */
+    async finding(page, said, item) {
+        const pattern = new RegExp(said);
+        await see(page, ".sentence", pattern);
+        const sentence = shown(page, ".sentence").filter({ hasText: pattern }).first();
+        const [, figure] = pattern.exec(await sentence.textContent());
+        await sentence.press("Enter");
+        const marked = `:is(${SELECTED}, ${LINE}, tr[aria-current=true])`;
+        await see(page, `${marked}:has-text("${item}")`, figure);
+    },
+
+    async program(page) {
+        await click(page, `${card("Programs")} .item`, "python3");
+        await see(page, SELECTED, /python3\.\d+/);
+    },
+
+    /** Thirty files have been written, of 1 byte to 1 MiB. */
+    async everyFile(page) {
+        await tab(page, "Files");
+        await see(page, "tbody tr");
+        assert.equal(await shown(page, "tbody tr:has-text('.dat')").count(), 30);
+        assert.ok(await page.getByLabel("Metric").isHidden());
+        await click(page, "th button", "rate");
+        await see(page, "th[aria-sort=ascending]", "rate");
+        const rates = (await shown(page, "td:text-matches('B/s$')").allTextContents()).map(
+            (text) => parseFloat(text) * 1024 ** "BKMGT".indexOf(text.split(" ")[1][0]),
+        );
+        assert.ok(rates.length >= 30);
+        assert.deepEqual(
+            rates,
+            [...rates].sort((a, b) => a - b),
+        );
+    },
+
     /** At first every thread works. */
     async window(page) {
         const wait = await colorOf(page, "MPI_Allreduce", ".legend");
