@@ -5,8 +5,7 @@
 import { element, fill } from "../core/dom.js";
 import { percent, quantity } from "../core/format.js";
 import { loader } from "../core/loader.js";
-import { place, placeName } from "../core/names.js";
-import { functionName } from "../core/widgets.js";
+import { briefName, place, placeName } from "../core/names.js";
 import { Preview } from "../timeline/preview.js";
 import { rowMark } from "./row_parts.js";
 import { SourceListing } from "./source_listing.js";
@@ -98,7 +97,7 @@ function moments(app) {
             const callee = row.data.owner ?? row.path.findLast(({ isFrame }) => isFrame)?.data;
             node.hidden = !callee;
             if (!callee) return;
-            fill(heading, "When", functionName(callee), "ran");
+            fill(heading, element("span", "stem", `When ${briefName(callee)} ran`));
             preview.update(callee.name);
         },
     };

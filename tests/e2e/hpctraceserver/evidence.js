@@ -54,6 +54,7 @@ await runScenarios({
         await see(page, ".row[aria-level='2']", "compute");
         await see(page, ".spread", "Over 4 ranks");
         await see(page, ".listing", "md.cpp");
+        await see(page, ".moments h3", "When pair_energy ran");
         await canvasHas(page, ".moments canvas", work);
         await canvasHas(page, ".moments canvas", wait, false);
 

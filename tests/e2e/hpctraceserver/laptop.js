@@ -25,13 +25,6 @@ await runScenarios({
             assert.deepEqual(await cutOff(page, ".item :is(.what, .callee, .number)"), []);
             assert.ok((await page.locator(".top").boundingBox()).height < 50);
 
-            await tab(page, "Flat");
-            await see(page, ".moments h3", "pair_energy");
-            const [heading, name] = await Promise.all(
-                [".moments h3", ".moments .name"].map((part) => shown(page, part).boundingBox()),
-            );
-            assert.ok(name.x - heading.x < 70); // It follows "When" as in a sentence.
-
             await tab(page, "Timeline");
             await see(page, ".blame", "others run");
             await see(page, ".totals li", "%");
