@@ -123,7 +123,7 @@ pair_percent() {
 @test "the Files table has every file and sorts rates by their amount, and a program has its row" {
     need_program /usr/bin/python3
     hpcrun -q -o m -e IO /usr/bin/python3 -SIc 'import string
-for i, c in enumerate(string.ascii_letters[:30]): open(c + ".dat", "wb").write(bytes(1 << i % 21))'
+for i, c in enumerate(string.ascii_letters[:30]): open(c * 150 + ".dat", "wb").write(bytes(1 << i % 21))'
     start_viewer hpctraceserver m
     follow evidence.js everyFile "$URL"
     stop_viewer

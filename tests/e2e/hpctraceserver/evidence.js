@@ -87,12 +87,15 @@ await runScenarios({
         await see(page, SELECTED, /python3\.\d+/);
     },
 
-    /** Thirty files have been written, of 1 byte to 1 MiB. */
+    /** Thirty files have been written, of 1 byte to 1 MiB, with long names. */
     async everyFile(page) {
         await tab(page, "Files");
         await see(page, "tbody tr");
         assert.equal(await shown(page, "tbody tr:has-text('.dat')").count(), 30);
         assert.ok(await page.getByLabel("Metric").isHidden());
+        assert.ok(
+            await shown(page, ".card").evaluate((node) => node.scrollWidth <= node.clientWidth),
+        );
         await click(page, "th button", "rate");
         await see(page, "th[aria-sort=ascending]", "rate");
         const rates = (await shown(page, "td:text-matches('B/s$')").allTextContents()).map(
