@@ -65,10 +65,11 @@ export function sourcePage({ source }) {
     const listing = new SourceListing(source);
     const empty = notice();
     const heading = element("div", "heading", "Files by exclusive cost");
+    const lack = element("p", "stand-in");
     const columns = element(
         "div",
         "sources",
-        element("div", "files", heading, list.node),
+        element("div", "files", lack, heading, list.node),
         listing.node,
     );
     const content = element("div", "content", columns, empty);
@@ -80,6 +81,9 @@ export function sourcePage({ source }) {
         files.forEach(({ path }) => noteFile(path));
         empty.textContent = total ? NO_LINES : NO_COST;
         empty.hidden = files.length > 0;
+        const rest = files.reduce((left, { exclusive }) => left - exclusive, total);
+        lack.textContent =
+            rest > total / 2 ? `${percent(rest, total)} has no source lines. Compile with -g.` : "";
         columns.hidden = !files.length;
         shown = "";
         return showFile();

@@ -141,6 +141,14 @@ while time.process_time() < 0.2: pass'
     follow evidence.js rows,leaks,files,empty "$URL"
 }
 
+@test "the Source view says so if most of the cost has no lines" {
+    compile lookalikes.cpp
+    compile lookalikes.cpp -g0 -o bare
+    for program in lookalikes bare bare; do hpcrun -q -o m -e MEMLEAK ./$program; done
+    start_viewer hpctraceserver m
+    follow evidence.js bare "$URL"
+}
+
 @test "a GPU's stream is a line of the timeline, and its kernels and copies lead to their costs" {
     need pocl test -e /etc/OpenCL/vendors/pocl.icd
     compile gpu/opencl.c -lOpenCL

@@ -82,6 +82,11 @@ await runScenarios({
         await see(page, `${marked}:has-text("${item}")`, figure);
     },
 
+    async bare(page) {
+        await bookmark(page, "view=source&metric=Bytes+Leaked");
+        await see(page, ".files", /6\d\.\d% has no source lines/);
+    },
+
     async program(page) {
         await click(page, `${card("Programs")} .item`, "python3");
         await see(page, SELECTED, /python3\.\d+/);
@@ -141,6 +146,7 @@ await runScenarios({
         assert.equal(await page.getByLabel("Metric").inputValue(), "Bytes Leaked");
         await see(page, ".file-row[aria-selected=true]", "left/util.h");
         await see(page, ".file-row", "right/util.h");
+        await miss(page, ".files", "no source lines");
 
         await tab(page, "Flat");
         await see(page, ".row", /Field::smooth ‹double›.*8.00 MiB/);
