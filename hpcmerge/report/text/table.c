@@ -27,6 +27,7 @@ struct table {
     GStringChunk *strings;
     GString *scratch;
     size_t widths[MAX_COLUMNS];
+    size_t note_width; // of the notes that stand between the cells and a text
     unsigned next_column, last_whole_cell;
 };
 
@@ -110,9 +111,20 @@ unsigned table_row_count(const struct table *table)
     return table->rows->len;
 }
 
+static bool has_aligned_text(const struct table_tail *tail)
+{
+    return *tail->text && !*tail->name;
+}
+
+static size_t padded_note_width(const struct table *table, const struct table_tail *tail)
+{
+    return MAX(screen_width_of(tail->note), has_aligned_text(tail) ? table->note_width : 0);
+}
+
 static size_t room_for_tail(const struct table *table, const struct table_tail *tail)
 {
-    size_t used = tail->indent + (*tail->note ? screen_width_of(tail->note) + GAP : 0);
+    size_t note_width = padded_note_width(table, tail);
+    size_t used = tail->indent + (note_width ? note_width + GAP : 0);
     for (unsigned i = 0; i < MAX_COLUMNS; i++)
         used += table->widths[i] ? table->widths[i] + GAP : 0;
     return table->screen->width - MIN(table->screen->width, used + GAP);
@@ -184,7 +196,8 @@ static void append_tail(const struct table *table, const struct table_tail *tail
         pad(g_string_append_c(line, '\n'), 2 * GAP);
     }
     screen_append(table->screen, line, FAINT, tail->note);
-    pad(line, *tail->note ? GAP : 0);
+    size_t note_width = padded_note_width(table, tail);
+    pad(line, note_width ? note_width + GAP - screen_width_of(tail->note) : 0);
     if (*tail->text) {
         size_t room = room_for_tail(table, tail), used = *name ? screen_width_of(name) + GAP : 0;
         room = MAX(room - MIN(room, used), table->screen->has_edge ? 0 : PIPE_TEXT_WIDTH);
@@ -203,9 +216,21 @@ static void widen_indents(struct table *table)
         rows[i].tail.indent *= 2;
 }
 
+// A note that leaves no room for its own text takes none from the others.
+static void align_texts(struct table *table)
+{
+    for (unsigned i = 0; i < table->rows->len; i++) {
+        const struct table_tail *tail = &g_array_index(table->rows, struct table_row, i).tail;
+        if (has_aligned_text(tail) &&
+            (!table->screen->has_edge || room_for_tail(table, tail) >= MIN_TEXT_WIDTH))
+            table->note_width = padded_note_width(table, tail);
+    }
+}
+
 void table_print(struct table *table)
 {
     widen_indents(table);
+    align_texts(table);
     g_auto(GStrv) names = fold_names(table);
     GString *line = table->scratch;
     for (unsigned i = 0, first_cell = 0; i < table->rows->len; i++) {

@@ -24,7 +24,7 @@ struct table_tail {
     enum style style;
     const char *note; // short, and kept whole; without a name to fold, left out if too long
     bool keeps_note;  // such a note gets a line of its own instead
-    const char *text; // cut where the screen ends
+    const char *text; // cut where the screen ends; those of rows without a name line up
 };
 // Any string may be NULL.
 void table_end_row(struct table *table, struct table_tail tail);

@@ -50,6 +50,22 @@ words_of() {
         --metric Written --view loops written)" '[0,99,"scalar, calls emit"]'
 }
 
+@test "the summary's loops have their source in one column, whatever their facts" {
+    need_x86
+    cat >two.c <<<'#include <unistd.h>
+        __attribute__((noipa)) int emit(void) { return write(1, "x", 1) == 1; }
+        int sums[99];
+        int main(void) {
+            for (int n = 0; n < 99;) n += emit();
+            for (int n = 0; n < 99; n++) sums[n] = write(1, "x", 1);
+        }'
+    gcc -O2 -g -o two two.c
+    profile aligned -e IO ./two >/dev/null
+    hpcreport --metric Written --hide emit aligned | sed -n '/^Loops/,/^$/p' | tee rows
+    same "$(grep -c 'for (' rows)" 2
+    same "$(awk '/for \(/ { print index($0, "for (") }' rows | sort -u | wc -l)" 1
+}
+
 @test "instructions add up to their loop, and need neither the binary nor its folder" {
     need_x86
     mkdir built && cp "$(build_advice gcc -O2)" built/app
