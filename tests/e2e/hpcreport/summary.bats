@@ -184,6 +184,20 @@ END
     [[ $(warning 'partial paths') == *'mostly from generated code'*'keep frame pointers.' ]]
 }
 
+@test "a timer's lost samples are weighed against its own, and not against exact counts" {
+    compile report/phases.c
+    profile db -e CPUTIME -e IO ./phases 100 0 0
+    lose() {
+        jq ".profiles[0] += {lost_samples: $1, samples: 100000000} |
+            (.metrics[] | select(.role == \"cpu time\")).samples = 300" db/run.json >edited
+        mv edited db/run.json
+    }
+    lose 100
+    [[ $(warning 'lost samples') == "25% of the timer's samples were lost"*'timer alone.' ]]
+    lose 30
+    same "$(warning 'lost samples')" ''
+}
+
 @test "without run.json it shows what it can and says what it assumed" {
     compile report/phases.c
     profile db -t ./phases 100 0 0

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { FEW_SAMPLES = 100, FEW_LOST_SAMPLES = 10 };
-static const double NOTABLE_PARTIAL_PERCENT = 1, NOTABLE_PERCENT = 20;
+static const double NOTABLE_PARTIAL_PERCENT = 1, NOTABLE_LOST_PERCENT = 1, NOTABLE_PERCENT = 20;
 static const double LONGEST_TICK_SECONDS = 0.0101;
 
 static const struct {
@@ -61,14 +61,33 @@ static void check_run(struct summary *summary)
                      "Have the program wait for its device now and then, and before it ends.",
                      "%.0f GPU operation%s not recorded, so GPU times and counts are too low.",
                      dropped, dropped == 1 ? " was" : "s were");
+}
+
+// A timer loses the samples that interrupt hpcrun itself, in the same share at any rate. They are
+// weighed against its own, since a wrapper's exact counts can be millions of times as many.
+static void check_lost_samples(struct summary *summary)
+{
+    const struct database *db = summary->db;
+    const struct db_metric *timer =
+        metric_with_role(db, METRIC_CPU_TIME) ?: metric_with_role(db, METRIC_REAL_TIME);
     double taken = 0, lost = 0;
-    for (size_t i = 0; i < run->profile_count; i++) {
-        taken += (double)run->profiles[i].facts.samples;
-        lost += (double)run->profiles[i].facts.lost_samples;
+    for (size_t i = 0; i < db->run->profile_count; i++) {
+        taken += (double)db->run->profiles[i].facts.samples;
+        lost += (double)db->run->profiles[i].facts.lost_samples;
     }
-    if (lost >= FEW_LOST_SAMPLES && lost > 0.01 * taken)
-        summary_note(summary, "lost samples", "Sample less often.",
-                     "%.0f samples were lost, beside %.0f that were kept.", lost, taken);
+    if (lost < FEW_LOST_SAMPLES)
+        return;
+    double kept = timer ? (double)timer->facts.samples : taken;
+    double percent = 100 * lost / (lost + kept);
+    if (timer && percent >= NOTABLE_PERCENT)
+        summary_note(summary, "lost samples",
+                     taken > kept ? "For true times, measure with the timer alone." : NULL,
+                     "%.0f%% of the timer's samples were lost while hpcrun itself was at work, "
+                     "and that time is charged to the program.",
+                     percent);
+    else if (!timer && percent >= NOTABLE_LOST_PERCENT)
+        summary_note(summary, "lost samples", NULL,
+                     "%.0f samples were lost, beside %.0f that were kept.", lost, kept);
 }
 
 // A CPU timer fires only at the kernel's tick, so asking it for more than the default gains little.
@@ -231,8 +250,10 @@ static bool write_warnings(struct summary *summary, G_GNUC_UNUSED struct error *
     bool knows_times = false;
     for (uint32_t p = 0; summary->db->run && p < summary->db->profile_count; p++)
         knows_times |= summary->db->profiles[p].facts->wall_ns > 0;
-    if (summary->db->run)
+    if (summary->db->run) {
         check_run(summary);
+        check_lost_samples(summary);
+    }
     const char *caveat =
         metric_is_blame(summary->query->metrics[0])
             ? blame_caveat(summary->db, summary->query->from_ns, summary->query->to_ns)
