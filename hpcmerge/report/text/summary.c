@@ -167,7 +167,10 @@ static void print_warnings(const struct screen *screen, const json_t *summary, c
 static char *describe_view(const json_t *summary, const json_t *place)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "See --view %s", text_in(place, "view"));
+    // As text, the bottom-up view buries the GIL's holder among the interpreter's functions.
+    bool is_gil = g_str_equal(text_in(place, "item"), "GIL") &&
+                  g_str_equal(text_in(place, "view"), "bottom-up");
+    g_string_printf(text, "See --view %s", is_gil ? "source" : text_in(place, "view"));
     if (*text_in(place, "by"))
         g_string_append_printf(text, " --by %s", text_in(place, "by"));
     if (!g_str_equal(text_in(place, "metric"), text_in(json_object_get(summary, "metric"), "name")))

@@ -127,9 +127,10 @@ cause() {
     [ "$(cause 'scalar loop')" = overlap ]
 }
 
-@test "the Python function that holds the GIL is named" {
+@test "the Python function that holds the GIL is named, and the suggested view shows its lines" {
     enter gil
     [ "$(PYTHON=/usr/bin/python3 cause contention)" = count_primes ]
+    hpcreport profiles/latest/database | tr -s ' \n' ' ' | grep -F "See --view source --metric 'GIL Wait Caused (sec)'."
 }
 
 @test "the fields that the ranks swap are found as a transfer, with each byte counted once" {
