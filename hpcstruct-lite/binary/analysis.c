@@ -188,8 +188,8 @@ static void load_part(size_t part, void *context)
         return;
     }
     analysis->debug_file = binary_has_dwarf(binary) ? NULL : debug_file_open(binary);
-    analysis->debug_info = debug_info_open(binary, analysis->debug_file,
-                                           analysis->elf_addrs != NULL, analysis->findings);
+    analysis->debug_info =
+        debug_info_open(binary, analysis->debug_file, analysis->elf_addrs, analysis->findings);
 }
 
 char *analysis_run(const struct binary *binary, const struct structure_header *header,

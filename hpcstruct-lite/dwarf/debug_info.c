@@ -88,18 +88,42 @@ static const GArray *other_spans(struct debug_info *info)
     if (!info->others) {
         info->others = g_array_new(FALSE, FALSE, sizeof(struct unit_span));
         struct dwarf_reader *reader = debug_info_borrow(info);
-        index_other_units(info, reader->dwarf);
+        if (dwarf_source_reach(&info->source, ALL_UNITS))
+            index_other_units(info, reader->dwarf);
         debug_info_give_back(info, reader);
     }
     return info->others;
 }
 
-static bool read_sections(struct debug_info *info, const struct binary *file, struct error *err)
+static uint64_t unit_among(const GArray *spans, uint64_t elf_addr)
 {
+    const struct unit_span *span =
+        ADDRESS_FLOOR((const struct unit_span *)spans->data, spans->len, elf_addr);
+    return span && elf_addr < span->end ? span->unit : NO_UNIT;
+}
+
+static uint64_t last_unit_among(const GArray *spans, const GArray *elf_addrs)
+{
+    uint64_t last = 0;
+    for (guint i = 0; i < elf_addrs->len; i++) {
+        uint64_t unit = unit_among(spans, g_array_index(elf_addrs, uint64_t, i));
+        last = unit == NO_UNIT ? last : MAX(last, unit);
+    }
+    return last;
+}
+
+static bool read_sections(struct debug_info *info, const GArray *elf_addrs, struct error *err)
+{
+    const struct binary *file = info->file;
     const char *link = debug_file_shared_name(file);
     if (link && !(info->shared_file = debug_file_open_shared(file)))
         return error_set(err, "%s, which dwz made, is missing or from another build", link);
-    return debug_sections_read(&info->source.own, file, false, err) &&
+    if (!debug_sections_find(&info->source.own, file, false, err))
+        return false;
+    index_listed_units(info);
+    uint64_t last_unit =
+        elf_addrs && info->listed->len ? last_unit_among(info->listed, elf_addrs) : ALL_UNITS;
+    return debug_sections_unpack(&info->source.own, last_unit, err) &&
            (!link || debug_sections_read(&info->source.shared, info->shared_file, false, err));
 }
 
@@ -113,14 +137,15 @@ static uint64_t lowest_code_address(const struct binary *binary)
 }
 
 struct debug_info *debug_info_open(const struct binary *binary, const struct binary *debug_file,
-                                   bool is_sparse, struct findings *findings)
+                                   const GArray *elf_addrs, struct findings *findings)
 {
     const struct binary *file = debug_file ?: binary;
     if (!binary_has_dwarf(file))
         return NULL;
     struct debug_info *info = g_new0(struct debug_info, 1);
-    info->source = (struct dwarf_source){
-        .findings = findings, .lowest = lowest_code_address(binary), .is_sparse = is_sparse};
+    info->source = (struct dwarf_source){.findings = findings,
+                                         .lowest = lowest_code_address(binary),
+                                         .is_sparse = elf_addrs != NULL};
     info->file = file;
     info->listed_units = g_hash_table_new(NULL, NULL);
     info->listed = g_array_new(FALSE, FALSE, sizeof(struct unit_span));
@@ -128,7 +153,7 @@ struct debug_info *debug_info_open(const struct binary *binary, const struct bin
     g_mutex_init(&info->lock);
     struct error err;
     struct dwarf_reader *reader = NULL;
-    if (read_sections(info, file, &err))
+    if (read_sections(info, elf_addrs, &err))
         reader = debug_info_borrow(info);
     else
         findings_note_trouble(findings, "%s", err.text);
@@ -138,8 +163,7 @@ struct debug_info *debug_info_open(const struct binary *binary, const struct bin
     }
     split_search_begin(&info->source.splits, binary->home_path, &info->source.own, findings);
     debug_info_give_back(info, reader);
-    index_listed_units(info);
-    if (!is_sparse || info->listed->len == 0)
+    if (!elf_addrs || info->listed->len == 0)
         other_spans(info);
     return info;
 }
@@ -160,13 +184,6 @@ void debug_info_close(struct debug_info *info)
     g_clear_pointer(&info->others, g_array_unref);
     g_mutex_clear(&info->lock);
     g_free(info);
-}
-
-static uint64_t unit_among(const GArray *spans, uint64_t elf_addr)
-{
-    const struct unit_span *span =
-        ADDRESS_FLOOR((const struct unit_span *)spans->data, spans->len, elf_addr);
-    return span && elf_addr < span->end ? span->unit : NO_UNIT;
 }
 
 uint64_t debug_info_unit_at(struct debug_info *info, uint64_t elf_addr)

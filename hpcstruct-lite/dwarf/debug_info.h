@@ -7,9 +7,9 @@
 #define NO_UNIT UINT64_MAX
 
 // The arguments must outlive the result; `debug_file` may be NULL. NULL if there is no usable
-// DWARF. `is_sparse` says that few of the units will be read.
+// DWARF. Unless `elf_addrs` is NULL, few units will be read but those that hold them.
 struct debug_info *debug_info_open(const struct binary *binary, const struct binary *debug_file,
-                                   bool is_sparse, struct findings *findings);
+                                   const GArray *elf_addrs, struct findings *findings);
 void debug_info_close(struct debug_info *info);
 
 // The offset of the unit that holds `elf_addr`, or NO_UNIT. For one thread. Accepts NULL.

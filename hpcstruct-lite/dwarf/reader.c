@@ -15,6 +15,15 @@ void dwarf_source_note_failure(const struct dwarf_source *source, const char *wh
     findings_note_trouble(source->findings, "elfutils cannot read %s: %s", what, dwarf_errmsg(-1));
 }
 
+bool dwarf_source_reach(const struct dwarf_source *source, uint64_t unit)
+{
+    struct error err;
+    if (debug_sections_reach(&source->own, unit, &err))
+        return true;
+    findings_note_trouble(source->findings, "%s", err.text);
+    return false;
+}
+
 static void unit_files_free(void *pointer)
 {
     struct unit_files *files = pointer;
@@ -95,6 +104,8 @@ bool dwarf_reader_open_unit(struct dwarf_reader *reader, uint64_t offset, Dwarf_
         g_clear_pointer(&reader->alone, debug_sections_end);
     }
     const struct dwarf_source *source = reader->source;
+    if (!dwarf_source_reach(source, offset))
+        return false;
     Dwarf_Off end, abbreviations;
     size_t header_size;
     bool has_header =
@@ -102,6 +113,8 @@ bool dwarf_reader_open_unit(struct dwarf_reader *reader, uint64_t offset, Dwarf_
     if (has_header && source->is_sparse &&
         !may_refer_outside(source->own.of[DEBUG_ABBREV], abbreviations))
         isolate_unit(reader, offset, end);
+    if (!reader->alone && !dwarf_source_reach(source, ALL_UNITS))
+        return false;
     if (has_header && (reader->alone ? dwarf_offdie(reader->alone, header_size, unit)
                                      : dwarf_offdie(reader->dwarf, offset + header_size, unit)))
         return true;

@@ -18,6 +18,9 @@ struct dwarf_source {
 // Notes libdw's last error in this thread as a trouble with `what`.
 void dwarf_source_note_failure(const struct dwarf_source *source, const char *what);
 
+// Comes before reading `unit`, which may be ALL_UNITS. Notes a trouble if it fails.
+bool dwarf_source_reach(const struct dwarf_source *source, uint64_t unit);
+
 struct dwarf_reader {
     const struct dwarf_source *source;
     Dwarf *dwarf, *shared;

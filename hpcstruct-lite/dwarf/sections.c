@@ -6,6 +6,7 @@
 
 #include <glib.h>
 #include <sys/mman.h>
+#define ZLIB_CONST
 #include <zlib.h>
 #if HAVE_ZSTD
 #include <zstd.h>
@@ -35,7 +36,17 @@ struct packed {
     uint32_t method;
     uint64_t size; // once unpacked
     uint8_t *out;  // where it is unpacked
-    bool is_damaged;
+    bool is_done, is_damaged;
+};
+
+struct unpacking {
+    struct packed packed[SECTION_KIND_COUNT];
+    uint8_t *room;
+    size_t room_size;
+    uint64_t last_unit;
+    z_stream
+        units;   // its `next_out` is NULL unless .debug_info is unpacked only as far as it is read
+    GMutex lock; // of that
 };
 
 // In a .dwo file, GCC gives each type a section of one name, and the code the last of them.
@@ -86,9 +97,10 @@ static bool can_unpack(const struct packed *packed, struct error *err)
            error_set(err, "%s claims to unpack to more than %d times its size", name, MAX_RATIO);
 }
 
-static void unpack(size_t index, void *all)
+static void unpack_whole(struct packed *packed)
 {
-    struct packed *packed = (struct packed *)all + index;
+    if (packed->is_done)
+        return;
     const struct cursor *in = &packed->stored;
     uLongf size = packed->size;
     if (packed->method == ELFCOMPRESS_ZLIB)
@@ -98,48 +110,87 @@ static void unpack(size_t index, void *all)
         size = ZSTD_decompress(packed->out, size, in->bytes, in->size);
 #endif
     packed->is_damaged |= size != packed->size;
+    packed->is_done = true;
+}
+
+// Only a whole section has a checksum, so this takes the bare stream that follows zlib's header.
+static void begin_units(struct unpacking *unpacking)
+{
+    enum { HEADER_SIZE = 2 };
+    const struct packed *packed = &unpacking->packed[DEBUG_INFO];
+    if (packed->method != ELFCOMPRESS_ZLIB || packed->stored.size < HEADER_SIZE ||
+        MAX(packed->size, packed->stored.size) > UINT_MAX)
+        return;
+    unpacking->units = (z_stream){.next_in = packed->stored.bytes + HEADER_SIZE,
+                                  .avail_in = packed->stored.size - HEADER_SIZE,
+                                  .next_out = packed->out};
+    if (inflateInit2(&unpacking->units, -MAX_WBITS) != Z_OK)
+        memory_exhausted("debug information");
+}
+
+static void unpack_units_below(struct unpacking *unpacking, uint64_t end)
+{
+    struct packed *packed = &unpacking->packed[DEBUG_INFO];
+    z_stream *stream = &unpacking->units;
+    end = MIN(end, packed->size);
+    if (end <= stream->total_out || packed->is_damaged)
+        return;
+    stream->avail_out = end - stream->total_out;
+    int status = inflate(stream, Z_NO_FLUSH);
+    if (status == Z_MEM_ERROR)
+        memory_exhausted("debug information");
+    packed->is_damaged = stream->avail_out || status != (end < packed->size ? Z_OK : Z_STREAM_END);
+}
+
+static bool check_undamaged(const struct packed *packed, struct error *err)
+{
+    return !packed->is_damaged ||
+           error_set(err, "compressed section %s is damaged", names[packed->kind]);
+}
+
+bool debug_sections_reach(const struct debug_sections *sections, uint64_t unit, struct error *err)
+{
+    enum { LONGEST_LENGTH = 12 };
+    struct unpacking *unpacking = sections->unpacking;
+    if (!unpacking)
+        return true;
+    HOLD(&unpacking->lock);
+    if (!unpacking->units.next_out)
+        return true;
+    struct cursor in = sections->of[DEBUG_INFO];
+    unpack_units_below(unpacking, MIN(unit, in.size) + LONGEST_LENGTH);
+    cursor_seek(&in, unit);
+    uint64_t length = cursor_u32(&in);
+    cursor_take(&in, length == UINT32_MAX ? cursor_u64(&in) : length);
+    unpack_units_below(unpacking, in.overrun ? in.size : in.offset);
+    return check_undamaged(&unpacking->packed[DEBUG_INFO], err);
+}
+
+static void unpack_section(size_t kind, void *context)
+{
+    const struct debug_sections *sections = context;
+    struct unpacking *unpacking = sections->unpacking;
+    struct error ignored;
+    if (kind == DEBUG_INFO && unpacking->units.next_out)
+        debug_sections_reach(sections, unpacking->last_unit, &ignored);
+    else
+        unpack_whole(&unpacking->packed[kind]);
 }
 
 // Running out of memory is fatal, or a structure without lines would be written and reused.
-static uint8_t *make_room(struct debug_sections *sections, size_t size)
+static uint8_t *make_room(struct unpacking *unpacking, size_t size)
 {
     // Faults of small pages would take a tenth as long as the unpacking.
     bool is_large = size >= HUGE_PAGE;
-    sections->unpacked_size = size + (is_large ? HUGE_PAGE : 1);
-    uint8_t *bytes = sections->unpacked = mmap(
-        NULL, sections->unpacked_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unpacking->room_size = size + (is_large ? HUGE_PAGE : 1);
+    uint8_t *bytes = unpacking->room = mmap(NULL, unpacking->room_size, PROT_READ | PROT_WRITE,
+                                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         memory_exhausted("debug information");
     if (!is_large)
         return bytes;
-    madvise(bytes, sections->unpacked_size, MADV_HUGEPAGE);
+    madvise(bytes, unpacking->room_size, MADV_HUGEPAGE);
     return bytes + -(uintptr_t)bytes % HUGE_PAGE;
-}
-
-static bool unpack_all(struct debug_sections *sections, struct packed *packed, struct error *err)
-{
-    size_t size = 0;
-    bool has_packed = false;
-    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
-        if (!can_unpack(&packed[kind], err))
-            return false;
-        size += packed[kind].method ? packed[kind].size : 0;
-        has_packed |= packed[kind].method;
-    }
-    if (!has_packed)
-        return true;
-    uint8_t *next = make_room(sections, size);
-    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
-        if (packed[kind].method) {
-            sections->of[kind] = cursor_over(packed[kind].out = next, packed[kind].size);
-            next += packed[kind].size;
-        }
-    }
-    tasks_run(SECTION_KIND_COUNT, unpack, packed);
-    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
-        if (packed[kind].is_damaged)
-            return error_set(err, "compressed section %s is damaged", names[kind]);
-    return true;
 }
 
 // libdw hands out a string without looking for its end.
@@ -149,26 +200,70 @@ static void drop_open_string(struct cursor *table)
         table->size--;
 }
 
-bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
+bool debug_sections_find(struct debug_sections *sections, const struct binary *file, bool is_split,
                          struct error *err)
 {
     *sections = (struct debug_sections){0};
     struct packed packed[SECTION_KIND_COUNT];
+    size_t size = 0;
+    bool has_packed = false;
     for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
         packed[kind] = find_section(file, kind, is_split);
         sections->of[kind] = packed[kind].stored;
+        if (!can_unpack(&packed[kind], err))
+            return false;
+        size += packed[kind].method ? packed[kind].size : 0;
+        has_packed |= packed[kind].method;
     }
-    if (!unpack_all(sections, packed, err))
-        return false;
+    if (!has_packed)
+        return true;
+    struct unpacking *unpacking = sections->unpacking = g_new0(struct unpacking, 1);
+    g_mutex_init(&unpacking->lock);
+    uint8_t *next = make_room(unpacking, size);
+    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
+        if (packed[kind].method) {
+            sections->of[kind] = cursor_over(packed[kind].out = next, packed[kind].size);
+            next += packed[kind].size;
+        }
+        unpacking->packed[kind] = packed[kind];
+    }
+    unpack_whole(&unpacking->packed[DEBUG_ARANGES]);
+    return check_undamaged(&unpacking->packed[DEBUG_ARANGES], err);
+}
+
+bool debug_sections_unpack(struct debug_sections *sections, uint64_t last_unit, struct error *err)
+{
+    struct unpacking *unpacking = sections->unpacking;
+    if (unpacking) {
+        unpacking->last_unit = last_unit;
+        if (last_unit != ALL_UNITS)
+            begin_units(unpacking);
+        tasks_run(SECTION_KIND_COUNT, unpack_section, sections);
+    }
+    for (enum section_kind kind = 0; unpacking && kind < SECTION_KIND_COUNT; kind++)
+        if (!check_undamaged(&unpacking->packed[kind], err))
+            return false;
     drop_open_string(&sections->of[DEBUG_STR]);
     drop_open_string(&sections->of[DEBUG_LINE_STR]);
     return true;
 }
 
+bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
+                         struct error *err)
+{
+    return debug_sections_find(sections, file, is_split, err) &&
+           debug_sections_unpack(sections, ALL_UNITS, err);
+}
+
 void debug_sections_release(struct debug_sections *sections)
 {
-    if (sections->unpacked)
-        munmap(sections->unpacked, sections->unpacked_size);
+    struct unpacking *unpacking = sections->unpacking;
+    if (!unpacking)
+        return;
+    inflateEnd(&unpacking->units);
+    g_mutex_clear(&unpacking->lock);
+    munmap(unpacking->room, unpacking->room_size);
+    g_free(unpacking);
 }
 
 uint64_t debug_sections_packed_size(const struct binary *file)

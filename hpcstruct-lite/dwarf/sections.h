@@ -27,14 +27,23 @@ enum section_kind {
 
 struct debug_sections {
     struct cursor of[SECTION_KIND_COUNT]; // empty if the file has none
-    uint8_t *unpacked;                    // holds those that were compressed, or is NULL
-    size_t unpacked_size;
+    struct unpacking *unpacking;          // holds those that were compressed, or is NULL
 };
 
 // `file` must outlive the sections, which need releasing after a failure too. Where `is_split`, as
 // for a .dwo or .dwp file, their names end in ".dwo".
 bool debug_sections_read(struct debug_sections *sections, const struct binary *file, bool is_split,
                          struct error *err);
+
+// The same in two steps, for one who reads few units. After the first, DEBUG_ARANGES can be read.
+// The second may stop after the unit at offset `last_unit` of DEBUG_INFO.
+#define ALL_UNITS UINT64_MAX
+bool debug_sections_find(struct debug_sections *sections, const struct binary *file, bool is_split,
+                         struct error *err);
+bool debug_sections_unpack(struct debug_sections *sections, uint64_t last_unit, struct error *err);
+// Unpacks further, if need be, so that `unit` and those before it can be read. Any thread may call.
+bool debug_sections_reach(const struct debug_sections *sections, uint64_t unit, struct error *err);
+
 // Accepts a zeroed struct.
 void debug_sections_release(struct debug_sections *sections);
 

@@ -83,6 +83,34 @@ units_are_as_whole() {
     units_are_as_whole
 }
 
+@test "compressed units are unpacked further when the sampled ones refer to them, or are not listed" {
+    three_units gcc -gz -flto
+    units_are_as_whole
+    three_units gcc -gz
+    objcopy --remove-section .debug_aranges caller.o
+    gcc -gz callee.o unused.o caller.o -o units
+    units_are_as_whole
+}
+
+@test "compressed units after the last sampled one are not unpacked, and damage before it is reported" {
+    three_units gcc
+    gcc -gz callee.o caller.o unused.o -o units
+    read -r start size < <(readelf -SW units | sed -n 's/.* \.debug_info  *[A-Z]*  *[0-9a-f]* //p' | cut -d ' ' -f 1,2)
+    head -c 12 /dev/zero | dd of=units bs=1 seek=$((0x$start + 0x$size - 12)) conv=notrunc status=none
+    hpcrun -q -e IO -o m ./units
+    run -0 hpcstruct-lite m
+    [ "$output" = m ]
+    hpcreport --format folded --metric 'IO Bytes Written' m | grep 'main;emit;put.* 3$'
+    run -0 hpcstruct-lite units
+    [[ $output == *"compressed section .debug_info is damaged"* ]]
+
+    # After the headers of ELF and zlib, this is a kind of block that does not exist.
+    printf '\x07' | dd of=units bs=1 seek=$((0x$start + 26)) conv=notrunc status=none
+    hpcrun -q -e IO -o early ./units
+    run -0 hpcstruct-lite early
+    [[ $output == *"compressed section .debug_info is damaged"* ]]
+}
+
 @test "a unit without samples is not read, and a sampled cold part finds its function" {
     three_units gcc -freorder-blocks-and-partition
     nm units | grep -q 'emit\.cold'
