@@ -32,7 +32,8 @@ bool output_open_for(struct output *out, const char *path, struct audience audie
         if (!out->scratch_path)
             return error_add_context(err, "writing %s", path);
     }
-    out->stream = fopen(out->scratch_path ? out->scratch_path : path, "we");
+    // ext4 starts to write a file out when it is closed, if it has ever been truncated.
+    out->stream = out->scratch_path ? fopen(out->scratch_path, "ae") : fopen(path, "we");
     return out->stream || error_from_errno(err, "cannot write %s", path);
 }
 
