@@ -88,17 +88,24 @@ void modules_free(struct modules *modules)
     g_free(modules);
 }
 
+static bool needs_kernel_symbols(const struct known_module *known)
+{
+    return known->code_addrs->len && !known->moved.function.name && module_is_kernel(&known->moved);
+}
+
 // A thread that is done spins for a while, on a CPU that hpcstruct-lite could use.
 static int module_jobs(const struct study *study)
 {
-    uint32_t with_work = 0;
-    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++)
+    uint32_t with_work = 0, kernels = 0;
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++) {
         with_work += study->modules->items[i].code_addrs->len > 0;
+        kernels += needs_kernel_symbols(&study->modules->items[i]);
+    }
     uint64_t bytes = 0;
     for (guint i = 0; i < study->catalogs->len; i++)
         bytes += structure_catalog_bytes(study->catalogs->pdata[i]);
-    return settings_jobs_for(study->settings,
-                             MIN(with_work / MODULES_PER_JOB, bytes / BYTES_PER_JOB));
+    uint64_t jobs = MIN(with_work / MODULES_PER_JOB, bytes / BYTES_PER_JOB);
+    return settings_jobs_for(study->settings, jobs + (jobs ? kernels : 0));
 }
 
 static char *structure_folder(const struct study *study, uint32_t folder)
@@ -211,13 +218,8 @@ static bool study_module(const struct study *study, struct known_module *known, 
 {
     GArray *addrs = known->code_addrs;
     address_sort(addrs);
-    if (addrs->len && !known->moved.function.name && module_is_kernel(&known->moved)) {
-        struct structure *symbols = kernel_symbols_load(known->moved.kept_path ?: known->moved.path,
-                                                        (const void *)addrs->data, addrs->len, err);
-        if (symbols)
-            g_ptr_array_add(known->structures, symbols);
-        return symbols != NULL;
-    }
+    if (needs_kernel_symbols(known))
+        return true;
     const char *measurement = inputs_file(study->inputs, known->surveyed->file)->path;
     if (known->moved.function.name) {
         int64_t run_ns = path_modified_ns(measurement);
@@ -301,16 +303,33 @@ static void load_analysis(const struct study *study, struct known_module *known,
     }
 }
 
-static void analyse(const struct study *study)
+static void load_kernel_symbols(struct known_module *known)
+{
+    struct error err;
+    const GArray *addrs = known->code_addrs;
+    struct structure *symbols = kernel_symbols_load(known->moved.kept_path ?: known->moved.path,
+                                                    (const void *)addrs->data, addrs->len, &err);
+    if (symbols)
+        g_ptr_array_add(known->structures, symbols);
+    else
+        known->problem = g_strdup(err.text);
+}
+
+// The kernel's symbols are read last, beside the new structure, so that no analysis waits for them.
+static void load_rest(const struct study *study, bool needs_analysis)
 {
     struct error err = {""};
     g_autoptr(GPtrArray) scratches = g_ptr_array_new_with_free_func((GDestroyNotify)scratch_remove);
-    for (uint32_t i = 0; i < study->catalogs->len; i++)
+    for (uint32_t i = 0; needs_analysis && i < study->catalogs->len; i++)
         g_ptr_array_add(scratches, analyse_folder(study, i, &err));
 #pragma omp parallel for schedule(dynamic) num_threads(module_jobs(study))
-    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++)
-        if (study->modules->items[i].needs_analysis)
-            load_analysis(study, &study->modules->items[i], err.text);
+    for (uint32_t i = MODULE_PLACEHOLDER + 1; i < study->modules->count; i++) {
+        struct known_module *known = &study->modules->items[i];
+        if (needs_kernel_symbols(known))
+            load_kernel_symbols(known);
+        else if (known->needs_analysis)
+            load_analysis(study, known, err.text);
+    }
 }
 
 struct modules *modules_study(const struct settings *settings, const struct inputs *inputs,
@@ -332,8 +351,7 @@ struct modules *modules_study(const struct settings *settings, const struct inpu
         if (modules->items[i].needs_analysis)
             needs_analysis = true;
     }
-    if (needs_analysis)
-        analyse(&study);
+    load_rest(&study, needs_analysis);
     return g_steal_pointer(&modules);
 }
 
