@@ -45,9 +45,8 @@ json_t *summary_compute(const struct query *query, struct error *err)
     summary.seconds_per_unit = find_seconds_per_unit(&summary);
     summary.counts_blocked_time = metric->role == METRIC_REAL_TIME;
 
-    g_autofree uint8_t *origins = costs->origins ? NULL : origin_classify(query->db);
     OWNED(loop_costs) loops = loop_costs_compute(costs);
-    summary.origins = origins ?: costs->origins;
+    summary.origins = costs->origins ?: origin_classify(query->db);
     summary.loops = loops;
     g_autoptr(GArray) hot_loops = own_code_hot_loops(&summary);
     summary.hot_loops = hot_loops;

@@ -13,7 +13,7 @@ struct listing {
     const struct thread_table *threads;
     struct data_table *table;
     struct creator *creators;
-    uint8_t *origins;
+    const uint8_t *origins;
     bool shows[ACTIVITY_COUNT], shows_wall, shows_program, shows_host;
 };
 
@@ -189,7 +189,7 @@ bool ranks_fill(struct data_table *table, const struct table_request *request, s
     if (!threads)
         return false;
     g_autofree struct creator *creators = creators_find(costs->db);
-    g_autofree uint8_t *origins = origin_classify(costs->db);
+    const uint8_t *origins = origin_classify(costs->db);
     struct listing listing = {request, costs->db, threads, table, creators, .origins = origins};
     choose_columns(&listing);
     add_columns(&listing);

@@ -92,7 +92,7 @@ bool stacks_fill(struct data_table *table, const struct table_request *request, 
         return false;
     data_table_add_columns(table, columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) positions = positions_find(request->costs->query);
-    g_autofree uint8_t *origins = origin_classify(db);
+    const uint8_t *origins = origin_classify(db);
     bool has_unseen = false;
     for (unsigned i = 0; i < positions->len; i++) {
         const struct thread_group *position = &g_array_index(positions, struct thread_group, i);

@@ -158,7 +158,6 @@ void run_model_free(struct run_model *model)
     if (!model)
         return;
     g_free(model->activities);
-    g_free(model->origins);
     g_free(model->does_work);
     g_free(model->color_ranks);
     g_free(model->is_idle);

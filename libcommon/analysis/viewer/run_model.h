@@ -10,9 +10,9 @@
 struct run_model {
     const struct database *db;
     const struct timeline *timeline;
-    uint8_t *activities; // by context
-    uint8_t *origins;    // by function
-    bool *does_work;     // by function; the others only ever wait
+    uint8_t *activities;    // by context
+    const uint8_t *origins; // by function
+    bool *does_work;        // by function; the others only ever wait
     // By function: its place in the palette for work, or for waiting; the most visible come first.
     uint32_t *color_ranks;
     bool *is_idle;             // by line of the timeline: it is empty, or an idle helper thread

@@ -56,7 +56,7 @@ static enum activity frame_activity(const struct db_context *parent, enum activi
 
 uint8_t *activity_classify(const struct database *db)
 {
-    g_autofree uint8_t *origins = origin_classify(db);
+    const uint8_t *origins = origin_classify(db);
     g_autofree uint8_t *by_function = g_new(uint8_t, db->function_count);
     for (uint32_t i = 0; i < db->function_count; i++)
         by_function[i] = function_activity(db->functions[i], origins[i]);

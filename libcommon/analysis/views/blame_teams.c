@@ -8,7 +8,7 @@ enum { PROBES = 61 }; // records of a trace that tell what its thread is for
 
 struct team_finder team_finder_new(const struct database *db)
 {
-    g_autofree uint8_t *origins = origin_classify(db);
+    const uint8_t *origins = origin_classify(db);
     const struct db_function **routines = g_new0(const struct db_function *, db->context_count);
     for (uint32_t c = 1; c < db->context_count; c++) {
         const struct db_context *context = &db->contexts[c],

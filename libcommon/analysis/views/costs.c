@@ -226,7 +226,6 @@ void costs_free(struct costs *costs)
     g_free(costs->hidden);
     g_free(costs->above);
     g_free(costs->in_focus);
-    g_free(costs->origins);
     g_free(costs->python);
     g_free(costs->loop_partners);
     breakdown_free(costs->breakdown);

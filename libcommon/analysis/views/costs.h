@@ -28,7 +28,7 @@ struct costs {
     bool *hidden;            // by context: a hidden frame, or a loop or line of one
     uint32_t *above;         // by context: its nearest ancestor that is not hidden
     bool *in_focus;          // by context; NULL without a focus
-    uint8_t *origins;        // by function (origin.h); NULL if libraries are shown
+    const uint8_t *origins;  // by function (origin.h); NULL if libraries are shown
     uint8_t *python;         // by function (python.h); NULL likewise, and without Python
     uint32_t *loop_partners; // see loop_bodies.h
 

@@ -39,7 +39,7 @@ uint32_t *loop_bodies_pair(const struct database *db)
     g_autofree bool *callables = find_callables(db);
     if (!callables)
         return NULL;
-    g_autofree uint8_t *origins = origin_classify(db);
+    const uint8_t *origins = origin_classify(db);
     // The innermost loop of a library's template, since the last of the user's frames.
     g_autofree uint32_t *enclosing = g_new0(uint32_t, db->context_count);
     uint32_t *partners = g_new0(uint32_t, db->context_count);

@@ -144,7 +144,7 @@ static enum origin code_origin(const struct db_function *function, enum origin d
     return has_users_lines ? ORIGIN_USER : declared;
 }
 
-uint8_t *origin_classify(const struct database *db)
+static uint8_t *classify_functions(const struct database *db)
 {
     g_autofree uint8_t *by_module = g_new(uint8_t, db->module_count);
     for (uint32_t i = 0; i < db->module_count; i++)
@@ -156,7 +156,7 @@ uint8_t *origin_classify(const struct database *db)
 
     g_autofree uint8_t *python = python_classify(db);
 
-    uint8_t *origins = g_new(uint8_t, db->function_count);
+    uint8_t *origins = g_new(uint8_t, db->function_count + 1);
     for (uint32_t i = 0; i < db->function_count; i++) {
         const struct db_function *function = db->functions[i];
         if (is_mpi_call(function->name) || g_str_equal(function->name, LABEL_MPI_COUNTING))
@@ -178,4 +178,11 @@ uint8_t *origin_classify(const struct database *db)
                             line_balance[i] > 0);
     }
     return origins;
+}
+
+const uint8_t *origin_classify(const struct database *db)
+{
+    if (g_once_init_enter(db->origins))
+        g_once_init_leave(db->origins, classify_functions(db));
+    return *db->origins;
 }

@@ -19,5 +19,5 @@ bool origin_is_system_file(const struct db_file *file);
 // Whether a function is one of MPI's calls, but lies in none of its shared libraries.
 bool origin_is_static_mpi(const struct db_function *function);
 
-// An `enum origin` for each function. Free with g_free.
-uint8_t *origin_classify(const struct database *db);
+// An `enum origin` for each function. It is worked out once, and belongs to the database.
+const uint8_t *origin_classify(const struct database *db);

@@ -17,7 +17,7 @@ enum {
 struct finder {
     const struct query *query;
     const struct database *db;
-    uint8_t *origins, *waits;
+    const uint8_t *origins, *waits;
     uint64_t cut_ns; // the last sign of life of the processes that did not exit, or 0
 };
 
@@ -207,7 +207,8 @@ static GArray *group_stands(const struct database *db, const GArray *stands)
 GArray *positions_find(const struct query *query)
 {
     const struct database *db = query->db;
-    g_autofree uint8_t *origins = origin_classify(db), *waits = waits_classify(db, origins);
+    const uint8_t *origins = origin_classify(db);
+    g_autofree uint8_t *waits = waits_classify(db, origins);
     struct finder finder = {query, db, origins, waits, find_cut(db)};
     g_autoptr(GArray) stands = g_array_new(false, false, sizeof(struct stand));
     double waited_seconds = 0;

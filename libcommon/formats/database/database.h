@@ -130,6 +130,7 @@ struct database {
 
     const uint32_t *context_by_id;
     uint32_t id_count;
+    uint8_t **origins; // where origin_classify keeps its answer
     struct database_storage *storage;
 };
 

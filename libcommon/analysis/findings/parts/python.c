@@ -21,7 +21,7 @@ static bool write_python(struct summary *summary, G_GNUC_UNUSED struct error *er
     if (!codes || !summary->seconds_per_unit)
         return true;
     const struct costs *costs = summary->costs;
-    g_autofree uint8_t *origins = origin_classify(summary->db);
+    const uint8_t *origins = origin_classify(summary->db);
     g_autofree uint8_t *by_context = g_new0(uint8_t, costs->context_count);
     double shares[SHARE_COUNT] = {0};
     for (uint32_t c = 1; c < costs->context_count; c++) {

@@ -223,7 +223,7 @@ static bool check_interpreters(struct summary *summary)
 static void check_debug_information(struct summary *summary)
 {
     const struct costs *costs = summary->costs;
-    g_autofree uint8_t *origins = origin_classify(summary->db);
+    const uint8_t *origins = origin_classify(summary->db);
     g_autofree double *by_module = g_new0(double, summary->db->module_count);
     const struct db_module *worst = NULL;
     for (uint32_t c = 1; c < costs->context_count; c++) {

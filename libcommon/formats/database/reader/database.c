@@ -51,6 +51,7 @@ static struct database *open_with(bool (*read)(struct database *db, struct error
     storage->name_by_offset = g_hash_table_new(NULL, NULL);
     storage->function_list = g_ptr_array_new_with_free_func(g_free);
     storage->arrays = g_ptr_array_new_with_free_func(g_free);
+    db->origins = &storage->origins;
     db->path = g_string_chunk_insert(storage->names, path);
     if (!read(db, err)) {
         error_add_context(err, "reading %s", path);
@@ -83,6 +84,7 @@ void database_close(struct database *db)
     g_ptr_array_unref(storage->function_list);
     g_ptr_array_unref(storage->arrays);
     run_free(storage->run);
+    g_free(storage->origins);
     g_free(storage);
     g_free(db);
 }

@@ -18,6 +18,7 @@ struct database_storage {
     GPtrArray *function_list;
     GPtrArray *arrays; // freed with the database
     struct run *run;
+    uint8_t *origins;
 };
 
 // A zeroed array that lives as long as the database.
