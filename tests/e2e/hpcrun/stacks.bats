@@ -88,7 +88,7 @@ scenario() {
 
 @test "a smashed stack gives partial paths with their reason, and no fault" {
     scenario smashed
-    share 85 "$PARTIAL.*;smash;leaf[; ]" 100
+    share "${MOSTLY_PERCENT:-85}" "$PARTIAL.*;smash;leaf[; ]" 100
     hpcreport db | grep -i 'partial.*stack'
 }
 

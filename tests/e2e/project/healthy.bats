@@ -194,7 +194,7 @@ while time.process_time() < 0.6: numpy.linalg.solve(a, a)'
 @test "a large buffer that is hardly touched, under MEMLEAK" {
     healthy -e MEMLEAK /usr/bin/python3 -c 'import mmap, time
 buffer = mmap.mmap(-1, 1 << 28)
-while time.process_time() < 0.2: [str(i) * 200 for i in range(1000)]'
+while time.process_time() < 1: [str(i) * 200 for i in range(1000)]'
 }
 
 @test "an OpenCL program that keeps its device fed" {
