@@ -104,9 +104,9 @@ bool plain_table_text(const struct report *report, const struct screen *screen, 
     add_header(&printer);
     for (unsigned row = 0; row < data_table_row_count(data); row++)
         add_row(&printer, data_table_row(data, row));
-    if (data->metric)
-        text_heading_of(report, screen,
-                        &(struct cost_column){.metric = data->metric, .total = data->total}, 1);
+    struct cost_column own = {.metric = data->metric, .total = data->total};
+    if (report->view.table->ignores_metric)
+        text_heading_of(report, screen, &own, own.metric ? 1 : 0);
     else
         text_heading(report, screen);
     table_print(table);

@@ -1,6 +1,7 @@
 #include "hpcmerge/report/text/text.h"
 
 #include "hpcmerge/report/text/views.h"
+#include "libcommon/analysis/tables/table_views.h"
 #include "libcommon/analysis/views/extent.h"
 #include "libcommon/analysis/views/idle_threads.h"
 #include "libcommon/analysis/views/quantity.h"
@@ -38,7 +39,9 @@ char *text_choices(const struct report *report)
         g_string_append_printf(
             choices, " (%.1f%% of the total)",
             costs_percent(report->costs, report->costs->columns[0].inclusive[ROOT_CONTEXT]));
-    g_autofree char *without = report->costs->comparison ? NULL : idle_threads_describe(query);
+    bool has_all =
+        report->costs->comparison || (report->view.table && report->view.table->ignores_metric);
+    g_autofree char *without = has_all ? NULL : idle_threads_describe(query);
     if (without)
         list_append(choices, "%s, which --all-threads keeps", without);
     return g_string_free(choices, false);
@@ -54,8 +57,8 @@ void text_heading_of(const struct report *report, const struct screen *screen,
                     column->metric->facts.multiplexed ? " (multiplexed: scaled up)" : "");
     }
     g_autofree char *choices = text_choices(report);
-    screen_line(screen, BOLD, "%s, %s: total %s%s%s", report->db->title, report->view.name,
-                totals->str, *choices ? "; " : "", choices);
+    screen_line(screen, BOLD, "%s, %s%s%s%s%s", report->db->title, report->view.name,
+                count ? ": total " : "", totals->str, *choices ? "; " : "", choices);
     fputc('\n', screen->out);
 }
 

@@ -22,6 +22,7 @@ agrees_with_strace() {
     same "$(of_file raw '[.reads, .bytes_read, .writes, .bytes_written, .opens, .stats, .seeks, .syncs]')" '[3,600,2,1500,1,2,1,1]'
     same "$(of_file copy '[.writes, .bytes_written, .closes]')" '[3,507,2]'
     same "$(of_file absent .calls)" 1
+    same "$(hpcreport --view io m | sed -n 1p)" 'files, io'
     same "$(ask '.rows[] | select(.path == "<pipes>") | [.bytes_read, .bytes_written]' --view io m)" '[9,9]'
     is 10 'IO Bytes Written' writes_wide_characters
     # A copy is one call, in two rows.
