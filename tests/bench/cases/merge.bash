@@ -136,12 +136,13 @@ bench_lammps() {
 }
 
 run_hpcc() {
-    ranks 2 "$@" hpcc
+    OMP_NUM_THREADS=1 ranks 2 "$@" hpcc
 }
 
 bench_merge_hpcc() {
     available hpcc || return 0
     prepare_hpcc
+    unset OMP_NUM_THREADS # It is meant for the program's BLAS, but hpcmerge obeys it too.
     race_to_report 'a 2-rank hpcc run' run_hpcc
 }
 
