@@ -2,17 +2,26 @@
 
 #include "libcommon/formats/database/writer/metrics.h"
 
+static const double NOTABLE_SECONDS = 0.1;
+
 static bool explain_no_samples(const struct survey *survey, struct error *err)
 {
     if (survey->damage->len)
         return error_set(err, "none could be read from the damaged files");
+    double unmeasured = 0;
     for (uint32_t i = 0; i < survey->processes->len; i++) {
         const struct process_facts *process = &survey_process(survey, i)->facts;
         if (*process->stopped_by)
             return error_set(err, "measuring stopped early: %s", process->stopped_by);
         if (process->end == END_RUNNING)
             return error_set(err, "the program is running but has had none yet; try again later");
+        unmeasured += process_unmeasured_children_seconds(process);
     }
+    if (unmeasured >= NOTABLE_SECONDS)
+        return error_set(err,
+                         "%.3g s of CPU time went to child processes that were not measured. Look "
+                         "for a static, musl, Go or setuid program",
+                         unmeasured);
     uint64_t cpu_ns = 0;
     for (uint32_t i = 0; i < survey->profiles->len; i++)
         cpu_ns += survey_profile(survey, i)->facts.cpu_ns;

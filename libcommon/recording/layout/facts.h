@@ -70,6 +70,13 @@ struct process_facts {
     int32_t end_status;
 };
 
+// Its term of a sum over all processes. A first process is charged with all its descendants, also
+// below an unmeasured one, and each measured child takes its own time off.
+static inline double process_unmeasured_children_seconds(const struct process_facts *process)
+{
+    return (process->is_child ? -(double)process->cpu_ns : (double)process->children_cpu_ns) / 1e9;
+}
+
 enum profile_kind {
     PROFILE_THREAD,
     PROFILE_STREAM, // a queue of work on a device, such as a GPU

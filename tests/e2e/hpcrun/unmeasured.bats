@@ -29,6 +29,13 @@ missing() {
     missing 0.3 0.46 'child processes'
 }
 
+@test "a run without samples, whose static child did the work, is not called too short" {
+    compile life/threads.c -static -o static
+    hpcrun -q -o m -e CPUTIME@10000000 sh -c './static raw_clone; true' 2>/dev/null
+    run -1 hpcreport m
+    [[ $output == *"no samples in "*"went to child processes that were not measured"* ]]
+}
+
 @test "nothing is said to be missing from a run that was measured whole, or paused on purpose" {
     hpcrun -q -o m sh -c 'threads outlived; threads many_short 100 2; exec threads outlived'
     hpcreport m >summary

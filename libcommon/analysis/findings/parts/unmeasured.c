@@ -104,9 +104,8 @@ static bool write_unmeasured(struct summary *summary, struct error *err)
         const struct process_facts *process = &run->processes[i];
         double own = (double)process->cpu_ns / NS_PER_SECOND;
         double children = (double)process->children_cpu_ns / NS_PER_SECOND;
-        // A first process is charged with all its descendants, also below an unmeasured one.
         charged += process->is_child ? 0 : own + children;
-        seconds[IN_CHILDREN] += process->is_child ? -own : children;
+        seconds[IN_CHILDREN] += process_unmeasured_children_seconds(process);
         seconds[process->unmeasured_threads ? IN_LEFT_OUT_THREADS : IN_HIDDEN_THREADS] +=
             (double)process->unmeasured_cpu_ns / NS_PER_SECOND;
     }
