@@ -172,9 +172,14 @@ static void number_peers(const struct costs *costs, struct thread_table *table, 
 
 static void sum_times(const struct costs *costs, struct thread_table *table)
 {
-    for (uint32_t p = 0; p < costs->db->profile_count && !costs->query->windowed; p++) {
+    for (uint32_t p = 0; p < costs->db->profile_count; p++) {
+        if (!table->threads[p].is_active)
+            continue;
+        table->total += table->threads[p].total;
+        for (enum activity a = 0; a < ACTIVITY_COUNT; a++)
+            table->by_activity[a] += table->threads[p].by_activity[a];
         const struct thread_facts *facts = costs->db->profiles[p].facts;
-        if (facts && table->threads[p].is_active) {
+        if (facts && !costs->query->windowed) {
             table->wall_seconds += (double)facts->wall_ns / 1e9;
             table->cpu_seconds += (double)MIN(facts->cpu_ns, facts->wall_ns) / 1e9;
             table->preempted_seconds += (double)MAX(facts->preempted_ns, 0) / 1e9;

@@ -24,6 +24,7 @@ struct thread_table {
     uint32_t active_count, rank_count, peer_count;
     uint32_t stream_count; // of the chosen profiles; `active_count` has none of them
     bool peers_are_ranks;
+    double total, by_activity[ACTIVITY_COUNT];           // of the active threads
     double wall_seconds, cpu_seconds, preempted_seconds; // of the active threads; 0 if not known
 };
 

@@ -103,6 +103,14 @@ charges_both_sides() {
     same "$(ask '[.findings[] | select(.kind == "imbalance")]' m)" '[]'
 }
 
+@test "a timer alone points to --detailed when much time goes to locks" {
+    known mutex_kinds.c
+    run -137 hpcrun -q -o m -e REALTIME ./mutex_kinds deadlock
+    [[ $(ask '.doubts[] | select(.kind == "locks").remedy' m) == *--detailed* ]]
+    run -137 hpcrun -q -o detailed --detailed ./mutex_kinds deadlock
+    same "$(ask '[.doubts[] | select(.kind == "locks")]' detailed)" '[]'
+}
+
 @test "every kind of mutex answers as it does alone" {
     known mutex_kinds.c
     timeout 60 ./mutex_kinds >alone

@@ -30,11 +30,7 @@ static bool check_waiting(const struct summary *summary, struct findings *findin
     if (!teams_are_comparable(summary) || findings_explain(findings, activity) ||
         (team && team->members->len < 2))
         return true;
-    double waiting = 0, all = 0;
-    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
-        waiting += table->threads[p].is_active ? table->threads[p].by_activity[activity] : 0;
-        all += table->threads[p].is_active ? table->threads[p].total : 0;
-    }
+    double waiting = table->by_activity[activity], all = table->total;
     if (waiting <= 0 || waiting < MUCH_WAITING * all)
         return true;
     struct waiting_calls calls = cause_of_waiting(summary, activity);

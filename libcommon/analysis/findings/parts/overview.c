@@ -67,15 +67,6 @@ static void write_other_metrics(struct summary *summary)
     }
 }
 
-static void sum_activities(const struct summary *summary, double seconds[static ACTIVITY_COUNT])
-{
-    for (uint32_t p = 0; p < summary->db->profile_count; p++) {
-        const struct thread_cost *thread = &summary->threads->threads[p];
-        for (unsigned a = 0; thread->is_active && a < ACTIVITY_COUNT; a++)
-            seconds[a] += thread->by_activity[a] * summary->seconds_per_unit;
-    }
-}
-
 static void add_share(struct summary *summary, const char *activity, double seconds, double whole,
                       bool overlaps)
 {
@@ -104,12 +95,12 @@ static void note_blocked_time(struct summary *summary, const double *seconds, do
 
 static void write_wall_time(struct summary *summary)
 {
-    double seconds[ACTIVITY_COUNT] = {0};
-    sum_activities(summary, seconds);
-    double blocked = summary->threads->wall_seconds - summary->threads->cpu_seconds;
-    double sampled = 0;
-    for (unsigned a = 0; a < ACTIVITY_COUNT; a++)
+    double seconds[ACTIVITY_COUNT], sampled = 0;
+    for (unsigned a = 0; a < ACTIVITY_COUNT; a++) {
+        seconds[a] = summary->threads->by_activity[a] * summary->seconds_per_unit;
         sampled += seconds[a];
+    }
+    double blocked = summary->threads->wall_seconds - summary->threads->cpu_seconds;
     double whole = summary->counts_blocked_time ? sampled : sampled + blocked;
     if (sampled <= 0)
         return;

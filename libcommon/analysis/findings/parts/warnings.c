@@ -146,6 +146,17 @@ static void check_messages(struct summary *summary)
     }
 }
 
+// Samples cannot tell a wait from the cost of taking a free lock, so this is no finding.
+static void check_locks(struct summary *summary)
+{
+    const struct thread_table *table = summary->threads;
+    if (summary->seconds_per_unit && table->active_count > 1 &&
+        100 * table->by_activity[ACTIVITY_LOCK] > NOTABLE_PERCENT * table->total &&
+        !metric_with_role(summary->db, METRIC_LOCK_WAIT))
+        summary_note(summary, "locks", "hpcrun --detailed shows who holds them meanwhile.",
+                     "Much of the time goes to taking locks.");
+}
+
 // The share of the cost at or below the frames whose name starts so.
 static double percent_below(const struct costs *costs, const char *prefix)
 {
@@ -262,6 +273,7 @@ static bool write_warnings(struct summary *summary, G_GNUC_UNUSED struct error *
         summary_warn(summary, "blame", NULL, "%s", caveat);
     check_tracked_share(summary);
     check_messages(summary);
+    check_locks(summary);
     check_sampling(summary);
     check_partial_paths(summary);
     if (!check_interpreters(summary))
