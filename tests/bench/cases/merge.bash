@@ -162,7 +162,10 @@ run_make() {
 }
 
 bench_merge_make() {
-    cp "$ROOT"/hpcmerge/{survey,values,contexts,threads}/*.c .
+    local file
+    for file in "$ROOT"/hpcmerge/{survey,values,contexts,threads}/*.c; do
+        cp "$file" "$(basename "${file%/*}")_${file##*/}"
+    done
     printf '%s\n' "CFLAGS = -O2 -g -D_GNU_SOURCE= -I$ROOT $(pkg-config --cflags glib-2.0)" \
         'all: $(patsubst %.c,%.o,$(wildcard *.c))' >Makefile
     race_to_report "a make of $(find . -name '*.c' | wc -l) C files" run_make

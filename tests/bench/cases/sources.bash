@@ -59,7 +59,7 @@ bench_io_files() {
         race -n 3 -p 'rm -rf m' hpcrun "hpcrun -q -o m -e IO ./files numbered $count" alone "./files numbered $count"
         hpcrun -q -o "m$count" -e IO ./files numbered $count
         figure stored "$(du -k "m$count"/*.hpcrun | cut -f1) KiB"
-        race -n 3 -p "rm -rf m$count-database" '--view io' "hpcreport --view io m$count"
+        race -n 3 -p "rm -rf m$count-database" 'io view' "hpcreport --view io m$count"
     done
 }
 
