@@ -78,12 +78,19 @@ void cpu_time_update_all(void)
     update_process(true);
 }
 
-static void update_affinity(struct stored_thread_numbers *numbers)
+// By Boyer and Moore's majority vote, since a binding may be brief: MPI_Init visits every CPU.
+static void update_affinity(struct thread *thread)
 {
+    struct stored_thread_numbers *numbers = &thread->profile.stored->numbers;
     struct affinity affinity = affinity_of(0);
-    numbers->cpu_count = affinity.count;
-    numbers->first_cpu = affinity.first;
-    numbers->last_cpu = affinity.last;
+    if (!thread->affinity_lead) {
+        numbers->cpu_count = affinity.count;
+        numbers->first_cpu = affinity.first;
+        numbers->last_cpu = affinity.last;
+    }
+    bool is_same = numbers->cpu_count == affinity.count && numbers->first_cpu == affinity.first &&
+                   numbers->last_cpu == affinity.last;
+    thread->affinity_lead += is_same ? 1 : -1;
     struct stored_process_numbers *process = &storage_header()->numbers;
     if (!process->parent_cpus)
         process->parent_cpus = affinity_of(process->parent_pid).count;
@@ -91,7 +98,7 @@ static void update_affinity(struct stored_thread_numbers *numbers)
 
 void cpu_time_keep_fresh(struct thread *thread, int64_t now_ns)
 {
-    update_affinity(&thread->profile.stored->numbers);
+    update_affinity(thread);
     thread->cpu_read_ns = now_ns;
     cpu_time_update_thread(thread);
     int64_t due_ns = next_update_ns;

@@ -44,6 +44,7 @@ struct thread {
     pid_t tid;             // 0 between threads
     int64_t cpu_offset_ns; // from the thread's CPU clock to the profile's total
     int64_t cpu_read_ns;   // when that total was last brought up to date
+    int64_t affinity_lead; // how many more looks found the profile's CPUs than found others
     struct thread_launch launch;
     struct thread *next, *next_idle;
 };

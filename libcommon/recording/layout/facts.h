@@ -47,7 +47,7 @@ enum { CPU_TIME_AGE_MAX_NS = 200 * 1000 * 1000 };
     X(trace_halvings) /* how often its bounded trace has dropped every second instant */           \
     X(has_ended)      /* 1 if its last thread ended before the process */                          \
     X(preempted_ns)   /* for which it was ready but had no CPU, as a timer estimates it */         \
-    X(cpu_count)      /* of those that it may run on, when that was last looked at */              \
+    X(cpu_count)      /* of those that it could run on, for most of its time */                    \
     X(first_cpu)                                                                                   \
     X(last_cpu)                                                                                    \
     X(gpu_calls) /* of a thread: those that issued work or waited for it */                        \

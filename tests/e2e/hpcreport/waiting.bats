@@ -195,6 +195,22 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     same "$(ask '.findings[] | [.kind, .evidence.among, .evidence.free_cpus]' team)" '["placement","threads",0]'
 }
 
+@test "the binding that held for most of a run counts, and not a short visit to another core" {
+    need two-cpus test "$(nproc)" -ge 2
+    local script='import multiprocessing, os, sys, time
+cpus = sorted(os.sched_getaffinity(0))
+def burn(member):
+    for binding, seconds in zip(sys.argv[1:], (0.8, 0.15)):
+        os.sched_setaffinity(0, {cpus[member if binding == "apart" else 0]})
+        end = time.monotonic() + seconds
+        while time.monotonic() < end: pass
+multiprocessing.get_context("fork").Pool(2).map(burn, (0, 1), 1)'
+    hpcrun -q -o visit /usr/bin/python3 -c "$script" apart together
+    [[ $(kinds visit) != *placement* ]]
+    hpcrun -q -o crowd /usr/bin/python3 -c "$script" together apart
+    [[ $(kinds crowd) == *placement* ]]
+}
+
 @test "a pool of processes that is bound to one core is named too, but not one process after another" {
     need two-cpus test "$(nproc)" -ge 2
     local cpu script='import multiprocessing, sys, time
