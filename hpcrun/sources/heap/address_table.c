@@ -16,9 +16,10 @@ _Static_assert(ADDRESS_TABLE_SHARDS == 1 << (64 - SHARD_SHIFT), "the top bits ch
 
 static THREAD_LOCAL volatile bool holds_a_lock;
 
+// Neighbouring blocks tend to come and go together, so those within 256 bytes share cache lines.
 static uint64_t hash_of(uint64_t key)
 {
-    return hash_mix(0, key);
+    return hash_mix(0, key / 256) + key % 256 / 32;
 }
 
 static bool try_lock(struct address_shard *shard)
