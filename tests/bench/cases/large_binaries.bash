@@ -23,7 +23,7 @@ bench_chromium() {
     browser+=(--dump-dom "file://$PWD/page.html")
     echo '<p id=p></p><script>p.textContent = [...Array(1000).keys()].map(Math.sqrt).join(" ")</script>' >page.html
     title "Chromium loads a page"
-    race -n 7 -p 'rm -rf profile m' alone "${browser[*]}" hpcrun "hpcrun -q -o m ${browser[*]}"
+    race -n 31 -p 'rm -rf profile m' alone "${browser[*]}" hpcrun "hpcrun -q -o m ${browser[*]}"
     rm -rf profile m
     race_first_report Chromium "${browser[@]}"
 }

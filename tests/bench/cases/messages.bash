@@ -74,8 +74,7 @@ bench_message_counts() {
 # race_detailed LAUNCHER COMMAND [REMARK]
 race_detailed() {
     title "hpcrun --detailed: $2 ${3-}"
-    race -n 5 -p 'rm -rf m' detailed "$1 hpcrun -q --detailed -o m $2" \
-        'MPI and a timer' "$1 hpcrun -q -e MPI -o m $2" alone "$1 $2"
+    race -n 15 -p 'rm -rf m' detailed "$1 hpcrun -q --detailed -o m $2" alone "$1 $2"
 }
 
 bench_detailed() {
