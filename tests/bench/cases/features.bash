@@ -94,9 +94,8 @@ time_feature() {
     mkdir "$1-$2" && cd "$1-$2"
     "feature_$1" "$2"
     [[ $program ]] || return 0
-    (($2 > 1)) || milliseconds 1 "$launcher $program" >/dev/null # fills the caches
-    times+=("$(milliseconds 1 "$launcher $program")")
-    times+=("$(milliseconds 1 "$launcher hpcrun -q -o m $events $program")")
+    times+=("$(milliseconds 3 "$launcher $program")")
+    times+=("$(milliseconds 3 "$launcher hpcrun -q -o m $events $program" 'rm -rf m')")
     times+=("$(milliseconds 3 "hpcreport $view m" 'rm -rf m/structs m-database')")
     for format in text json; do times+=("$(milliseconds 3 "hpcreport $view -f $format m-database")"); done
     times+=("$(first_page m-database "$request")")
@@ -114,7 +113,7 @@ time_feature() {
 
 bench_features() {
     local name size
-    title "Milliseconds. The runs and the peers' reports (after the +) are timed once."
+    title "Milliseconds. The peers' runs and reports (after the +) are timed once."
     printf '%15s' ''
     printf '%9s' alone hpcrun 'first' text json viewer html folded pprof svg perfetto
     echo
