@@ -343,7 +343,8 @@ static struct share *share_out(const struct count *count, struct blame_totals *t
         if (can_tell && (tally.working || all.working))
             shares[i].waited = seconds;
         totals->waiting += seconds * tally.waiting;
-        if (!can_tell)
+        // If samples that were all taken together find nobody at work, then nobody is late.
+        if (!can_tell && (count->shared || !count->host->is_aligned))
             totals->too_short += seconds * tally.waiting;
         else if (is_chance)
             totals->by_chance += seconds * tally.waiting;
@@ -426,7 +427,7 @@ const char *blame_caveat(const struct database *db, uint64_t from_ns, uint64_t t
         blame_charge_host(blame, (uint64_t)i * hosts / asked, NULL, NULL, &totals);
     if (totals.too_short > totals.waiting / 2)
         return "The waits are too short for samples of different hosts to tell who is late.";
-    return totals.by_chance > totals.waiting / 2
+    return blame_is_by_chance(totals)
                ? "The samples show no rank to be late more often than chance would."
                : NULL;
 }

@@ -36,6 +36,11 @@ struct blame_totals {
     double by_chance; // and what meets the others' work no differently than if it were unrelated
 };
 
+static inline bool blame_is_by_chance(struct blame_totals totals)
+{
+    return totals.by_chance > (totals.waiting - totals.too_short) / 2;
+}
+
 // All of it on the calling thread.
 struct blame_totals blame_compute(const struct database *db, struct blame_request request,
                                   blame_charge_fn *take, void *closure);

@@ -7,8 +7,9 @@
 // last rank stays in extra() for the second half of the run, which is killed. Under "repeat" all
 // ranks spend that half in MPI_Allreduce, but for the last rank's last sample, and each has a
 // second thread that stays in even(). Under "chatter" each rank is in MPI for a random 30% of the
-// time. Each host's clock is SKEW_US behind that of the one before. "drift" is like "turns", but
-// the clocks agree at first and are that far apart at the end, and some of the calls are timed.
+// time, and under "flood" for 70%. Each host's clock is SKEW_US behind that of the one before.
+// "drift" is like "turns", but the clocks agree at first and are that far apart at the end, and
+// some of the calls are timed.
 #include "libcommon/messages/message.h"
 #include "libcommon/primitives/clock.h"
 #include "libcommon/recording/recording.h"
@@ -40,8 +41,8 @@ static enum place place_at(long rank, int thread, int64_t time_ns, GRand *random
 {
     int64_t length_ns = sizes[SECONDS] * NS_PER_SECOND;
     int64_t step_ns = sizes[STEP_US] * NS_PER_US;
-    if (g_str_equal(plot, "chatter"))
-        return g_rand_double(random) < 0.3 ? WAIT : EVEN;
+    if (g_str_equal(plot, "chatter") || g_str_equal(plot, "flood"))
+        return g_rand_double(random) < (g_str_equal(plot, "flood") ? 0.7 : 0.3) ? WAIT : EVEN;
     if (thread > 0)
         return EVEN;
     if (g_str_equal(plot, "repeat") && time_ns > length_ns / 2)

@@ -148,7 +148,7 @@ struct lateness lateness_of(const struct summary *summary, const struct team *te
     lateness.frame = lateness_find_cause(summary, by_context, &lateness.in_function);
     uint32_t cause = db->contexts[lateness.frame].function->index;
     lateness.is_telling =
-        totals.by_chance < totals.waiting / 2 ||
+        !blame_is_by_chance(totals) ||
         lateness.in_function - share_of_work(summary, team, cause) >= TELLING_EXCESS;
     lateness.take_turns = mutual >= all / 2;
     lateness.latest = &g_array_index(team->members, struct member, latest);
