@@ -17,16 +17,17 @@ struct printer {
 // Each activity has a character of its own, for screens without colour.
 static const char *bar_cell(const struct screen *screen, enum activity activity)
 {
-    static const char *const blocks[ACTIVITY_COUNT] = {"█", "▒", "▓", "▚", "░", "▞", "▄", "▀", "·"};
+    static const char *const blocks[ACTIVITY_COUNT] = {"█", "▒", "▓", "▚", "░",
+                                                       "▞", "▄", "▀", "▖", "·"};
     static const char *const letters[ACTIVITY_COUNT] = {"#", "M", "b", "L", "i",
-                                                        "G", "g", "l", "."};
+                                                        "G", "g", "l", "t", "."};
     return (screen->has_blocks ? blocks : letters)[activity];
 }
 
 static enum style bar_style(enum activity activity)
 {
-    static const enum style styles[ACTIVITY_COUNT] = {GREEN, RED,    MAGENTA, CYAN, YELLOW,
-                                                      CYAN,  YELLOW, MAGENTA, FAINT};
+    static const enum style styles[ACTIVITY_COUNT] = {GREEN, RED,    MAGENTA, CYAN,   YELLOW,
+                                                      CYAN,  YELLOW, MAGENTA, YELLOW, FAINT};
     return styles[activity];
 }
 

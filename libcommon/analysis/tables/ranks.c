@@ -61,7 +61,8 @@ static void add_columns(const struct listing *listing)
     static const char *const activities[ACTIVITY_COUNT][2] = {
         {"work", "work"},          {"mpi", "MPI"},         {"omp_barrier", "barriers"},
         {"omp_lock", "omp locks"}, {"omp_idle", "idling"}, {"gil", "GIL"},
-        {"gpu_wait", "GPU waits"}, {"lock", "locks"},      {"helper", "helping"}};
+        {"gpu_wait", "GPU waits"}, {"lock", "locks"},      {"thread_wait", "thread waits"},
+        {"helper", "helping"}};
     static const struct data_column identity[] = {
         {"name", "", .type = CELL_TEXT},       {"rank", .type = CELL_NUMBER},
         {"thread", .type = CELL_NUMBER},       {"active", .type = CELL_FLAG},

@@ -55,8 +55,9 @@ static double *weigh_functions(const struct run_model *model, const struct cost_
 // agree wherever they are shown together. The places are those of share/viewer/core/colors.js.
 static void rank_waits(struct run_model *model, const uint32_t *order)
 {
-    static const uint8_t kinds[] = {ACTIVITY_MPI,      ACTIVITY_OMP_BARRIER, ACTIVITY_OMP_IDLE,
-                                    ACTIVITY_OMP_LOCK, ACTIVITY_GPU,         ACTIVITY_LOCK};
+    static const uint8_t kinds[] = {ACTIVITY_MPI,        ACTIVITY_OMP_BARRIER, ACTIVITY_OMP_IDLE,
+                                    ACTIVITY_OMP_LOCK,   ACTIVITY_GPU,         ACTIVITY_LOCK,
+                                    ACTIVITY_THREAD_WAIT};
     const struct database *db = model->db;
     g_autofree uint8_t *activities = g_new0(uint8_t, db->function_count);
     for (uint32_t c = 1; c < db->context_count; c++) {

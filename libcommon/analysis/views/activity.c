@@ -16,6 +16,15 @@ static bool takes_lock(const char *name)
     return name_has_any_prefix(name + strspn(name, "_"), calls);
 }
 
+static bool awaits_thread(const char *name)
+{
+    static const char *const calls[] = {
+        "pthread_cond_wait",    "pthread_cond_timedwait", "pthread_cond_clockwait",
+        "pthread_barrier_wait", "pthread_join",           "sem_wait",
+        "sem_timedwait",        "sem_clockwait",          NULL};
+    return name_has_any_prefix(name + strspn(name, "_"), calls);
+}
+
 static enum activity function_activity(const struct db_function *function, enum origin origin)
 {
     if (origin == ORIGIN_MPI)
@@ -28,6 +37,8 @@ static enum activity function_activity(const struct db_function *function, enum 
         return ACTIVITY_GPU;
     if (origin == ORIGIN_SYSTEM && takes_lock(function->name))
         return ACTIVITY_LOCK;
+    if (origin == ORIGIN_SYSTEM && awaits_thread(function->name))
+        return ACTIVITY_THREAD_WAIT;
     if (origin != ORIGIN_OPENMP)
         return ACTIVITY_WORK;
     if (g_str_equal(function->name, LABEL_OMP_IDLE))
@@ -49,8 +60,8 @@ static enum activity frame_activity(const struct db_context *parent, enum activi
         g_str_equal(parent->function->name, ENTRY_NAME_THREAD))
         return ACTIVITY_NONE;
     // A thread runs tasks while it waits at a barrier or for other tasks, and signal handlers.
-    bool can_work =
-        above == ACTIVITY_OMP_BARRIER || above == ACTIVITY_OMP_LOCK || above == ACTIVITY_LOCK;
+    bool can_work = above == ACTIVITY_OMP_BARRIER || above == ACTIVITY_OMP_LOCK ||
+                    above == ACTIVITY_LOCK || above == ACTIVITY_THREAD_WAIT;
     return above == ACTIVITY_WORK || (can_work && origin == ORIGIN_USER) ? own : above;
 }
 
@@ -85,8 +96,7 @@ uint8_t *activity_classify(const struct database *db)
 const char *activity_name(enum activity activity)
 {
     static const char *const names[ACTIVITY_COUNT] = {
-        "work",          "MPI",     "OpenMP barriers", "OpenMP locks or tasks",
-        "serial idling", "the GIL", "GPU waits",       "locks",
-        "idle"};
+        "work",    "MPI",       "OpenMP barriers", "OpenMP locks or tasks", "serial idling",
+        "the GIL", "GPU waits", "locks",           "thread waits",          "idle"};
     return names[activity];
 }

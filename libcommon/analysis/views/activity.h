@@ -12,6 +12,7 @@ enum activity {
     ACTIVITY_GIL,         // waiting for Python's global interpreter lock
     ACTIVITY_GPU,         // in a call that waits for a GPU
     ACTIVITY_LOCK,        // in a call that takes a POSIX lock; a condition's wait is none
+    ACTIVITY_THREAD_WAIT, // for a condition, a POSIX barrier, a semaphore or another thread's end
     ACTIVITY_NONE, // the root, which in a trace means idle; <no thread>; MPI's or a GPU's threads
     ACTIVITY_COUNT
 };

@@ -58,6 +58,22 @@ static bool sum_busy(const struct costs *costs, const uint8_t *activities, doubl
     return breakdown_sum_where(costs, counts, busy, err);
 }
 
+// On the wall clock, a thread that only waits for others would seem as busy as they are. If all of
+// them do, as in a hang, the waits are what there is to show.
+static void discount_thread_waits(const struct costs *costs, const struct thread_table *table,
+                                  double *busy)
+{
+    double most = 0, most_awake = 0;
+    for (uint32_t p = 0; p < costs->db->profile_count; p++) {
+        most = MAX(most, busy[p]);
+        most_awake = MAX(most_awake, busy[p] - table->threads[p].by_activity[ACTIVITY_THREAD_WAIT]);
+    }
+    if (costs->columns[0].metric->role != METRIC_REAL_TIME || most_awake <= HELPER_SHARE * most)
+        return;
+    for (uint32_t p = 0; p < costs->db->profile_count; p++)
+        busy[p] = cost_difference(busy[p], table->threads[p].by_activity[ACTIVITY_THREAD_WAIT]);
+}
+
 static int by_rank_and_thread(const void *left, const void *right, void *profiles)
 {
     const struct db_profile *a = (const struct db_profile *)profiles + *(const uint32_t *)left;
@@ -201,6 +217,7 @@ const struct thread_table *thread_table_of(const struct costs *costs, struct err
         thread_table_free(table);
         return NULL;
     }
+    discount_thread_waits(costs, table, busy);
     order_profiles(costs, table);
     find_active(costs, table, busy);
     number_peers(costs, table, is_on_streams(costs, busy));

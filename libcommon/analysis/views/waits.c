@@ -1,39 +1,32 @@
 #include "libcommon/analysis/views/waits.h"
 
 #include "libcommon/analysis/views/activity.h"
-#include "libcommon/analysis/views/names.h"
 #include "libcommon/analysis/views/origin.h"
 
 #include <glib.h>
+#include <string.h>
 
 static enum wait_kind call_kind(const char *name)
 {
-    // Rust and C++20 wait on a futex through syscall.
-    static const char *const threads[] = {"pthread_cond_wait",
-                                          "pthread_cond_timedwait",
-                                          "pthread_cond_clockwait",
-                                          "pthread_barrier_wait",
-                                          "pthread_join",
-                                          "sem_wait",
-                                          "sem_timedwait",
-                                          "sem_clockwait",
-                                          "syscall",
-                                          NULL};
     static const char *const inputs[] = {"read",   "recv",       "poll", "ppoll",
                                          "select", "epoll_wait", NULL};
     name += strspn(name, "_");
-    return name_has_any_prefix(name, threads) ? WAIT_THREADS
-           : g_strv_contains(inputs, name)    ? WAIT_INPUT
-                                              : WAIT_NONE;
+    // Rust and C++20 wait on a futex through syscall.
+    return g_str_has_prefix(name, "syscall") ? WAIT_THREADS
+           : g_strv_contains(inputs, name)   ? WAIT_INPUT
+                                             : WAIT_NONE;
 }
 
 uint8_t *waits_classify(const struct database *db, const uint8_t *origins)
 {
-    static const uint8_t of_activity[ACTIVITY_COUNT] = {
-        [ACTIVITY_MPI] = WAIT_MPI,       [ACTIVITY_OMP_BARRIER] = WAIT_OPENMP,
-        [ACTIVITY_OMP_LOCK] = WAIT_LOCK, [ACTIVITY_OMP_IDLE] = WAIT_OPENMP,
-        [ACTIVITY_GIL] = WAIT_LOCK,      [ACTIVITY_LOCK] = WAIT_LOCK,
-        [ACTIVITY_NONE] = WAIT_IDLE};
+    static const uint8_t of_activity[ACTIVITY_COUNT] = {[ACTIVITY_MPI] = WAIT_MPI,
+                                                        [ACTIVITY_OMP_BARRIER] = WAIT_OPENMP,
+                                                        [ACTIVITY_OMP_LOCK] = WAIT_LOCK,
+                                                        [ACTIVITY_OMP_IDLE] = WAIT_OPENMP,
+                                                        [ACTIVITY_GIL] = WAIT_LOCK,
+                                                        [ACTIVITY_LOCK] = WAIT_LOCK,
+                                                        [ACTIVITY_THREAD_WAIT] = WAIT_THREADS,
+                                                        [ACTIVITY_NONE] = WAIT_IDLE};
     g_autofree uint8_t *by_function = g_new0(uint8_t, db->function_count);
     for (uint32_t f = 0; f < db->function_count; f++)
         if (origins[f] == ORIGIN_SYSTEM)

@@ -39,6 +39,7 @@ const ACTIVITY_COLORS = {
     "serial idling": WAIT_COLORS[2],
     "GPU waits": WAIT_COLORS[4],
     locks: WAIT_COLORS[5],
+    "thread waits": WAIT_COLORS[6],
 };
 export const NEUTRAL = "#9aa5b8";
 /** For text on any of these colours. */

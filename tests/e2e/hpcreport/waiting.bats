@@ -52,6 +52,18 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     [[ $(ask '.findings[0].text' db) == *'more often than chance'* ]]
 }
 
+@test "ranks that are mostly all in MPI at once are not late, and only several hosts are given as the reason" {
+    local ranks_and_hosts
+    for ranks_and_hosts in '2 1' '4 1' '16 4'; do
+        # shellcheck disable=SC2086 # It holds two words.
+        job flood $ranks_and_hosts 100 211
+        same "$(kinds db)" communication
+        [[ $(ask '.findings[0].text' db) == *'more often than chance'* ]]
+    done
+    job flood 2 2 100 211
+    [[ $(ask '.findings[0].text' db) == *'different hosts'* ]]
+}
+
 @test "hosts whose samples lie apart are compared only where the waits are long" {
     job turns 4 4 15 307000 1300
     between 95 "$(caused db | percent extra)" 100
@@ -165,6 +177,19 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
         jq 'del(.profiles[].preempted_ns)' $team/run.json >edited && mv edited $team/run.json
         same "$(ask '.findings[] | select(.kind == "imbalance") | [.evidence.take_turns, .place.function]' $team)" '[true,"extra"]'
     done
+}
+
+@test "a wait for another thread is no work, and a thread that does nothing else is idle" {
+    compile report/late_threads.c -fopenmp
+    hpcrun -q -o barrier -e REALTIME ./late_threads 100 1000 first threads
+    between 0.12 "$(ask '[.rows[].thread_wait] | max' --view ranks barrier)" 1e9
+    between 0.12 "$(ask '[.rows[].work] | max - min' --view ranks barrier)" 1
+    hpcreport barrier | grep '^Time per thread: work .*, thread waits '
+    compile report/uneven_pool.c
+    hpcrun -q -o join -e REALTIME ./uneven_pool
+    same "$(ask .left_out_threads join)" 1
+    same "$(hpcreport -f folded join | cost pthread_join)" 0
+    between 0.3e6 "$(hpcreport -f folded --all-threads join | cost pthread_join)" 1e9
 }
 
 @test "threads that deadlock are stuck while the job still runs, under both timers" {
