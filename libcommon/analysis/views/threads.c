@@ -1,6 +1,9 @@
 #include "libcommon/analysis/views/threads.h"
 
 #include "libcommon/analysis/views/breakdown.h"
+#include "libcommon/analysis/views/waits.h"
+
+#include <string.h>
 
 // Of the busiest thread's cost, and of all threads' cost.
 static const double HELPER_SHARE = 0.02, ALL_HELPERS_SHARE = 0.05;
@@ -48,30 +51,36 @@ static bool sum_activities(const struct costs *costs, struct thread_table *table
     return true;
 }
 
-// Each profile's cost outside the helper threads' code.
+static double largest(const double *values, uint32_t count)
+{
+    double most = 0;
+    for (uint32_t i = 0; i < count; i++)
+        most = MAX(most, values[i]);
+    return most;
+}
+
+// Each profile's cost outside the helper threads' code. On the wall clock, a thread that only waits
+// for others would seem as busy as they are, so such waits count only if nobody does much else.
 static bool sum_busy(const struct costs *costs, const uint8_t *activities, double *busy,
                      struct error *err)
 {
+    uint32_t count = costs->db->profile_count;
     g_autofree bool *counts = g_new(bool, costs->context_count);
     for (uint32_t c = 0; c < costs->context_count; c++)
         counts[c] = activities[c] != ACTIVITY_NONE;
-    return breakdown_sum_where(costs, counts, busy, err);
-}
-
-// On the wall clock, a thread that only waits for others would seem as busy as they are. If all of
-// them do, as in a hang, the waits are what there is to show.
-static void discount_thread_waits(const struct costs *costs, const struct thread_table *table,
-                                  double *busy)
-{
-    double most = 0, most_awake = 0;
-    for (uint32_t p = 0; p < costs->db->profile_count; p++) {
-        most = MAX(most, busy[p]);
-        most_awake = MAX(most_awake, busy[p] - table->threads[p].by_activity[ACTIVITY_THREAD_WAIT]);
-    }
-    if (costs->columns[0].metric->role != METRIC_REAL_TIME || most_awake <= HELPER_SHARE * most)
-        return;
-    for (uint32_t p = 0; p < costs->db->profile_count; p++)
-        busy[p] = cost_difference(busy[p], table->threads[p].by_activity[ACTIVITY_THREAD_WAIT]);
+    if (!breakdown_sum_where(costs, counts, busy, err))
+        return false;
+    if (costs->columns[0].metric->role != METRIC_REAL_TIME)
+        return true;
+    g_autofree bool *is_waiting = waits_for_others(costs->db);
+    for (uint32_t c = 0; c < costs->context_count; c++)
+        counts[c] &= !is_waiting[c];
+    g_autofree double *awake = g_new0(double, count);
+    if (!breakdown_sum_where(costs, counts, awake, err))
+        return false;
+    if (largest(awake, count) > HELPER_SHARE * largest(busy, count))
+        memcpy(busy, awake, count * sizeof *busy);
+    return true;
 }
 
 static int by_rank_and_thread(const void *left, const void *right, void *profiles)
@@ -102,13 +111,11 @@ static void order_profiles(const struct costs *costs, struct thread_table *table
 // The cost up to which a thread is a helper: none, if such threads do real work between them.
 static double helper_limit(const double *costs, uint32_t count)
 {
-    double most = 0, all = 0, small = 0;
+    double most = largest(costs, count), all = 0, small = 0;
     for (uint32_t i = 0; i < count; i++) {
-        most = MAX(most, costs[i]);
         all += costs[i];
-    }
-    for (uint32_t i = 0; i < count; i++)
         small += costs[i] <= HELPER_SHARE * most ? costs[i] : 0;
+    }
     return small <= ALL_HELPERS_SHARE * all ? HELPER_SHARE * most : 0;
 }
 
@@ -217,7 +224,6 @@ const struct thread_table *thread_table_of(const struct costs *costs, struct err
         thread_table_free(table);
         return NULL;
     }
-    discount_thread_waits(costs, table, busy);
     order_profiles(costs, table);
     find_active(costs, table, busy);
     number_peers(costs, table, is_on_streams(costs, busy));

@@ -192,6 +192,29 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     between 0.3e6 "$(hpcreport -f folded --all-threads join | cost pthread_join)" 1e9
 }
 
+@test "where all threads only wait for each other, none is left out" {
+    hpcrun -q -o m -e REALTIME /usr/bin/python3 -Ic 'import threading
+never = threading.Event()
+threading.Thread(target=never.wait, args=[3]).start()'
+    between 5e6 "$(hpcreport -f folded m | cost 'wait')" 1e9
+}
+
+@test "threads that sleep between polls are no pool with uneven work" {
+    hpcrun -q -o m -e REALTIME /usr/bin/python3 -Ic 'import threading, time
+def poll(seconds):
+    time.sleep(seconds)
+    threading.Event().wait(1.2 - seconds)
+for seconds in 0.3, 1.2: threading.Thread(target=poll, args=[seconds]).start()'
+    same "$(kinds m)" ''
+}
+
+@test "a script that waits for its program is idle" {
+    compile report/uneven_pool.c
+    hpcrun -q -o script -e REALTIME bash -c './uneven_pool; true'
+    same "$(hpcreport -f folded script | cost wait4)" 0
+    between 0.3e6 "$(hpcreport -f folded --all-threads script | cost wait4)" 1e9
+}
+
 @test "threads that deadlock are stuck while the job still runs, under both timers" {
     compile report/deadlock.c
     is_stuck() { [[ $(kinds "$1" 2>/dev/null) == stuck* ]]; }

@@ -36,6 +36,14 @@ static bool have_one_job(const struct summary *summary, const struct team *team,
            team->idlest->other_work < (team->busiest->work - team->idlest->work) / 2;
 }
 
+// Helpers that sleep between polls, or until they are needed, are no pool.
+static bool are_asleep(const struct summary *summary, const struct team *team)
+{
+    const struct thread_facts *facts = summary->db->profiles[team->busiest->profile].facts;
+    return facts && (double)(facts->cpu_ns + facts->preempted_ns) / 1e9 < team->busiest->work / 2 &&
+           summary->threads->threads[team->idlest->profile].by_activity[ACTIVITY_THREAD_WAIT] > 0;
+}
+
 // A member that shares its CPU with a stranger takes longer over the same work, and is handed less
 // of it where work goes to whoever is free.
 static bool is_from_load(const struct summary *summary, const struct team *team)
@@ -153,7 +161,7 @@ static bool check_team(const struct summary *summary, const struct team *team,
         !time_by_function_compute(&idle, summary, early, team->shared, err))
         return false;
     if ((team->kind == TEAM_POOL || team->kind == TEAM_PROCESSES) &&
-        !have_one_job(summary, team, &busy, &idle))
+        (!have_one_job(summary, team, &busy, &idle) || are_asleep(summary, team)))
         return true;
 
     uint32_t cause = cause_find(summary, busy.work, idle.work);
