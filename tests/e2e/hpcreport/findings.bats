@@ -38,6 +38,12 @@ edit_run() {
     between 0.12 "$(ask '.findings[0].saving_seconds' db)" 0.18
 }
 
+@test "a thread that exists only for a short region is not said to lack work" {
+    compile report/growing_team.c -fopenmp
+    profile db ./growing_team
+    same "$(ask '[.findings[] | select(.kind == "imbalance" and .evidence.idlest.name == "thread 2")]' db)" '[]'
+}
+
 @test "a window of a few samples gets no finding" {
     need_mpi
     COMPILER=mpicc compile report/uneven_ranks.c

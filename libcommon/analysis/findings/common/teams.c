@@ -163,6 +163,20 @@ static unsigned count_openers(const struct summary *summary, const struct team *
     return count;
 }
 
+// Threads of a nested or a wider region were not there to be given the others' work.
+static void drop_short_lived(const struct summary *summary, struct team *team)
+{
+    const struct member *members = (const struct member *)team->members->data;
+    double most = 0;
+    for (unsigned i = 0; i < team->members->len; i++)
+        most = MAX(most, members[i].work);
+    for (unsigned i = team->members->len; i-- > 0;) {
+        const struct thread_facts *facts = summary->db->profiles[members[i].profile].facts;
+        if (facts && facts->wall_ns && (double)facts->wall_ns / 1e9 < most / 2)
+            g_array_remove_index(team->members, i);
+    }
+}
+
 static bool team_of_openmp(struct team *team, const struct summary *summary, struct error *err)
 {
     g_autofree bool *in_process = choose_process(summary),
@@ -173,6 +187,7 @@ static bool team_of_openmp(struct team *team, const struct summary *summary, str
     start_team(team, TEAM_OPENMP, summary, g_steal_pointer(&roots));
     if (!add_members(team, summary, in_process, err))
         return false;
+    drop_short_lived(summary, team);
     if (count_openers(summary, team) > 1)
         g_array_set_size(team->members, 0);
     return true;
