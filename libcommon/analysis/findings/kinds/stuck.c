@@ -60,7 +60,10 @@ static bool detect(const struct summary *summary, struct findings *findings,
                    G_GNUC_UNUSED struct error *err)
 {
     const struct database *db = summary->db;
-    if (summary->query->windowed || summary->extent.runs > 1 || !run_was_cut_short(db))
+    // A run that ends normally may leave a daemon behind.
+    const char *ended = text_in(json_object_get(summary->json, "run"), "ended");
+    if (summary->query->windowed || summary->extent.runs > 1 || !run_was_cut_short(db) ||
+        g_str_equal(ended, "normally"))
         return true;
     g_autoptr(GArray) positions = positions_find(summary->query);
     const struct thread_group *stuck = find_stuck(summary, positions);
