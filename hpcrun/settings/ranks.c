@@ -3,20 +3,10 @@
 #include "hpcrun/settings/variables.h"
 
 #include <stdbool.h>
-#include <string.h>
 #include <unistd.h>
 
 // Open MPI's, if the program is linked with it: 0 until MPI_Init.
 extern volatile int32_t ompi_mpi_state __attribute__((weak, visibility("default")));
-
-static const char *const helpers[] = {
-    "mpirun",      "mpiexec",         "orterun",
-    "orted",       "prterun",         "prted",
-    "prte",        "hydra_pmi_proxy", "hydra_bstrap_proxy",
-    "srun",        "slurmstepd",      "palsd",
-    "aprun",       "jsrun",           "flux",
-    "flux-broker", "flux-shell",
-};
 
 _Static_assert(NO_RANK == -1, "launchers_number gives -1 for no number");
 
@@ -25,20 +15,10 @@ static const char *value_of(const char *name)
     return variable_find(environ, name);
 }
 
-// Also with a suffix, as in mpiexec.hydra.
-static bool is_helper(const char *program)
-{
-    size_t length = strcspn(program, ".");
-    for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
-        if (strncmp(program, helpers[i], length) == 0 && !helpers[i][length])
-            return true;
-    return false;
-}
-
 struct ranks ranks_find(const char *program)
 {
     struct ranks ranks = {.rank = NO_RANK, .local_rank = NO_RANK};
-    if (is_helper(program))
+    if (launchers_is_helper(program))
         return ranks;
     if ((ranks.launcher = launchers_find(value_of))) {
         ranks.rank = launchers_number(value_of, ranks.launcher->rank);
@@ -53,7 +33,7 @@ int32_t ranks_find_at_exit(const char *program)
 {
     // Version 4 removes its rank's variable in MPI_Finalize, but not this one. Version 5 sets none.
     bool has_started_mpi = value_of("OMPI_MCA_orte_launch") || (&ompi_mpi_state && ompi_mpi_state);
-    if (has_started_mpi && !is_helper(program))
+    if (has_started_mpi && !launchers_is_helper(program))
         return 0;
     return ranks_find(program).rank;
 }

@@ -38,6 +38,25 @@ static const struct parallel_launcher launchers[] = {
      .launch = {"SLURM_STEPID"}, .also_from_slurm = true},
 };
 
+static const char *const helpers[] = {
+    "mpirun",      "mpiexec",         "orterun",
+    "orted",       "prterun",         "prted",
+    "prte",        "hydra_pmi_proxy", "hydra_bstrap_proxy",
+    "srun",        "slurmstepd",      "palsd",
+    "aprun",       "jsrun",           "flux",
+    "flux-broker", "flux-shell",
+};
+
+// Also with a suffix, as in mpiexec.hydra.
+bool launchers_is_helper(const char *program)
+{
+    size_t length = strcspn(program, ".");
+    for (size_t i = 0; i < sizeof helpers / sizeof *helpers; i++)
+        if (strncmp(program, helpers[i], length) == 0 && !helpers[i][length])
+            return true;
+    return false;
+}
+
 int32_t launchers_number(variable_fn *value_of, const char *name)
 {
     const char *value = name ? value_of(name) : NULL;

@@ -23,3 +23,5 @@ typedef const char *variable_fn(const char *name);
 const struct parallel_launcher *launchers_find(variable_fn *value_of);
 // The number in a variable, or -1 if it holds none. `name` may be NULL.
 int32_t launchers_number(variable_fn *value_of, const char *name);
+// Whether a program's base name is that of a launcher, or of one of its daemons.
+bool launchers_is_helper(const char *program);

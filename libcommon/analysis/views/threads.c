@@ -2,6 +2,7 @@
 
 #include "libcommon/analysis/views/breakdown.h"
 #include "libcommon/analysis/views/waits.h"
+#include "libcommon/mpi/launchers.h"
 
 #include <string.h>
 
@@ -125,6 +126,12 @@ static bool is_sleeper(const struct thread_facts *facts)
     return facts && (double)facts->cpu_ns < HELPER_SHARE * (double)facts->wall_ns;
 }
 
+static bool is_of_launcher(const struct db_profile *profile)
+{
+    return profile->rank == NO_RANK && profile->process &&
+           launchers_is_helper(profile->process->program);
+}
+
 static bool sleepers_are_helpers(const struct costs *costs, const double *busy)
 {
     double all = 0, asleep = 0;
@@ -162,6 +169,7 @@ static void find_active(const struct costs *costs, struct thread_table *table, c
         for (end = first; end < count && profiles[table->order[end]].rank == rank; end++) {
             uint32_t p = table->order[end];
             table->threads[p].is_active = (busy[p] > busy_limit || cpu[p] > cpu_limit) &&
+                                          !is_of_launcher(&profiles[p]) &&
                                           !(drops_sleepers && is_sleeper(profiles[p].facts));
             if (profiles[p].kind == PROFILE_STREAM)
                 table->threads[p].is_active = busy[p] > 0;

@@ -48,15 +48,16 @@ uint8_t *waits_classify(const struct database *db, const uint8_t *origins)
 
 bool *waits_for_others(const struct database *db)
 {
-    static const char *const calls[] = {"wait4",      "waitid", "sigtimedwait",
-                                        "sigsuspend", "pause",  NULL};
+    static const char *const calls[] = {"wait4",   "waitid",     "sigtimedwait", "sigsuspend",
+                                        "pause",   "poll",       "ppoll",        "select",
+                                        "pselect", "epoll_wait", "epoll_pwait",  NULL};
     const uint8_t *origins = origin_classify(db);
     g_autofree uint8_t *waits = waits_classify(db, origins);
     bool *marks = g_new0(bool, db->context_count);
     for (uint32_t c = 1; c < db->context_count; c++) {
         const struct db_function *function = db->contexts[c].function;
         marks[c] = waits[c] == WAIT_THREADS ||
-                   (origins[function->index] == ORIGIN_SYSTEM &&
+                   (origins[function->index] == ORIGIN_SYSTEM && waits[c] != WAIT_MPI &&
                     (marks[db->contexts[c].parent] || g_strv_contains(calls, function->name)));
     }
     return marks;

@@ -17,5 +17,6 @@ enum wait_kind {
 // An `enum wait_kind` for each context. `origins` come from origin_classify. Free with g_free.
 uint8_t *waits_classify(const struct database *db, const uint8_t *origins);
 
-// By context, whether it waits for another thread, a child process or a signal. Free with g_free.
+// By context, whether it waits for another thread, a child process, a signal, or an event of poll's
+// kind, outside MPI. Free with g_free.
 bool *waits_for_others(const struct database *db);

@@ -179,24 +179,18 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     done
 }
 
-@test "a wait for another thread is no work, and a thread that does nothing else is idle" {
+@test "a wait for another thread is no work" {
     compile report/late_threads.c -fopenmp
     hpcrun -q -o barrier -e REALTIME ./late_threads 100 1000 first threads
     between 0.12 "$(ask '[.rows[].thread_wait] | max' --view ranks barrier)" 1e9
     between 0.12 "$(ask '[.rows[].work] | max - min' --view ranks barrier)" 1
     hpcreport barrier | grep '^Time per thread: work .*, thread waits '
-    compile report/uneven_pool.c
-    hpcrun -q -o join -e REALTIME ./uneven_pool
-    same "$(ask .left_out_threads join)" 1
-    same "$(hpcreport -f folded join | cost pthread_join)" 0
-    between 0.3e6 "$(hpcreport -f folded --all-threads join | cost pthread_join)" 1e9
 }
 
 @test "where all threads only wait for each other, none is left out" {
-    hpcrun -q -o m -e REALTIME /usr/bin/python3 -Ic 'import threading
-never = threading.Event()
-threading.Thread(target=never.wait, args=[3]).start()'
-    between 5e6 "$(hpcreport -f folded m | cost 'wait')" 1e9
+    compile report/only_waits.c
+    hpcrun -q -o m -e REALTIME ./only_waits
+    between 5e6 "$(hpcreport -f folded m | cost 'wait_in_vain|pthread_join')" 1e9
 }
 
 @test "threads that sleep between polls are no pool with uneven work" {
@@ -208,11 +202,36 @@ for seconds in 0.3, 1.2: threading.Thread(target=poll, args=[seconds]).start()'
     same "$(kinds m)" ''
 }
 
-@test "a script that waits for its program is idle" {
+@test "a script that waits for its program is idle, and so is a main thread that only joins" {
     compile report/uneven_pool.c
-    hpcrun -q -o script -e REALTIME bash -c './uneven_pool; true'
-    same "$(hpcreport -f folded script | cost wait4)" 0
-    between 0.3e6 "$(hpcreport -f folded --all-threads script | cost wait4)" 1e9
+    hpcrun -q -o m -e REALTIME bash -c './uneven_pool 8; true'
+    same "$(hpcreport -f folded m | cost 'wait4|pthread_join')" 0
+    between 5e6 "$(hpcreport -f folded --all-threads m | cost 'wait4|pthread_join')" 1e9
+}
+
+@test "a launcher is idle, and so is a thread that only polls" {
+    need_mpi
+    COMPILER=mpicc compile report/uneven_ranks.c
+    hpcrun -q -o job -e REALTIME mpirun --oversubscribe -n 2 ./uneven_ranks 200 200
+    same "$(ask '[.rows[] | select(.active).program] | unique' --view ranks job)" '["uneven_ranks"]'
+    hpcrun -q -o loop -e REALTIME /usr/bin/python3 -Ic 'import select, threading, time
+threading.Thread(target=select.epoll().poll, daemon=True).start()
+time.sleep(0.1)
+while time.process_time() < 2: pass'
+    same "$(ask .left_out_threads loop)" 1
+}
+
+@test "a run that has ended normally is not stuck for the daemon that it leaves" {
+    hpcrun -q -o m -e REALTIME /usr/bin/python3 -Ic 'import os, threading, time
+if not os.fork():
+    open("pid", "w").write(str(os.getpid()))
+    threading.Thread(target=threading.Event().wait, args=[60]).start()
+    threading.Event().wait(60)
+while time.process_time() < 2: pass' >&- 2>&- 3>&-
+    sleep 1.5
+    run --separate-stderr ask '[.run.ended, .findings[].kind]' m
+    kill "$(<pid)"
+    same "$output" '["normally"]'
 }
 
 @test "threads that deadlock are stuck while the job still runs, under both timers" {
