@@ -1,6 +1,7 @@
 #include "libcommon/analysis/views/threads.h"
 
 #include "libcommon/analysis/views/breakdown.h"
+#include "libcommon/analysis/views/origin.h"
 #include "libcommon/analysis/views/waits.h"
 #include "libcommon/mpi/launchers.h"
 
@@ -73,9 +74,9 @@ static bool sum_busy(const struct costs *costs, const uint8_t *activities, doubl
         return false;
     if (costs->columns[0].metric->role != METRIC_REAL_TIME)
         return true;
-    g_autofree bool *is_waiting = waits_for_others(costs->db);
+    g_autofree uint8_t *waits = waits_classify(costs->db, origin_classify(costs->db));
     for (uint32_t c = 0; c < costs->context_count; c++)
-        counts[c] &= !is_waiting[c];
+        counts[c] &= waits[c] != WAIT_THREADS && waits[c] != WAIT_CHILD && waits[c] != WAIT_POLL;
     g_autofree double *awake = g_new0(double, count);
     if (!breakdown_sum_where(costs, counts, awake, err))
         return false;

@@ -8,11 +8,16 @@
 
 static enum wait_kind call_kind(const char *name)
 {
-    static const char *const inputs[] = {"read",   "recv",       "poll", "ppoll",
-                                         "select", "epoll_wait", NULL};
+    static const char *const children[] = {"wait4",      "waitid", "sigtimedwait",
+                                           "sigsuspend", "pause",  NULL};
+    static const char *const polls[] = {"poll",       "ppoll",       "select", "pselect",
+                                        "epoll_wait", "epoll_pwait", NULL};
+    static const char *const inputs[] = {"read", "recv", NULL};
     name += strspn(name, "_");
     // Rust and C++20 wait on a futex through syscall.
     return g_str_has_prefix(name, "syscall") ? WAIT_THREADS
+           : g_strv_contains(children, name) ? WAIT_CHILD
+           : g_strv_contains(polls, name)    ? WAIT_POLL
            : g_strv_contains(inputs, name)   ? WAIT_INPUT
                                              : WAIT_NONE;
 }
@@ -44,21 +49,4 @@ uint8_t *waits_classify(const struct database *db, const uint8_t *origins)
                            ?: by_function[function];
     }
     return waits;
-}
-
-bool *waits_for_others(const struct database *db)
-{
-    static const char *const calls[] = {"wait4",   "waitid",     "sigtimedwait", "sigsuspend",
-                                        "pause",   "poll",       "ppoll",        "select",
-                                        "pselect", "epoll_wait", "epoll_pwait",  NULL};
-    const uint8_t *origins = origin_classify(db);
-    g_autofree uint8_t *waits = waits_classify(db, origins);
-    bool *marks = g_new0(bool, db->context_count);
-    for (uint32_t c = 1; c < db->context_count; c++) {
-        const struct db_function *function = db->contexts[c].function;
-        marks[c] = waits[c] == WAIT_THREADS ||
-                   (origins[function->index] == ORIGIN_SYSTEM && waits[c] != WAIT_MPI &&
-                    (marks[db->contexts[c].parent] || g_strv_contains(calls, function->name)));
-    }
-    return marks;
 }

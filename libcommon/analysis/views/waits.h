@@ -9,6 +9,8 @@ enum wait_kind {
     WAIT_OPENMP, // at a barrier, or for serial code to end
     WAIT_LOCK,
     WAIT_THREADS, // for a condition, a barrier, a semaphore or another's end
+    WAIT_CHILD,   // for a child process or a signal
+    WAIT_POLL,
     WAIT_INPUT,
     WAIT_IDLE, // there is no thread, or only a helper of MPI
     WAIT_KIND_COUNT
@@ -16,7 +18,3 @@ enum wait_kind {
 
 // An `enum wait_kind` for each context. `origins` come from origin_classify. Free with g_free.
 uint8_t *waits_classify(const struct database *db, const uint8_t *origins);
-
-// By context, whether it waits for another thread, a child process, a signal, or an event of poll's
-// kind, outside MPI. Free with g_free.
-bool *waits_for_others(const struct database *db);

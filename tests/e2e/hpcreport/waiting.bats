@@ -187,6 +187,18 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     hpcreport barrier | grep '^Time per thread: work .*, thread waits '
 }
 
+@test "a thread is kept waiting by one that shares its job, not by one that has another" {
+    compile report/two_jobs.c
+    hpcrun -q -o two -e REALTIME ./two_jobs
+    hpcrun -q -o one -e REALTIME ./two_jobs same
+    for run in one two; do
+        hpcmerge -q -o $run.db $run
+        jq 'del(.profiles[].preempted_ns)' $run.db/run.json >edited && mv edited $run.db/run.json
+    done
+    [[ $(kinds one.db) == *imbalance* ]]
+    [[ $(kinds two.db) != *imbalance* ]]
+}
+
 @test "where all threads only wait for each other, none is left out" {
     compile report/only_waits.c
     hpcrun -q -o m -e REALTIME ./only_waits
@@ -234,16 +246,18 @@ while time.process_time() < 2: pass' >&- 2>&- 3>&-
     same "$output" '["normally"]'
 }
 
-@test "threads that deadlock are stuck while the job still runs, under both timers" {
+@test "threads that deadlock are stuck while the job still runs, under both timers and in a script" {
     compile report/deadlock.c
     is_stuck() { [[ $(kinds "$1" 2>/dev/null) == stuck* ]]; }
     timeout 70 hpcrun -q -o cpu ./deadlock &
     local first=$!
     timeout 70 hpcrun -q -o real -e REALTIME ./deadlock &
     local second=$! status=0
-    { eventually is_stuck real && eventually is_stuck cpu; } || status=$?
-    kill $first $second
-    wait $first $second || true
+    timeout 70 hpcrun -q -o script -e REALTIME bash -c './deadlock; true' &
+    local third=$!
+    { eventually is_stuck real && eventually is_stuck cpu && eventually is_stuck script; } || status=$?
+    kill $first $second $third
+    wait $first $second $third || true
     same $status 0
     [[ $(ask '.findings[0].text' real) == *'thread 0 in pthread_mutex_lock (deadlock.c:'*'thread 1 in pthread_mutex_lock'* ]]
     same "$(ask '[.rows[].state] | unique' --view stacks cpu)" '["not running"]'

@@ -24,16 +24,45 @@ static double work_variance(const struct summary *summary, const struct member *
     return variance > 0 ? variance : 0;
 }
 
-// Threads can start in one routine, as all of std::thread's do, and yet have different jobs. And
-// one that does little in the routine may be busy outside it.
+// Where the time of a team's busiest and idlest members went.
+struct ends {
+    struct time_by_function busy, idle;
+};
+
+static bool ends_compute(struct ends *ends, const struct summary *summary, const struct team *team,
+                         struct error *err)
+{
+    g_autofree bool *late = team_member_profiles(summary, team, team->busiest),
+                    *early = team_member_profiles(summary, team, team->idlest);
+    return time_by_function_compute(&ends->busy, summary, late, team->shared, err) &&
+           time_by_function_compute(&ends->idle, summary, early, team->shared, err);
+}
+
+static void ends_clear(struct ends *ends)
+{
+    time_by_function_clear(&ends->busy);
+    time_by_function_clear(&ends->idle);
+}
+
+static bool is_pool(const struct team *team)
+{
+    return team->kind == TEAM_POOL || team->kind == TEAM_PROCESSES;
+}
+
+// Threads can start in one routine, as all of std::thread's do, and yet have different jobs.
 static bool have_one_job(const struct summary *summary, const struct team *team,
-                         const struct time_by_function *busy, const struct time_by_function *idle)
+                         const struct ends *ends)
 {
     double in_common = 0;
     for (uint32_t f = 0; f < summary->db->function_count; f++)
-        in_common += MIN(busy->work[f], idle->work[f]);
-    return in_common >= team->idlest->work / 2 &&
-           team->idlest->other_work < (team->busiest->work - team->idlest->work) / 2;
+        in_common += MIN(ends->busy.work[f], ends->idle.work[f]);
+    return in_common >= team->idlest->work / 2;
+}
+
+// One that does little in the pool's routine may be busy outside it.
+static bool is_busy_elsewhere(const struct team *team)
+{
+    return team->idlest->other_work >= (team->busiest->work - team->idlest->work) / 2;
 }
 
 // Helpers that sleep between polls, or until they are needed, are no pool.
@@ -96,6 +125,11 @@ static bool check_blame(const struct summary *summary, const struct team *team, 
     if (!lateness.is_telling || !(certain > MUCH_MORE * known_saving) ||
         !saving_is_notable(summary, certain, WORTH_SAVING))
         return false;
+    AUTO(ends_clear) struct ends ends = {0};
+    struct error unused; // The summary has read the same values.
+    if (is_pool(team) && ends_compute(&ends, summary, team, &unused) &&
+        !have_one_job(summary, team, &ends))
+        return false;
     g_autofree char *latest = team_member_name(summary, team, lateness.latest);
     g_autofree bool *profiles =
         lateness.take_turns ? NULL : team_member_profiles(summary, team, lateness.latest);
@@ -154,27 +188,25 @@ static bool check_team(const struct summary *summary, const struct team *team,
         !is_uneven)
         return true;
 
-    g_autofree bool *late = team_member_profiles(summary, team, team->busiest),
-                    *early = team_member_profiles(summary, team, team->idlest);
-    AUTO(time_by_function_clear) struct time_by_function busy = {0}, idle = {0};
-    if (!time_by_function_compute(&busy, summary, late, team->shared, err) ||
-        !time_by_function_compute(&idle, summary, early, team->shared, err))
+    AUTO(ends_clear) struct ends ends = {0};
+    if (!ends_compute(&ends, summary, team, err))
         return false;
-    if ((team->kind == TEAM_POOL || team->kind == TEAM_PROCESSES) &&
-        (!have_one_job(summary, team, &busy, &idle) || are_asleep(summary, team)))
+    if (is_pool(team) && (!have_one_job(summary, team, &ends) || is_busy_elsewhere(team) ||
+                          are_asleep(summary, team)))
         return true;
 
-    uint32_t cause = cause_find(summary, busy.work, idle.work);
-    json_t *evidence =
-        json_pack("{s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "among", team_noun(team), "take_turns",
-                  false, "mean_work_seconds", json_form_number(team->mean_work), "busiest",
-                  peer_form(summary, team, team->busiest, busy.work[cause]), "idlest",
-                  peer_form(summary, team, team->idlest, idle.work[cause]), "wait",
-                  wait_form(summary, team, &idle), "prediction", predict(summary, team, saving));
+    g_autofree bool *late = team_member_profiles(summary, team, team->busiest);
+    uint32_t cause = cause_find(summary, ends.busy.work, ends.idle.work);
+    json_t *evidence = json_pack(
+        "{s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "among", team_noun(team), "take_turns", false,
+        "mean_work_seconds", json_form_number(team->mean_work), "busiest",
+        peer_form(summary, team, team->busiest, ends.busy.work[cause]), "idlest",
+        peer_form(summary, team, team->idlest, ends.idle.work[cause]), "wait",
+        wait_form(summary, team, &ends.idle), "prediction", predict(summary, team, saving));
     findings_add(findings, (struct finding){.evidence = evidence,
                                             .saving_seconds = saving,
                                             .explains = team->waits_in,
-                                            .context = busy.frame[cause],
+                                            .context = ends.busy.frame[cause],
                                             .profiles = late});
     return true;
 }

@@ -41,7 +41,8 @@ static const struct thread_group *find_stuck(const struct summary *summary, cons
             return position;
         stopped = stopped ?: position;
         some_move |= !stands || position->wait == WAIT_MPI;
-        some_are_locked |= position->wait != WAIT_INPUT && position->state != STATE_EXITED;
+        some_are_locked |= position->wait != WAIT_INPUT && position->wait != WAIT_POLL &&
+                           position->wait != WAIT_CHILD && position->state != STATE_EXITED;
         threads += position->profiles->len;
     }
     return threads > 1 && !some_move && some_are_locked ? stopped : NULL;
