@@ -22,6 +22,12 @@ static bool explain_no_samples(const struct survey *survey, struct error *err)
                          "%.3g s of CPU time went to child processes that were not measured. Look "
                          "for a static, musl, Go or setuid program",
                          unmeasured);
+    bool is_sampled = false;
+    for (uint32_t i = 0; i < survey->metrics->len; i++)
+        is_sampled |= survey_metric(survey, i)->metric.facts.sampling != SAMPLING_EXACT;
+    if (!is_sampled)
+        return error_set(err, "what was counted never occurred, or -ds left measuring off. Add a "
+                              "timer (hpcrun -e REALTIME) to see what the program did");
     uint64_t cpu_ns = 0;
     for (uint32_t i = 0; i < survey->profiles->len; i++)
         cpu_ns += survey_profile(survey, i)->facts.cpu_ns;

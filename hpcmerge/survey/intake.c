@@ -221,7 +221,7 @@ static void enlist_profiles(const struct file_intake *file, const struct surveye
     for (size_t i = 0; i < file->measurement->profile_count; i++) {
         const struct measured_profile *measured = &file->measurement->profiles[i];
         struct surveyed_profile profile = {measured->facts, measured->kind, measured->placement,
-                                           number, measured->value_count};
+                                           number, measured->value_count + measured->keyed_count};
         g_array_append_val(survey->profiles, profile);
     }
     for (uint32_t i = 0; i < file->creations->len; i++) {

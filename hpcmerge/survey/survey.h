@@ -37,7 +37,7 @@ struct surveyed_profile {
     enum profile_kind kind;
     struct placement placement;
     uint32_t process;
-    uint64_t value_count;
+    uint64_t value_count; // with the keyed ones, which are all that a deadlock may leave
 };
 
 // `facts` names a surveyed profile and a call.

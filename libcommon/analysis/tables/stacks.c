@@ -9,9 +9,15 @@
 
 enum { SHOWN_FRAMES = 5, EXPORTED_FRAMES = 64, MEMBERS_WIDTH = 40, NOTED_LOCK_WAITS = 20 };
 
+// Who waits for a lock is known without a timeline.
+static bool knows_locks(const struct database *db)
+{
+    return metric_with_role(db, METRIC_LOCK_WAIT);
+}
+
 bool stacks_has_data(const struct database *db)
 {
-    return db->trace_count > 0 && run_was_cut_short(db);
+    return (db->trace_count > 0 || knows_locks(db)) && run_was_cut_short(db);
 }
 
 static const struct data_column columns[] = {
@@ -86,8 +92,9 @@ static void add_position(struct data_table *table, const struct table_request *r
 bool stacks_fill(struct data_table *table, const struct table_request *request, struct error *err)
 {
     const struct database *db = request->costs->db;
-    g_autoptr(GPtrArray) lock_waits =
-        database_has_traces(db, err) ? find_lock_waits(request->costs->query, err) : NULL;
+    g_autoptr(GPtrArray) lock_waits = knows_locks(db) || database_has_traces(db, err)
+                                          ? find_lock_waits(request->costs->query, err)
+                                          : NULL;
     if (!lock_waits)
         return false;
     data_table_add_columns(table, columns, G_N_ELEMENTS(columns));
@@ -101,6 +108,9 @@ bool stacks_fill(struct data_table *table, const struct table_request *request, 
         has_unseen |= position->state == STATE_UNSEEN;
     }
     note_lock_waits(table, request->costs->query, lock_waits);
+    if (db->trace_count == 0)
+        data_table_note(table, "Without a timeline, only threads that wait for a lock are known. "
+                               "hpcrun --detailed shows where all are.");
     if (has_unseen)
         data_table_note(table,
                         "A thread that is not running is shown where it was last sampled. If "

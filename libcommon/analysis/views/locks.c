@@ -47,7 +47,7 @@ static void add_value(struct lock_waits *lock, const struct keyed_value *value)
 static int by_time(const void *left, const void *right)
 {
     const struct lock_waits *a = left, *b = right;
-    return (a->seconds < b->seconds) - (a->seconds > b->seconds);
+    return (a->seconds < b->seconds) - (a->seconds > b->seconds) ?: b->is_awaited - a->is_awaited;
 }
 
 struct locks *locks_compute(const struct costs *costs, struct error *err)
@@ -80,9 +80,9 @@ struct locks *locks_compute(const struct costs *costs, struct error *err)
         add_value(&locks->all, value);
     }
     g_array_sort(locks->each, by_time);
+    const struct lock_waits *each = (const struct lock_waits *)locks->each->data;
     unsigned awaited = 0;
-    while (awaited < locks->each->len &&
-           g_array_index(locks->each, struct lock_waits, awaited).seconds > 0)
+    while (awaited < locks->each->len && (each[awaited].seconds > 0 || each[awaited].is_awaited))
         awaited++;
     g_array_set_size(locks->each, awaited);
     return locks;

@@ -73,7 +73,8 @@ uint32_t keyed_slowest_place(const struct costs *costs, const GPtrArray *values)
         if (number == items->len)
             g_array_append_val(
                 items, ((struct place_cost){database_context(costs->db, value->context_id), 0}));
-        g_array_index(items, struct place_cost, number).cost += keyed_seconds(value);
+        // A call that never returned may have no time.
+        g_array_index(items, struct place_cost, number).cost += MAX(keyed_seconds(value), 1e-9);
     }
     g_autoptr(GArray) places = places_sum(costs, items);
     return places->len ? g_array_index(places, struct place_cost, 0).context : ROOT_CONTEXT;

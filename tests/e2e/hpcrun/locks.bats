@@ -134,6 +134,17 @@ charges_both_sides() {
     same "$(ask '[.findings[] | select(.kind == "contention")]' m)" '[]'
 }
 
+@test "a deadlock shows without a timer, and a run without waits is not called too short" {
+    known mutex_kinds.c
+    run -137 hpcrun -q -o m -e PTHREAD_WAIT ./mutex_kinds deadlock
+    hpcreport --view stacks m | grep 'Thread 1 waits for pears, held by thread 2'
+    same "$(ask '.rows[] | select(.lock == "pears") | [.waits, .waiter]' --view locks m)" '[1,"takes_apples_first"]'
+    [[ $(ask '.doubts[] | select(.kind == "locks").remedy' m) == *'--view stacks'* ]]
+    hpcrun -q -o calm -e PTHREAD_WAIT true
+    run -1 hpcmerge calm
+    [[ $output == *'never occurred'* && $output != *'too short'* ]]
+}
+
 @test "the locks that are told apart are bounded, and the waits for the rest still count" {
     known mutex_kinds.c
     hpcrun -q -o m -e PTHREAD_WAIT ./mutex_kinds many

@@ -4,6 +4,7 @@
 #include "libcommon/analysis/views/blame.h"
 #include "libcommon/analysis/views/messages.h"
 #include "libcommon/analysis/views/origin.h"
+#include "libcommon/analysis/views/positions.h"
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/run.h"
 #include "libcommon/recording/layout/gpu_metrics.h"
@@ -146,13 +147,17 @@ static void check_messages(struct summary *summary)
     }
 }
 
-// Samples cannot tell a wait from the cost of taking a free lock, so this is no finding.
 static void check_locks(struct summary *summary)
 {
+    const struct database *db = summary->db;
     const struct thread_table *table = summary->threads;
-    if (summary->seconds_per_unit && table->active_count > 1 &&
-        100 * table->by_activity[ACTIVITY_LOCK] > NOTABLE_PERCENT * table->total &&
-        !metric_with_role(summary->db, METRIC_LOCK_WAIT))
+    bool were_timed = metric_with_role(db, METRIC_LOCK_WAIT);
+    if (were_timed && !metric_with_role(db, METRIC_REAL_TIME) && run_was_cut_short(db))
+        summary_note(summary, "locks", "--view stacks lists such waits, as in a deadlock.",
+                     "Without REALTIME, a wait for a lock that never ended counts as no time.");
+    // Samples cannot tell a wait from the cost of taking a free lock, so this is no finding.
+    if (!were_timed && summary->seconds_per_unit && table->active_count > 1 &&
+        100 * table->by_activity[ACTIVITY_LOCK] > NOTABLE_PERCENT * table->total)
         summary_note(summary, "locks", "hpcrun --detailed shows who holds them meanwhile.",
                      "Much of the time goes to taking locks.");
 }
