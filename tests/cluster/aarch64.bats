@@ -99,7 +99,13 @@ is_known() {
 @test "ten events on seven counters are scaled up, and the report says so" {
     local code codes=(r{,0,00,000,0000,00000,000000,0000000,00000000,000000000}8)
     count "${codes[@]/%/:u@1000000}"
-    for code in "${codes[@]}"; do is_known "$code:u" 1 20; done
+    # Unscaled, an event has 125 million. A function lasts too few turns for one event's estimate of it.
+    local in_short=0
+    for code in "${codes[@]}"; do
+        between 165000000 "$(total "$code:u" ^main)" 235000000
+        in_short=$((in_short + $(total "$code:u" '^main;run_60_million')))
+    done
+    between 54000000 $((in_short / 10)) 66000000
     hpcreport m | grep 'was multiplexed'
 }
 

@@ -15,6 +15,7 @@ enum {
     GROWTH_SIGNALS = 16,
     // Some CPUs refuse shorter periods.
     HARDWARE_PERIOD_MIN = 256,
+    DETUNING_PARTS = 128,
 };
 
 uint64_t perf_period_of(const struct event *leader, struct event_rate rate)
@@ -22,6 +23,13 @@ uint64_t perf_period_of(const struct event *leader, struct event_rate rate)
     if (!rate.per_second)
         return rate.value;
     return perf_code_is_clock(&leader->code) ? NS_PER_SECOND / rate.value : 0;
+}
+
+struct event_rate pace_detuned(struct event_rate rate, size_t position)
+{
+    uint64_t shift = rate.value / DETUNING_PARTS * position;
+    rate.value = rate.per_second ? rate.value - shift : MIN(rate.value + shift, INT64_MAX);
+    return rate;
 }
 
 // Such events come in bursts, after one of which the kernel's own search for a frequency can leave

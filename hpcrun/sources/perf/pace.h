@@ -25,6 +25,10 @@ struct pace {
 // 0 where the kernel keeps changing it.
 uint64_t perf_period_of(const struct event *leader, struct event_rate rate);
 
+// Events that count alike at one rate would keep in step, and one could have all its samples in the
+// other's handler, where they are dropped. So each `position` gets a slightly lower rate.
+struct event_rate pace_detuned(struct event_rate rate, size_t position);
+
 struct pace pace_first(const struct event *leader, bool has_group, uint64_t random);
 
 // After a signal that was handled from `entry_ns` to `now_ns`. True if the rate has changed.

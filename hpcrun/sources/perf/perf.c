@@ -162,6 +162,8 @@ static bool process_start_perf(const struct event_list *events)
         datacentric_start();
     kernel_frames = counts_in_kernel && kernel_frames_start(settings.directory);
     perf_metrics_add(events);
+    for (size_t i = 0; i < leader_count && events->count > 1; i++)
+        settings.events.events[leaders[i]->leader].rate = pace_detuned(leaders[i]->rate, i + 1);
     signals_claim(PERF_SIGNAL, is_sample, on_signal);
     return true;
 }
