@@ -45,7 +45,8 @@ count() {
     on_machine hpcrun -q -o m -e "$*" instructions
 }
 
-# is_known METRIC FACTOR PERCENT: both functions have that many for each instruction, so nearly.
+# is_known METRIC FACTOR PERCENT: both functions have that many for each instruction, so nearly. At
+# the usual period, one sample is 1.7% of the shorter.
 is_known() {
     local millions
     for millions in 140 60; do
@@ -80,8 +81,8 @@ is_known() {
 
 @test "instructions and cycles are the known ones" {
     count instructions:u@1000000 cycles:u@f300
-    is_known instructions:u 1 3
-    is_known cycles:u 4 5
+    is_known instructions:u 1 6
+    is_known cycles:u 4 6
 }
 
 @test "a group's members are read at its leader's samples" {
@@ -92,8 +93,13 @@ is_known() {
 
 @test "raw codes and libpfm4's names count the same" {
     count r8@1000000 arm_n1::INST_RETIRED@1000000
-    is_known r8 1 5
-    is_known arm_n1::INST_RETIRED 1 5
+    is_known r8 1 10 # The kernel's instructions count too.
+    is_known arm_n1::INST_RETIRED 1 10
+}
+
+@test "a period that a signal alone exceeds many times loses no instruction" {
+    count instructions@300
+    is_known instructions 1 10
 }
 
 @test "ten events on seven counters are scaled up, and the report says so" {

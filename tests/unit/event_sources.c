@@ -209,6 +209,17 @@ TEST(throttling_lengthens_a_period_for_good_and_leaves_a_frequency_alone)
     assert_int_equal(settled_rate(&pace, &cycles, 1000, UINT64_MAX), 300);
 }
 
+TEST(a_first_period_that_keeps_the_ring_full_is_ended_at_its_second_signal)
+{
+    const struct event cycles = {.rate.value = 1000000, .code.type = PERF_TYPE_HARDWARE};
+    struct pace tiny = pace_first(&cycles, false, 7), usual = pace_first(&cycles, false, 500000);
+    assert_false(pace_adapt_to_full_ring(&tiny, &cycles));
+    assert_true(pace_adapt_to_full_ring(&tiny, &cycles));
+    assert_int_equal(tiny.rate.value, 1000000);
+    for (int long_calls = 0; long_calls < 3; long_calls++)
+        assert_false(pace_adapt_to_full_ring(&usual, &cycles));
+}
+
 static void lay_out(struct kernel_layout *layout, uint64_t text_start, const char *modules)
 {
     FILE *list = fmemopen((char *)modules, strlen(modules), "r");
@@ -288,6 +299,7 @@ int main(void)
         cmocka_unit_test(multiplexed_counts_are_scaled_by_the_times_since_the_last_sample),
         cmocka_unit_test(a_rate_falls_while_the_handler_is_slow_and_then_comes_back),
         cmocka_unit_test(throttling_lengthens_a_period_for_good_and_leaves_a_frequency_alone),
+        cmocka_unit_test(a_first_period_that_keeps_the_ring_full_is_ended_at_its_second_signal),
         cmocka_unit_test(alike_hosts_place_the_kernel_and_its_modules_alike),
         cmocka_unit_test(a_data_source_names_the_level_that_served_it),
         cmocka_unit_test(a_local_hit_on_zen_3_is_not_remote_too),

@@ -15,6 +15,8 @@ enum {
     GROWTH_SIGNALS = 16,
     // Some CPUs refuse shorter periods.
     HARDWARE_PERIOD_MIN = 256,
+    // Below this, a signal's own counts can fill the ring, or have the event throttled.
+    FLOODING_PERIOD = 8192,
     DETUNING_PARTS = 128,
 };
 
@@ -99,8 +101,31 @@ static struct event_rate rate_after_window(const struct pace *pace, const struct
     return left_ns > 8 * needed_ns && !pace->is_at_limit ? doubled(rate, leader->rate) : rate;
 }
 
+// Counts are lost for as long as a flood lasts, so it cannot wait for the end of a window.
+static bool end_flood(struct pace *pace, const struct event *leader)
+{
+    if (leader->code.type == PERF_TYPE_SOFTWARE || pace->rate.per_second ||
+        pace->rate.value >= FLOODING_PERIOD)
+        return false;
+    *pace = (struct pace){PACE_STEADY, .rate.value = MAX(leader->rate.value, FLOODING_PERIOD),
+                          .is_at_limit = leader->rate.value < FLOODING_PERIOD};
+    return true;
+}
+
+// What one long system call counted beyond the ring comes with the next record, and would be lost
+// if the event were opened again.
+bool pace_adapt_to_full_ring(struct pace *pace, const struct event *leader)
+{
+    bool is_again = pace->has_filled;
+    pace->has_filled = true;
+    return is_again && end_flood(pace, leader);
+}
+
 bool pace_adapt(struct pace *pace, const struct event *leader, int64_t entry_ns, int64_t now_ns)
 {
+    pace->has_filled = false;
+    if (pace->was_throttled && end_flood(pace, leader))
+        return true;
     if (pace->phase == PACE_STAGGERED) {
         *pace = (struct pace){PACE_STEADY, .rate = leader->rate};
         return true;

@@ -18,6 +18,7 @@ struct pace {
     struct event_rate rate;
     bool was_throttled; // in this window
     bool is_at_limit;   // of the kernel's, so the rate never rises again
+    bool has_filled;    // its ring, by the last signal
     uint32_t window_signals;
     int64_t window_start_ns, window_handler_ns;
 };
@@ -33,3 +34,5 @@ struct pace pace_first(const struct event *leader, bool has_group, uint64_t rand
 
 // After a signal that was handled from `entry_ns` to `now_ns`. True if the rate has changed.
 bool pace_adapt(struct pace *pace, const struct event *leader, int64_t entry_ns, int64_t now_ns);
+// The same, after a signal that found the ring full.
+bool pace_adapt_to_full_ring(struct pace *pace, const struct event *leader);

@@ -35,7 +35,8 @@ static void open_group(struct thread *thread, const struct event *leader, struct
 static void adapt_rate(struct thread *thread, const struct event *leader, int64_t entry_ns)
 {
     struct counter *group = perf_group_of(thread, leader);
-    if (group->was_full || !pace_adapt(&group->pace, leader, entry_ns, clock_now_ns()))
+    if (group->was_full ? !pace_adapt_to_full_ring(&group->pace, leader)
+                        : !pace_adapt(&group->pace, leader, entry_ns, clock_now_ns()))
         return;
     counters_close(group);
     open_group(thread, leader, group->pace);
