@@ -4,42 +4,24 @@
 #include "libcommon/formats/database/labels.h"
 #include "libcommon/formats/database/trace.h"
 
-#define WORKS PLAYS_WORKER
-#define WAITS PLAYS_WAITER
-// A member that waits for something else than its team keeps the others waiting.
-static const uint8_t parts[BLAME_TEAM_KIND_COUNT][WAIT_KIND_COUNT] = {
-    [BLAME_RANKS] = {[WAIT_NONE] = WORKS,
-                     [WAIT_MPI] = WAITS,
-                     [WAIT_OPENMP] = WORKS,
-                     [WAIT_LOCK] = WORKS,
-                     [WAIT_THREADS] = WORKS,
-                     [WAIT_CHILD] = WORKS,
-                     [WAIT_POLL] = WORKS,
-                     [WAIT_INPUT] = WORKS},
-    [BLAME_OPENMP] = {[WAIT_NONE] = WORKS,
-                      [WAIT_OPENMP] = WAITS,
-                      [WAIT_CHILD] = WORKS,
-                      [WAIT_POLL] = WORKS,
-                      [WAIT_INPUT] = WORKS},
-    [BLAME_THREADS] = {[WAIT_NONE] = WORKS,
-                       [WAIT_THREADS] = WAITS,
-                       [WAIT_CHILD] = WORKS,
-                       [WAIT_POLL] = WORKS,
-                       [WAIT_INPUT] = WORKS},
-    [BLAME_PROCESSES] = {[WAIT_NONE] = WORKS,
-                         [WAIT_THREADS] = WAITS,
-                         [WAIT_CHILD] = WORKS,
-                         [WAIT_POLL] = WAITS,
-                         [WAIT_INPUT] = WAITS},
-    [BLAME_DEVICE] = {[WAIT_NONE] = WORKS,
-                      [WAIT_MPI] = WORKS,
-                      [WAIT_OPENMP] = WORKS,
-                      [WAIT_LOCK] = WORKS,
-                      [WAIT_THREADS] = WORKS,
-                      [WAIT_CHILD] = WORKS,
-                      [WAIT_POLL] = WORKS,
-                      [WAIT_INPUT] = WORKS},
+// Sets of wait kinds. A member that waits for anything else keeps the others waiting.
+static const struct {
+    unsigned for_team, apart;
+} team_waits[BLAME_TEAM_KIND_COUNT] = {
+    [BLAME_RANKS] = {1U << WAIT_MPI, 0},
+    [BLAME_OPENMP] = {1U << WAIT_OPENMP, 1U << WAIT_MPI | 1U << WAIT_LOCK | 1U << WAIT_THREADS},
+    [BLAME_THREADS] = {1U << WAIT_THREADS, 1U << WAIT_MPI | 1U << WAIT_LOCK | 1U << WAIT_OPENMP},
+    [BLAME_PROCESSES] = {1U << WAIT_THREADS | 1U << WAIT_POLL | 1U << WAIT_INPUT,
+                         1U << WAIT_MPI | 1U << WAIT_LOCK | 1U << WAIT_OPENMP},
+    [BLAME_DEVICE] = {0},
 };
+
+static enum part_played part_of_wait(enum blame_team_kind team, enum wait_kind wait)
+{
+    if (wait == WAIT_IDLE || team_waits[team].apart & 1U << wait)
+        return PLAYS_NO_PART;
+    return team_waits[team].for_team & 1U << wait ? PLAYS_WAITER : PLAYS_WORKER;
+}
 
 static double sleep_share_of(const struct thread_facts *facts)
 {
@@ -99,7 +81,7 @@ static enum part_played part_at(const struct walk *walk, uint32_t context)
 {
     if (walk->team->kind == BLAME_DEVICE && spares_device(walk, context))
         return PLAYS_NO_PART;
-    enum part_played part = parts[walk->team->kind][walk->finder->waits[context]];
+    enum part_played part = part_of_wait(walk->team->kind, walk->finder->waits[context]);
     return part == PLAYS_WORKER && walk->is_visitor &&
                    !context_is_within(walk->finder->db, context, walk->team->routine)
                ? PLAYS_NO_PART
