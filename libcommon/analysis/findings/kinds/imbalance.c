@@ -114,22 +114,21 @@ static json_t *predict(const struct summary *summary, const struct team *team, d
                           team->kind == TEAM_RANKS || !summary->threads->peers_are_ranks);
 }
 
-// Whether it found that members wait for much longer than `known_saving`.
-static bool check_blame(const struct summary *summary, const struct team *team, double known_saving,
-                        struct findings *findings)
+// Whether members wait for each other for much longer than `known_saving`.
+static bool find_lateness(const struct summary *summary, const struct team *team,
+                          double known_saving, struct lateness *lateness)
 {
-    struct lateness lateness =
+    *lateness =
         lateness_of(summary, team, MAX(MUCH_MORE * known_saving, WORTH_SAVING * team->mean_work));
-    double chance = sqrt(summary_sample_seconds(summary) * lateness.seconds);
-    double certain = lateness.seconds - lateness.disturbance - chance;
-    if (!lateness.is_telling || !(certain > MUCH_MORE * known_saving) ||
-        !saving_is_notable(summary, certain, WORTH_SAVING))
-        return false;
-    AUTO(ends_clear) struct ends ends = {0};
-    struct error unused; // The summary has read the same values.
-    if (is_pool(team) && ends_compute(&ends, summary, team, &unused) &&
-        !have_one_job(summary, team, &ends))
-        return false;
+    double chance = sqrt(summary_sample_seconds(summary) * lateness->seconds);
+    double certain = lateness->seconds - lateness->disturbance - chance;
+    return lateness->is_telling && certain > MUCH_MORE * known_saving &&
+           saving_is_notable(summary, certain, WORTH_SAVING);
+}
+
+static void report_lateness(const struct summary *summary, const struct team *team,
+                            struct lateness lateness, struct findings *findings)
+{
     g_autofree char *latest = team_member_name(summary, team, lateness.latest);
     g_autofree bool *profiles =
         lateness.take_turns ? NULL : team_member_profiles(summary, team, lateness.latest);
@@ -146,7 +145,6 @@ static bool check_blame(const struct summary *summary, const struct team *team, 
                                   .context = lateness.frame,
                                   .profiles = profiles,
                                   .metric = metric_with_role(summary->db, METRIC_WAITING_CAUSED)});
-    return true;
 }
 
 static json_t *peer_form(const struct summary *summary, const struct team *team,
@@ -184,15 +182,21 @@ static bool check_team(const struct summary *summary, const struct team *team,
         sqrt(work_variance(summary, team->busiest) + work_variance(summary, team->idlest));
     bool is_uneven = saving_is_notable(summary, saving - chance, WORTH_SAVING) &&
                      !is_from_load(summary, team) && !is_from_locks(summary, team);
-    if ((!is_explained && check_blame(summary, team, is_uneven ? saving : 0, findings)) ||
-        !is_uneven)
+    struct lateness lateness = {0};
+    bool is_late = !is_explained && find_lateness(summary, team, is_uneven ? saving : 0, &lateness);
+    if (!is_late && !is_uneven)
         return true;
 
     AUTO(ends_clear) struct ends ends = {0};
-    if (!ends_compute(&ends, summary, team, err))
+    if ((is_pool(team) || !is_late) && !ends_compute(&ends, summary, team, err))
         return false;
-    if (is_pool(team) && (!have_one_job(summary, team, &ends) || is_busy_elsewhere(team) ||
-                          are_asleep(summary, team)))
+    if (is_pool(team) && !have_one_job(summary, team, &ends))
+        return true;
+    if (is_late) {
+        report_lateness(summary, team, lateness, findings);
+        return true;
+    }
+    if (is_pool(team) && (is_busy_elsewhere(team) || are_asleep(summary, team)))
         return true;
 
     g_autofree bool *late = team_member_profiles(summary, team, team->busiest);
