@@ -31,6 +31,11 @@ compile() {
     "${COMPILER:-$compiler}" -O2 -g -pthread -D_GNU_SOURCE= -I"$ROOT" "$source" "$@"
 }
 
+# ignore_load DATABASE: what others took of the CPUs would make the summary keep silent.
+ignore_load() {
+    jq 'del(.profiles[].preempted_ns)' "$1/run.json" >edited && mv edited "$1/run.json"
+}
+
 # weave FOLDER RANKS THREADS RECORDS: writes a made-up database; see bench/tools/weave.c.
 weave() {
     "$BUILD/tests/bench/tools/weave" "$@"

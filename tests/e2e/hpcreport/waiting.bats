@@ -172,9 +172,8 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
         hpcrun -q -o $team-CPUTIME ./late_threads 300 600 turns $team
         between 18 "$(caused $team-CPUTIME | percent extra)" 100
         hpcrun -q -o $team-REALTIME -e REALTIME@1000 ./late_threads 400 1600 turns $team
-        # What others took of the CPUs would make the summary keep silent.
         hpcmerge -q -o $team $team-REALTIME
-        jq 'del(.profiles[].preempted_ns)' $team/run.json >edited && mv edited $team/run.json
+        ignore_load $team
         same "$(ask '.findings[] | select(.kind == "imbalance") | [.evidence.take_turns, .place.function]' $team)" '[true,"extra"]'
     done
 }
@@ -193,7 +192,7 @@ for time, context in struct.iter_unpack("<QI", data[start:end]):
     hpcrun -q -o one -e REALTIME ./two_jobs same
     for run in one two; do
         hpcmerge -q -o $run.db $run
-        jq 'del(.profiles[].preempted_ns)' $run.db/run.json >edited && mv edited $run.db/run.json
+        ignore_load $run.db
     done
     [[ $(kinds one.db) == *imbalance* ]]
     [[ $(kinds two.db) != *imbalance* ]]

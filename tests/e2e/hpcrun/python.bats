@@ -108,8 +108,7 @@ calls()'
     need_mpi
     ranks 2 hpcrun -q -o m -e REALTIME@1000 -e MPI "$PYTHON" "$WORK" late_rank
     hpcmerge -q -o db m
-    # What others took of the CPUs would make the summary keep silent.
-    jq 'del(.profiles[].preempted_ns)' db/run.json >edited && mv edited db/run.json
+    ignore_load db
     between 300000 "$(hpcreport --format folded --metric 'Waiting Caused' db | cost '^<module>;late_rank;linger[; ]')" 1e9
     [[ $(summary '.findings[] | select(.kind == "imbalance").place | "\(.function) \(.ranks)"') == 'linger 0' ]]
 }
